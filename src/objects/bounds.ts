@@ -1,0 +1,49 @@
+/** An axis-aligned box in double precision. */
+export interface Bounds {
+  min: [number, number, number];
+  max: [number, number, number];
+}
+
+export function emptyBounds(): Bounds {
+  return {min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity]};
+}
+
+export function boundsOrNull(bounds: Bounds): Bounds | null {
+  return bounds.min[0] <= bounds.max[0] ? bounds : null;
+}
+
+/** Grows `bounds` along one axis to hold `center` ± `radius`. */
+export function includeInterval(bounds: Bounds, axis: number, center: number, radius = 0): void {
+  if (center - radius < bounds.min[axis]) bounds.min[axis] = center - radius;
+  if (center + radius > bounds.max[axis]) bounds.max[axis] = center + radius;
+}
+
+export function unionOfBounds(boxes: Iterable<Bounds | null>): Bounds | null {
+  const union = emptyBounds();
+  for (const box of boxes) {
+    for (let axis = 0; box && axis < 3; axis++) {
+      includeInterval(union, axis, box.min[axis]);
+      includeInterval(union, axis, box.max[axis]);
+    }
+  }
+  return boundsOrNull(union);
+}
+
+/** Grows `bounds` to hold `box` under the column-major matrix at `matrices[offset]`. */
+export function includeTransformed(
+  bounds: Bounds,
+  {min, max}: Bounds,
+  matrices: ArrayLike<number>,
+  offset: number
+): void {
+  for (let row = 0; row < 3; row++) {
+    let center = matrices[offset + 12 + row];
+    let radius = 0;
+    for (let column = 0; column < 3; column++) {
+      const half = matrices[offset + column * 4 + row] / 2;
+      center += half * (max[column] + min[column]);
+      radius += Math.abs(half) * (max[column] - min[column]);
+    }
+    includeInterval(bounds, row, center, radius);
+  }
+}

@@ -1,0 +1,83 @@
+import {equalContents} from '../array.ts';
+import {type Bounds, boundsOrNull, emptyBounds, includeInterval} from '../bounds.ts';
+
+/** Per-vertex attributes, with the numbers that each takes. */
+export const MESH_ATTRIBUTES = {normals: 3, tangents: 4, uv0: 2, uv1: 2, colors: 4} as const;
+
+export type MeshAttribute = keyof typeof MESH_ATTRIBUTES;
+
+/** The form that every geometry commits to. It owns its arrays and is never changed. */
+export interface TriangleMesh extends Partial<Record<MeshAttribute, Float32Array>> {
+  positions: Float32Array | Float64Array;
+  indices: Uint32Array;
+  /** The primitive that each triangle came from. Unset, triangle i is primitive i. */
+  primitiveIds?: Uint32Array;
+}
+
+/** Spheres are placements of one unit sphere, so that a million of them need one small mesh. */
+export interface SphereList {
+  count: number;
+  /** Centre and radius of each. */
+  spheres: Float64Array;
+  /** RGBA of each. */
+  colors: Float32Array | undefined;
+}
+
+export interface GeometryState {
+  mesh: TriangleMesh;
+  /** Of `mesh` alone. */
+  meshBounds: Bounds | null;
+  /** Where set, `mesh` is drawn once for each of these. */
+  sphereList?: SphereList;
+  bounds: Bounds | null;
+  triangleCount: number;
+  /** Step of the grid that positions snap to, where the application chose one. */
+  positionPrecision: number | undefined;
+}
+
+/** Scanners and exporters mark missing points with the largest float as well as with NaN. */
+const LARGEST_COORDINATE = 1e30;
+
+export function isUsableCoordinate(value: number): boolean {
+  return Math.abs(value) <= LARGEST_COORDINATE;
+}
+
+export function withoutUnusableTriangles(mesh: TriangleMesh): TriangleMesh {
+  const {positions, indices, primitiveIds} = mesh;
+  let firstUnusable = 0;
+  while (firstUnusable < positions.length && isUsableCoordinate(positions[firstUnusable])) {
+    firstUnusable++;
+  }
+  if (firstUnusable === positions.length) return mesh;
+
+  const isUsable = (vertex: number) =>
+    isUsableCoordinate(positions[vertex * 3]) &&
+    isUsableCoordinate(positions[vertex * 3 + 1]) &&
+    isUsableCoordinate(positions[vertex * 3 + 2]);
+  const kept = new Uint32Array(indices.length / 3)
+    .map((_, triangle) => triangle)
+    .filter(triangle => indices.subarray(triangle * 3, triangle * 3 + 3).every(isUsable));
+  return {
+    ...mesh,
+    indices: new Uint32Array(kept.length * 3).map(
+      (_, corner) => indices[kept[Math.floor(corner / 3)] * 3 + (corner % 3)]
+    ),
+    primitiveIds: primitiveIds ? kept.map(triangle => primitiveIds[triangle]) : kept
+  };
+}
+
+/** Vertices that no triangle uses do not count. */
+export function boundsOfMesh({positions, indices}: TriangleMesh): Bounds | null {
+  const bounds = emptyBounds();
+  for (let corner = 0; corner < indices.length; corner++) {
+    for (let axis = 0; axis < 3; axis++) {
+      includeInterval(bounds, axis, positions[indices[corner] * 3 + axis]);
+    }
+  }
+  return boundsOrNull(bounds);
+}
+
+export function equalMeshes(a: TriangleMesh, b: TriangleMesh): boolean {
+  const names = Object.keys({...a, ...b}) as (keyof TriangleMesh)[];
+  return names.every(name => equalContents(a[name], b[name]));
+}

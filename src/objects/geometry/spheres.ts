@@ -1,0 +1,99 @@
+import {equalContents, numericArray} from '../array.ts';
+import {boundsOrNull, emptyBounds, includeInterval} from '../bounds.ts';
+import {defineSubtype, type Finalization} from '../object.ts';
+import {integer, positive, type Values} from '../parameter.ts';
+import {commonParameters, spreadAttributes} from './attributes.ts';
+import {lathe, type OutlinePoint} from './lathe.ts';
+import {boundsOfMesh, type GeometryState, isUsableCoordinate, type TriangleMesh} from './mesh.ts';
+import {shapeState, skippedMessage} from './mesh-state.ts';
+import {readPrimitiveList, readScalars} from './primitive-list.ts';
+
+const parameters = {
+  ...commonParameters,
+  radius: positive({description: 'Where `vertex.radius` is unset.', default: 1}),
+  'vertex.radius': numericArray('float')({description: 'A radius a vertex.'}),
+  segments: integer({
+    description: 'Edges around the equator.',
+    default: 96,
+    minimum: 3,
+    maximum: 1024
+  })
+};
+
+function sphere(radius: number, segments: number): TriangleMesh {
+  const rings = Math.ceil(segments / 2);
+  const outline = Array.from({length: rings + 1}, (_, ring): OutlinePoint => {
+    const angle = (Math.PI * ring) / rings;
+    const outward = ring === rings ? 0 : Math.sin(angle);
+    const upward = -Math.cos(angle);
+    return {
+      radius: radius * outward,
+      y: radius * upward,
+      normal: [outward, upward],
+      v: 1 - ring / rings
+    };
+  });
+  return lathe([outline], segments);
+}
+
+/** By segment count. All sphere lists share these meshes, and so their clusters. */
+const unitSpheres = new Map<number, TriangleMesh>();
+
+function sphereListState(
+  values: Values<typeof parameters>,
+  {previous, warn}: Finalization<GeometryState>
+): GeometryState {
+  const {positions, corners, vertexCount, attributes} = readPrimitiveList(values, 1);
+  const radiusOf = readScalars(
+    values['vertex.radius'],
+    'vertex.radius',
+    vertexCount,
+    values.radius
+  );
+  const count = corners.length;
+  const spheres = new Float64Array(count * 4);
+  const bounds = emptyBounds();
+  let skipped = 0;
+  for (const [index, vertex] of corners.entries()) {
+    const center = positions.subarray(vertex * 3, vertex * 3 + 3);
+    if (!center.every(isUsableCoordinate)) {
+      skipped++;
+      continue;
+    }
+    spheres.set(center, index * 4);
+    spheres[index * 4 + 3] = radiusOf(vertex);
+    for (let axis = 0; axis < 3; axis++) {
+      includeInterval(bounds, axis, center[axis], radiusOf(vertex));
+    }
+  }
+  if (skipped > 0) warn(skippedMessage(skipped, 'spheres'));
+
+  const {colors} = spreadAttributes(attributes, count, {
+    vertex: index => corners[index],
+    primitive: index => index
+  });
+  const mesh = unitSpheres.get(values.segments) ?? sphere(1, values.segments);
+  unitSpheres.set(values.segments, mesh);
+
+  const last = previous?.mesh === mesh ? previous.sphereList : undefined;
+  if (previous && last && equalContents(last.spheres, spheres)) {
+    if (equalContents(last.colors, colors)) return previous;
+  }
+  return {
+    mesh,
+    meshBounds: boundsOfMesh(mesh),
+    sphereList: {count, spheres, colors},
+    bounds: boundsOrNull(bounds),
+    triangleCount: ((count - skipped) * mesh.indices.length) / 3,
+    positionPrecision: undefined
+  };
+}
+
+export const sphereSubtype = defineSubtype<GeometryState, typeof parameters>({
+  description: 'A sphere at each vertex or, without `vertex.position`, one at the origin.',
+  parameters,
+  finalize: (values, finalization) =>
+    values['vertex.position']
+      ? sphereListState(values, finalization)
+      : shapeState(sphere(values.radius, values.segments), values, finalization)
+});

@@ -1,0 +1,136 @@
+import {
+  type NumericData,
+  type NumericInput,
+  numericArray,
+  readNumericData,
+  referenceList,
+  type TypedArray
+} from './array.ts';
+import {
+  type Bounds,
+  boundsOrNull,
+  emptyBounds,
+  includeTransformed,
+  unionOfBounds
+} from './bounds.ts';
+import type {ANARIGroup} from './group.ts';
+import {ANARIObject, defineSubtype} from './object.ts';
+import {type Inputs, ParameterFault, parameterKind, readInteger} from './parameter.ts';
+import {NO_ID} from './surface.ts';
+
+export const IDENTITY: readonly number[] = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+/** Where an instance puts its groups. */
+export interface Placements {
+  count: number;
+  /** `count` affine column-major matrices. */
+  transforms: ArrayLike<number>;
+  /** One flag for all placements, or one each. */
+  visible: ArrayLike<number>;
+  /** One id for all placements, or one each. */
+  ids: ArrayLike<number> | undefined;
+  visibleCount: number;
+}
+
+export interface InstanceState extends Placements {
+  groups: readonly ANARIGroup[];
+}
+
+/** Reads a list that has either one value for all placements or one for each. */
+export function valueAt(values: ArrayLike<number>, placement: number): number {
+  return values[values.length === 1 ? 0 : placement];
+}
+
+const flags = parameterKind<boolean | readonly boolean[] | NumericInput, ArrayLike<number>>(
+  'boolean | boolean[]',
+  (input, _, owner) => {
+    if (typeof input === 'boolean') return [Number(input)];
+    const toNumber = (flag: unknown) => (typeof flag === 'boolean' ? Number(flag) : flag);
+    const {data} = readNumericData(Array.isArray(input) ? input.map(toNumber) : input, owner);
+    return new Uint8Array(data.length).map((_, index) => (data[index] ? 1 : 0));
+  }
+);
+
+const ids = parameterKind<number | NumericInput, ArrayLike<number>>(
+  'integer | integer[]',
+  (input, options, owner) => {
+    if (typeof input === 'number') return [readInteger(input, options)];
+    const {data} = readNumericData(input, owner);
+    return new Uint32Array(data.length).map((_, index) => readInteger(data[index], options));
+  }
+);
+
+/** Matrix libraries leave rounding residue in the bottom row, as after an inversion. */
+const AFFINE_TOLERANCE = 1e-4;
+
+function checkMatrices(data: TypedArray): void {
+  if (data.length % 16 !== 0) {
+    throw new ParameterFault(`must be 16 numbers a placement, not ${data.length}`, 'transform');
+  }
+  for (let at = 0; at < data.length; at += 16) {
+    let magnitude = 0;
+    for (let element = 0; element < 16; element++) magnitude += Math.abs(data[at + element]);
+    const projection = Math.abs(data[at + 3]) + Math.abs(data[at + 7]) + Math.abs(data[at + 11]);
+    if (!Number.isFinite(Math.fround(magnitude))) {
+      throw new ParameterFault(`must be finite, but matrix ${at / 16} is not`, 'transform');
+    }
+    if (projection + Math.abs(data[at + 15] - 1) > AFFINE_TOLERANCE) {
+      throw new ParameterFault(
+        `must be affine, but the bottom row of matrix ${at / 16} is not 0, 0, 0, 1; ` +
+          'matrices are column-major, with the translation in elements 12 to 14',
+        'transform'
+      );
+    }
+  }
+}
+
+function copyTransforms({data}: NumericData): ArrayLike<number> {
+  checkMatrices(data);
+  // A plain array is much cheaper to allocate, which counts when thousands of instances move.
+  return data.length === 16 ? Array.prototype.slice.call(data) : data.slice();
+}
+
+export const instanceSubtype = defineSubtype({
+  description: 'Places groups in a world, once or many times.',
+  parameters: {
+    group: referenceList<ANARIGroup>('group')({description: 'What is placed.', required: true}),
+    transform: numericArray('mat4')({
+      description: '16 column-major numbers a placement. A Float64Array keeps its precision.',
+      default: IDENTITY
+    }),
+    visible: flags({description: 'One flag, or one a placement.', default: true}),
+    id: ids({
+      description:
+        'What the `instanceId` channel reports: one id, or one a placement. ' +
+        "Unset, the placement's index in world order.",
+      minimum: 0,
+      maximum: NO_ID
+    })
+  },
+  finalize({group, transform, visible, id}): InstanceState {
+    const transforms = copyTransforms(transform);
+    const count = transforms.length / 16;
+    for (const [name, list] of [['visible', visible] as const, ['id', id] as const]) {
+      if (!list || list.length === 1 || list.length === count) continue;
+      throw new ParameterFault(`must have 1 or ${count} values, not ${list.length}`, name);
+    }
+    let visibleCount = 0;
+    for (let index = 0; index < count; index++) visibleCount += valueAt(visible, index);
+    return {groups: group, count, transforms, visible, ids: id, visibleCount};
+  }
+});
+
+export type InstanceParameters = Inputs<typeof instanceSubtype.parameters>;
+
+export class ANARIInstance extends ANARIObject<InstanceParameters, InstanceState> {
+  /** The box around the visible placements as committed, or null if there are none. */
+  get bounds(): Bounds | null {
+    const {groups, count, transforms, visible} = this.state;
+    const content = unionOfBounds(groups.map(group => group.bounds));
+    const bounds = emptyBounds();
+    for (let index = 0; content && index < count; index++) {
+      if (valueAt(visible, index)) includeTransformed(bounds, content, transforms, index * 16);
+    }
+    return boundsOrNull(bounds);
+  }
+}

@@ -1,0 +1,218 @@
+import {ParameterFault, type ParameterTable, text, type Values} from './parameter.ts';
+import type {Status} from './status.ts';
+import {unknownParameterMessage} from './suggestions.ts';
+
+export type ObjectType =
+  | 'array'
+  | 'geometry'
+  | 'material'
+  | 'sampler'
+  | 'surface'
+  | 'group'
+  | 'instance'
+  | 'world'
+  | 'light'
+  | 'camera'
+  | 'renderer'
+  | 'frame';
+
+/** What objects need from the device that made them. */
+export interface ObjectOwner {
+  report(status: Status): void;
+  /** Called after each commit of an object that others may already refer to. */
+  noteCommit(object: ANARIObject): void;
+}
+
+export interface Finalization<State> {
+  /** The state of the last good commit, whose unchanged parts may be kept. */
+  previous: State | undefined;
+  warn(message: string): void;
+}
+
+/** One subtype of object: its parameters, and how a commit turns them into what runtimes read. */
+export interface Subtype<State, Table extends ParameterTable = ParameterTable> {
+  description: string;
+  parameters: Table;
+  /** Whether names outside the table pass without a warning. */
+  open?: boolean;
+  /** Checks parameters against each other. Throws a `ParameterFault` where they disagree. */
+  finalize(values: Values<Table>, finalization: Finalization<State>): State;
+}
+
+const name = text({description: 'A label for messages.'});
+
+export function defineSubtype<State, Table extends ParameterTable>(subtype: Subtype<State, Table>) {
+  return {...subtype, parameters: {name, ...subtype.parameters}};
+}
+
+let nextSerial = 1;
+
+/**
+ * A retained object. Changes to its parameters are staged, and take effect together at
+ * `commitParameters()`.
+ *
+ * @example
+ * material.setParameter('color', [1, 0, 0]).commitParameters();
+ */
+export class ANARIObject<Inputs extends object = object, State = unknown> {
+  readonly device: ObjectOwner;
+  readonly type: ObjectType;
+  readonly subtype: string;
+  readonly #serial = nextSerial++;
+  #definition: Subtype<State>;
+  #staged: Record<string, unknown> = {};
+  #committed: Record<string, unknown> = {};
+  #state!: State;
+  #version = 0;
+  #dependents: Set<WeakRef<ANARIObject>> | undefined;
+  #weakSelf: WeakRef<ANARIObject> | undefined;
+
+  constructor(
+    device: ObjectOwner,
+    type: ObjectType,
+    subtype: string,
+    definition: Subtype<State>,
+    parameters: Inputs
+  ) {
+    this.device = device;
+    this.type = type;
+    this.subtype = subtype;
+    this.#definition = definition;
+    this.setParameters(parameters);
+    this.#commit(this.#staged);
+  }
+
+  /** Unique among all objects. */
+  get id(): string {
+    return `${this.type}-${this.#serial}`;
+  }
+
+  /** The number of commits so far, the constructor's included. */
+  get version(): number {
+    return this.#version;
+  }
+
+  /** The last good commit, validated and with defaults: what runtimes read. Never mutated. */
+  get state(): State {
+    return this.#state;
+  }
+
+  setParameter<Name extends keyof Inputs & string>(name: Name, value: Inputs[Name]): this {
+    if (value === undefined || value === null) return this.unsetParameter(name);
+    this.#editable()[name] = value;
+    return this;
+  }
+
+  setParameters(parameters: Inputs): this {
+    for (const name in parameters) this.setParameter(name, parameters[name]);
+    return this;
+  }
+
+  /** Returns a parameter to its default at the next commit. */
+  unsetParameter(name: keyof Inputs & string): this {
+    delete this.#editable()[name];
+    return this;
+  }
+
+  /** Applies the staged parameters. A bad value throws, and the last good commit stays in force. */
+  commitParameters(): this {
+    this.#commit(this.#staged);
+    return this;
+  }
+
+  /** A committed parameter as it was passed, or undefined where it is unset. */
+  getParameter<Name extends keyof Inputs & string>(name: Name): Inputs[Name] | undefined {
+    return this.#committed[name] as Inputs[Name] | undefined;
+  }
+
+  getParameters(): Inputs {
+    return {...this.#committed} as Inputs;
+  }
+
+  toString(): string {
+    const {name} = this.#staged;
+    const label = typeof name === 'string' ? `"${name}"` : `#${this.#serial}`;
+    return `${this.subtype === 'default' ? '' : `${this.subtype} `}${this.type} ${label}`;
+  }
+
+  /** Reads the committed parameters again under another table. */
+  protected redefine(definition: Subtype<State>): void {
+    if (definition !== this.#definition) this.#commit(this.#committed, definition);
+  }
+
+  #editable(): Record<string, unknown> {
+    if (this.#staged === this.#committed) this.#staged = {...this.#committed};
+    return this.#staged;
+  }
+
+  #commit(inputs: Record<string, unknown>, definition = this.#definition): void {
+    this.#warnOfUnknown(inputs, definition);
+    this.#state = this.#finalize(inputs, definition);
+    this.#definition = definition;
+    this.#committed = inputs;
+    this.#followArrays();
+    if (this.#version++ === 0) return;
+    this.device.noteCommit(this);
+    if (this.#dependents) this.#refreshDependents(this.#dependents);
+  }
+
+  #finalize(inputs: Record<string, unknown>, definition: Subtype<State>): State {
+    const values: Record<string, unknown> = {};
+    let name = '';
+    try {
+      for (name in definition.parameters) {
+        const parameter = definition.parameters[name];
+        const input = inputs[name] ?? parameter.default;
+        if (input === undefined && parameter.required) throw new ParameterFault('is required');
+        values[name] = input === undefined ? undefined : parameter.read(input, this.device);
+      }
+      return definition.finalize(values, {
+        previous: this.#state,
+        warn: message => this.#warn(message)
+      });
+    } catch (error) {
+      if (!(error instanceof ParameterFault)) throw error;
+      throw new Error(`${this}: parameter "${error.parameter ?? name}" ${error.message}.`);
+    }
+  }
+
+  #warnOfUnknown(inputs: Record<string, unknown>, {parameters, open}: Subtype<State>): void {
+    if (open) return;
+    for (const name in inputs) {
+      if (Object.hasOwn(parameters, name)) continue;
+      this.#warn(unknownParameterMessage(name, Object.keys(parameters)));
+    }
+  }
+
+  #warn(message: string): void {
+    this.device.report({severity: 'warning', message: `${this}: ${message}`, object: this});
+  }
+
+  /** Objects copy array contents, so they must commit again whenever one of their arrays does. */
+  #followArrays(): void {
+    for (const name in this.#committed) {
+      const input = this.#committed[name];
+      if (!(input instanceof ANARIObject) || input.type !== 'array') continue;
+      this.#weakSelf ??= new WeakRef(this);
+      input.#dependents ??= new Set();
+      input.#dependents.add(this.#weakSelf);
+    }
+  }
+
+  #refreshDependents(dependents: Set<WeakRef<ANARIObject>>): void {
+    const errors: unknown[] = [];
+    for (const weakDependent of dependents) {
+      const dependent = weakDependent.deref();
+      if (!dependent || !Object.values(dependent.#committed).includes(this)) {
+        dependents.delete(weakDependent);
+        continue;
+      }
+      try {
+        dependent.#commit(dependent.#committed);
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (errors.length > 0) throw errors[0];
+  }
+}

@@ -1,0 +1,122 @@
+import {Texture} from '@luma.gl/core';
+import {ANARIArray, type NumericData, readNumericData, unitOf} from './array.ts';
+import {IDENTITY} from './instance.ts';
+import {ANARIObject, defineSubtype} from './object.ts';
+import {
+  choice,
+  describe,
+  type Inputs,
+  numbers,
+  ParameterFault,
+  parameterKind
+} from './parameter.ts';
+
+interface ImageBase {
+  width: number;
+  height: number;
+  /** Whether texels are sRGB-encoded. Unset, they are in colour maps and are not in others. */
+  srgb: boolean | undefined;
+}
+
+/** An image as committed. Samplers that share their `image` share one of these. */
+export type SamplerImage = ImageBase &
+  ({/** RGBA. */ texels: Uint8Array | Float32Array} | {bitmap: ImageBitmap} | {texture: Texture});
+
+type ImageInput = ANARIArray | ImageBitmap | Texture;
+
+function toRgba({data}: NumericData, components: number): Uint8Array | Float32Array {
+  const unit = unitOf(data);
+  const isBytes = unit === 0xff;
+  if (isBytes && components === 4) return new Uint8Array(data);
+  const count = data.length / components;
+  const texels = isBytes ? new Uint8Array(count * 4) : new Float32Array(count * 4);
+  const scale = isBytes ? 1 : 1 / unit;
+  for (let texel = 0; texel < count; texel++) {
+    texels[texel * 4 + 3] = isBytes ? 0xff : 1;
+    for (let component = 0; component < components; component++) {
+      texels[texel * 4 + component] = data[texel * components + component] * scale;
+    }
+  }
+  return texels;
+}
+
+function imageOfArray(array: NumericData): SamplerImage {
+  if (array.dimensions?.length !== 2) {
+    throw new ParameterFault('must be an array with "dimensions" of [width, height]');
+  }
+  const [width, height] = array.dimensions;
+  const components = array.data.length / (width * height);
+  if (![1, 2, 3, 4].includes(components) || components !== (array.components ?? components)) {
+    throw new ParameterFault(
+      `must have ${array.components ?? '1 to 4'} numbers for each of its ${width} × ${height} ` +
+        `texels, but has ${array.data.length} in all`
+    );
+  }
+  const texels = toRgba(array, components);
+  return {width, height, texels, srgb: array.srgb ?? (texels instanceof Uint8Array && undefined)};
+}
+
+/** Keyed by an array's committed state or by a bitmap, neither of which changes. */
+const sharedImages = new WeakMap<object, SamplerImage>();
+
+function shared(key: object, read: () => SamplerImage): SamplerImage {
+  const image = sharedImages.get(key) ?? read();
+  sharedImages.set(key, image);
+  return image;
+}
+
+const image = parameterKind<ImageInput, SamplerImage>('image', (input, _, owner) => {
+  if (input instanceof ANARIArray) {
+    const array = readNumericData(input, owner);
+    return shared(input.state, () => imageOfArray(array));
+  }
+  if (input instanceof Texture) {
+    if (input.destroyed || input.dimension !== '2d' || !(input.props.usage & Texture.SAMPLE)) {
+      throw new ParameterFault('must be a live 2D texture with SAMPLE usage');
+    }
+    // Sampling decodes an sRGB format by itself. The contents may have changed since the last commit.
+    return {width: input.width, height: input.height, texture: input, srgb: false};
+  }
+  if (globalThis.ImageBitmap && input instanceof ImageBitmap) {
+    const {width, height} = input;
+    if (width === 0) throw new ParameterFault('is a closed ImageBitmap; keep it open while in use');
+    return shared(input, () => ({width, height, bitmap: input, srgb: undefined}));
+  }
+  throw new ParameterFault(
+    `must be an ANARI array, an ImageBitmap or a luma.gl Texture, not ${describe(input)}`
+  );
+});
+
+export const WRAP_MODES = ['clampToEdge', 'repeat', 'mirrorRepeat'] as const;
+export const SAMPLER_ATTRIBUTES = ['attribute0', 'attribute1'] as const;
+
+export const samplerSubtypes = {
+  image2D: defineSubtype({
+    description:
+      'Looks a surface attribute up in an image, with mipmaps and anisotropic filtering.',
+    parameters: {
+      image: image({
+        description: 'An array with `dimensions`, an ImageBitmap or a Texture. Row 0 is at v = 0.',
+        required: true
+      }),
+      inAttribute: choice(SAMPLER_ATTRIBUTES, {
+        description: 'The texture coordinates to use.',
+        default: 'attribute0'
+      }),
+      inTransform: numbers(16)({description: 'Applied to the coordinates.', default: IDENTITY}),
+      inOffset: numbers(4)({description: 'Added to the coordinates.', default: [0, 0, 0, 0]}),
+      outTransform: numbers(16)({description: 'Applied to the result.', default: IDENTITY}),
+      outOffset: numbers(4)({description: 'Added to the result.', default: [0, 0, 0, 0]}),
+      filter: choice(['linear', 'nearest'], {description: 'Between texels.', default: 'linear'}),
+      wrapMode1: choice(WRAP_MODES, {description: 'Along u.', default: 'clampToEdge'}),
+      wrapMode2: choice(WRAP_MODES, {description: 'Along v.', default: 'clampToEdge'})
+    },
+    finalize: values => values
+  })
+};
+
+export type SamplerSubtype = keyof typeof samplerSubtypes;
+export type SamplerParameters = Inputs<typeof samplerSubtypes.image2D.parameters>;
+export type SamplerState = ReturnType<typeof samplerSubtypes.image2D.finalize>;
+
+export class ANARISampler extends ANARIObject<SamplerParameters, SamplerState> {}
