@@ -1,0 +1,136 @@
+import type {Cluster} from './cluster.ts';
+import {
+  INDEX_BITS,
+  MAX_CLUSTER_TRIANGLES,
+  MAX_CLUSTER_VERTICES,
+  RECORD,
+  STREAM_OFFSET_SHIFT,
+  STREAMS,
+  type StreamName,
+  WIDTH_BITS
+} from './format.ts';
+import type {Words} from './layout.ts';
+import type {VertexTable} from './vertex-table.ts';
+
+/** Some columns of some rows of a table of integers. */
+interface Selection {
+  data: Int32Array | Uint32Array | Uint8Array;
+  stride: number;
+  column: number;
+  components: number;
+  rows: Uint32Array;
+}
+
+/** Each component is stored as its distance from the least, in as many bits as the greatest needs. */
+interface Packing {
+  least: number[];
+  widths: number[];
+}
+
+export interface EncodedCluster {
+  /** The word after the last one written. */
+  end: number;
+  positionWidths: number;
+  streams: number;
+}
+
+const TRIANGLE_ROWS = Uint32Array.from({length: MAX_CLUSTER_TRIANGLES}, (_, row) => row);
+const INDEX_PACKING: Packing = {least: [0, 0, 0], widths: [INDEX_BITS, INDEX_BITS, INDEX_BITS]};
+
+function packingOf({data, stride, column, components, rows}: Selection): Packing {
+  const packing: Packing = {least: [], widths: []};
+  for (let component = column; component < column + components; component++) {
+    let min = data[rows[0] * stride + component];
+    let max = min;
+    for (let index = 1; index < rows.length; index++) {
+      const value = data[rows[index] * stride + component];
+      if (value < min) min = value;
+      if (value > max) max = value;
+    }
+    packing.least.push(min);
+    packing.widths.push(32 - Math.clz32(max - min));
+  }
+  return packing;
+}
+
+/** Writes a bit stream, lowest bit first, and returns the word after it. */
+function writeBits(target: Int32Array, start: number, selection: Selection, packing: Packing) {
+  const {data, stride, column, components, rows} = selection;
+  const {least, widths} = packing;
+  let at = start;
+  let word = 0;
+  let used = 0;
+  for (let index = 0; index < rows.length; index++) {
+    for (let component = 0; component < components; component++) {
+      const value = data[rows[index] * stride + column + component] - least[component];
+      word |= value << used;
+      used += widths[component];
+      if (used < 32) continue;
+      target[at++] = word;
+      used -= 32;
+      word = value >>> (widths[component] - used);
+    }
+  }
+  if (used > 0) target[at++] = word;
+  return at;
+}
+
+function packWidths({widths}: Packing): number {
+  return widths.reduce((packed, width, index) => packed | (width << (index * WIDTH_BITS)), 0);
+}
+
+function streamBit(name: StreamName): number {
+  return 1 << STREAMS.findIndex(stream => stream.name === name);
+}
+
+/** Writes a cluster's triangles, positions, stream directory and streams from word `start`. */
+export function encodeCluster(
+  {vertices, triangles, primitives}: Cluster,
+  {data, stride, streams: vertexStreams}: VertexTable,
+  withPrimitiveIds: boolean,
+  target: Words,
+  start: number
+): EncodedCluster {
+  const perTriangle = {column: 0, rows: TRIANGLE_ROWS.subarray(0, primitives.length)};
+  const indices = {...perTriangle, data: triangles, stride: 3, components: 3};
+  let end = writeBits(target.i32, start, indices, INDEX_PACKING);
+
+  const positions = {column: 0, rows: vertices, data, stride, components: 3};
+  const positionPacking = packingOf(positions);
+  end = writeBits(target.i32, end, positions, positionPacking);
+
+  const streams = vertexStreams.map(({name, step, column, components}) => {
+    const selection: Selection = {column, rows: vertices, data, stride, components};
+    return {name, step, selection};
+  });
+  if (withPrimitiveIds) {
+    const selection = {...perTriangle, data: primitives, stride: 1, components: 1};
+    streams.push({name: 'primitiveId', step: 1, selection});
+  }
+  const directory = end;
+  end += streams.length;
+  for (const [index, {step, selection}] of streams.entries()) {
+    const packing = packingOf(selection);
+    target.u32[directory + index] = packWidths(packing) | ((end - start) << STREAM_OFFSET_SHIFT);
+    target.f32[end] = step;
+    target.i32.set(packing.least, end + 1);
+    end = writeBits(target.i32, end + 1 + selection.components, selection, packing);
+  }
+  return {
+    end,
+    positionWidths: packWidths(positionPacking),
+    streams: streams.reduce((mask, {name}) => mask | streamBit(name), 0)
+  };
+}
+
+/** The most words that a cluster of this mesh can take, its record included. */
+export function largestClusterWords({data, stride, count, streams}: VertexTable): number {
+  const rows = new Uint32Array(count);
+  for (let row = 0; row < count; row++) rows[row] = row;
+  const {widths} = packingOf({column: 0, rows, data, stride, components: stride});
+  const vertexBits = widths.reduce((sum, width) => sum + width);
+  const triangleBits = 3 * INDEX_BITS + 32;
+  const bits = vertexBits * MAX_CLUSTER_VERTICES + triangleBits * MAX_CLUSTER_TRIANGLES;
+  const headerWords = 2 * (streams.length + 1) + stride;
+  return RECORD.words + headerWords + bits / 32;
+}

@@ -1,0 +1,84 @@
+function longestAxis(points: Float32Array, start: number, end: number): number {
+  let longest = 0;
+  let longestExtent = -1;
+  for (let axis = 0; axis < 3; axis++) {
+    let min = Infinity;
+    let max = -Infinity;
+    for (let at = start * 3 + axis; at < end * 3; at += 3) {
+      if (points[at] < min) min = points[at];
+      if (points[at] > max) max = points[at];
+    }
+    if (max - min > longestExtent) [longest, longestExtent] = [axis, max - min];
+  }
+  return longest;
+}
+
+/** Hoare's selection: moves the points that are least along `axis` in front of `middle`. */
+function select(
+  points: Float32Array,
+  order: Uint32Array,
+  axis: number,
+  [start, middle, end]: [number, number, number]
+): void {
+  let low = start;
+  let high = end - 1;
+  while (low < high) {
+    const pivot = points[middle * 3 + axis];
+    let i = low;
+    let j = high;
+    while (i <= j) {
+      while (points[i * 3 + axis] < pivot) i++;
+      while (points[j * 3 + axis] > pivot) j--;
+      if (i > j) break;
+      for (let component = 0; component < 3; component++) {
+        const value = points[i * 3 + component];
+        points[i * 3 + component] = points[j * 3 + component];
+        points[j * 3 + component] = value;
+      }
+      const index = order[i];
+      order[i++] = order[j];
+      order[j--] = index;
+    }
+    if (j < middle) low = i;
+    if (middle < i) high = j;
+  }
+}
+
+/**
+ * Divides points into the fewest compact parts of at most `maxSize`, by median splits.
+ * Neighbouring parts come one after another. `points` is reordered.
+ *
+ * @param granule All parts but the last hold a multiple of this, which must divide `maxSize`.
+ * @returns The indices of each part's points.
+ */
+export function splitSpatially(points: Float32Array, maxSize: number, granule = 1): Uint32Array[] {
+  const order = new Uint32Array(points.length / 3);
+  for (let index = 0; index < order.length; index++) order[index] = index;
+  const parts: Uint32Array[] = [];
+  const split = (start: number, end: number) => {
+    const partCount = Math.ceil((end - start) / maxSize);
+    if (partCount === 1) parts.push(order.subarray(start, end));
+    if (partCount <= 1) return;
+    const share = ((end - start) * (partCount >> 1)) / partCount;
+    const middle = start + Math.ceil(share / granule) * granule;
+    select(points, order, longestAxis(points, start, end), [start, middle, end]);
+    split(start, middle);
+    split(middle, end);
+  };
+  split(0, order.length);
+  return parts;
+}
+
+/** `splitSpatially` for objects. */
+export function splitItems<Item>(
+  items: readonly Item[],
+  centerOf: (item: Item) => ArrayLike<number>,
+  maxSize: number
+): Item[][] {
+  const points = new Float32Array(items.length * 3);
+  for (const [index, item] of items.entries()) {
+    const center = centerOf(item);
+    points.set([center[0], center[1], center[2]], index * 3);
+  }
+  return splitSpatially(points, maxSize).map(part => Array.from(part, index => items[index]));
+}
