@@ -1,0 +1,271 @@
+import type {Device} from '@luma.gl/core';
+import {ANARIArray, type ArrayParameters, arraySubtype} from '../objects/array.ts';
+import {
+  ANARICamera,
+  type CameraParameters,
+  type CameraSubtype,
+  cameraSubtypes
+} from '../objects/camera.ts';
+import {
+  ANARIGeometry,
+  type GeometryParameters,
+  type GeometrySubtype,
+  geometrySubtypes
+} from '../objects/geometry/geometry.ts';
+import {ANARIGroup, type GroupParameters, groupSubtype} from '../objects/group.ts';
+import {ANARIInstance, type InstanceParameters, instanceSubtype} from '../objects/instance.ts';
+import {
+  ANARILight,
+  type LightParameters,
+  type LightSubtype,
+  lightSubtypes
+} from '../objects/light.ts';
+import {
+  ANARIMaterial,
+  type MaterialParameters,
+  type MaterialSubtype,
+  materialSubtypes
+} from '../objects/material.ts';
+import type {ANARIObject, ObjectOwner, ObjectType, Subtype} from '../objects/object.ts';
+import type {ParameterInfo} from '../objects/parameter.ts';
+import {ANARIRenderer, type RendererParameters} from '../objects/renderer.ts';
+import {
+  ANARISampler,
+  type SamplerParameters,
+  type SamplerSubtype,
+  samplerSubtypes
+} from '../objects/sampler.ts';
+import type {Status} from '../objects/status.ts';
+import {ANARISurface, type SurfaceParameters, surfaceSubtype} from '../objects/surface.ts';
+import {ANARIWorld, type WorldParameters, worldSubtype} from '../objects/world.ts';
+import {ClusterBuilds} from './cluster-builds.ts';
+import {ANARIFrame, type FrameHost} from './frame.ts';
+import {type FrameParameters, frameSubtype} from './frame-parameters.ts';
+import {RuntimeRegistry, unknownSubtypeError} from './registry.ts';
+import {CHANNEL_COMPONENTS, type RendererOptions, type RuntimeFactory} from './runtime.ts';
+import {logStatus, reportOnce, type StatusCallback} from './status-reporter.ts';
+import {Submissions} from './submissions.ts';
+import {WorldCache} from './world-cache.ts';
+
+export interface DeviceOptions {
+  /** Gets each status once. Unset, errors and warnings go to the console. */
+  onStatus?: StatusCallback;
+}
+
+export interface ObjectInfo {
+  type: ObjectType;
+  subtypes: string[];
+  extensions: readonly string[];
+  /** Of the subtype asked about, or of the type's only one. */
+  description?: string;
+  parameters?: string[];
+  /** Of frames. */
+  channels?: string[];
+}
+
+/** The parts of ANARI 1.1 that the objects follow, by their Khronos names. */
+const EXTENSIONS = [
+  ...['TRIANGLE', 'QUAD', 'SPHERE', 'CYLINDER', 'CONE'].map(name => `GEOMETRY_${name}`),
+  ...['MATTE', 'PHYSICALLY_BASED'].map(name => `MATERIAL_${name}`),
+  ...['DIRECTIONAL', 'POINT', 'SPOT'].map(name => `LIGHT_${name}`),
+  ...['PERSPECTIVE', 'ORTHOGRAPHIC'].map(name => `CAMERA_${name}`),
+  ...['TRANSFORM', 'TRANSFORM_ARRAY'].map(name => `INSTANCE_${name}`),
+  ...['NORMAL', 'ALBEDO', 'PRIMITIVE_ID', 'OBJECT_ID', 'INSTANCE_ID'].map(
+    name => `FRAME_CHANNEL_${name}`
+  ),
+  ...['AMBIENT_LIGHT', 'BACKGROUND_COLOR'].map(name => `RENDERER_${name}`),
+  'SAMPLER_IMAGE2D'
+].map(name => `KHR_${name}`);
+
+/** Makes objects, and owns the runtimes that draw them. It knows none until one is registered. */
+export class CoreDevice implements ObjectOwner {
+  /** The luma.gl device that frames are recorded into. */
+  readonly device: Device;
+  readonly extensions: readonly string[] = EXTENSIONS;
+  readonly #report: StatusCallback;
+  readonly #builds: ClusterBuilds;
+  readonly #host: FrameHost;
+
+  constructor(graphics: Device, {onStatus = logStatus}: DeviceOptions = {}) {
+    if (graphics?.type !== 'webgpu') {
+      throw new Error(
+        `lumanari needs a luma.gl WebGPU device, not ${graphics?.type ? `a ${graphics.type} one` : graphics}; ` +
+          'create it with webgpuAdapter from @luma.gl/webgpu.'
+      );
+    }
+    this.device = graphics;
+    this.#report = reportOnce(onStatus);
+    this.#builds = new ClusterBuilds(this.#report);
+    const submissions = new Submissions(graphics);
+    const services = {report: this.#report, builds: this.#builds, submissions};
+    this.#host = {
+      graphics,
+      submissions,
+      registry: new RuntimeRegistry(graphics, services),
+      worlds: new WorldCache(),
+      frames: new Set(),
+      isDestroyed: false
+    };
+  }
+
+  newArray(parameters: ArrayParameters): ANARIArray {
+    return new ANARIArray(this, 'array', 'default', arraySubtype, parameters);
+  }
+
+  newGeometry<Name extends GeometrySubtype>(
+    subtype: Name,
+    parameters: GeometryParameters<Name> = {}
+  ): ANARIGeometry {
+    return new ANARIGeometry(
+      this,
+      'geometry',
+      subtype,
+      this.#definition('geometry', subtype),
+      parameters
+    );
+  }
+
+  newMaterial<Name extends MaterialSubtype>(
+    subtype: Name,
+    parameters: MaterialParameters<Name> = {}
+  ): ANARIMaterial {
+    return new ANARIMaterial(
+      this,
+      'material',
+      subtype,
+      this.#definition('material', subtype),
+      parameters
+    );
+  }
+
+  newSampler(subtype: SamplerSubtype, parameters: SamplerParameters): ANARISampler {
+    return new ANARISampler(
+      this,
+      'sampler',
+      subtype,
+      this.#definition('sampler', subtype),
+      parameters
+    );
+  }
+
+  newSurface(parameters: SurfaceParameters): ANARISurface {
+    return new ANARISurface(this, 'surface', 'default', surfaceSubtype, parameters);
+  }
+
+  newGroup(parameters: GroupParameters = {}): ANARIGroup {
+    return new ANARIGroup(this, 'group', 'default', groupSubtype, parameters);
+  }
+
+  newInstance(parameters: InstanceParameters): ANARIInstance {
+    return new ANARIInstance(this, 'instance', 'default', instanceSubtype, parameters);
+  }
+
+  newWorld(parameters: WorldParameters = {}): ANARIWorld {
+    return new ANARIWorld(this, 'world', 'default', worldSubtype, parameters);
+  }
+
+  newLight<Name extends LightSubtype>(
+    subtype: Name,
+    parameters: LightParameters<Name> = {}
+  ): ANARILight {
+    return new ANARILight(this, 'light', subtype, this.#definition('light', subtype), parameters);
+  }
+
+  newCamera<Name extends CameraSubtype>(
+    subtype: Name,
+    parameters: CameraParameters<Name> = {}
+  ): ANARICamera {
+    return new ANARICamera(
+      this,
+      'camera',
+      subtype,
+      this.#definition('camera', subtype),
+      parameters
+    );
+  }
+
+  /** The subtype's runtime is made, and need only be registered, when a frame first uses it. */
+  newRenderer(
+    subtype: string,
+    parameters: RendererParameters & Record<string, unknown> = {}
+  ): ANARIRenderer {
+    const definition = this.#host.registry.definitionOf(subtype);
+    return new ANARIRenderer(this, 'renderer', subtype, definition, parameters);
+  }
+
+  newFrame(parameters: FrameParameters): ANARIFrame {
+    return new ANARIFrame(this, this.#host, frameSubtype(this.device), parameters);
+  }
+
+  /**
+   * Adds or replaces a renderer subtype. Subtypes that share a factory share its runtime, which is
+   * destroyed when the last of them is replaced.
+   */
+  registerRenderer(subtype: string, factory: RuntimeFactory, options: RendererOptions = {}): this {
+    this.#host.registry.register(subtype, factory, options);
+    return this;
+  }
+
+  getObjectSubtypes(type: ObjectType): string[] {
+    return Object.keys(this.#definitions(type));
+  }
+
+  getObjectInfo(type: ObjectType, subtype?: string): ObjectInfo {
+    const info = {type, subtypes: this.getObjectSubtypes(type), extensions: this.extensions};
+    if (subtype === undefined && info.subtypes.join() !== 'default') return info;
+    const {description, parameters} = this.#definition(type, subtype ?? 'default');
+    const channels = type === 'frame' ? {channels: Object.keys(CHANNEL_COMPONENTS)} : {};
+    return {...info, description, parameters: Object.keys(parameters), ...channels};
+  }
+
+  /** Undefined if the subtype has no such parameter. */
+  getParameterInfo(type: ObjectType, subtype: string, name: string): ParameterInfo | undefined {
+    const {parameters} = this.#definition(type, subtype);
+    if (!Object.hasOwn(parameters, name)) return undefined;
+    const {read: _, ...info} = parameters[name];
+    return structuredClone(info);
+  }
+
+  report(status: Status): void {
+    this.#report(status);
+  }
+
+  noteCommit(object: ANARIObject): void {
+    this.#host.worlds.noteCommit(object);
+  }
+
+  /** Frees every frame and runtime, after submitting what they recorded. `device` lives on. */
+  destroy(): void {
+    const {frames, registry, submissions} = this.#host;
+    for (const frame of frames) frame.destroy();
+    this.#host.isDestroyed = true;
+    this.#builds.destroy();
+    registry.destroy();
+    submissions.flush();
+  }
+
+  #definitions(type: ObjectType): Record<string, Subtype<unknown>> {
+    const byType: Record<ObjectType, () => Record<string, Subtype<unknown>>> = {
+      array: () => ({default: arraySubtype}),
+      geometry: () => geometrySubtypes,
+      material: () => materialSubtypes,
+      sampler: () => samplerSubtypes,
+      surface: () => ({default: surfaceSubtype}),
+      group: () => ({default: groupSubtype}),
+      instance: () => ({default: instanceSubtype}),
+      world: () => ({default: worldSubtype}),
+      light: () => lightSubtypes,
+      camera: () => cameraSubtypes,
+      renderer: () => this.#host.registry.definitions,
+      frame: () => ({default: frameSubtype(this.device)})
+    };
+    if (Object.hasOwn(byType, type)) return byType[type]();
+    throw new Error(`Unknown object type "${type}"; use one of ${Object.keys(byType).join(', ')}.`);
+  }
+
+  #definition<State>(type: ObjectType, subtype: string): Subtype<State> {
+    const definitions = this.#definitions(type);
+    if (Object.hasOwn(definitions, subtype)) return definitions[subtype] as Subtype<State>;
+    throw unknownSubtypeError(type, subtype, Object.keys(definitions));
+  }
+}

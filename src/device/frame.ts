@@ -1,0 +1,212 @@
+import {type CanvasContext, type Device, Texture, type TextureView} from '@luma.gl/core';
+import {ANARIObject, type ObjectOwner, type Subtype} from '../objects/object.ts';
+import {describe} from '../objects/parameter.ts';
+import type {CommittedWorld} from './committed-world.ts';
+import type {FrameParameters, FrameState} from './frame-parameters.ts';
+import type {RuntimeRegistry} from './registry.ts';
+import {
+  CHANNEL_COMPONENTS,
+  type Channel,
+  type FrameStatistics,
+  type GpuStatistics,
+  type MappedChannel,
+  type PickResult,
+  type Runtime
+} from './runtime.ts';
+import type {Submissions} from './submissions.ts';
+import type {WorldCache} from './world-cache.ts';
+
+/** What frames need from their device. */
+export interface FrameHost {
+  graphics: Device;
+  registry: RuntimeRegistry;
+  submissions: Submissions;
+  worlds: WorldCache;
+  /** The frames that hold something to free. */
+  frames: Set<ANARIFrame>;
+  isDestroyed: boolean;
+}
+
+/** Where a frame's picture goes. */
+export interface FrameTarget {
+  view: TextureView;
+  /** Set if the view is the canvas's. */
+  canvas?: CanvasContext;
+}
+
+/** Frames recorded by `settle` before it waits for the GPU, so that no queue grows long. */
+const FRAMES_IN_FLIGHT = 8;
+
+/**
+ * A world seen by a camera through a renderer.
+ *
+ * @example
+ * frame.render();
+ * graphics.submit();
+ */
+export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
+  readonly #host: FrameHost;
+  #texture: Texture | undefined;
+  #lastStatistics: FrameStatistics | undefined;
+  #runtime: Runtime | undefined;
+  #isDestroyed = false;
+
+  constructor(
+    device: ObjectOwner,
+    host: FrameHost,
+    definition: Subtype<FrameState>,
+    parameters: FrameParameters
+  ) {
+    super(device, 'frame', 'default', definition, parameters);
+    this.#host = host;
+  }
+
+  /** Width and height in pixels. */
+  get size(): readonly [number, number] {
+    const {size, framebuffer} = this.state;
+    if (size) return [size[0], size[1]];
+    if (framebuffer) return [framebuffer.width, framebuffer.height];
+    const [width, height] = this.#host.graphics.getDefaultCanvasContext().getDrawingBufferSize();
+    return [Math.max(width, 1), Math.max(height, 1)];
+  }
+
+  /** The picture of a frame with neither a canvas nor a `framebuffer`. A resize replaces it. */
+  get texture(): Texture | undefined {
+    const {graphics} = this.#host;
+    return this.state.framebuffer || graphics.canvasContext ? undefined : this.#ownTexture();
+  }
+
+  /** For runtimes: the world as committed now. */
+  get committedWorld(): CommittedWorld {
+    return this.#host.worlds.acquire(this, this.state.world);
+  }
+
+  /** For runtimes: where to present this frame. */
+  acquireTarget(): FrameTarget {
+    const {framebuffer} = this.state;
+    const canvas = this.#host.graphics.canvasContext;
+    if (framebuffer?.destroyed)
+      throw new Error(`${this}: its "framebuffer" is destroyed; set another.`);
+    if (framebuffer) return {view: framebuffer.colorAttachments[0]};
+    if (!canvas) return {view: this.#ownTexture().view};
+    const {colorAttachments} = canvas.getCurrentFramebuffer({depthStencilFormat: false});
+    return {view: colorAttachments[0], canvas};
+  }
+
+  /** Records the frame. The application submits it, with `graphics.submit()`. */
+  render(): FrameStatistics {
+    const runtime = this.#currentRuntime();
+    this.#host.submissions.poll();
+    const statistics = runtime.render(this);
+    this.#lastStatistics = statistics;
+    return statistics;
+  }
+
+  /** Finishes the builds and shaders that this view needs, then renders and submits `frames` frames. */
+  async settle({frames = 1}: {frames?: number} = {}): Promise<FrameStatistics> {
+    if (!Number.isInteger(frames) || frames < 1) {
+      throw new Error(`${this}: "frames" must be a whole number above 0, not ${describe(frames)}.`);
+    }
+    const {submissions} = this.#host;
+    await this.#currentRuntime().settle?.(this);
+    for (let frame = 1; frame < frames; frame++) {
+      this.render();
+      if (frame % FRAMES_IN_FLIGHT === 0) await submissions.finish();
+      else submissions.submit();
+    }
+    const statistics = this.render();
+    await submissions.finish();
+    return statistics;
+  }
+
+  /** Reads a channel of the last frame. Where none has been rendered whole, it settles first. */
+  async map<Name extends Channel>(channel: Name): Promise<MappedChannel<Name>> {
+    if (!Object.hasOwn(CHANNEL_COMPONENTS, channel)) {
+      const known = Object.keys(CHANNEL_COMPONENTS).join(', ');
+      throw new Error(`${this} has no channel ${describe(channel)}; use one of ${known}.`);
+    }
+    const runtime = this.#readableRuntime() ?? (await this.#settledRuntime());
+    if (!runtime.map) throw new Error(`${this}: ${this.state.renderer} has no channels to map.`);
+    return (await runtime.map(this, channel)) as MappedChannel<Name>;
+  }
+
+  /** What the last frame shows at a pixel, counted from the top left; null where that is nothing. */
+  async pick(x: number, y: number): Promise<PickResult | null> {
+    const runtime = this.#readableRuntime() ?? (await this.#settledRuntime());
+    return (await runtime.pick?.(this, Math.floor(x), Math.floor(y))) ?? null;
+  }
+
+  /** The last frame's statistics, with those that only the GPU knows. */
+  async readStatistics(): Promise<FrameStatistics & GpuStatistics> {
+    const runtime = this.#readableRuntime() ?? (await this.#settledRuntime());
+    return {
+      ...(this.#lastStatistics as FrameStatistics),
+      drawnTriangleCount: 0,
+      drawnClusterCount: 0,
+      hardwareTriangleCount: 0,
+      pixelError: 0,
+      geometryBytes: 0,
+      textureBytes: 0,
+      gpuMilliseconds: undefined,
+      stageMilliseconds: {},
+      ...(await runtime.readStatistics?.(this))
+    };
+  }
+
+  /** Frees the frame's GPU memory, and that of all that no other frame shows. */
+  destroy(): void {
+    if (this.#isDestroyed) return;
+    this.#isDestroyed = true;
+    for (const runtime of this.#host.registry.runtimes) runtime.destroyFrame(this);
+    this.#host.worlds.release(this);
+    this.#host.submissions.retire(this.#texture);
+    this.#host.frames.delete(this);
+    this.#texture = undefined;
+    this.#lastStatistics = undefined;
+  }
+
+  #checkAlive(): void {
+    if (this.#isDestroyed || this.#host.isDestroyed) throw new Error(`${this} is destroyed.`);
+    this.#host.frames.add(this);
+  }
+
+  #currentRuntime(): Runtime {
+    this.#checkAlive();
+    const {registry} = this.#host;
+    const {renderer} = this.state;
+    renderer.redefine(registry.definitionOf(renderer.subtype));
+    const runtime = registry.runtimeOf(renderer.subtype);
+    if (runtime === this.#runtime) return runtime;
+    if (this.#runtime && [...registry.runtimes].includes(this.#runtime))
+      this.#runtime.destroyFrame(this);
+    this.#runtime = runtime;
+    this.#lastStatistics = undefined;
+    return runtime;
+  }
+
+  /** Synchronous, so that a read sees the frame as it was when the read was asked for. */
+  #readableRuntime(): Runtime | undefined {
+    const runtime = this.#currentRuntime();
+    return this.#lastStatistics && !this.#lastStatistics.pendingGeometryCount ? runtime : undefined;
+  }
+
+  async #settledRuntime(): Promise<Runtime> {
+    await this.settle();
+    return this.#currentRuntime();
+  }
+
+  #ownTexture(): Texture {
+    this.#checkAlive();
+    const [width, height] = this.size;
+    if (this.#texture?.width === width && this.#texture.height === height) return this.#texture;
+    this.#host.submissions.retire(this.#texture);
+    this.#texture = this.#host.graphics.createTexture({
+      id: `${this.id} picture`,
+      width,
+      height,
+      format: 'rgba8unorm',
+      usage: Texture.RENDER | Texture.STORAGE | Texture.SAMPLE | Texture.COPY_SRC
+    });
+    return this.#texture;
+  }
+}

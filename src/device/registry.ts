@@ -1,0 +1,70 @@
+import type {Device} from '@luma.gl/core';
+import type {Subtype} from '../objects/object.ts';
+import {type RendererState, rendererSubtype} from '../objects/renderer.ts';
+import {suggestName} from '../objects/suggestions.ts';
+import type {RendererOptions, Runtime, RuntimeFactory, RuntimeServices} from './runtime.ts';
+
+interface Registration {
+  factory: RuntimeFactory;
+  definition: Subtype<RendererState>;
+}
+
+const UNREGISTERED = rendererSubtype('A renderer whose runtime is not registered yet.');
+
+/** Renderer subtypes, and the one runtime that each factory has made. */
+export class RuntimeRegistry {
+  readonly #graphics: Device;
+  readonly #services: RuntimeServices;
+  readonly #registrations = new Map<string, Registration>();
+  readonly #runtimes = new Map<RuntimeFactory, Runtime>();
+
+  constructor(graphics: Device, services: RuntimeServices) {
+    this.#graphics = graphics;
+    this.#services = services;
+  }
+
+  get definitions(): Record<string, Subtype<RendererState>> {
+    const entries = [...this.#registrations].map(([name, {definition}]) => [name, definition]);
+    return Object.fromEntries(entries);
+  }
+
+  get runtimes(): Iterable<Runtime> {
+    return this.#runtimes.values();
+  }
+
+  register(subtype: string, factory: RuntimeFactory, options: RendererOptions): void {
+    if (typeof factory !== 'function') {
+      throw new Error(`Renderer "${subtype}" needs a function that makes its runtime.`);
+    }
+    const replaced = this.#registrations.get(subtype)?.factory;
+    const definition = rendererSubtype(options.description ?? '', options.parameters);
+    this.#registrations.set(subtype, {factory, definition});
+    if (!replaced || [...this.#registrations.values()].some(other => other.factory === replaced))
+      return;
+    this.#runtimes.get(replaced)?.destroy();
+    this.#runtimes.delete(replaced);
+  }
+
+  definitionOf(subtype: string): Subtype<RendererState> {
+    return this.#registrations.get(subtype)?.definition ?? UNREGISTERED;
+  }
+
+  runtimeOf(subtype: string): Runtime {
+    const factory = this.#registrations.get(subtype)?.factory;
+    if (!factory) throw unknownSubtypeError('renderer', subtype, [...this.#registrations.keys()]);
+    const runtime = this.#runtimes.get(factory) ?? factory(this.#graphics, this.#services);
+    this.#runtimes.set(factory, runtime);
+    return runtime;
+  }
+
+  destroy(): void {
+    for (const runtime of this.#runtimes.values()) runtime.destroy();
+    this.#runtimes.clear();
+  }
+}
+
+export function unknownSubtypeError(type: string, subtype: string, known: string[]): Error {
+  const suggestion = suggestName(String(subtype), known);
+  const remedy = suggestion ? `"${suggestion}"` : `one of ${known.join(', ')}`;
+  return new Error(`Unknown ${type} subtype "${subtype}"; use ${remedy}.`);
+}

@@ -1,0 +1,50 @@
+import type {CommandEncoder, Device} from '@luma.gl/core';
+
+/**
+ * Runs work once the commands recorded so far have been submitted. The application submits
+ * whenever it likes, and luma.gl shows that it has by starting a new command encoder.
+ */
+export class Submissions {
+  readonly #graphics: Device;
+  #encoder: CommandEncoder;
+  #waiting: (() => void)[] = [];
+
+  constructor(graphics: Device) {
+    this.#graphics = graphics;
+    this.#encoder = graphics.commandEncoder;
+  }
+
+  afterSubmit(callback: () => void): void {
+    this.poll();
+    // Most applications submit before they next yield.
+    if (this.#waiting.push(callback) === 1) queueMicrotask(() => this.poll());
+  }
+
+  /** Destroys a resource that recorded commands may still use. */
+  retire(resource: {destroy(): void} | undefined): void {
+    if (resource) this.afterSubmit(() => resource.destroy());
+  }
+
+  poll(): void {
+    if (this.#encoder === this.#graphics.commandEncoder) return;
+    this.#encoder = this.#graphics.commandEncoder;
+    for (const callback of this.#waiting.splice(0)) callback();
+  }
+
+  submit(): void {
+    this.#graphics.submit();
+    this.poll();
+  }
+
+  /** Submits if anything is waiting for that. */
+  flush(): void {
+    this.poll();
+    if (this.#waiting.length > 0) this.submit();
+  }
+
+  /** Submits, and resolves when the GPU has finished. */
+  async finish(): Promise<void> {
+    this.submit();
+    await (this.#graphics.handle as GPUDevice).queue.onSubmittedWorkDone();
+  }
+}

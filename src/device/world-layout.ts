@@ -1,0 +1,141 @@
+// Flattens a world's object graph into the lists that runtimes turn into GPU tables.
+
+import type {Bounds} from '../objects/bounds.ts';
+import type {GeometryState} from '../objects/geometry/mesh.ts';
+import type {GroupState} from '../objects/group.ts';
+import {type ANARIInstance, IDENTITY, type Placements} from '../objects/instance.ts';
+import type {ANARILight} from '../objects/light.ts';
+import type {ANARIMaterial} from '../objects/material.ts';
+import type {ANARIObject} from '../objects/object.ts';
+import type {ANARISurface} from '../objects/surface.ts';
+import type {ANARIWorld} from '../objects/world.ts';
+
+/** A visible surface, as a member of one group or of the world. */
+export interface SurfaceEntry {
+  surface: ANARISurface;
+  geometry: GeometryState;
+  /** Index into the layout's materials. */
+  material: number;
+  objectId: number;
+}
+
+/** One use of an instance or, with `instance` unset, the world's own surfaces and lights. */
+export interface InstanceEntry {
+  instance: ANARIInstance | undefined;
+  /** Follows the instance's commits. */
+  placements: Placements;
+  /** The default `instanceId` of its first placement. */
+  firstId: number;
+  ranges: PlacementRange[];
+  lights: ANARILight[];
+}
+
+/** Consecutive placements of one surface: each of an instance's, times each of its spheres. */
+export interface PlacementRange {
+  first: number;
+  count: number;
+  /** Index into the layout's surfaces. */
+  surface: number;
+  owner: InstanceEntry;
+  /** Holds every placement that has been in this range. Kept by the committed world. */
+  bounds?: Bounds;
+}
+
+export interface WorldLayout {
+  surfaces: SurfaceEntry[];
+  materials: ANARIMaterial[];
+  instances: InstanceEntry[];
+  ranges: PlacementRange[];
+  placementCount: number;
+}
+
+const PLACED_ONCE: Placements = {
+  count: 1,
+  transforms: IDENTITY,
+  visible: [1],
+  ids: undefined,
+  visibleCount: 1
+};
+
+/** How many placements a geometry takes for each of its instance's. */
+export function copiesOf(geometry: GeometryState): number {
+  return geometry.sphereList?.count ?? 1;
+}
+
+/** @param members Receives every object that the layout depends on. */
+export function layOutWorld(world: ANARIWorld, members: WeakSet<ANARIObject>): WorldLayout {
+  const layout: WorldLayout = {
+    surfaces: [],
+    materials: [],
+    instances: [],
+    ranges: [],
+    placementCount: 0
+  };
+  const materialSlots = new Map<ANARIMaterial, number>();
+  const surfaceSlots = new Map<ANARIObject, number[]>();
+
+  const addSurface = (surface: ANARISurface, index: number): number[] => {
+    const {geometry, material, visible, id} = surface.state;
+    members.add(surface);
+    if (!visible) return [];
+    members.add(geometry).add(material);
+    const slot = materialSlots.get(material) ?? layout.materials.push(material) - 1;
+    materialSlots.set(material, slot);
+    const entry = {surface, geometry: geometry.state, material: slot, objectId: id ?? index};
+    return [layout.surfaces.push(entry) - 1];
+  };
+
+  let nextId = 0;
+  const addInstance = (
+    instance: ANARIInstance | undefined,
+    placements: Placements,
+    groups: readonly ANARIObject<object, GroupState>[]
+  ) => {
+    const owner: InstanceEntry = {instance, placements, firstId: nextId, ranges: [], lights: []};
+    nextId += placements.count;
+    layout.instances.push(owner);
+    members.add(instance ?? world);
+    for (const group of groups) {
+      const slots = surfaceSlots.get(group) ?? group.state.surface.flatMap(addSurface);
+      surfaceSlots.set(group, slots);
+      members.add(group);
+      for (const surface of slots) {
+        const count = placements.count * copiesOf(layout.surfaces[surface].geometry);
+        const range = {first: layout.placementCount, count, surface, owner};
+        owner.ranges.push(range);
+        layout.ranges.push(range);
+        layout.placementCount += count;
+      }
+      for (const light of group.state.light) {
+        members.add(light);
+        owner.lights.push(light);
+      }
+    }
+  };
+
+  for (const instance of world.state.instance) {
+    addInstance(instance, instance.state, instance.state.groups);
+  }
+  addInstance(undefined, PLACED_ONCE, [world]);
+  return layout;
+}
+
+/** Which range holds a placement, counted through the whole layout. */
+export function rangeIndexOf({ranges}: WorldLayout, placement: number): number {
+  let low = 0;
+  let high = ranges.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (ranges[middle].first <= placement) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Says which objects a placement came from. */
+export function locatePlacement(layout: WorldLayout, placement: number) {
+  const {first, surface: slot, owner} = layout.ranges[rangeIndexOf(layout, placement)];
+  const {surface, geometry} = layout.surfaces[slot];
+  const placementId = Math.floor((placement - first) / copiesOf(geometry));
+  return {surface, instance: owner.instance, placementId};
+}
