@@ -1,0 +1,70 @@
+import type {Device} from '@luma.gl/core';
+import {CoreDevice, type DeviceOptions} from './device/core-device.ts';
+import type {ANARIRenderer, RendererParameters} from './objects/renderer.ts';
+import {
+  createNaniteRuntime,
+  naniteOptions,
+  type naniteParameters
+} from './runtimes/nanite/index.ts';
+
+export type NaniteParameters = RendererParameters<typeof naniteParameters>;
+
+/**
+ * A retained-mode device with the built-in renderers registered.
+ *
+ * @example
+ * const anari = new ANARIDevice(graphics);
+ * const frame = anari.newFrame({world, camera, renderer: anari.newRenderer('nanite')});
+ * frame.render();
+ * graphics.submit();
+ */
+export class ANARIDevice extends CoreDevice {
+  constructor(graphics: Device, options?: DeviceOptions) {
+    super(graphics, options);
+    this.registerRenderer('nanite', createNaniteRuntime, naniteOptions);
+  }
+
+  override newRenderer(subtype: 'nanite', parameters?: NaniteParameters): ANARIRenderer;
+  override newRenderer(
+    subtype: string,
+    parameters?: RendererParameters & Record<string, unknown>
+  ): ANARIRenderer;
+  override newRenderer(subtype: string, parameters?: RendererParameters): ANARIRenderer {
+    return super.newRenderer(subtype, parameters);
+  }
+}
+
+export type {DeviceOptions, ObjectInfo} from './device/core-device.ts';
+export {RECOMMENDED_DEVICE_PROPS} from './device/device-props.ts';
+export {ANARIFrame} from './device/frame.ts';
+export type {FrameParameters} from './device/frame-parameters.ts';
+export type {
+  Channel,
+  ChannelArrays,
+  FrameStatistics,
+  GpuStatistics,
+  MappedChannel,
+  PickResult,
+  RendererOptions,
+  Runtime,
+  RuntimeFactory
+} from './device/runtime.ts';
+export {ANARIArray, type ArrayParameters} from './objects/array.ts';
+export type {Bounds} from './objects/bounds.ts';
+export {ANARICamera, type CameraParameters, type CameraSubtype} from './objects/camera.ts';
+export {
+  ANARIGeometry,
+  type GeometryParameters,
+  type GeometrySubtype
+} from './objects/geometry/geometry.ts';
+export {ANARIGroup, type GroupParameters} from './objects/group.ts';
+export {ANARIInstance, type InstanceParameters} from './objects/instance.ts';
+export {ANARILight, type LightParameters, type LightSubtype} from './objects/light.ts';
+export {ANARIMaterial, type MaterialParameters, type MaterialSubtype} from './objects/material.ts';
+export {ANARIObject, type ObjectType} from './objects/object.ts';
+export type {ParameterInfo} from './objects/parameter.ts';
+export {ANARIRenderer, type RendererParameters, ToneMapMode} from './objects/renderer.ts';
+export {ANARISampler, type SamplerParameters, type SamplerSubtype} from './objects/sampler.ts';
+export type {Severity, Status} from './objects/status.ts';
+export {ANARISurface, NO_ID, type SurfaceParameters} from './objects/surface.ts';
+export {ANARIWorld, type WorldParameters} from './objects/world.ts';

@@ -1,0 +1,1 @@
+export {createHeadlessDevice, type HeadlessOptions} from './headless-device.ts';

@@ -1,0 +1,96 @@
+import {Buffer, type Device, Texture, type TextureProps} from '@luma.gl/core';
+import type {RuntimeServices, Status, Submissions} from '../../device/index.ts';
+import type {Program} from './program.ts';
+import {Uploads} from './uploads.ts';
+
+export const WORD_BYTES = 4;
+
+/** Usages of the usual kinds of buffer. */
+export const BufferUsage = {
+  storage: Buffer.STORAGE | Buffer.COPY_DST | Buffer.COPY_SRC,
+  uniform: Buffer.UNIFORM | Buffer.COPY_DST,
+  indirect: Buffer.STORAGE | Buffer.INDIRECT,
+  readback: Buffer.MAP_READ | Buffer.COPY_DST
+} as const;
+
+/** Luma.gl's resources keep their WebGPU object in `handle`. */
+export function nativeBuffer(buffer: Buffer): GPUBuffer {
+  return buffer.handle as GPUBuffer;
+}
+
+export function nativeTexture(texture: Texture): GPUTexture {
+  return texture.handle as GPUTexture;
+}
+
+/** One runtime's use of a graphics device: its uploads, its programs and its small constants. */
+export class Gpu {
+  readonly graphics: Device;
+  readonly handle: GPUDevice;
+  readonly submissions: Submissions;
+  readonly report: (status: Status) => void;
+  readonly uploads: Uploads;
+  readonly #programs = new Map<string, Program>();
+  readonly #constants = new Map<number, Buffer>();
+
+  constructor(graphics: Device, {submissions, report}: RuntimeServices) {
+    this.graphics = graphics;
+    this.handle = graphics.handle as GPUDevice;
+    this.submissions = submissions;
+    this.report = report;
+    this.uploads = new Uploads(graphics, submissions);
+  }
+
+  /** The encoder that the application will submit. */
+  get encoder(): GPUCommandEncoder {
+    return this.graphics.commandEncoder.handle as GPUCommandEncoder;
+  }
+
+  /** The largest buffer that a shader can see whole. */
+  get largestBinding(): number {
+    const {maxStorageBufferBindingSize, maxBufferSize} = this.handle.limits;
+    // Shaders address words with 32 bits, and drivers index bytes with signed ones.
+    return (
+      Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 31 - 1) / 256) * 256
+    );
+  }
+
+  createBuffer(id: string, byteLength: number, usage: number = BufferUsage.storage): Buffer {
+    return this.graphics.createBuffer({id, byteLength, usage});
+  }
+
+  /** A texture that kernels write and read. */
+  createStorageTexture(props: TextureProps): Texture {
+    return this.graphics.createTexture({usage: Texture.STORAGE | Texture.SAMPLE, ...props});
+  }
+
+  /** Destroys resources once the commands recorded so far have been submitted. */
+  retire(...resources: ({destroy(): void} | undefined)[]): void {
+    for (const resource of resources) this.submissions.retire(resource);
+  }
+
+  /** A uniform `u32`, for telling dispatches of one kernel apart without an upload. */
+  constant(value: number): Buffer {
+    const buffer =
+      this.#constants.get(value) ??
+      this.graphics.createBuffer({data: Uint32Array.of(value, 0, 0, 0), usage: Buffer.UNIFORM});
+    this.#constants.set(value, buffer);
+    return buffer;
+  }
+
+  /** Makes a program once, however many frames ask for it. `key` names it and its variant. */
+  program<Made extends Program>(key: string, create: (label: string) => Made): Made {
+    const program = this.#programs.get(key) ?? create(key);
+    this.#programs.set(key, program);
+    return program as Made;
+  }
+
+  /** Compiles every program made so far without blocking. Using one sooner compiles it there. */
+  async compilePrograms(): Promise<void> {
+    await Promise.all([...this.#programs.values()].map(program => program.compile()));
+  }
+
+  destroy(): void {
+    this.uploads.destroy();
+    this.retire(...this.#constants.values());
+  }
+}

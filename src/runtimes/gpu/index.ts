@@ -1,0 +1,20 @@
+export {type Fields, type FieldValues, Layout, roundUp, Words} from '../../clusters/layout.ts';
+export {type Binding, type Bindings, bind, type Resource, type Resources} from './bindings.ts';
+export {DrawProgram, drawProgram} from './draw-program.ts';
+export {BufferUsage, Gpu, nativeBuffer, nativeTexture, WORD_BYTES} from './gpu.ts';
+export {type Block, Heap} from './heap.ts';
+export {Kernel, kernel} from './kernel.ts';
+export {Passes} from './passes.ts';
+export type {Source} from './program.ts';
+export {RangeAllocator} from './range-allocator.ts';
+export {Feedback, readBuffer} from './readback.ts';
+export {SharedCache} from './shared-cache.ts';
+export {SizedBuffer} from './sized-buffer.ts';
+export {
+  constantsWgsl,
+  loaderWgsl,
+  packerWgsl,
+  structWgsl,
+  Uniform,
+  unpackerWgsl
+} from './struct.ts';

@@ -1,0 +1,68 @@
+import type {Buffer} from '@luma.gl/core';
+import type {Bindings, Resources} from './bindings.ts';
+import {type Gpu, nativeBuffer} from './gpu.ts';
+import {Program, type ProgramProps} from './program.ts';
+
+/** Kernels with a thread a pixel use square workgroups of this side. */
+export const PIXEL_TILE = 8;
+
+/** A compute shader. Its source has one entry point. */
+export class Kernel<Declared extends Bindings = Bindings> extends Program<
+  Declared,
+  GPUComputePipeline
+> {
+  constructor(gpu: Gpu, props: ProgramProps<Declared>) {
+    const source = [`const PIXEL_TILE = ${PIXEL_TILE}u;`, props.source];
+    super(gpu, {...props, source}, GPUShaderStage.COMPUTE);
+  }
+
+  dispatch(pass: GPUComputePassEncoder, resources: Resources<Declared>, x = 1, y = 1): void {
+    this.#bind(pass, resources);
+    pass.dispatchWorkgroups(x, y);
+  }
+
+  /** Runs at least a thread for each pixel of a rectangle. */
+  dispatchPixels(
+    pass: GPUComputePassEncoder,
+    resources: Resources<Declared>,
+    [width, height]: readonly number[]
+  ): void {
+    this.dispatch(pass, resources, Math.ceil(width / PIXEL_TILE), Math.ceil(height / PIXEL_TILE));
+  }
+
+  dispatchIndirect(
+    pass: GPUComputePassEncoder,
+    resources: Resources<Declared>,
+    commands: Buffer,
+    byteOffset: number
+  ): void {
+    this.#bind(pass, resources);
+    pass.dispatchWorkgroupsIndirect(nativeBuffer(commands), byteOffset);
+  }
+
+  protected createPipeline(): GPUComputePipeline {
+    return this.gpu.handle.createComputePipeline(this.#descriptor());
+  }
+
+  protected createPipelineAsync(): Promise<GPUComputePipeline> {
+    return this.gpu.handle.createComputePipelineAsync(this.#descriptor());
+  }
+
+  #descriptor(): GPUComputePipelineDescriptor {
+    return {label: this.label, layout: this.pipelineLayout, compute: {module: this.module}};
+  }
+
+  #bind(pass: GPUComputePassEncoder, resources: Resources<Declared>): void {
+    pass.setPipeline(this.pipeline);
+    pass.setBindGroup(0, this.bindGroup(resources));
+  }
+}
+
+/** The runtime's one kernel of this name. */
+export function kernel<Declared extends Bindings>(
+  gpu: Gpu,
+  name: string,
+  props: Omit<ProgramProps<Declared>, 'label'>
+): Kernel<Declared> {
+  return gpu.program(name, label => new Kernel(gpu, {label, ...props}));
+}

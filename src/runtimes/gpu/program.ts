@@ -1,0 +1,116 @@
+// Pipelines are made on the WebGPU device itself: luma.gl's cache tells neither entry points nor
+// constants apart, and its pipelines are synchronous, with automatic layouts.
+
+import {type Bindings, bindingsWgsl, nativeResource, type Resources} from './bindings.ts';
+import type {Gpu} from './gpu.ts';
+
+/** WGSL in pieces. A piece that comes more than once is kept once. */
+export type Source = string | readonly Source[];
+
+export interface ProgramProps<Declared extends Bindings> {
+  label: string;
+  bindings: Declared;
+  source: Source;
+}
+
+interface BindGroupNode {
+  next: WeakMap<object, BindGroupNode>;
+  group?: GPUBindGroup;
+}
+
+function pieces(source: Source): string[] {
+  return typeof source === 'string' ? [source] : source.flatMap(pieces);
+}
+
+function link(source: Source): string {
+  const distinct = [...new Set(pieces(source))];
+  const isDirective = (piece: string) => piece.startsWith('enable ');
+  return [...distinct.filter(isDirective), ...distinct.filter(piece => !isDirective(piece))].join(
+    '\n'
+  );
+}
+
+/** A shader with one bind group, compiled when it is first needed. */
+export abstract class Program<Declared extends Bindings = Bindings, Pipeline = unknown> {
+  protected readonly gpu: Gpu;
+  protected readonly label: string;
+  readonly #props: ProgramProps<Declared>;
+  readonly #names: string[];
+  readonly #layout: GPUBindGroupLayout;
+  readonly #bindGroups: BindGroupNode = {next: new WeakMap()};
+  #module: GPUShaderModule | undefined;
+  #pipeline: Pipeline | undefined;
+  #compiling: Promise<void> | undefined;
+
+  constructor(gpu: Gpu, props: ProgramProps<Declared>, stages: GPUShaderStageFlags) {
+    this.gpu = gpu;
+    this.label = props.label;
+    this.#props = props;
+    this.#names = Object.keys(props.bindings);
+    const entries = Object.values(props.bindings).map(({entry, isWritable}, binding) => {
+      const visibility = isWritable ? stages & ~GPUShaderStage.VERTEX : stages;
+      return {binding, visibility, ...entry};
+    });
+    this.#layout = gpu.handle.createBindGroupLayout({label: props.label, entries});
+  }
+
+  async compile(): Promise<void> {
+    if (this.#pipeline) return;
+    this.#compiling ??= this.createPipelineAsync().then(
+      pipeline => {
+        this.#pipeline ??= pipeline;
+      },
+      async error => {
+        const {messages} = await this.module.getCompilationInfo();
+        const reasons = messages.map(({lineNum, message}) => `line ${lineNum}: ${message}`);
+        throw new Error(
+          `Shader "${this.label}" does not compile: ${reasons.join('; ') || error.message}`
+        );
+      }
+    );
+    await this.#compiling;
+  }
+
+  protected abstract createPipeline(): Pipeline;
+  protected abstract createPipelineAsync(): Promise<Pipeline>;
+
+  protected get pipeline(): Pipeline {
+    this.#pipeline ??= this.createPipeline();
+    return this.#pipeline;
+  }
+
+  protected get module(): GPUShaderModule {
+    const {label, bindings, source} = this.#props;
+    this.#module ??= this.gpu.handle.createShaderModule({
+      label,
+      code: link([bindingsWgsl(bindings), source])
+    });
+    return this.#module;
+  }
+
+  protected get pipelineLayout(): GPUPipelineLayout {
+    return this.gpu.handle.createPipelineLayout({bindGroupLayouts: [this.#layout]});
+  }
+
+  /** Cached for as long as all of its resources live. */
+  protected bindGroup(resources: Resources<Declared>): GPUBindGroup {
+    let node = this.#bindGroups;
+    for (const name of this.#names) {
+      let next = node.next.get(resources[name]);
+      if (!next) {
+        next = {next: new WeakMap()};
+        node.next.set(resources[name], next);
+      }
+      node = next;
+    }
+    node.group ??= this.gpu.handle.createBindGroup({
+      label: this.label,
+      layout: this.#layout,
+      entries: this.#names.map((name, binding) => ({
+        binding,
+        resource: nativeResource(resources[name])
+      }))
+    });
+    return node.group;
+  }
+}

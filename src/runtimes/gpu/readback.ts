@@ -1,0 +1,71 @@
+import type {Buffer} from '@luma.gl/core';
+import {BufferUsage, type Gpu, nativeBuffer} from './gpu.ts';
+
+function recordCopy(gpu: Gpu, source: Buffer, staging: Buffer): void {
+  gpu.encoder.copyBufferToBuffer(
+    nativeBuffer(source),
+    0,
+    nativeBuffer(staging),
+    0,
+    staging.byteLength
+  );
+}
+
+async function takeContents(staging: Buffer): Promise<ArrayBuffer> {
+  const buffer = nativeBuffer(staging);
+  await buffer.mapAsync(GPUMapMode.READ);
+  const contents = buffer.getMappedRange().slice(0);
+  buffer.unmap();
+  return contents;
+}
+
+/** Submits, and resolves to a buffer's contents after all commands recorded so far. */
+export async function readBuffer(gpu: Gpu, source: Buffer): Promise<ArrayBuffer> {
+  const staging = gpu.createBuffer('readback', source.byteLength, BufferUsage.readback);
+  recordCopy(gpu, source, staging);
+  gpu.submissions.submit();
+  try {
+    return await takeContents(staging);
+  } finally {
+    staging.destroy();
+  }
+}
+
+/** Readbacks in flight at once; more than this many frames behind, a frame goes unread. */
+const FEEDBACK_SLOTS = 3;
+
+/** Brings a small buffer back some frames late, without submitting or waiting. */
+export class Feedback {
+  readonly #gpu: Gpu;
+  readonly #idle: Buffer[] = [];
+  #inFlight = 0;
+  #isDestroyed = false;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+  }
+
+  record(source: Buffer, receive: (contents: ArrayBuffer) => void): void {
+    if (this.#inFlight === FEEDBACK_SLOTS) return;
+    let staging = this.#idle.pop();
+    if (staging?.byteLength !== source.byteLength) {
+      staging?.destroy();
+      staging = this.#gpu.createBuffer('feedback', source.byteLength, BufferUsage.readback);
+    }
+    this.#inFlight++;
+    recordCopy(this.#gpu, source, staging);
+    this.#gpu.submissions.afterSubmit(async () => {
+      // Mapping fails only when the device is gone, and then nobody needs the answer.
+      const contents = this.#isDestroyed ? undefined : await takeContents(staging).catch(() => {});
+      this.#inFlight--;
+      if (this.#isDestroyed || !contents) return staging.destroy();
+      this.#idle.push(staging);
+      receive(contents);
+    });
+  }
+
+  destroy(): void {
+    this.#isDestroyed = true;
+    for (const staging of this.#idle.splice(0)) staging.destroy();
+  }
+}

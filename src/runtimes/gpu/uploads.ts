@@ -1,0 +1,66 @@
+import {Buffer, type CommandEncoder, type Device} from '@luma.gl/core';
+import type {Submissions} from '../../device/index.ts';
+
+const RING_BYTES = 1 << 20;
+/** Larger uploads go in pieces, so that none needs a second copy of a huge buffer in one block. */
+const PIECE_BYTES = 16 << 20;
+
+/**
+ * Uploads that are ordered with commands. A queue write lands before everything recorded, so two
+ * frames before one submit would share a camera; here data is staged, and an encoder copies it.
+ */
+export class Uploads {
+  /** All bytes so far. */
+  byteCount = 0;
+  readonly #graphics: Device;
+  readonly #submissions: Submissions;
+  #ring: Buffer | undefined;
+  #used = 0;
+  #encoder: CommandEncoder | undefined;
+
+  constructor(graphics: Device, submissions: Submissions) {
+    this.#graphics = graphics;
+    this.#submissions = submissions;
+  }
+
+  write(target: Buffer, wordOffset: number, words: Uint32Array): void {
+    const pieceWords = PIECE_BYTES / words.BYTES_PER_ELEMENT;
+    for (let first = 0; first < words.length; first += pieceWords) {
+      const piece = words.subarray(first, first + pieceWords);
+      const sourceOffset = this.#stage(piece);
+      this.#graphics.commandEncoder.copyBufferToBuffer({
+        sourceBuffer: this.#ring as Buffer,
+        sourceOffset,
+        destinationBuffer: target,
+        destinationOffset: (wordOffset + first) * words.BYTES_PER_ELEMENT,
+        size: piece.byteLength
+      });
+    }
+    this.byteCount += words.byteLength;
+  }
+
+  destroy(): void {
+    this.#submissions.retire(this.#ring);
+    this.#ring = undefined;
+  }
+
+  /** Puts words in the ring, and returns their offset there in bytes. */
+  #stage(words: Uint32Array): number {
+    if (this.#encoder !== this.#graphics.commandEncoder) {
+      // The copies out of the ring have been submitted, so later queue writes follow them.
+      this.#encoder = this.#graphics.commandEncoder;
+      this.#used = 0;
+      if (this.#ring && this.#ring.byteLength > RING_BYTES) this.destroy();
+    }
+    if (!this.#ring || this.#used + words.byteLength > this.#ring.byteLength) {
+      this.destroy();
+      const byteLength = Math.max(RING_BYTES, words.byteLength);
+      const usage = Buffer.COPY_SRC | Buffer.COPY_DST;
+      this.#ring = this.#graphics.createBuffer({id: 'upload ring', byteLength, usage});
+      this.#used = 0;
+    }
+    this.#ring.write(words, this.#used);
+    this.#used += words.byteLength;
+    return this.#used - words.byteLength;
+  }
+}

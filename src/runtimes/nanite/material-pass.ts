@@ -1,0 +1,36 @@
+import {materialsWgsl} from '../../wgsl/nanite/materials.ts';
+import {bind, type Gpu, kernel, type Passes} from '../gpu/index.ts';
+import {
+  type GBuffer,
+  gBufferSource,
+  gBufferWriteBindings,
+  materialSource,
+  type SceneTables,
+  textureBindings,
+  type VisibleClusters,
+  visibleClusterBindings,
+  visibleClusterSource
+} from '../shared/index.ts';
+
+/** For passes that read the visibility buffer. */
+export const visibilityBindings = {
+  ...visibleClusterBindings,
+  pixels: bind.read('array<VisiblePixel>')
+};
+
+/** Evaluates each pixel's material once, into the G-buffer. */
+export class MaterialPass {
+  readonly #kernel;
+
+  constructor(gpu: Gpu) {
+    this.#kernel = kernel(gpu, 'materials', {
+      bindings: {...visibilityBindings, ...textureBindings, ...gBufferWriteBindings},
+      source: [visibleClusterSource, materialSource, gBufferSource, materialsWgsl]
+    });
+  }
+
+  resolve(passes: Passes, visible: VisibleClusters, scene: SceneTables, gBuffer: GBuffer): void {
+    const resources = {...scene.resources, ...visible, ...gBuffer.textures};
+    passes.compute('materials', pass => this.#kernel.dispatchPixels(pass, resources, gBuffer.size));
+  }
+}

@@ -1,0 +1,105 @@
+import type {ANARIFrame} from '../../device/index.ts';
+import {type Gpu, Passes} from '../gpu/index.ts';
+import {
+  ClusterPipeline,
+  ClusterRasterizer,
+  ClusterTarget,
+  GBuffer,
+  Lighting,
+  type PageStreamer,
+  Presenter,
+  type RenderedFrame,
+  type SceneTables,
+  ViewBuffer,
+  viewOf
+} from '../shared/index.ts';
+import {DEBUG_PRESENTATION, DebugViews} from './debug-views.ts';
+import {MaterialPass} from './material-pass.ts';
+import type {NaniteState} from './parameters.ts';
+
+/** The passes and the GPU memory of one frame. */
+export class NaniteFrame {
+  readonly passes: Passes;
+  readonly clusters: ClusterPipeline;
+  rendered: RenderedFrame | undefined;
+  readonly #gpu: Gpu;
+  readonly #views: ViewBuffer;
+  readonly #rasterizer: ClusterRasterizer;
+  readonly #materials: MaterialPass;
+  readonly #lighting: Lighting;
+  readonly #presenter: Presenter;
+  #debugViews: DebugViews | undefined;
+  #targets: {target: ClusterTarget; gBuffer: GBuffer} | undefined;
+
+  constructor(gpu: Gpu, streamer: PageStreamer) {
+    this.#gpu = gpu;
+    this.passes = new Passes(gpu);
+    this.clusters = new ClusterPipeline(gpu, this.passes, streamer);
+    this.#views = new ViewBuffer(gpu);
+    this.#rasterizer = new ClusterRasterizer(gpu, {name: 'visibility'});
+    this.#materials = new MaterialPass(gpu);
+    this.#lighting = new Lighting(gpu);
+    this.#presenter = new Presenter(gpu);
+  }
+
+  /** Makes the remaining programs that `render` will need, so that they can be compiled ahead. */
+  prepare(frame: ANARIFrame): void {
+    this.#targetsOf(frame.size);
+    this.#presenter.prepare(frame.acquireTarget());
+  }
+
+  /** Returns the number of draw calls. */
+  render(frame: ANARIFrame, scene: SceneTables, options: NaniteState): number {
+    const {passes} = this;
+    const views = this.#views;
+    const {target, gBuffer} = this.#targetsOf(frame.size);
+    const view = viewOf(frame.state.camera.state, target.size, scene.world.bounds);
+    const debugViews = this.#debugViewsFor(options);
+    const output = debugViews?.begin(options.debugView, target.size) ?? {
+      rasterizer: this.#rasterizer
+    };
+    views.update([view]);
+    passes.beginFrame();
+
+    const {visible, drawCount} = this.clusters.draw({scene, views, target, options, ...output});
+    this.#materials.resolve(passes, visible, scene, gBuffer);
+    if (debugViews) debugViews.show(passes, visible, gBuffer, options.debugView);
+    else this.#lighting.shade(passes, gBuffer, scene, views, options);
+    const presentation = debugViews ? {...options, ...DEBUG_PRESENTATION} : options;
+    this.#presenter.present(passes, gBuffer.textures.radiance, frame.acquireTarget(), presentation);
+
+    this.rendered = {gBuffer, presenter: this.#presenter, view, layout: scene.world.layout};
+    return drawCount;
+  }
+
+  destroy(): void {
+    const stages = [
+      this.passes,
+      this.clusters,
+      this.#views,
+      this.#lighting,
+      this.#presenter,
+      this.#debugViews
+    ];
+    for (const stage of [...stages, this.#targets?.target, this.#targets?.gBuffer])
+      stage?.destroy();
+  }
+
+  #debugViewsFor({debugView}: NaniteState): DebugViews | undefined {
+    if (debugView === 'none') return undefined;
+    this.#debugViews ??= new DebugViews(this.#gpu);
+    return this.#debugViews;
+  }
+
+  #targetsOf(size: readonly [number, number]) {
+    const old = this.#targets;
+    if (old?.target.size[0] === size[0] && old.target.size[1] === size[1]) return old;
+    this.#targets = {
+      target: new ClusterTarget(this.#gpu, size),
+      gBuffer: new GBuffer(this.#gpu, size)
+    };
+    this.#gpu.retire(old?.target, old?.gBuffer);
+    this.rendered = undefined;
+    return this.#targets;
+  }
+}

@@ -1,0 +1,105 @@
+import {MAX_CLUSTER_TRIANGLES} from '../../../clusters/format.ts';
+import {type FieldValues, type Gpu, WORD_BYTES} from '../../gpu/index.ts';
+import {type COUNTERS, HARDWARE_TRIANGLE_BYTES, ITEM, Traversal} from './layouts.ts';
+
+/** Beyond one cluster a placement. A 4K view at one pixel of error selects about a third of this. */
+const FIRST_CLUSTER_BUDGET = 1 << 18;
+const FIRST_HARDWARE_BUDGET = 1 << 18;
+const GROWTH = 4;
+/** What a payload can address. */
+const MAX_VISIBLE = 2 ** 32 / MAX_CLUSTER_TRIANGLES;
+/** An overflow is retried at this many times the error, and at no less than `LEAST_COARSER_ERROR`. */
+const COARSENING = 4;
+const LEAST_COARSER_ERROR = 1;
+/** A raised error comes down by this factor while the lists are emptier than `RELAXED_SHARE`. */
+const RELAXATION = 0.8;
+const RELAXED_SHARE = 0.4;
+const NEGLIGIBLE_ERROR = 1 / 256;
+
+export type Counters = FieldValues<(typeof COUNTERS)['declared']>;
+
+export interface Workload {
+  /** Placements times views. */
+  rootCount: number;
+  /** No selection is larger. */
+  clusterCount: number;
+  pixelError: number;
+  maxVisibleClusters: number;
+}
+
+/** The sizes of one frame's lists, and the errors that it selects at. */
+export interface Plan {
+  queueCapacity: number;
+  visibleCapacity: number;
+  hardwareCapacity: number;
+  pixelError: number;
+  coarserPixelError: number;
+  mayOverflow: boolean;
+  /** Whether the lists may not grow any more. */
+  isAtLimit: boolean;
+}
+
+/**
+ * Sizes the lists from what earlier frames needed. The GPU mends an overflow within its frame; this
+ * sees that it does not recur, with longer lists or, where there can be none, a larger error.
+ */
+export class CapacityPlanner {
+  readonly #gpu: Gpu;
+  #clusterBudget = FIRST_CLUSTER_BUDGET;
+  #hardwareBudget = FIRST_HARDWARE_BUDGET;
+  #leastError = 0;
+  #limit = 0;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+  }
+
+  plan({rootCount, clusterCount, pixelError, maxVisibleClusters}: Workload): Plan {
+    const largestList = this.#gpu.largestBinding / (ITEM.words * WORD_BYTES);
+    // The two queues of branches share a buffer.
+    const room = Math.min(Math.min(largestList, MAX_VISIBLE) - rootCount, largestList / 2);
+    if (room < 1) {
+      throw new Error(
+        `${rootCount} placements, counted once a view, are more than this device can list.`
+      );
+    }
+    const limit = Math.min(maxVisibleClusters, room);
+    const budget = Math.min(rootCount + this.#clusterBudget, limit);
+    const mayOverflow = clusterCount > budget;
+    if (!mayOverflow || limit !== this.#limit) this.#leastError = 0;
+    this.#limit = limit;
+
+    const error = Math.max(pixelError, this.#leastError);
+    return {
+      queueCapacity: Math.max(Math.min(budget, clusterCount), 1),
+      visibleCapacity: mayOverflow ? budget + rootCount : clusterCount,
+      hardwareCapacity: Math.min(this.#hardwareBudget, clusterCount * MAX_CLUSTER_TRIANGLES),
+      pixelError: error,
+      coarserPixelError: Math.max(error * COARSENING, LEAST_COARSER_ERROR),
+      mayOverflow,
+      isAtLimit: budget === limit
+    };
+  }
+
+  /** Learns from a frame that was made to `plan`. Returns whether the next plan will be a better one. */
+  observe(plan: Plan, counters: Counters): boolean {
+    const before = [this.#clusterBudget, this.#hardwareBudget, this.#leastError].join();
+    if (counters.hardware > plan.hardwareCapacity) {
+      const largest = this.#gpu.largestBinding / HARDWARE_TRIANGLE_BYTES;
+      this.#hardwareBudget = Math.max(
+        this.#hardwareBudget,
+        Math.min(2 * counters.hardware, largest)
+      );
+    }
+    if (counters.traversal === Traversal.main) this.#relax(plan, counters);
+    else if (plan.isAtLimit) this.#leastError = Math.max(this.#leastError, plan.coarserPixelError);
+    else this.#clusterBudget = Math.max(this.#clusterBudget, plan.queueCapacity * GROWTH);
+    return before !== [this.#clusterBudget, this.#hardwareBudget, this.#leastError].join();
+  }
+
+  #relax(plan: Plan, {large, small, deferred}: Counters): void {
+    const hasRoom = large + small + deferred < RELAXED_SHARE * plan.queueCapacity;
+    if (!hasRoom || plan.pixelError !== this.#leastError) return;
+    this.#leastError = this.#leastError > NEGLIGIBLE_ERROR ? this.#leastError * RELAXATION : 0;
+  }
+}

@@ -1,0 +1,42 @@
+import type {Buffer, Texture} from '@luma.gl/core';
+import {type Gpu, WORD_BYTES} from '../../gpu/index.ts';
+import {DepthPyramid} from './depth-pyramid.ts';
+import {createDummyAttachment} from './rasterizer.ts';
+
+/** Pixels that clusters are rasterised into, with the depth pyramid that outlives each frame. */
+export class ClusterTarget {
+  readonly size: readonly [number, number];
+  /** In rows. A pixel is a payload and a depth key or, depth only, the key. */
+  readonly pixels: Buffer;
+  readonly pixelWords: number;
+  readonly pyramid: DepthPyramid;
+  readonly attachment: Texture;
+  /** Whether the pyramid is that of the last frame. */
+  hasPyramid = false;
+
+  /** @param viewSize Of the largest view, where several share the target. */
+  constructor(
+    gpu: Gpu,
+    size: readonly [number, number],
+    {depthOnly = false, viewSize = size} = {}
+  ) {
+    this.size = size;
+    this.pixelWords = depthOnly ? 1 : 2;
+    const pixelBytes = this.pixelWords * WORD_BYTES;
+    if (size[0] * size[1] * pixelBytes > gpu.largestBinding) {
+      throw new Error(
+        `A frame of ${size.join(' × ')} is more than the ${gpu.largestBinding / pixelBytes} pixels that ` +
+          "this device allows; render it in parts with the camera's imageRegion."
+      );
+    }
+    this.pixels = gpu.createBuffer('visibility buffer', size[0] * size[1] * pixelBytes);
+    this.pyramid = new DepthPyramid(gpu, size);
+    this.attachment = createDummyAttachment(gpu, viewSize);
+  }
+
+  destroy(): void {
+    this.pixels.destroy();
+    this.pyramid.destroy();
+    this.attachment.destroy();
+  }
+}

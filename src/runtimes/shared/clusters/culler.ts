@@ -1,0 +1,128 @@
+import {MAX_CLUSTER_TRIANGLES, NODE_WIDTH} from '../../../clusters/format.ts';
+import {boxCullingWgsl} from '../../../wgsl/clusters/box-culling.ts';
+import {controlWgsl} from '../../../wgsl/clusters/control.ts';
+import {countersWgsl, phaseRangeWgsl} from '../../../wgsl/clusters/counters.ts';
+import {
+  cullDeferredWgsl,
+  cullLevelWgsl,
+  cullPlacementsWgsl,
+  cullWgsl
+} from '../../../wgsl/clusters/cull.ts';
+import {detailWgsl} from '../../../wgsl/common/detail.ts';
+import {bind, constantsWgsl, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
+import {
+  Command,
+  CULL_THREADS,
+  constantsSource,
+  MAX_LEVELS,
+  SETTINGS,
+  Traversal,
+  visibleClusterBindings,
+  visibleClusterSource
+} from './layouts.ts';
+
+/** Enough threads to hide a large GPU's memory latency; few enough that an empty level is cheap. */
+const MAX_LEVEL_WORKGROUPS = 512;
+const MAX_PLACEMENT_WORKGROUPS = 2048;
+
+const counters = bind.write('array<atomic<u32>>');
+
+const cullBindings = {
+  ...visibleClusterBindings,
+  counters,
+  visible: bind.write('array<vec4u>'),
+  queue: bind.write('array<vec4u>'),
+  deferred: bind.write('array<vec4u>'),
+  pyramid: bind.texture('u32')
+};
+
+const controlBindings = {
+  settings: bind.uniform(SETTINGS),
+  counters,
+  commands: bind.write('array<vec4u>')
+};
+
+/** One frame's selection: its buffers, and how much there may be to do. */
+export interface CullJob {
+  resources: Resources<typeof cullBindings & typeof controlBindings>;
+  placementCount: number;
+  viewCount: number;
+  /** Of the deepest hierarchy. */
+  depth: number;
+  queueCapacity: number;
+}
+
+/** Selects the clusters that views need. */
+export class ClusterCuller {
+  readonly #gpu: Gpu;
+  readonly #placements;
+  readonly #level;
+  readonly #deferred;
+  readonly #control;
+
+  constructor(gpu: Gpu) {
+    const shared = [constantsSource, countersWgsl, phaseRangeWgsl];
+    const cullKernel = (name: string, entry: string) =>
+      kernel(gpu, `cull ${name}`, {
+        bindings: {...cullBindings, dispatch: bind.uniform('u32')},
+        source: [shared, visibleClusterSource, detailWgsl, boxCullingWgsl, cullWgsl, entry]
+      });
+    this.#gpu = gpu;
+    this.#placements = cullKernel('placements', cullPlacementsWgsl);
+    this.#level = cullKernel('level', cullLevelWgsl);
+    this.#deferred = cullKernel('deferred', cullDeferredWgsl);
+    this.#control = kernel(gpu, 'cluster control', {
+      bindings: {...controlBindings, command: bind.uniform('u32')},
+      source: [shared, constantsWgsl('', {MAX_CLUSTER_TRIANGLES}), controlWgsl]
+    });
+  }
+
+  /** What last frame's depth does not hide; the rest is deferred. */
+  selectMain(pass: GPUComputePassEncoder, job: CullJob): void {
+    this.#cullPlacements(pass, job, Traversal.main);
+    this.#cullLevels(pass, job, Traversal.main);
+  }
+
+  /** Of what was deferred, what the main phase's depth does not hide. */
+  selectPost(pass: GPUComputePassEncoder, job: CullJob): void {
+    const workgroups = Math.min(
+      Math.ceil(job.queueCapacity / CULL_THREADS),
+      MAX_PLACEMENT_WORKGROUPS
+    );
+    this.#deferred.dispatch(pass, this.#resourcesAt(job, Traversal.post, 0), workgroups);
+    this.#cullLevels(pass, job, Traversal.post);
+  }
+
+  /** Does nothing on the GPU unless a list overflowed. Then it selects again, coarser, until all fits. */
+  recover(pass: GPUComputePassEncoder, job: CullJob): void {
+    this.control(pass, job, Command.retryCoarser);
+    this.#cullPlacements(pass, job, Traversal.coarser);
+    this.#cullLevels(pass, job, Traversal.coarser);
+    this.control(pass, job, Command.retryRoots);
+    this.#cullPlacements(pass, job, Traversal.roots);
+  }
+
+  control(pass: GPUComputePassEncoder, {resources}: CullJob, command: number): void {
+    this.#control.dispatch(pass, {...resources, command: this.#gpu.constant(command)});
+  }
+
+  #cullPlacements(pass: GPUComputePassEncoder, job: CullJob, traversal: number): void {
+    const {placementCount, viewCount} = job;
+    const workgroups = Math.ceil(
+      Math.min(placementCount / CULL_THREADS, MAX_PLACEMENT_WORKGROUPS / viewCount)
+    );
+    this.#placements.dispatch(pass, this.#resourcesAt(job, traversal, 0), workgroups, viewCount);
+  }
+
+  #cullLevels(pass: GPUComputePassEncoder, job: CullJob, traversal: number): void {
+    const threads = job.queueCapacity * NODE_WIDTH;
+    const workgroups = Math.min(Math.ceil(threads / CULL_THREADS), MAX_LEVEL_WORKGROUPS);
+    for (let level = 1; level <= job.depth; level++) {
+      this.#level.dispatch(pass, this.#resourcesAt(job, traversal, level), workgroups);
+    }
+  }
+
+  #resourcesAt({resources}: CullJob, traversal: number, level: number) {
+    return {...resources, dispatch: this.#gpu.constant(traversal * MAX_LEVELS + level)};
+  }
+}

@@ -1,0 +1,138 @@
+import {type Buffer, Texture} from '@luma.gl/core';
+import {type FrameTarget, type RendererState, ToneMapMode} from '../../../device/index.ts';
+import {mathWgsl} from '../../../wgsl/common/math.ts';
+import {
+  presentationWgsl,
+  presentByDrawingWgsl,
+  presentByStoringWgsl
+} from '../../../wgsl/common/presentation.ts';
+import {
+  bind,
+  constantsWgsl,
+  drawProgram,
+  type Gpu,
+  kernel,
+  Layout,
+  nativeTexture,
+  type Passes,
+  type Source,
+  Uniform
+} from '../../gpu/index.ts';
+
+const PRESENTATION = new Layout('Presentation', {
+  sourcePerTarget: 'vec2f',
+  exposure: 'f32',
+  toneMapMode: 'u32',
+  encodesSrgb: 'u32',
+  /** Whether the `color` channel is encoded, which it also is where the hardware or a viewer would. */
+  showsSrgb: 'u32',
+  isDisplayP3: 'u32',
+  premultiplies: 'u32'
+});
+
+export const presentationBindings = {
+  presentation: bind.uniform(PRESENTATION),
+  radiance: bind.texture('f32')
+};
+
+export const presentationSource: Source = [
+  constantsWgsl('TONE_MAP', ToneMapMode),
+  mathWgsl,
+  presentationWgsl
+];
+
+export type PresentationOptions = Pick<
+  RendererState,
+  'exposure' | 'toneMapMode' | 'outputColorSpace'
+>;
+
+const STORED_FORMAT = 'rgba8unorm';
+
+/** Exposes, tone maps and encodes radiance as a target's format asks. */
+export class Presenter {
+  readonly #gpu: Gpu;
+  readonly #settings;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+    this.#settings = new Uniform(gpu, PRESENTATION);
+  }
+
+  /** As the last frame was presented. */
+  get settings(): Buffer {
+    return this.#settings.buffer;
+  }
+
+  /** Makes the shader that a target will need, so that it can be compiled ahead. */
+  prepare({view}: FrameTarget): void {
+    if (this.#canStore(view.texture)) this.#storeKernel();
+    else this.#drawProgram(view.texture);
+  }
+
+  present(
+    passes: Passes,
+    radiance: Texture,
+    target: FrameTarget,
+    options: PresentationOptions
+  ): void {
+    const {view, canvas} = target;
+    const {texture} = view;
+    const size = [texture.width, texture.height].map(full =>
+      Math.max(full >> (view.props.baseMipLevel ?? 0), 1)
+    );
+    const isFloat = texture.format.includes('float');
+    // A float canvas takes encoded values as any other does, but beyond 0 to 1.
+    const takesLinear = texture.format.endsWith('srgb') || (isFloat && !canvas);
+    const encodesSrgb = (options.outputColorSpace ?? (takesLinear ? 'linear' : 'srgb')) === 'srgb';
+    this.#settings.write({
+      sourcePerTarget: [radiance.width / size[0], radiance.height / size[1]],
+      exposure: options.exposure,
+      toneMapMode: options.toneMapMode ?? (isFloat ? ToneMapMode.none : ToneMapMode.pbrNeutral),
+      encodesSrgb: Number(encodesSrgb),
+      showsSrgb: Number(encodesSrgb || takesLinear),
+      isDisplayP3: Number(canvas?.props.colorSpace === 'display-p3'),
+      premultiplies: Number(canvas?.props.alphaMode === 'premultiplied')
+    });
+
+    const resources = {presentation: this.settings, radiance, picture: view};
+    if (this.#canStore(texture)) {
+      passes.compute('present', pass => this.#storeKernel().dispatchPixels(pass, resources, size));
+      return;
+    }
+    const attachment = {
+      view: view.handle as GPUTextureView,
+      loadOp: 'clear',
+      storeOp: 'store'
+    } as const;
+    passes.render('present', attachment, pass =>
+      this.#drawProgram(texture).draw(pass, resources, 3)
+    );
+  }
+
+  destroy(): void {
+    this.#settings.destroy();
+  }
+
+  /** Compute is the faster way on GPUs with little raster hardware, and no slower elsewhere. */
+  #canStore(texture: Texture): boolean {
+    const {format, usage, depthOrArrayLayers} = nativeTexture(texture);
+    return format === STORED_FORMAT && depthOrArrayLayers === 1 && (usage & Texture.STORAGE) !== 0;
+  }
+
+  #storeKernel() {
+    return kernel(this.#gpu, 'present by storing', {
+      bindings: {...presentationBindings, picture: bind.storageTexture(STORED_FORMAT)},
+      source: [presentationSource, presentByStoringWgsl]
+    });
+  }
+
+  #drawProgram(texture: Texture) {
+    const {format, sampleCount} = nativeTexture(texture);
+    return drawProgram(this.#gpu, `present to ${format} × ${sampleCount}`, {
+      bindings: presentationBindings,
+      source: [presentationSource, presentByDrawingWgsl],
+      target: {format},
+      samples: sampleCount
+    });
+  }
+}

@@ -1,0 +1,116 @@
+import {
+  type ANARIMaterial,
+  MAP_TARGETS,
+  type MaterialMap,
+  mergeSpans,
+  SAMPLER_ATTRIBUTES,
+  type SamplerImage,
+  type Span,
+  WRAP_MODES
+} from '../../../device/index.ts';
+import type {Block, Gpu, Heap} from '../../gpu/index.ts';
+import {encodingOf, type TextureStore} from '../textures/texture-store.ts';
+import {ENCODINGS, type Encoding} from '../textures/tile-layout.ts';
+import {MAP, MATERIAL} from './layouts.ts';
+import {Table} from './table.ts';
+
+const COLOR_TARGETS: readonly string[] = ['baseColor', 'emissive', 'specularColor'];
+
+/** What one material's row holds on to. */
+interface Holdings {
+  images: {image: SamplerImage; encoding: Encoding}[];
+  maps?: Block;
+}
+
+/** A world's materials, their maps, and the images that those keep resident. */
+export class MaterialTable {
+  readonly #gpu: Gpu;
+  readonly #heap: Heap;
+  readonly #textures: TextureStore;
+  readonly #table: Table;
+  readonly #holdings: Holdings[] = [];
+
+  constructor(gpu: Gpu, heap: Heap, textures: TextureStore) {
+    this.#gpu = gpu;
+    this.#heap = heap;
+    this.#textures = textures;
+    this.#table = new Table(heap, MATERIAL);
+  }
+
+  get address(): number {
+    return this.#table.address;
+  }
+
+  update(materials: readonly ANARIMaterial[], dirty: readonly Span[]): void {
+    const hasMoved = this.#table.reserve(materials.length);
+    const replaced = this.#holdings.splice(materials.length);
+    for (const {first, count} of hasMoved
+      ? mergeSpans([{first: 0, count: Infinity}], materials.length)
+      : dirty) {
+      const rows = materials.slice(first, first + count).map((material, index) => {
+        if (this.#holdings[first + index]) replaced.push(this.#holdings[first + index]);
+        this.#holdings[first + index] = {images: []};
+        return this.#rowOf(material, this.#holdings[first + index]);
+      });
+      this.#table.write(first, MATERIAL.pack(rows));
+    }
+    // Last, so that an image that only changes hands stays where it is.
+    for (const holdings of replaced) this.#release(holdings);
+  }
+
+  free(): void {
+    for (const holdings of this.#holdings.splice(0)) this.#release(holdings);
+    this.#table.free();
+  }
+
+  #release({images, maps}: Holdings): void {
+    for (const {image, encoding} of images) this.#textures.images[encoding].release(image);
+    this.#heap.free(maps);
+  }
+
+  #rowOf(material: ANARIMaterial, holdings: Holdings) {
+    const {state} = material;
+    if (state.alphaMode !== 'opaque') {
+      const message = `${material} is drawn opaque: this renderer has no alphaMode "${state.alphaMode}".`;
+      this.#gpu.report({severity: 'warning', message, object: material});
+    }
+    const maps = state.maps.flatMap(map => this.#mapOf(map, holdings));
+    if (maps.length > 0) holdings.maps = this.#heap.allocate(maps.length * MAP.words);
+    if (holdings.maps) this.#heap.write(holdings.maps.address, MAP.pack(maps));
+    return {
+      ...state,
+      reflectance: ((state.ior - 1) / (state.ior + 1)) ** 2,
+      maps: holdings.maps?.address ?? 0,
+      mapCount: holdings.maps ? maps.length : 0,
+      isSingleSided: Number(!state.doubleSided),
+      isUnlit: Number(state.unlit)
+    };
+  }
+
+  #mapOf({target, sampler}: MaterialMap, holdings: Holdings) {
+    const {image, inTransform: matrix, inOffset, ...state} = sampler.state;
+    const encoding = encodingOf(image, COLOR_TARGETS.includes(target));
+    const stored = this.#textures.images[encoding].acquire(image);
+    holdings.images.push({image, encoding});
+    if ('refusal' in stored) {
+      const message = `${sampler} is left out: its ${image.width} × ${image.height} image ${stored.refusal}.`;
+      this.#gpu.report({severity: 'error', message, object: sampler});
+      return [];
+    }
+    return {
+      outTransform: state.outTransform,
+      outOffset: state.outOffset,
+      inTransform: [matrix[0], matrix[1], matrix[4], matrix[5]],
+      inOffset: [matrix[12] + inOffset[0], matrix[13] + inOffset[1]],
+      size: [image.width, image.height],
+      image: stored.table.address,
+      levelCount: stored.levelCount,
+      role: MAP_TARGETS.indexOf(target),
+      encoding: ENCODINGS.indexOf(encoding),
+      coordinateSet: SAMPLER_ATTRIBUTES.indexOf(state.inAttribute),
+      wrapU: WRAP_MODES.indexOf(state.wrapMode1),
+      wrapV: WRAP_MODES.indexOf(state.wrapMode2),
+      isNearest: Number(state.filter === 'nearest')
+    };
+  }
+}

@@ -1,0 +1,88 @@
+import {
+  copiesOf,
+  NO_ID,
+  type PlacementRange,
+  rangeIndexOf,
+  type Span,
+  type SphereList,
+  type Vector3,
+  valueAt,
+  type WorldLayout
+} from '../../../device/index.ts';
+import {Words} from '../../gpu/index.ts';
+import {PLACEMENT} from './layouts.ts';
+
+const {offsets} = PLACEMENT;
+const WHITE = 0xffffffff;
+
+function packColor({colors}: SphereList, sphere: number): number {
+  if (!colors) return WHITE;
+  let packed = 0;
+  for (let channel = 0; channel < 4; channel++) {
+    const value = Math.min(Math.max(colors[sphere * 4 + channel], 0), 1);
+    packed |= Math.round(Math.sqrt(value) * 0xff) << (8 * channel);
+  }
+  return packed;
+}
+
+/** Packs those of a range's placements that lie within `span`, into that span's words. */
+function packRange(
+  {u32, f32}: Words,
+  span: Span,
+  range: PlacementRange,
+  layout: WorldLayout,
+  origin: Vector3
+) {
+  const {geometry} = layout.surfaces[range.surface];
+  const {sphereList} = geometry;
+  const {placements, firstId} = range.owner;
+  const {transforms, visible, ids} = placements;
+  const copies = copiesOf(geometry);
+  const end = Math.min(range.first + range.count, span.first + span.count);
+  let [x, y, z] = origin;
+  let scale = 1;
+  for (let index = Math.max(range.first, span.first); index < end; index++) {
+    const at = (index - span.first) * PLACEMENT.words;
+    const placement = Math.floor((index - range.first) / copies);
+    const sphere = index - range.first - placement * copies;
+    if (sphereList) {
+      x = sphereList.spheres[sphere * 4];
+      y = sphereList.spheres[sphere * 4 + 1];
+      z = sphereList.spheres[sphere * 4 + 2];
+      scale = sphereList.spheres[sphere * 4 + 3];
+    }
+    for (let row = 0; row < 3; row++) {
+      const from = placement * 16 + row;
+      f32[at + offsets.axisX + row] = transforms[from] * scale;
+      f32[at + offsets.axisY + row] = transforms[from + 4] * scale;
+      f32[at + offsets.axisZ + row] = transforms[from + 8] * scale;
+      const translation =
+        transforms[from] * x +
+        transforms[from + 4] * y +
+        transforms[from + 8] * z +
+        transforms[from + 12];
+      f32[at + offsets.translationHigh + row] = translation;
+      f32[at + offsets.translationLow + row] = translation - Math.fround(translation);
+    }
+    u32[at + offsets.surface] = range.surface;
+    u32[at + offsets.instanceId] = ids ? valueAt(ids, placement) : firstId + placement;
+    u32[at + offsets.primitiveId] = sphereList ? sphere : NO_ID;
+    u32[at + offsets.color] = sphereList ? packColor(sphereList, sphere) : WHITE;
+    u32[at + offsets.isHidden] = valueAt(visible, placement) && scale > 0 ? 0 : 1;
+  }
+}
+
+/** @param originOf The grid origin of a surface's mesh, which is folded in here, in double precision. */
+export function packPlacements(
+  layout: WorldLayout,
+  span: Span,
+  originOf: (surface: number) => Vector3
+): Uint32Array {
+  const words = new Words(span.count * PLACEMENT.words);
+  const {ranges} = layout;
+  const end = span.first + span.count;
+  for (let index = rangeIndexOf(layout, span.first); ranges[index]?.first < end; index++) {
+    packRange(words, span, ranges[index], layout, originOf(ranges[index].surface));
+  }
+  return words.u32;
+}

@@ -1,0 +1,59 @@
+import type {ANARIFrame, ClusterBuilds, CommittedWorld} from '../../../device/index.ts';
+import {type Gpu, Heap, SharedCache} from '../../gpu/index.ts';
+import {PageStreamer} from '../geometry/page-streamer.ts';
+import {TextureStore} from '../textures/texture-store.ts';
+import {type SceneStorage, SceneTables} from './scene-tables.ts';
+
+/** The worlds that a runtime's frames show, on the GPU. They share their meshes and images. */
+export class SceneCache implements SceneStorage {
+  readonly gpu: Gpu;
+  readonly heap: Heap;
+  readonly builds: ClusterBuilds;
+  readonly streamer: PageStreamer;
+  readonly textures: TextureStore;
+  readonly #byFrame = new Map<ANARIFrame, SceneTables>();
+  readonly #byWorld = new SharedCache(
+    (world: CommittedWorld) => new SceneTables(this, world),
+    tables => tables.free()
+  );
+
+  constructor(gpu: Gpu, builds: ClusterBuilds) {
+    this.gpu = gpu;
+    this.builds = builds;
+    this.heap = new Heap(gpu, 'scene tables');
+    this.streamer = new PageStreamer(gpu);
+    this.textures = new TextureStore(gpu, this.heap);
+  }
+
+  /** Brings a frame's world up to date, and records the uploads. Call it between passes. */
+  update(frame: ANARIFrame, geometryBudgetBytes: number): SceneTables {
+    const world = frame.committedWorld;
+    let tables = this.#byFrame.get(frame);
+    if (tables?.world !== world) {
+      this.release(frame);
+      tables = this.#byWorld.acquire(world);
+      this.#byFrame.set(frame, tables);
+    }
+    this.streamer.setBudget(geometryBudgetBytes);
+    tables.update();
+    this.heap.flush();
+    this.streamer.update();
+    return tables;
+  }
+
+  release(frame: ANARIFrame): void {
+    const tables = this.#byFrame.get(frame);
+    if (!tables) return;
+    this.#byFrame.delete(frame);
+    this.#byWorld.release(tables.world);
+    if (this.#byFrame.size > 0) return;
+    // No frame is left whose next render would shrink the buffers.
+    this.heap.flush();
+    this.streamer.update();
+  }
+
+  destroy(): void {
+    for (const frame of this.#byFrame.keys()) this.release(frame);
+    this.gpu.retire(this.heap, this.streamer, this.textures);
+  }
+}

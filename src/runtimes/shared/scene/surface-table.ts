@@ -1,0 +1,97 @@
+import type {ClusterMesh} from '../../../clusters/format.ts';
+import type {ClusterBuilds, Span, Vector3, WorldLayout} from '../../../device/index.ts';
+import type {Heap} from '../../gpu/index.ts';
+import type {PageStreamer} from '../geometry/page-streamer.ts';
+import {SURFACE} from './layouts.ts';
+import {Table} from './table.ts';
+
+const ZERO: Vector3 = [0, 0, 0];
+
+/** A world's surfaces, and the meshes that they keep in the page pool. */
+export class SurfaceTable {
+  /** Geometries whose clusters are still being built. */
+  pendingCount = 0;
+  /** Of the deepest mesh. */
+  depth = 0;
+  /** All clusters of all levels, times their placements: more than any view can select. */
+  placedClusterCount = 0;
+  readonly #builds: ClusterBuilds;
+  readonly #streamer: PageStreamer;
+  readonly #table: Table;
+  #meshes: (ClusterMesh | undefined)[] = [];
+  #uploaded: Uint32Array = new Uint32Array(0);
+  #buildVersion = 0;
+
+  constructor(heap: Heap, builds: ClusterBuilds, streamer: PageStreamer) {
+    this.#builds = builds;
+    this.#streamer = streamer;
+    this.#table = new Table(heap, SURFACE);
+  }
+
+  get address(): number {
+    return this.#table.address;
+  }
+
+  /** Whether a build that it waits for may have ended. */
+  get isStale(): boolean {
+    return this.pendingCount > 0 && this.#buildVersion !== this.#builds.version;
+  }
+
+  originOf(surface: number): Vector3 {
+    return this.#meshes[surface]?.origin ?? ZERO;
+  }
+
+  /** Returns the placements whose grid origin has changed. */
+  update({surfaces, ranges}: WorldLayout): Span[] {
+    const before = this.#meshes;
+    const built = surfaces.map(({surface}) => this.#builds.request(surface.state.geometry));
+    this.#buildVersion = this.#builds.version;
+    this.pendingCount = new Set(
+      surfaces.filter((_, slot) => !built[slot]).map(({geometry}) => geometry)
+    ).size;
+    this.#meshes = built.map(mesh => (mesh?.pages.length ? mesh : undefined));
+
+    const rows = surfaces.map(({material, objectId}, slot) => {
+      const mesh = this.#meshes[slot];
+      return {
+        mesh: mesh ? this.#streamer.meshes.acquire(mesh).table.address : 0,
+        material,
+        objectId
+      };
+    });
+    this.#release(before);
+    this.#upload(SURFACE.pack(rows));
+
+    this.depth = this.#meshes.reduce((deepest, mesh) => Math.max(deepest, mesh?.depth ?? 0), 0);
+    this.placedClusterCount = ranges.reduce(
+      (sum, {surface, count}) => sum + count * (this.#meshes[surface]?.clusterCount ?? 0),
+      0
+    );
+    return ranges.filter(({surface}) => {
+      const origin = this.originOf(surface);
+      return (before[surface]?.origin ?? ZERO).some((value, axis) => value !== origin[axis]);
+    });
+  }
+
+  free(): void {
+    this.#release(this.#meshes.splice(0));
+    this.#table.free();
+  }
+
+  #release(meshes: (ClusterMesh | undefined)[]): void {
+    for (const mesh of meshes) if (mesh) this.#streamer.meshes.release(mesh);
+  }
+
+  /** Uploads the rows from the first that differs to the last. */
+  #upload(words: Uint32Array): void {
+    if (this.#table.reserve(words.length / SURFACE.words)) this.#uploaded = new Uint32Array(0);
+    const differs = (word: number, at: number) => word !== this.#uploaded[at];
+    const first = Math.floor(words.findIndex(differs) / SURFACE.words);
+    if (first >= 0)
+      this.#table.write(
+        first,
+        words.subarray(first * SURFACE.words, words.findLastIndex(differs) + 1)
+      );
+    this.#uploaded = words;
+  }
+}

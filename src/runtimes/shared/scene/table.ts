@@ -1,0 +1,45 @@
+import {type Block, type Heap, type Layout, WORD_BYTES} from '../../gpu/index.ts';
+
+/** Room beyond what is needed, so that a table that grows by a row does not move every time. */
+const SLACK = 1.125;
+
+/** An array of one struct in the scene's heap. */
+export class Table {
+  readonly #heap: Heap;
+  readonly #layout: Layout;
+  #block: Block | undefined;
+
+  constructor(heap: Heap, layout: Layout) {
+    this.#heap = heap;
+    this.#layout = layout;
+  }
+
+  get address(): number {
+    return this.#block?.address ?? 0;
+  }
+
+  /** Makes room for `count` rows. Returns true if the table moved, and so must be written whole. */
+  reserve(count: number): boolean {
+    const words = count * this.#layout.words;
+    const length = this.#block?.length ?? 0;
+    if (words <= length && words * 4 >= length) return false;
+    this.free();
+    if (count === 0) return true;
+    this.#block =
+      this.#heap.allocate((count + 1) * SLACK * this.#layout.words) ?? this.#heap.allocate(words);
+    if (this.#block) return true;
+    throw new Error(
+      `The world's ${count} ${this.#layout.name.toLowerCase()}s need ${words * WORD_BYTES} bytes, ` +
+        'more than one buffer may hold on this device; create it with RECOMMENDED_DEVICE_PROPS.'
+    );
+  }
+
+  write(firstRow: number, words: Uint32Array): void {
+    if (words.length > 0) this.#heap.write(this.address + firstRow * this.#layout.words, words);
+  }
+
+  free(): void {
+    this.#heap.free(this.#block);
+    this.#block = undefined;
+  }
+}

@@ -1,0 +1,74 @@
+import type {Buffer} from '@luma.gl/core';
+import {mat4} from '@math.gl/core';
+import {mathWgsl} from '../../../wgsl/common/math.ts';
+import {viewWgsl} from '../../../wgsl/common/view.ts';
+import {bind, type Gpu, Layout, SizedBuffer, type Source, structWgsl} from '../../gpu/index.ts';
+import type {View} from './view.ts';
+
+const VIEW = new Layout('View', {
+  pixelFromWorld: 'mat4x4f',
+  /** Where last frame's view saw what is now at a point. */
+  previousPixelFromWorld: 'mat4x4f',
+  originHigh: 'vec3f',
+  pixelsPerUnit: 'f32',
+  originLow: 'vec3f',
+  farDepth: 'f32',
+  forward: 'vec3f',
+  /** 1 or 0. */
+  perspective: 'f32',
+  imageCorner: 'vec3f',
+  imagePerX: 'vec3f',
+  imagePerY: 'vec3f',
+  size: 'vec2u',
+  targetOffset: 'vec2u'
+});
+
+export const viewBindings = {views: bind.read('array<View>')};
+export const viewSource: Source = [structWgsl(VIEW), mathWgsl, viewWgsl];
+
+/** What single precision loses of each coordinate. */
+export function lowParts(point: readonly number[]): number[] {
+  return point.map(value => value - Math.fround(value));
+}
+
+/** The views of one target, with those of the frame before. */
+export class ViewBuffer {
+  views: readonly View[] = [];
+  /** Whether the frame before had views of the same pixels. */
+  hasPrevious = false;
+  buffer!: Buffer;
+  readonly #gpu: Gpu;
+  readonly #storage: SizedBuffer;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+    this.#storage = new SizedBuffer(gpu, 'views');
+  }
+
+  /** Call it once a frame, between passes. */
+  update(views: readonly View[]): void {
+    const pixelsOf = (list: readonly View[]) =>
+      list.map(view => [view.size, view.targetOffset]).join();
+    this.hasPrevious = pixelsOf(views) === pixelsOf(this.views);
+    const words = VIEW.pack(
+      views.map((view, index) => {
+        const previous = this.hasPrevious ? this.views[index] : view;
+        const moved = view.origin.map((value, axis) => value - previous.origin[axis]);
+        return {
+          ...view,
+          previousPixelFromWorld: mat4.translate([], previous.pixelFromWorld, moved),
+          originHigh: view.origin,
+          originLow: lowParts(view.origin),
+          perspective: Number(view.perspective)
+        };
+      })
+    );
+    this.views = views;
+    this.buffer = this.#storage.fit(words.byteLength);
+    this.#gpu.uploads.write(this.buffer, 0, words);
+  }
+
+  destroy(): void {
+    this.#storage.destroy();
+  }
+}

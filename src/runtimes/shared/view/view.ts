@@ -1,0 +1,117 @@
+import type {Bounds, CameraState, Vector3} from '../../../device/index.ts';
+
+/**
+ * A camera as the GPU uses it. Points are relative to `origin`. Depth is reversed, with 1 at the
+ * near plane, which spreads a float's precision evenly in perspective.
+ */
+export interface View {
+  origin: Vector3;
+  size: readonly [number, number];
+  /** Of its top left pixel in a target that it shares with other views. */
+  targetOffset: readonly [number, number];
+  perspective: boolean;
+  /** To homogeneous pixel coordinates and depth; column-major. */
+  pixelFromWorld: number[];
+  /** Depths below this are clipped. */
+  farDepth: number;
+  /** At distance 1, in perspective. */
+  pixelsPerUnit: number;
+  forward: Vector3;
+  /** The image's top left corner, across the view's axis, and the steps from pixel to pixel. */
+  imageCorner: Vector3;
+  imagePerX: Vector3;
+  imagePerY: Vector3;
+}
+
+/** Depth keys hold depths down to 2^-31, so the near plane is at least this share of the scene. */
+const NEAREST_SHARE = 2 ** -29;
+const SMALLEST_DEPTH = 2 ** -31;
+/** Room around the scene in an orthographic view's depth range, as a share of its size. */
+const DEPTH_PADDING = 1 / 16;
+
+function combine(a: Vector3, timesA: number, b: Vector3 = a, timesB = 0): Vector3 {
+  return [
+    a[0] * timesA + b[0] * timesB,
+    a[1] * timesA + b[1] * timesB,
+    a[2] * timesA + b[2] * timesB
+  ];
+}
+
+/** How far along the camera's axis the scene's centre is, and the radius of the scene. */
+function sceneReach({position, forward}: CameraState, {min, max}: Bounds) {
+  if (min[0] > max[0]) return {middle: 0, radius: 1};
+  const middle = forward.reduce(
+    (sum, part, axis) => sum + part * ((min[axis] + max[axis]) / 2 - position[axis]),
+    0
+  );
+  return {middle, radius: Math.hypot(max[0] - min[0], max[1] - min[1], max[2] - min[2]) / 2 || 1};
+}
+
+/** Depth, times w, is `perDistance` times the distance along the axis, plus `atCamera`. */
+function depthMapping(camera: CameraState, bounds: Bounds) {
+  const {middle, radius} = sceneReach(camera, bounds);
+  const {far = Infinity} = camera;
+  if (camera.perspective) {
+    const farthest = Math.min(Math.abs(middle) + radius, far);
+    const near = Math.max(camera.near ?? 0, farthest * NEAREST_SHARE);
+    return {perDistance: 0, atCamera: near, farDepth: Math.max(near / far, SMALLEST_DEPTH)};
+  }
+  const reach = radius * (1 + DEPTH_PADDING);
+  const near = Math.max(camera.near ?? 0, middle - reach);
+  const perDistance = -1 / (2 * reach);
+  const farDepth = Math.max(1 + (far - near) * perDistance, SMALLEST_DEPTH);
+  return {perDistance, atCamera: 1 - near * perDistance, farDepth};
+}
+
+/** @param bounds Of the scene, from which the depth range follows, so that no unit is assumed. */
+export function viewOf(camera: CameraState, size: readonly [number, number], bounds: Bounds): View {
+  const {right, up, forward, perspective, height} = camera;
+  const [left, bottom, rightEdge, top] = camera.imageRegion;
+  // Without an aspect of its own, a camera has square pixels.
+  const aspect = camera.aspect ?? size[0] / (rightEdge - left) / (size[1] / (top - bottom));
+  const width = height * aspect;
+  const pixelsPerX = size[0] / (width * (rightEdge - left));
+  const pixelsPerY = size[1] / (height * (top - bottom));
+  const cornerX = (left - 0.5) * width;
+  const cornerY = (top - 0.5) * height;
+
+  const {perDistance, atCamera, farDepth} = depthMapping(camera, bounds);
+  const w = perspective ? [...forward, 0] : [0, 0, 0, 1];
+  const rows = [
+    [...right, 0].map((part, at) => (part - cornerX * w[at]) * pixelsPerX),
+    [...up, 0].map((part, at) => (cornerY * w[at] - part) * pixelsPerY),
+    [...combine(forward, perDistance), atCamera],
+    w
+  ];
+  return {
+    origin: camera.position,
+    size,
+    targetOffset: [0, 0],
+    perspective,
+    pixelFromWorld: Array.from({length: 16}, (_, at) => rows[at % 4][at >> 2]),
+    farDepth,
+    pixelsPerUnit: Math.max(pixelsPerX, pixelsPerY),
+    forward,
+    imageCorner: combine(right, cornerX, up, cornerY),
+    imagePerX: combine(right, 1 / pixelsPerX),
+    imagePerY: combine(up, -1 / pixelsPerY)
+  };
+}
+
+/** The point in world space that a pixel's centre shows, from its `depth` channel. */
+export function pointAt(
+  view: View,
+  x: number,
+  y: number,
+  distance: number
+): [number, number, number] {
+  const onImage = combine(
+    view.imageCorner,
+    1,
+    combine(view.imagePerX, x + 0.5, view.imagePerY, y + 0.5),
+    1
+  );
+  const along = view.perspective ? distance / Math.hypot(1, ...onImage) : distance;
+  const offset = combine(view.forward, along, onImage, view.perspective ? along : 1);
+  return [...combine(view.origin, 1, offset, 1)];
+}

@@ -1,0 +1,221 @@
+// A traversal selects clusters, level by level through each mesh's hierarchy. Every kernel strides
+// over its queue with a fixed grid, so none needs indirect arguments or waits for another.
+
+/** What all three culling kernels share. `dispatch` says which traversal and level this is. */
+export const cullWgsl = /* wgsl */ `
+// A record in a view, with what is needed to test it.
+struct Candidate {
+  item: Item,
+  record: Record,
+  view: View,
+  toWorld: mat4x4f,
+  error: ProjectedError,
+}
+
+var<private> selectedTriangles = 0u;
+
+fn traversal() -> u32 {
+  return dispatch / MAX_LEVELS;
+}
+
+fn tolerance() -> Tolerance {
+  switch traversal() {
+    case TRAVERSAL_COARSER: { return Tolerance(settings.coarserPixelError, AUTOMATIC_LEVEL); }
+    case TRAVERSAL_ROOTS: { return Tolerance(0.0, 0x7fffffff); }
+    default: { return Tolerance(settings.pixelError, settings.level); }
+  }
+}
+
+fn candidateOf(item: Item, placement: Placement) -> Candidate {
+  let record = loadRecord(item.record);
+  let view = views[item.view];
+  let toWorld = worldFromGrid(view, placement, record.step);
+  let worldPerGrid = largestStretchOf(placement) * record.step;
+  let error = projectError(view, view.pixelFromWorld * toWorld, worldPerGrid, record);
+  return Candidate(item, record, view, toWorld, error);
+}
+
+// A cluster gives way only to finer ones that are there to be drawn.
+fn givesWay(cluster: Candidate, isCoarse: bool) -> bool {
+  return isCoarse && pageAddress(cluster.item.mesh, cluster.record.page) != 0u;
+}
+
+// Tells the host how many pixels of error this page mends. Floats above zero sort as their bits.
+fn wantPage(candidate: Candidate) {
+  if settings.requestsPages == 0u {
+    return;
+  }
+  const MOST_URGENT = 1e6;
+  let error = candidate.error;
+  let pixels = select(MOST_URGENT, error.size / error.depth, error.size < MOST_URGENT * error.depth);
+  let urgency = bitcast<u32>(max(pixels, 1.0 / MOST_URGENT));
+  let slot = FIRST_PAGE_COUNTER + firstPageNumber(candidate.item.mesh) + candidate.record.page;
+  if counter(slot) < urgency {
+    atomicMax(&counters[slot], urgency);
+  }
+}
+
+fn queueSlot(level: u32, index: u32) -> u32 {
+  return (level % 2u) * settings.queueCapacity + index;
+}
+
+fn queueCounter(level: u32) -> u32 {
+  return FIRST_QUEUE_COUNTER + traversal() * MAX_LEVELS + level;
+}
+
+fn enqueueChildren(branch: Candidate) {
+  let page = pageAddress(branch.item.mesh, branch.record.page);
+  if page == 0u {
+    return;
+  }
+  let level = dispatch % MAX_LEVELS + 1u;
+  let itemCount = (branch.record.count + NODE_WIDTH - 1u) / NODE_WIDTH;
+  let first = atomicAdd(&counters[queueCounter(level)], itemCount);
+  if first + itemCount > settings.queueCapacity {
+    setCounter(COUNTER_HAS_OVERFLOWED, 1u);
+    return;
+  }
+  var item = branch.item;
+  for (var index = 0u; index < itemCount; index++) {
+    item.record = page + branch.record.offset + index * NODE_WIDTH * RECORD_WORDS;
+    item.count = min(branch.record.count - index * NODE_WIDTH, NODE_WIDTH);
+    queue[queueSlot(level, first + index)] = packItem(item);
+  }
+}
+
+// The two ends may meet, which the traversal's end notices; they never reach what is already drawn.
+fn appendVisible(cluster: Candidate) {
+  selectedTriangles += cluster.record.count;
+  if cluster.record.vertexCount > SMALL_CLUSTER_VERTICES {
+    let index = atomicAdd(&counters[COUNTER_LARGE], 1u);
+    if index + counter(COUNTER_MAIN_SMALL) < settings.visibleCapacity {
+      visible[index] = packItem(cluster.item);
+    }
+  } else {
+    let index = atomicAdd(&counters[COUNTER_SMALL], 1u);
+    if index + counter(COUNTER_MAIN_LARGE) < settings.visibleCapacity {
+      visible[smallSlot(index)] = packItem(cluster.item);
+    }
+  }
+}
+
+// What last frame's depth hides waits for this frame's. With no room to wait, it is drawn now.
+fn defers(candidate: Candidate) -> bool {
+  let view = candidate.view;
+  if !isOccluded(view, projectBox(view, view.previousPixelFromWorld * candidate.toWorld, candidate.record)) {
+    return false;
+  }
+  let index = atomicAdd(&counters[COUNTER_DEFERRED], 1u);
+  if index >= settings.queueCapacity {
+    return false;
+  }
+  deferred[index] = packItem(candidate.item);
+  return true;
+}
+
+// Takes a record whose level of detail is right: a cluster to draw, or a branch to open.
+fn visit(candidate: Candidate, isCoarse: bool) {
+  let view = candidate.view;
+  let box = projectBox(view, view.pixelFromWorld * candidate.toWorld, candidate.record);
+  if !mayCoverPixel(box) {
+    return;
+  }
+  if traversal() == TRAVERSAL_MAIN {
+    if settings.hasPreviousDepth != 0u && defers(candidate) {
+      return;
+    }
+  } else if settings.cullsOccluded != 0u && isOccluded(view, box) {
+    return;
+  }
+  if isCoarse {
+    wantPage(candidate);
+  }
+  if isCluster(candidate.record) {
+    appendVisible(candidate);
+  } else {
+    enqueueChildren(candidate);
+  }
+}
+
+fn countSelectedTriangles() {
+  if selectedTriangles > 0u {
+    atomicAdd(&counters[COUNTER_TRIANGLES], selectedTriangles);
+  }
+}
+`;
+
+/** A thread a placement and view. Most of a large field ends here, as its root cluster. */
+export const cullPlacementsWgsl = /* wgsl */ `
+fn cullPlacement(index: u32, view: u32) {
+  let placement = placementAt(index);
+  let surface = surfaceAt(placement.surface);
+  if placement.isHidden != 0u || surface.mesh == 0u {
+    return;
+  }
+  let isSingleSided = materialAt(surface.material).isSingleSided;
+  let item = Item(index, surface.mesh, pageAddress(surface.mesh, ROOT_PAGE), view, 1u, isSingleSided);
+  var candidate = candidateOf(item, placement);
+  let isCoarse = isTooCoarse(candidate.record, candidate.error, tolerance());
+  if givesWay(candidate, isCoarse) {
+    candidate.item.record += RECORD_WORDS;
+    candidate.record = loadRecord(candidate.item.record);
+  }
+  visit(candidate, isCoarse);
+}
+
+@compute @workgroup_size(CULL_THREADS)
+fn cullPlacements(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
+  if traversal() != counter(COUNTER_TRAVERSAL) {
+    return;
+  }
+  for (var index = thread.x; index < scene.placementCount; index += grid.x * CULL_THREADS) {
+    cullPlacement(index, thread.y);
+  }
+  countSelectedTriangles();
+}
+`;
+
+/**
+ * A thread a child of each queued branch. A group's branch and its parents hold the same error and
+ * sphere, and meet the same instructions here, so exactly one of the two levels is drawn.
+ */
+export const cullLevelWgsl = /* wgsl */ `
+@compute @workgroup_size(CULL_THREADS)
+fn cullLevel(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
+  let level = dispatch % MAX_LEVELS;
+  let itemCount = counter(queueCounter(level));
+  if itemCount > settings.queueCapacity {
+    return;
+  }
+  for (var index = thread.x; index < itemCount * NODE_WIDTH; index += grid.x * CULL_THREADS) {
+    var item = unpackItem(queue[queueSlot(level, index / NODE_WIDTH)]);
+    if index % NODE_WIDTH >= item.count {
+      continue;
+    }
+    item.record += (index % NODE_WIDTH) * RECORD_WORDS;
+    let candidate = candidateOf(item, placementAt(item.placement));
+    let isCoarse = isTooCoarse(candidate.record, candidate.error, tolerance());
+    if select(isCoarse, !givesWay(candidate, isCoarse), isCluster(candidate.record)) {
+      visit(candidate, isCoarse);
+    }
+  }
+  countSelectedTriangles();
+}
+`;
+
+/** A thread for each record that last frame's depth hid. Its level of detail is already decided. */
+export const cullDeferredWgsl = /* wgsl */ `
+@compute @workgroup_size(CULL_THREADS)
+fn cullDeferred(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
+  if counter(COUNTER_HAS_OVERFLOWED) != 0u {
+    return;
+  }
+  let itemCount = min(counter(COUNTER_DEFERRED), settings.queueCapacity);
+  for (var index = thread.x; index < itemCount; index += grid.x * CULL_THREADS) {
+    let item = unpackItem(deferred[index]);
+    let candidate = candidateOf(item, placementAt(item.placement));
+    visit(candidate, isTooCoarse(candidate.record, candidate.error, tolerance()));
+  }
+  countSelectedTriangles();
+}
+`;

@@ -1,0 +1,71 @@
+/** Puts vertices on the screen, once for both rasterisers, so that the two meet without cracks. */
+export const screenTriangleWgsl = /* wgsl */ `
+// The precision of graphics hardware, whose coverage the software rasteriser must reproduce.
+const SUBPIXEL_BITS = 8u;
+const SUBPIXELS = f32(1u << SUBPIXEL_BITS);
+// Snapped coordinates are exact in a float up to here.
+const FARTHEST_SNAPPED = 32768.0;
+
+// Which side's triangles are dropped, by how they wind on the screen.
+const CULL_NONE = 0u;
+const CULL_CLOCKWISE = 1u;
+const CULL_COUNTERCLOCKWISE = 2u;
+
+struct HardwareTriangle {
+  corners: array<vec4f, 3>,
+  payload: u32,
+  placement: u32,
+  view: u32,
+  cullMode: u32,
+}
+
+// Homogeneous pixel coordinates and depth. w is 1 exactly if the vertex is snapped; one that needs
+// clipping is scaled instead, which moves no point of its triangles.
+fn screenVertex(pixelFromGrid: mat4x4f, cluster: Cluster, vertex: u32) -> vec4f {
+  let grid = vec3f(gridPosition(cluster, vertex));
+  let clip = fma(pixelFromGrid[0], vec4f(grid.x), fma(pixelFromGrid[1], vec4f(grid.y), fma(pixelFromGrid[2], vec4f(grid.z), pixelFromGrid[3])));
+  if clip.z > clip.w || max(abs(clip.x), abs(clip.y)) >= FARTHEST_SNAPPED * clip.w {
+    return clip * (0.5 / max(maxComponent(abs(clip.xyz)), abs(clip.w)));
+  }
+  let onScreen = clip.xyz / clip.w;
+  return vec4f(round(onScreen.xy * SUBPIXELS) / SUBPIXELS, onScreen.z, 1.0);
+}
+
+fn areSnapped(a: vec4f, b: vec4f, c: vec4f) -> bool {
+  return a.w + b.w + c.w == 3.0;
+}
+
+fn needsHardware(a: vec4f, b: vec4f, c: vec4f) -> bool {
+  let extent = max(a.xy, max(b.xy, c.xy)) - min(a.xy, min(b.xy, c.xy));
+  return !areSnapped(a, b, c) || max(extent.x, extent.y) > settings.softwareLimit;
+}
+
+fn pixelFromGridOf(item: Item, cluster: Cluster) -> mat4x4f {
+  let view = views[item.view];
+  return view.pixelFromWorld * worldFromGrid(view, placementAt(item.placement), cluster.record.step);
+}
+
+fn cullModeOf(item: Item) -> u32 {
+  if item.isSingleSided == 0u {
+    return CULL_NONE;
+  }
+  return select(CULL_CLOCKWISE, CULL_COUNTERCLOCKWISE, handednessOf(placementAt(item.placement)) < 0.0);
+}
+
+fn isCulled(cullMode: u32, isClockwise: bool) -> bool {
+  return cullMode == select(CULL_COUNTERCLOCKWISE, CULL_CLOCKWISE, isClockwise);
+}
+
+// One triangle on its own, for the passes that do not take whole clusters.
+fn screenTriangle(visibleIndex: u32, triangle: u32) -> HardwareTriangle {
+  let item = unpackItem(visible[visibleIndex]);
+  let cluster = openCluster(item.record);
+  var result = HardwareTriangle(array<vec4f, 3>(), packPayload(visibleIndex, triangle), item.placement, item.view, cullModeOf(item));
+  let pixelFromGrid = pixelFromGridOf(item, cluster);
+  let corners = cornersOf(cluster, triangle);
+  for (var corner = 0u; corner < 3u && triangle < cluster.record.count; corner++) {
+    result.corners[corner] = screenVertex(pixelFromGrid, cluster, corners[corner]);
+  }
+  return result;
+}
+`;

@@ -1,0 +1,95 @@
+/** Packs what a pixel shows into two texels. A third holds its ids as they are. */
+export const gBufferWgsl = /* wgsl */ `
+const LARGEST_HALF = 65504.0;
+const UNLIT_BIT = 1u << 31u;
+// Emission is three halves under a shared power of two, so that a sun-bright one fits.
+const EMISSION_EXPONENT_BIAS = 64;
+
+struct PixelGeometry {
+  // To the camera; 0 where there is no surface.
+  distance: f32,
+  faceNormal: vec3f,
+}
+
+struct PixelIds {
+  primitiveId: u32,
+  objectId: u32,
+  instanceId: u32,
+  placement: u32,
+}
+
+struct PixelTexels {
+  material: vec4u,
+  geometry: vec4u,
+}
+
+fn packNormal(normal: vec3f) -> u32 {
+  return pack2x16snorm(octahedralFromUnit(normal));
+}
+
+fn unpackNormal(packed: u32) -> vec3f {
+  return unitFromOctahedral(unpack2x16snorm(packed));
+}
+
+// Three halves, then two bytes.
+fn packColorAndBytes(color: vec3f, bytes: vec2f) -> vec2u {
+  let limited = min(color, vec3f(LARGEST_HALF));
+  return vec2u(pack2x16float(limited.rg), pack2x16float(vec2f(limited.b, 0.0)) | pack4x8unorm(vec4f(0.0, 0.0, bytes)));
+}
+
+fn unpackColor(packed: vec2u) -> vec3f {
+  return vec3f(unpack2x16float(packed.x), unpack2x16float(packed.y & 0xffffu).x);
+}
+
+fn packPixel(shading: Shading, geometry: PixelGeometry) -> PixelTexels {
+  let color = packColorAndBytes(shading.baseColor, vec2f(shading.metallic, shading.roughness));
+  let dielectric = pack4x8unorm(vec4f(sqrt(shading.dielectricReflectance), shading.specular));
+  let exponent = clamp(frexp(maxComponent(shading.emission)).exp, -EMISSION_EXPONENT_BIAS, EMISSION_EXPONENT_BIAS - 1);
+  let exponentByte = f32(exponent + EMISSION_EXPONENT_BIAS) / 255.0;
+  let emission = packColorAndBytes(ldexp(shading.emission, vec3i(-exponent)), vec2f(shading.occlusion, exponentByte));
+  let flags = select(0u, UNLIT_BIT, shading.isUnlit);
+  return PixelTexels(
+    vec4u(packNormal(shading.normal), color, dielectric),
+    vec4u(bitcast<u32>(geometry.distance), packNormal(geometry.faceNormal), emission.x, emission.y | flags));
+}
+
+fn unpackGeometry(texels: PixelTexels) -> PixelGeometry {
+  return PixelGeometry(bitcast<f32>(texels.geometry.x), unpackNormal(texels.geometry.y));
+}
+
+fn unpackShading(texels: PixelTexels) -> Shading {
+  let surfaceBytes = unpack4x8unorm(texels.material.z);
+  let dielectric = unpack4x8unorm(texels.material.w);
+  let exponent = i32((texels.geometry.w & ~UNLIT_BIT) >> 24u) - EMISSION_EXPONENT_BIAS;
+  var shading: Shading;
+  shading.normal = unpackNormal(texels.material.x);
+  shading.baseColor = unpackColor(texels.material.yz);
+  shading.metallic = surfaceBytes.z;
+  shading.roughness = surfaceBytes.w;
+  shading.specular = dielectric.a;
+  shading.dielectricReflectance = dielectric.rgb * dielectric.rgb;
+  shading.occlusion = unpack4x8unorm(texels.geometry.w).z;
+  shading.emission = ldexp(unpackColor(texels.geometry.zw), vec3i(exponent));
+  shading.isUnlit = (texels.geometry.w & UNLIT_BIT) != 0u;
+  return shading;
+}
+
+fn packIds(ids: PixelIds) -> vec4u {
+  return vec4u(ids.primitiveId, ids.objectId, ids.instanceId, ids.placement);
+}
+
+fn unpackIds(texel: vec4u) -> PixelIds {
+  return PixelIds(texel.x, texel.y, texel.z, texel.w);
+}
+`;
+
+/** Needs the G-buffer's textures bound for reading. */
+export const gBufferReadWgsl = /* wgsl */ `
+fn texelsAt(pixel: vec2u) -> PixelTexels {
+  return PixelTexels(textureLoad(materialTexture, pixel, 0), textureLoad(geometryTexture, pixel, 0));
+}
+
+fn idsAt(pixel: vec2u) -> PixelIds {
+  return unpackIds(textureLoad(idTexture, pixel, 0));
+}
+`;

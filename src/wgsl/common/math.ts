@@ -1,0 +1,52 @@
+export const mathWgsl = /* wgsl */ `
+const PI = 3.14159265358979;
+const NO_ID = 0xffffffffu;
+
+fn maxComponent(v: vec3f) -> f32 {
+  return max(v.x, max(v.y, v.z));
+}
+
+// Dividing by the largest component first keeps the square from leaving the range of floats.
+fn normalizeOr(v: vec3f, fallback: vec3f) -> vec3f {
+  let largest = maxComponent(abs(v));
+  if largest < 1e-36 {
+    return fallback;
+  }
+  return normalize(v / largest);
+}
+
+fn signNotZero(value: f32) -> f32 {
+  return select(1.0, -1.0, value < 0.0);
+}
+
+// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
+fn octahedralFromUnit(v: vec3f) -> vec2f {
+  let onOctahedron = v.xy / (abs(v.x) + abs(v.y) + abs(v.z));
+  let folded = (1.0 - abs(onOctahedron.yx)) * vec2f(signNotZero(v.x), signNotZero(v.y));
+  return select(onOctahedron, folded, v.z < 0.0);
+}
+
+fn unitFromOctahedral(encoded: vec2f) -> vec3f {
+  let z = 1.0 - abs(encoded.x) - abs(encoded.y);
+  let fold = max(-z, 0.0);
+  return normalize(vec3f(encoded + select(vec2f(-fold), vec2f(fold), encoded < vec2f()), z));
+}
+
+// IEC 61966-2-1, mirrored below zero and continued above one as extended canvases expect.
+fn srgbFromLinear(linear: vec3f) -> vec3f {
+  let magnitude = abs(linear);
+  let curve = 1.055 * pow(max(magnitude, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+  return sign(linear) * select(curve, 12.92 * magnitude, magnitude <= vec3f(0.0031308));
+}
+
+fn linearFromSrgb(encoded: vec3f) -> vec3f {
+  return select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
+// Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020: PCG.
+fn hash(value: u32) -> u32 {
+  let state = value * 747796405u + 2891336453u;
+  let word = ((state >> ((state >> 28u) + 4u)) ^ state) * 277803737u;
+  return (word >> 22u) ^ word;
+}
+`;

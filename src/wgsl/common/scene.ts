@@ -1,0 +1,55 @@
+/** Needs the bindings `scene`, which says where the tables are, and `tables`. */
+export const sceneWgsl = /* wgsl */ `
+fn placementAt(index: u32) -> Placement {
+  return loadPlacement(scene.placements + index * PLACEMENT_WORDS);
+}
+
+fn surfaceAt(index: u32) -> Surface {
+  return loadSurface(scene.surfaces + index * SURFACE_WORDS);
+}
+
+fn materialAt(index: u32) -> Material {
+  return loadMaterial(scene.materials + index * MATERIAL_WORDS);
+}
+
+fn lightAt(index: u32) -> Light {
+  return loadLight(scene.lights + index * LIGHT_WORDS);
+}
+
+fn axesOf(placement: Placement) -> mat3x3f {
+  return mat3x3f(placement.axisX, placement.axisY, placement.axisZ);
+}
+
+// The placement's axes, scaled as one to a size at which their products neither overflow nor vanish.
+fn shapeOf(placement: Placement) -> mat3x3f {
+  let largest = maxComponent(max(abs(placement.axisX), max(abs(placement.axisY), abs(placement.axisZ))));
+  return axesOf(placement) * (1.0 / max(largest, 1e-36));
+}
+
+// -1 for a mirrored placement, whose triangles wind the other way; else 1.
+fn handednessOf(placement: Placement) -> f32 {
+  return signNotZero(determinant(shapeOf(placement)));
+}
+
+// The cofactor matrix: unlike the inverse transpose, it exists for a flattened placement too.
+fn normalTransformOf(placement: Placement) -> mat3x3f {
+  let shape = shapeOf(placement);
+  let cofactors = mat3x3f(cross(shape[1], shape[2]), cross(shape[2], shape[0]), cross(shape[0], shape[1]));
+  return cofactors * handednessOf(placement);
+}
+
+// The most that a placement lengthens anything: Gershgorin's bound, exact unless it shears.
+fn largestStretchOf(placement: Placement) -> f32 {
+  let axes = axesOf(placement);
+  let gram = transpose(axes) * axes;
+  return sqrt(maxComponent(abs(gram[0]) + abs(gram[1]) + abs(gram[2])));
+}
+
+fn worldFromGrid(view: View, placement: Placement, step: f32) -> mat4x4f {
+  return mat4x4f(
+    vec4f(placement.axisX * step, 0.0),
+    vec4f(placement.axisY * step, 0.0),
+    vec4f(placement.axisZ * step, 0.0),
+    vec4f(relativeTo(view, placement.translationHigh, placement.translationLow), 1.0));
+}
+`;

@@ -1,0 +1,24 @@
+/** "World" space on the GPU is relative to the view's origin, so that floats are finest near it. */
+export const viewWgsl = /* wgsl */ `
+struct Ray {
+  origin: vec3f,
+  direction: vec3f,
+}
+
+// Positions come as the sum of two floats. The large parts cancel exactly near the view.
+fn relativeTo(view: View, high: vec3f, low: vec3f) -> vec3f {
+  return (high - view.originHigh) + (low - view.originLow);
+}
+
+// The direction is not normalised: it reaches one unit along the view's axis.
+fn rayThrough(view: View, pixel: vec2f) -> Ray {
+  let onImage = view.imageCorner + pixel.x * view.imagePerX + pixel.y * view.imagePerY;
+  return Ray(onImage * (1.0 - view.perspective), view.forward + onImage * view.perspective);
+}
+
+// From the camera or, without perspective, from its plane. Never 0, which stands for a miss.
+fn distanceTo(view: View, position: vec3f) -> f32 {
+  let distance = select(dot(position, view.forward), length(position), view.perspective != 0.0);
+  return select(distance, 1e-30, distance == 0.0);
+}
+`;
