@@ -16,4 +16,6 @@ export {
   PAGE_WORDS,
   type RecordValues
 } from './clusters/format.ts';
+export {type ImageTexels, tileCountOf, tileImage} from './clusters/image-tiles.ts';
 export type {BuildOptions, SourceMesh} from './clusters/source-mesh.ts';
+export {TILE_SIZE, type TiledImage} from './clusters/streamed.ts';

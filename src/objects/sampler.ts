@@ -18,11 +18,26 @@ interface ImageBase {
   srgb: boolean | undefined;
 }
 
+/** A `TiledImage` of `lumanari/clusters`, which objects may not import. */
+interface TiledImage extends ImageBase {
+  srgb: boolean;
+  meanColor: readonly number[];
+  readTile(tile: number, signal?: AbortSignal): Promise<Uint8Array>;
+}
+
+/** Past this, a 32-bit texture coordinate no longer tells places within a texel apart. */
+const MAX_TILED_SIDE = 1 << 18;
+
 /** An image as committed. Samplers that share their `image` share one of these. */
 export type SamplerImage = ImageBase &
-  ({/** RGBA. */ texels: Uint8Array | Float32Array} | {bitmap: ImageBitmap} | {texture: Texture});
+  (
+    | {/** RGBA. */ texels: Uint8Array | Float32Array}
+    | {bitmap: ImageBitmap}
+    | {texture: Texture}
+    | {tiles: TiledImage}
+  );
 
-type ImageInput = ANARIArray | ImageBitmap | Texture;
+type ImageInput = ANARIArray | ImageBitmap | Texture | TiledImage;
 
 function toRgba({data}: NumericData, components: number): Uint8Array | Float32Array {
   const unit = unitOf(data);
@@ -56,7 +71,22 @@ function imageOfArray(array: NumericData): SamplerImage {
   return {width, height, texels, srgb: array.srgb ?? (texels instanceof Uint8Array && undefined)};
 }
 
-/** Keyed by an array's committed state or by a bitmap, neither of which changes. */
+function imageOfTiles(tiles: TiledImage): SamplerImage {
+  const {width, height, srgb, meanColor} = tiles;
+  if (
+    ![width, height].every(side => Number.isInteger(side) && side > 0 && side <= MAX_TILED_SIDE)
+  ) {
+    throw new ParameterFault(
+      `must be 1 to ${MAX_TILED_SIDE} texels a side, not ${describe(width)} × ${describe(height)}`
+    );
+  }
+  if (typeof srgb !== 'boolean' || meanColor?.length !== 4 || !meanColor.every(Number.isFinite)) {
+    throw new ParameterFault('must have "srgb", true or false, and a "meanColor" of four bytes');
+  }
+  return {width, height, srgb, tiles};
+}
+
+/** Keyed by an array's committed state, a bitmap or a tiled image, none of which changes. */
 const sharedImages = new WeakMap<object, SamplerImage>();
 
 function shared(key: object, read: () => SamplerImage): SamplerImage {
@@ -82,8 +112,10 @@ const image = parameterKind<ImageInput, SamplerImage>('image', (input, _, owner)
     if (width === 0) throw new ParameterFault('is a closed ImageBitmap; keep it open while in use');
     return shared(input, () => ({width, height, bitmap: input, srgb: undefined}));
   }
+  const tiles = input as TiledImage | null;
+  if (typeof tiles?.readTile === 'function') return shared(tiles, () => imageOfTiles(tiles));
   throw new ParameterFault(
-    `must be an ANARI array, an ImageBitmap or a luma.gl Texture, not ${describe(input)}`
+    `must be an ANARI array, an ImageBitmap, a TiledImage or a luma.gl Texture, not ${describe(input)}`
   );
 });
 
@@ -96,7 +128,8 @@ export const samplerSubtypes = {
       'Looks a surface attribute up in an image, with mipmaps and anisotropic filtering.',
     parameters: {
       image: image({
-        description: 'An array with `dimensions`, an ImageBitmap or a Texture. Row 0 is at v = 0.',
+        description:
+          'An array with `dimensions`, an ImageBitmap, a TiledImage or a Texture. Row 0 is at v = 0.',
         required: true
       }),
       inAttribute: choice(SAMPLER_ATTRIBUTES, {

@@ -39,7 +39,7 @@ function uploadImage(gpu: Gpu, image: SamplerImage, encoding: Encoding): Texture
   const usage = Texture.SAMPLE | Texture.COPY_DST | ('bitmap' in image ? Texture.RENDER : 0);
   const texture = gpu.graphics.createTexture({id: 'image', width, height, format, usage});
   if ('bitmap' in image) texture.copyExternalImage({image: image.bitmap});
-  else {
+  else if ('texels' in image) {
     const {texels} = image;
     const layout = {bytesPerRow: texels.byteLength / height};
     gpu.handle.queue.writeTexture({texture: nativeTexture(texture)}, texels, layout, [

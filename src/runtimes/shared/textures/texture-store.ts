@@ -90,6 +90,7 @@ export class TextureStore {
   }
 
   #store(image: SamplerImage, encoding: Encoding): StoredImage {
+    if ('tiles' in image) return {refusal: 'is tiled, which this renderer does not stream'};
     const largest = this.#gpu.handle.limits.maxTextureDimension2D;
     if (Math.max(image.width, image.height) > largest) {
       return {refusal: `is larger than the ${largest} texels a side that this device allows`};
