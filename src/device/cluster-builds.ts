@@ -22,6 +22,14 @@ const NOTHING: ClusterMesh = {
   triangleCount: 0
 };
 
+/** What to draw for a geometry. */
+export interface GeometryClusters {
+  /** Has no pages if there is nothing to draw. */
+  mesh: ClusterMesh;
+  /** If not, `mesh` is a stand-in: ask again once `version` has risen. */
+  isFinal: boolean;
+}
+
 let isBuilderReady = false;
 builderReady.then(() => {
   isBuilderReady = true;
@@ -34,6 +42,7 @@ export class ClusterBuilds {
   readonly #report: (status: Status) => void;
   readonly #built = new WeakMap<TriangleMesh, ClusterMesh>();
   readonly #queue = new Map<GeometryState, ANARIGeometry>();
+  readonly #awaited = new Map<object, ReadonlySet<ANARIGeometry>>();
   #background: Promise<void> | undefined;
   #inlineTriangles = 0;
 
@@ -43,21 +52,32 @@ export class ClusterBuilds {
 
   /**
    * The clusters of a geometry as committed. Small meshes are built at once, so that a simple
-   * scene's first frame is whole. Others are undefined until `version` has risen.
+   * scene's first frame is whole. Others have a stand-in until `version` has risen.
    */
-  request(geometry: ANARIGeometry): ClusterMesh | undefined {
+  request(geometry: ANARIGeometry): GeometryClusters {
     const {state} = geometry;
     const built = this.#built.get(state.mesh);
-    if (built) return built;
+    if (built) return {mesh: built, isFinal: true};
 
     const cost = state.mesh.indices.length / 3 + MESH_OVERHEAD;
     if (isBuilderReady && !this.#queue.has(state)) {
       if (this.#inlineTriangles + cost <= INLINE_TRIANGLES)
-        return this.#buildInline(geometry, cost);
+        return {mesh: this.#buildInline(geometry, cost), isFinal: true};
     }
     this.#queue.set(state, geometry);
     this.#background ??= this.#drainQueue();
-    return undefined;
+    return {mesh: NOTHING, isFinal: false};
+  }
+
+  /** Says which unfinished geometries `user` waits for now. A build that all have left is dropped. */
+  waitFor(user: object, geometries: ReadonlySet<ANARIGeometry>): void {
+    const before = this.#awaited.get(user) ?? [];
+    if (geometries.size > 0) this.#awaited.set(user, geometries);
+    else this.#awaited.delete(user);
+    const awaited = [...this.#awaited.values()];
+    for (const geometry of before) {
+      if (!awaited.some(set => set.has(geometry))) this.#queue.delete(geometry.state);
+    }
   }
 
   /** Resolves when all that was requested is built. */

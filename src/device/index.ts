@@ -38,7 +38,7 @@ export {
 export type {Status} from '../objects/status.ts';
 export {NO_ID} from '../objects/surface.ts';
 export {type ChangeSet, mergeSpans, type Span} from './change-set.ts';
-export type {ClusterBuilds} from './cluster-builds.ts';
+export type {ClusterBuilds, GeometryClusters} from './cluster-builds.ts';
 export type {CommittedWorld} from './committed-world.ts';
 export type {ANARIFrame, FrameTarget} from './frame.ts';
 export * from './runtime.ts';

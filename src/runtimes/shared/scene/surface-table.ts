@@ -46,10 +46,12 @@ export class SurfaceTable {
     const before = this.#meshes;
     const built = surfaces.map(({surface}) => this.#builds.request(surface.state.geometry));
     this.#buildVersion = this.#builds.version;
-    this.pendingCount = new Set(
-      surfaces.filter((_, slot) => !built[slot]).map(({geometry}) => geometry)
-    ).size;
-    this.#meshes = built.map(mesh => (mesh?.pages.length ? mesh : undefined));
+    const pending = new Set(
+      surfaces.filter((_, slot) => !built[slot].isFinal).map(({surface}) => surface.state.geometry)
+    );
+    this.#builds.waitFor(this, pending);
+    this.pendingCount = pending.size;
+    this.#meshes = built.map(({mesh}) => (mesh.pages.length > 0 ? mesh : undefined));
 
     const rows = surfaces.map(({material, objectId}, slot) => {
       const mesh = this.#meshes[slot];
@@ -74,6 +76,7 @@ export class SurfaceTable {
   }
 
   free(): void {
+    this.#builds.waitFor(this, new Set());
     this.#release(this.#meshes.splice(0));
     this.#table.free();
   }
