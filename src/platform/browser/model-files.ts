@@ -1,0 +1,12 @@
+/** Text is a URL, relative to the page. */
+export function toUrl(source: string): URL {
+  return new URL(source, globalThis.document?.baseURI ?? location.href);
+}
+
+export async function realFileUrl(url: URL): Promise<URL> {
+  return url;
+}
+
+export async function openFileUrl(): Promise<never> {
+  throw new Error('a page cannot read "file:" URLs; serve the file, or pass it as a Blob');
+}

@@ -1,0 +1,10 @@
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const LONGEST_QUOTE = 80;
+
+/** Quotes a file's own text for a message, with control characters escaped. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+}

@@ -1,0 +1,48 @@
+import {messageOf, quote} from '../errors.ts';
+import type {ModelImage, Warn} from '../model.ts';
+import {type ModelFile, readWhole} from './model-file.ts';
+
+export interface NamedFile {
+  file: ModelFile;
+  bytes: Uint8Array;
+}
+
+async function readAtSegments(from: ModelFile, segments: string[]): Promise<NamedFile> {
+  const file = await from.resolve(segments.map(encodeURIComponent).join('/'));
+  return {file, bytes: await readWhole(file)};
+}
+
+/**
+ * Reads a file that OBJ, MTL or PLY names by a path. That is often a path on the author's machine,
+ * so a file of the same name beside `from` stands in for it.
+ */
+export async function readNamedFile(from: ModelFile, path: string): Promise<NamedFile> {
+  if (/^https?:\/\//i.test(path)) {
+    const file = await from.resolve(path);
+    return {file, bytes: await readWhole(file)};
+  }
+  const segments = path.replace(/^"(.*)"$/, '$1').split(/[\\/]+/);
+  try {
+    return await readAtSegments(from, segments);
+  } catch (error) {
+    if (segments.length === 1) throw error;
+    return readAtSegments(from, segments.slice(-1)).catch(() => Promise.reject(error));
+  }
+}
+
+export function missingTextureMessage(name: string, cause: unknown): string {
+  return `the texture ${quote(name)} is left out: ${messageOf(cause)}`;
+}
+
+export async function readNamedImage(
+  from: ModelFile,
+  path: string,
+  warn: Warn
+): Promise<ModelImage | undefined> {
+  try {
+    return {name: path, bytes: (await readNamedFile(from, path)).bytes};
+  } catch (error) {
+    warn(missingTextureMessage(path, error));
+    return undefined;
+  }
+}

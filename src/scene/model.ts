@@ -1,0 +1,100 @@
+// What readers make of a file: plain data, which needs no device.
+
+import type {
+  CameraParameters,
+  LightParameters,
+  MaterialParameters,
+  SamplerParameters
+} from 'lumanari';
+
+/** Indexed triangles. Attributes have an element a vertex. */
+export interface ModelMesh {
+  positions: Float32Array | Float64Array;
+  indices: Uint32Array;
+  normals?: Float32Array;
+  /** With handedness in w. */
+  tangents?: Float32Array;
+  /** With v = 0 at the top of an image. */
+  uv0?: Float32Array;
+  uv1?: Float32Array;
+  /** Linear RGBA. */
+  colors?: Float32Array;
+}
+
+/** An image as its file holds it, since decoded ones are many times larger. */
+export interface ModelImage {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export interface ModelSampler<Image = ModelImage> extends Omit<SamplerParameters, 'image'> {
+  image: Image;
+}
+
+type PhysicalParameters = MaterialParameters<'physicallyBased'>;
+
+/** A `physicallyBased` material. */
+export interface ModelMaterial<Image = ModelImage> {
+  parameters: PhysicalParameters;
+  /** By the parameter that each is for. */
+  samplers: Partial<Record<keyof PhysicalParameters, ModelSampler<Image>>>;
+}
+
+export interface ModelSurface<Mesh = ModelMesh, Image = ModelImage> {
+  mesh: Mesh;
+  material: ModelMaterial<Image>;
+}
+
+/** Surfaces that are placed together, once or many times. */
+export interface ModelPart<Mesh = ModelMesh, Image = ModelImage> {
+  name: string;
+  surfaces: ModelSurface<Mesh, Image>[];
+  /** 16 column-major numbers a placement. */
+  transforms: Float64Array;
+}
+
+export interface ModelLight {
+  subtype: 'directional' | 'point' | 'spot';
+  parameters: LightParameters<'directional'> & LightParameters<'spot'>;
+}
+
+export interface ModelCamera {
+  subtype: 'perspective' | 'orthographic';
+  parameters: CameraParameters<'perspective'> & CameraParameters<'orthographic'>;
+}
+
+/** Meshes, materials and images that are used more than once are the same object each time. */
+export interface Model<Mesh = ModelMesh, Image = ModelImage> {
+  parts: ModelPart<Mesh, Image>[];
+  /** In world space, as the cameras are. */
+  lights: ModelLight[];
+  cameras: ModelCamera[];
+}
+
+/** Takes a phrase about what was skipped or is missing. */
+export type Warn = (message: string) => void;
+
+export function modelOfSurfaces(name: string, surfaces: ModelSurface[]): Model {
+  const transforms = Float64Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
+  return {
+    parts: surfaces.length > 0 ? [{name, surfaces, transforms}] : [],
+    lights: [],
+    cameras: []
+  };
+}
+
+/** For surfaces that have no material of their own. */
+export function plainMaterial({colors}: Pick<ModelMesh, 'colors'>): ModelMaterial {
+  const baseColor = colors ? [1, 1, 1] : [0.7, 0.7, 0.7];
+  return {parameters: {baseColor, metallic: 0, roughness: 0.6}, samplers: {}};
+}
+
+export function repeatingSampler(image: ModelImage): ModelSampler {
+  return {image, wrapMode1: 'repeat', wrapMode2: 'repeat'};
+}
+
+/** Every sampler of a model, with the parameter that it is for. */
+export function samplersOf<Image>({parts}: Model<unknown, Image>): [string, ModelSampler<Image>][] {
+  const materials = new Set(parts.flatMap(part => part.surfaces.map(({material}) => material)));
+  return [...materials].flatMap(({samplers}) => Object.entries(samplers));
+}

@@ -1,0 +1,108 @@
+import {messageOf, quote} from '../errors.ts';
+import type {Input} from '../input/byte-reader.ts';
+import type {ModelFile} from '../input/model-file.ts';
+import {type NamedFile, readNamedFile, readNamedImage} from '../input/named-files.ts';
+import {TextScanner} from '../input/text-scanner.ts';
+import {memoize} from '../memoize.ts';
+import {
+  type Model,
+  type ModelMaterial,
+  type ModelSurface,
+  modelOfSurfaces,
+  plainMaterial,
+  type Warn
+} from '../model.ts';
+import {ObjGeometry} from './geometry.ts';
+import {convertMaterial, parseMaterialLibrary} from './materials.ts';
+
+const SKIPPED_SHAPES = new Map([
+  ['l', 'lines'],
+  ['p', 'points'],
+  ['curv', 'curves'],
+  ['surf', 'free-form surfaces']
+]);
+
+/** Statements that change nothing in the picture, or that belong to a skipped shape. */
+const IGNORED_STATEMENT =
+  /^(g|o|s|vp|mg|cstype|deg|bmat|step|curv2|parm|trim|hole|scrv|sp|end|con|usemap|maplib|lod)$/;
+
+async function readStatements({reader}: Input, warn: Warn) {
+  const scanner = new TextScanner(reader);
+  const geometry = new ObjGeometry(scanner);
+  const libraries = new Set<string>();
+  let firstUnknown: string | undefined;
+  const readOther = () => {
+    const [keyword] = scanner.readRestOfLine().split(/\s/, 1);
+    if (SKIPPED_SHAPES.has(keyword)) warn(`its ${SKIPPED_SHAPES.get(keyword)} are skipped`);
+    else if (!IGNORED_STATEMENT.test(keyword)) {
+      firstUnknown ??= `${quote(keyword)} on line ${scanner.line}`;
+    }
+  };
+  const readLines = () => {
+    for (; scanner.hasLine; scanner.skipLine()) {
+      if (!scanner.hasWord()) continue;
+      if (scanner.acceptWord('v')) geometry.readPosition();
+      else if (scanner.acceptWord('f')) geometry.readFace();
+      else if (scanner.acceptWord('vt')) geometry.readCoordinates();
+      else if (scanner.acceptWord('vn')) geometry.readNormal();
+      else if (scanner.acceptWord('usemtl')) geometry.useMaterial(scanner.readRestOfLine());
+      else if (scanner.acceptWord('mtllib')) libraries.add(scanner.readRestOfLine());
+      else readOther();
+    }
+  };
+  while (await scanner.load()) readLines();
+
+  if (geometry.positionCount === 0) {
+    throw new Error('it has no vertices; an OBJ file is ASCII or UTF-8 text with "v" lines');
+  }
+  if (firstUnknown) warn(`unknown statements are skipped, the first being ${firstUnknown}`);
+  const meshes = geometry.finish();
+  if (meshes.length === 0) {
+    warn(`it has no faces, so its ${geometry.positionCount} points are skipped`);
+  }
+  return {meshes, libraries};
+}
+
+/** An `mtllib` statement gives one name, which may hold spaces, or several. */
+async function readLibraries(file: ModelFile, statement: string, warn: Warn): Promise<NamedFile[]> {
+  const libraries: NamedFile[] = [];
+  for (const path of statement.split(/(?<=\.mtl"?)\s+/i)) {
+    try {
+      libraries.push(await readNamedFile(file, path));
+    } catch (error) {
+      warn(`the material library ${quote(path)} is left out: ${messageOf(error)}`);
+    }
+  }
+  return libraries;
+}
+
+/** Materials are converted when first used, so that unused textures are not read. */
+async function readMaterials(file: ModelFile, statements: Set<string>, warn: Warn) {
+  const converters = new Map<string, () => Promise<ModelMaterial>>();
+  for (const statement of statements) {
+    for (const library of await readLibraries(file, statement, warn)) {
+      const readImage = memoize((path: string) => readNamedImage(library.file, path, warn));
+      for (const [name, found] of parseMaterialLibrary(new TextDecoder().decode(library.bytes))) {
+        converters.set(name, () => convertMaterial(name, found, readImage, warn));
+      }
+    }
+  }
+  return memoize(async (name: string) => {
+    if (!converters.has(name)) warn(`the material ${quote(name)} is not defined, so it is grey`);
+    return converters.get(name)?.();
+  });
+}
+
+/** Reads Wavefront's format as a stream, into one mesh a material. */
+export async function readObj(input: Input, file: ModelFile, warn: Warn): Promise<Model> {
+  const {meshes, libraries} = await readStatements(input, warn);
+  const materialNamed = await readMaterials(file, libraries, warn);
+  const surfaces: ModelSurface[] = [];
+  for (const {mesh, material: name} of meshes) {
+    const material = (name && (await materialNamed(name))) || plainMaterial(mesh);
+    // A scan's vertex colours repeat its texture, and would darken it.
+    if (material.samplers.baseColorTexture && mesh.uv0) delete mesh.colors;
+    surfaces.push({mesh, material});
+  }
+  return modelOfSurfaces(file.name, surfaces);
+}
