@@ -1,0 +1,60 @@
+import {Vector3} from '@math.gl/core';
+import {type ANARIFrame, NO_ID} from 'lumanari';
+import {FOVY, GROUND_ID, groundSide, type Viewpoint} from '../../examples/scenes/field.ts';
+import type {Check} from './case.ts';
+
+/** 0.7 (0.5 + 3 cos θ / π), with cos θ = 2 / √6. */
+export const LIT_GROUND_RADIANCE = 0.896;
+const RADIANCE_TOLERANCE = 0.005;
+/** Rays that meet the ground this near to its edge may go either way. */
+const GROUND_INTERIOR = 0.99;
+
+export function percent(fraction: number): string {
+  return `${(100 * fraction).toFixed(1)}%`;
+}
+
+/** The pixels whose rays, at the height `y`, are inside the square of `side` about the y axis. */
+export function pixelsOverSquare(
+  {position, direction}: Viewpoint,
+  [width, height]: readonly number[],
+  {side, y}: {side: number; y: number}
+): number[] {
+  const forward = new Vector3(direction).normalize();
+  const right = forward.clone().cross([0, 1, 0]).normalize();
+  const up = right.clone().cross(forward);
+  const pixelSize = (2 * Math.tan(FOVY / 2)) / height;
+  const pixels = [];
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const across = ((pixel % width) + 0.5 - width / 2) * pixelSize;
+    const upward = (height / 2 - Math.floor(pixel / width) - 0.5) * pixelSize;
+    const ray = (axis: number) => forward[axis] + across * right[axis] + upward * up[axis];
+    const distance = (y - position[1]) / ray(1);
+    const reach = (axis: number) => Math.abs(position[axis] + distance * ray(axis));
+    const isInside = Math.max(reach(0), reach(2)) < (GROUND_INTERIOR * side) / 2;
+    if (distance > 0 && isInside) pixels.push(pixel);
+  }
+  return pixels;
+}
+
+/** Checks the last frame of a field of `size` against what is known of it in closed form. */
+export async function checkField(
+  frame: ANARIFrame,
+  viewpoint: Viewpoint,
+  size: number
+): Promise<Check[]> {
+  const {data: ids} = await frame.map('objectId');
+  const {data: radiance} = await frame.map('radiance');
+  const overGround = pixelsOverSquare(viewpoint, frame.size, {side: groundSide(size), y: 0});
+  const holes = overGround.filter(pixel => ids[pixel] === NO_ID).length;
+  const ground = overGround.filter(pixel => ids[pixel] === GROUND_ID);
+  const brightest = ground.reduce((most, pixel) => Math.max(most, radiance[pixel * 4]), 0);
+  const hidden = 1 - (ground.length + holes) / overGround.length;
+  return [
+    {
+      passed: Math.abs(brightest - LIT_GROUND_RADIANCE) < RADIANCE_TOLERANCE,
+      description: `lit ground ${brightest.toFixed(3)}`
+    },
+    {passed: holes === 0, description: `${holes} holes`},
+    {passed: hidden > 0, description: `objects hide ${percent(hidden)} of it`}
+  ];
+}

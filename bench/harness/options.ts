@@ -1,0 +1,56 @@
+import {Argument, Command, InvalidArgumentError} from 'commander';
+import {frameSize, wholeNumber} from '../../examples/arguments.ts';
+import {DRAGON_PATH} from '../../examples/scenes/dragon.ts';
+import type {Case} from './case.ts';
+
+export type Parameters = Record<string, unknown>;
+
+export interface Options {
+  size: [number, number];
+  frames: number;
+  warmUp: number;
+  out: string;
+  dragon: string;
+  /** Every combination of the renderer parameters that are varied. */
+  vary: Parameters[];
+  smallField: number;
+  mediumField: number;
+  largeField: number;
+  meshes: number;
+}
+
+/** Numbers and booleans are what they look like; the rest is text. */
+function parameterValue(text: string): unknown {
+  if (text === 'true' || text === 'false') return text === 'true';
+  return Number.isNaN(Number(text)) ? text : Number(text);
+}
+
+function combine(text: string, combinations: Parameters[]): Parameters[] {
+  const [, name, values] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('It must be like pixelError=1,2,4.');
+  return combinations.flatMap(others =>
+    values.split(',').map(value => ({...others, [name]: parameterValue(value)}))
+  );
+}
+
+export function parseCommandLine(cases: Record<string, Case>): {names: string[]; options: Options} {
+  const list = Object.entries(cases).map(
+    ([name, each]) => `  ${name.padEnd(14)}${each.description}`
+  );
+  const command = new Command('npm run bench --')
+    .addArgument(new Argument('[cases...]', 'all, if none is named').choices(Object.keys(cases)))
+    .option('--size <WxH>', 'of the frame', frameSize, [1920, 1080])
+    .option('--frames <count>', 'that are timed', wholeNumber, 60)
+    .option('--warm-up <count>', 'frames before those', wholeNumber, 20)
+    .option('--out <folder>', 'for the pictures and results', 'output/bench')
+    .option('--dragon <file>', 'the Stanford dragon, as .ply.gz', DRAGON_PATH)
+    .option('--vary <name=a,b>', 'values of a renderer parameter; repeatable', combine, [{}])
+    .option('--small-field <side>', 'dragons along the field that the peer draws', wholeNumber, 10)
+    .option('--medium-field <side>', 'dragons along the medium field', wholeNumber, 100)
+    .option('--large-field <side>', 'dragons along the large field', wholeNumber, 1000)
+    .option('--meshes <count>', 'distinct small meshes', wholeNumber, 20_000)
+    .addHelpText('after', `\nCases:\n${list.join('\n')}`)
+    .parse();
+  const names = command.args.length > 0 ? command.args : Object.keys(cases);
+  return {names, options: command.opts<Options>()};
+}

@@ -1,0 +1,86 @@
+import {Vector3} from '@math.gl/core';
+import type {GpuStatistics} from 'lumanari';
+import type {Point, Viewpoint} from '../../examples/scenes/field.ts';
+import type {FrameTimes} from './case.ts';
+import type {Options} from './options.ts';
+
+/** A renderer as the clock sees it. Ours and the peers go through the same loop. */
+export interface Timed {
+  queue: GPUQueue;
+  moveCamera(viewpoint: Viewpoint): void;
+  render(): void;
+  /** For a renderer whose `render` only records. */
+  submit?(): void;
+  readStatistics?(): Promise<GpuStatistics>;
+}
+
+const RADIANS_A_FRAME = 0.002;
+
+export function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** A slow orbit about the y axis that ends at `last`, so that the last picture is of a known view. */
+function orbit(last: Viewpoint, frames: number): Viewpoint[] {
+  return Array.from({length: frames}, (_, frame) => {
+    const radians = (frame + 1 - frames) * RADIANS_A_FRAME;
+    const turn = (point: Point) => [...new Vector3(point).rotateY({radians})] as Point;
+    return {position: turn(last.position), direction: turn(last.direction)};
+  });
+}
+
+function gpuMedians(frames: GpuStatistics[]): Partial<FrameTimes> {
+  if (frames.length === 0) return {};
+  const drawnTriangleCount = median(frames.map(frame => frame.drawnTriangleCount));
+  if (frames[0].gpuMilliseconds === undefined) return {drawnTriangleCount};
+  const stages = Object.keys(frames[0].stageMilliseconds).map(stage => [
+    stage,
+    median(frames.map(frame => frame.stageMilliseconds[stage] ?? 0))
+  ]);
+  return {
+    drawnTriangleCount,
+    gpuMilliseconds: median(frames.map(frame => frame.gpuMilliseconds ?? 0)),
+    stageMilliseconds: Object.fromEntries(stages)
+  };
+}
+
+async function drawDrained(timed: Timed, viewpoint: Viewpoint) {
+  const start = performance.now();
+  timed.moveCamera(viewpoint);
+  timed.render();
+  const cpu = performance.now() - start;
+  timed.submit?.();
+  await timed.queue.onSubmittedWorkDone();
+  return {cpu, wall: performance.now() - start, statistics: await timed.readStatistics?.()};
+}
+
+async function drawQueued(timed: Timed, path: Viewpoint[]): Promise<number> {
+  const start = performance.now();
+  for (const viewpoint of path) {
+    timed.moveCamera(viewpoint);
+    timed.render();
+    timed.submit?.();
+  }
+  await timed.queue.onSubmittedWorkDone();
+  return (performance.now() - start) / path.length;
+}
+
+/** Times frames with the camera moving. The last one that it draws is from `viewpoint`. */
+export async function timeFrames(
+  timed: Timed,
+  viewpoint: Viewpoint,
+  {frames, warmUp}: Options
+): Promise<FrameTimes> {
+  const path = orbit(viewpoint, warmUp + 2 * frames);
+  for (const each of path.splice(0, warmUp)) await drawDrained(timed, each);
+  const queuedMilliseconds = await drawQueued(timed, path.splice(0, frames));
+  const samples = [];
+  for (const each of path) samples.push(await drawDrained(timed, each));
+  return {
+    wallMilliseconds: median(samples.map(({wall}) => wall)),
+    queuedMilliseconds,
+    cpuMilliseconds: median(samples.map(({cpu}) => cpu)),
+    ...gpuMedians(samples.flatMap(({statistics}) => statistics ?? []))
+  };
+}

@@ -1,0 +1,46 @@
+import {availableParallelism, cpus} from 'node:os';
+import {adapterName} from '../examples/adapter-name.ts';
+import {build} from './cases/build.ts';
+import {cpuTime} from './cases/cpu-time.ts';
+import {fields} from './cases/fields.ts';
+import {meshes} from './cases/meshes.ts';
+import {peer} from './cases/peer.ts';
+import {portable} from './cases/portable.ts';
+import {presentation} from './cases/presentation.ts';
+import type {Case} from './harness/case.ts';
+import {parseCommandLine} from './harness/options.ts';
+import {Report} from './harness/report.ts';
+import {Session} from './harness/session.ts';
+
+const CASES: Record<string, Case> = {
+  peer,
+  fields,
+  portable,
+  meshes,
+  'cpu-time': cpuTime,
+  presentation,
+  build
+};
+
+const {names, options} = parseCommandLine(CASES);
+const session = new Session(options);
+const adapter = adapterName((await session.device()).device);
+const report = new Report(
+  {adapter, processor: cpus()[0].model, cores: availableParallelism()},
+  options
+);
+
+for (const name of names) {
+  try {
+    for await (const result of CASES[name].run(session)) {
+      const checks = [...result.checks, ...session.takeComplaints()];
+      if (checks.some(({passed}) => !passed)) process.exitCode = 1;
+      await report.add({...result, checks});
+    }
+  } catch (error) {
+    console.error(`The case "${name}" failed:`, error);
+    process.exitCode = 1;
+  }
+}
+session.destroy();
+console.log(`\nPictures and results are in ${options.out}.`);

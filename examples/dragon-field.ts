@@ -1,0 +1,36 @@
+// Renders a field of Stanford dragons to a picture, with no window.
+
+import {Command} from 'commander';
+import {ANARIDevice} from 'lumanari';
+import {createHeadlessDevice} from 'lumanari/node';
+import {frameSize, wholeNumber} from './arguments.ts';
+import {writePng} from './png.ts';
+import {readDragon} from './scenes/dragon.ts';
+import {FOVY, newField, SKY} from './scenes/field.ts';
+import {newMeshGeometry} from './scenes/meshes.ts';
+
+const {field, size, out} = new Command('npm start --')
+  .option('--field <side>', 'dragons along each side', wholeNumber, 100)
+  .option('--size <WxH>', 'of the picture', frameSize, [1280, 720])
+  .option('--out <file>', 'the PNG to write', 'output/dragon-field.png')
+  .parse()
+  .opts<{field: number; size: [number, number]; out: string}>();
+
+const graphics = await createHeadlessDevice();
+const anari = new ANARIDevice(graphics);
+
+console.log(`Building and drawing ${field} by ${field} dragons.`);
+const {world, viewpoint} = newField(anari, newMeshGeometry(anari, await readDragon()), field);
+const camera = anari.newCamera('perspective', {...viewpoint, fovy: FOVY});
+const renderer = anari.newRenderer('nanite', SKY);
+const frame = anari.newFrame({world, camera, renderer, size});
+
+await frame.settle();
+await writePng(out, await frame.map('color'));
+
+const {triangleCount, drawnTriangleCount} = await frame.readStatistics();
+const [drawn, all] = [drawnTriangleCount, triangleCount].map(count => count.toLocaleString('en'));
+console.log(`Drew ${drawn} triangles for the scene's ${all}, and wrote ${out}.`);
+
+anari.destroy();
+graphics.destroy();
