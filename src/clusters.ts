@@ -19,3 +19,29 @@ export {
 export {type ImageTexels, tileCountOf, tileImage} from './clusters/image-tiles.ts';
 export type {BuildOptions, SourceMesh} from './clusters/source-mesh.ts';
 export {TILE_SIZE, type TiledImage} from './clusters/streamed.ts';
+export {FORMAT_VERSION, isClusterFile} from './files/container/header.ts';
+export type {ImageOptions} from './files/encode-assets.ts';
+export {ClusterFileError, type ClusterFileErrorCode} from './files/errors.ts';
+export {
+  type ClusterModel,
+  isModelSampler,
+  type ModelInstance,
+  type ModelMaterial,
+  type ModelSampler,
+  type ModelSurface,
+  type PlainParameter
+} from './files/model.ts';
+export {type ClusterFile, type OpenOptions, openClusters} from './files/open.ts';
+export type {ByteSource} from './files/sources/byte-source.ts';
+export type {ClusterSource} from './files/sources/parts.ts';
+export {
+  type ClusterContent,
+  encodeClusters,
+  type PartInfo,
+  type PartSink,
+  saveClusters,
+  type WriteOptions,
+  type WriteProgress,
+  type WriteSummary,
+  writeClusters
+} from './files/write.ts';

@@ -1,0 +1,18 @@
+import {ClusterFileError} from './errors.ts';
+
+const LIMITS = {
+  parts: 100_000,
+  'pages and tiles': 2 ** 31 - 1,
+  'texels along the side of an image': 65_536,
+  /** Before compression: the description, the root pages and the placements. */
+  'bytes of manifest': 2 ** 30,
+  'bytes in a page or tile': 2 ** 20
+};
+
+export function checkLimit(what: keyof typeof LIMITS, count: number): void {
+  if (count <= LIMITS[what]) return;
+  throw new ClusterFileError(
+    'limit',
+    `A .clusters file holds at most ${LIMITS[what]} ${what}, not ${count}.`
+  );
+}
