@@ -85,8 +85,8 @@ export function modelOfSurfaces(name: string, surfaces: ModelSurface[]): Model {
 
 /** For surfaces that have no material of their own. */
 export function plainMaterial({colors}: Pick<ModelMesh, 'colors'>): ModelMaterial {
-  const baseColor = colors ? [1, 1, 1] : [0.7, 0.7, 0.7];
-  return {parameters: {baseColor, metallic: 0, roughness: 0.6}, samplers: {}};
+  const baseColor = colors ? [1, 1, 1] : [0.6, 0.6, 0.6];
+  return {parameters: {baseColor, metallic: 0, roughness: 0.5}, samplers: {}};
 }
 
 export function repeatingSampler(image: ModelImage): ModelSampler {

@@ -1,0 +1,67 @@
+import {basename} from 'node:path';
+import {type Command, InvalidArgumentError} from 'commander';
+
+function numbersIn(text: string): number[] {
+  return text.split(',').map(part => (part.trim() === '' ? Number.NaN : Number(part)));
+}
+
+export function parsePositive(text: string): number {
+  const value = Number(text);
+  if (value > 0 && Number.isFinite(value)) return value;
+  throw new InvalidArgumentError('It must be a number above 0.');
+}
+
+export function parseCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number above 0.');
+}
+
+export function parseSize(text: string): number[] {
+  const size = /^(\d+)\s*[x×]\s*(\d+)$/i.exec(text)?.slice(1).map(Number);
+  if (size?.every(side => side > 0)) return size;
+  throw new InvalidArgumentError('It must be a width and a height, such as 1920x1080.');
+}
+
+export function parseVector(text: string): number[] {
+  const numbers = numbersIn(text);
+  if (numbers.length === 3 && numbers.every(Number.isFinite)) return numbers;
+  throw new InvalidArgumentError('It must be three numbers, such as 0,1.5,-2.');
+}
+
+export function parseDirection(text: string): number[] {
+  const vector = parseVector(text);
+  if (vector.some(component => component !== 0)) return vector;
+  throw new InvalidArgumentError('It must not be zero.');
+}
+
+/** Degrees, as radians. */
+export function parseViewAngle(text: string): number {
+  const degrees = Number(text);
+  if (degrees > 0 && degrees < 180) return (degrees * Math.PI) / 180;
+  throw new InvalidArgumentError('It must be in degrees, above 0 and below 180.');
+}
+
+function parseValue(text: string): unknown {
+  if (text === 'true' || text === 'false') return text === 'true';
+  const numbers = numbersIn(text.replace(/^\[(.*)\]$/, '$1'));
+  if (numbers.some(Number.isNaN)) return text;
+  return numbers.length === 1 ? numbers[0] : numbers;
+}
+
+export function collectSetting(text: string, earlier: object = {}): Record<string, unknown> {
+  const [, name, value] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (name) return {...earlier, [name]: parseValue(value)};
+  throw new InvalidArgumentError('It must be a name and a value, such as pixelError=2.');
+}
+
+export function addAccessOptions(command: Command): Command {
+  return command
+    .option('--allow-outside-folder', 'let the model name files outside its folder')
+    .option('--allow-network', 'let the model name files on other hosts');
+}
+
+/** `dragon` for `models/dragon.ply.gz`. */
+export function stemOf(file: string): string {
+  const path = /^https?:/i.test(file) ? new URL(file).pathname : file;
+  return basename(path).replace(/\.\w+(\.gz)?$/i, '') || 'model';
+}

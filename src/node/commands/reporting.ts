@@ -1,0 +1,44 @@
+import {CommanderError} from 'commander';
+import type {Status} from '../../index.ts';
+import {messageOf} from '../../scene/errors.ts';
+
+const FAILED = 1;
+const BAD_USAGE = 2;
+
+/** A mistake in the command's arguments, as opposed to a failure of its work. */
+export class UsageError extends Error {}
+
+/** Files put their own text into messages, and it must not drive the terminal. */
+function printLine(label: string, message: string): void {
+  const line = message.replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' ').trim();
+  process.stderr.write(`lumanari: ${label}: ${line}\n`);
+}
+
+/** An error leaves the picture incomplete, so the command goes on but ends as failed. */
+export function reportStatus({severity, message}: Status): void {
+  if (severity === 'info') return;
+  printLine(severity === 'error' ? 'error' : 'warning', message);
+  if (severity === 'error') process.exitCode = FAILED;
+}
+
+export function reportFailure(error: unknown): void {
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return;
+    if (error.code !== 'commander.help') printLine('error', error.message.replace(/^error: /, ''));
+  } else printLine('error', messageOf(error));
+  const isUsage = error instanceof CommanderError || error instanceof UsageError;
+  process.exitCode = isUsage ? BAD_USAGE : FAILED;
+}
+
+/** Standard output carries the result and nothing else. */
+export function printResult(
+  asJson: boolean | undefined,
+  statistics: object,
+  summary: string
+): void {
+  process.stdout.write(`${asJson ? JSON.stringify(statistics, null, 2) : summary}\n`);
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString('en');
+}
