@@ -17,6 +17,8 @@ export class Kernel<Declared extends Bindings = Bindings> extends Program<
   }
 
   dispatch(pass: GPUComputePassEncoder, resources: Resources<Declared>, x = 1, y = 1): void {
+    // Chromium warns of an empty dispatch in the console.
+    if (x === 0 || y === 0) return;
     this.#bind(pass, resources);
     pass.dispatchWorkgroups(x, y);
   }
