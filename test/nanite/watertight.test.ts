@@ -1,0 +1,62 @@
+import {expect, test} from 'vitest';
+import {describeOnBothDevices} from '../support/gpu.ts';
+import {change, countWhere, frameOf, lookingAt, renderChannel, worldOf} from '../support/scenes.ts';
+import {blob, placed, seededRandom} from '../support/shapes.ts';
+
+const mesh = blob(64);
+
+describeOnBothDevices('from inside a closed mesh', context => {
+  test('no pixel misses, at any error and whichever rasteriser draws each triangle', async () => {
+    const {anari} = context;
+    const random = seededRandom(1);
+    const point = reach => [0, 0, 0].map(() => (2 * random() - 1) * reach);
+    // Long, so that one view holds many levels.
+    const world = worldOf(anari, [{mesh, transforms: [placed({scale: [-1, 1.5, 4]})]}]);
+    const frame = frameOf(anari, world, {}, {}, [200, 150]);
+    await frame.settle();
+
+    const drawn = [];
+    for (const pixelError of [0, 0.25, 1, 2, 4, 8, 16, 32]) {
+      for (const softwareRasterLimit of [4, 12, 64]) {
+        change(frame, 'renderer', {pixelError, softwareRasterLimit});
+        change(frame, 'camera', {position: point(0.45), direction: point(1), fovy: 1 + random()});
+        expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(0);
+        drawn.push(await frame.readStatistics());
+      }
+    }
+    const isMixed = ({hardwareTriangleCount: hardware, drawnTriangleCount: all}) => hardware > 20 && hardware < all / 2;
+    expect(drawn.filter(isMixed).length).toBeGreaterThan(5);
+    expect(drawn.at(-1).drawnTriangleCount).toBeLessThan(drawn[0].drawnTriangleCount);
+  });
+
+  test('each pixel is written exactly once, so the rasterisers share one fill rule', async () => {
+    const {anari} = context;
+    const world = worldOf(anari, [{mesh: blob(24, 0), transforms: [placed()]}]);
+    const renderer = {pixelError: 0, debugView: 'overdraw', softwareRasterLimit: 7};
+    // Along an axis from the centre, many edges run exactly through pixel centres.
+    const frame = frameOf(anari, world, {...lookingAt([0, 0, 0], [0, 0, -1]), fovy: 1.8}, renderer, [151, 151]);
+    const colors = new Uint32Array((await frame.map('color')).data.buffer);
+    const {hardwareTriangleCount, drawnTriangleCount} = await frame.readStatistics();
+
+    const oneLayer = new Uint32Array(Uint8Array.of(0, 0, 255, 255).buffer)[0];
+    expect(countWhere(colors, color => color !== oneLayer)).toBe(0);
+    expect(hardwareTriangleCount).toBeGreaterThan(200);
+    expect(hardwareTriangleCount).toBeLessThan(drawnTriangleCount / 2);
+  });
+
+  test.each([1, 6, 40])('with room for only %i clusters, detail drops and no pixel misses', async maxVisibleClusters => {
+    const {anari, statuses} = context;
+    const world = worldOf(anari, [{mesh, transforms: [placed()]}]);
+    const frame = frameOf(anari, world, lookingAt([0, 0, 0.1]), {pixelError: 0});
+    await frame.settle();
+
+    change(frame, 'renderer', {maxVisibleClusters});
+    expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(0);
+    await frame.settle();
+    const {drawnClusterCount, pixelError} = await frame.readStatistics();
+    expect(countWhere((await frame.map('depth')).data, depth => depth === Infinity)).toBe(0);
+    expect(drawnClusterCount).toBeLessThanOrEqual(maxVisibleClusters + 1);
+    expect(pixelError).toBeGreaterThan(0);
+    expect(statuses.map(({message}) => message).join()).toMatch(/lists of visible clusters are full/);
+  });
+});
