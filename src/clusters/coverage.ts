@@ -3,6 +3,7 @@
 // would thin out. The last levels share no border with anything, so they are free to grow back.
 
 import {type Cluster, triangleCountOf} from './cluster.ts';
+import {fitConvexProxy} from './convex-proxy.ts';
 import type {Dag} from './dag.ts';
 import {type Patch, PatchCutter} from './patch.ts';
 import {silhouetteAreas, spreadViewpoints, type Viewpoint} from './silhouette.ts';
@@ -13,87 +14,99 @@ import {boxOfRows, ROUNDING_MARGIN} from './volumes.ts';
 const REFERENCE_TRIANGLES = 16384;
 /** A level whose error is under this share of the mesh's radius has lost nothing worth mending. */
 const NEGLIGIBLE_ERROR = 0.004;
-const LARGEST_STRETCH = 2;
+const LARGEST_GROWTH = 2;
 /** Share of the mean area added to each view's, so that edge-on views of flat meshes count little. */
-const AREA_FLOOR = 0.1;
-const FEW_VIEWPOINTS = spreadViewpoints(12);
-const MANY_VIEWPOINTS = spreadViewpoints(48);
+const AREA_FLOOR = 0.25;
+/** A root whose areas miss by more than this, as a root mean square, gives way to a convex proxy. */
+const ACCEPTABLE_MISFIT = 0.02;
 /** From this size on, a careful fit adds little to the build's time. */
 const LARGE_MESH_TRIANGLES = 4096;
+const QUICK = {viewpoints: spreadViewpoints(48), steps: 60};
+const CAREFUL = {viewpoints: spreadViewpoints(96), steps: 200};
+const OUTLINE_VIEWPOINTS = spreadViewpoints(10);
+
+/** What the coarse levels should cover. */
+interface Goal {
+  reference: Patch;
+  viewpoints: readonly Viewpoint[];
+  areas: number[];
+  weights: number[];
+}
+
+/** Triangles on moved copies of vertices, with their positions relative to the reference's. */
+interface Shape extends Patch {
+  misfit: number;
+}
 
 function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value) / values.length;
 }
 
-function limited(logStretch: number): number {
-  return Math.max(-Math.log(LARGEST_STRETCH), Math.min(logStretch, Math.log(LARGEST_STRETCH)));
+/** Scales a patch about its centroid until it covers the goal's area on average. */
+function scaleToGoal(patch: Patch, {viewpoints, areas: wanted, weights}: Goal): Shape {
+  const areas = silhouetteAreas(patch.positions, patch.indices, viewpoints);
+  const growth = Math.min(Math.sqrt(mean(wanted) / mean(areas)), LARGEST_GROWTH);
+  const centroid = [0, 0, 0];
+  for (let at = 0; at < patch.positions.length; at++) {
+    centroid[at % 3] += patch.positions[at] / patch.vertices.length;
+  }
+  const misses = areas.map((area, view) => (area * growth ** 2 - wanted[view]) * weights[view]);
+  return {
+    ...patch,
+    positions: patch.positions.map(
+      (value, at) => centroid[at % 3] + (value - centroid[at % 3]) * growth
+    ),
+    misfit: Math.sqrt(mean(misses.map(miss => miss * miss)))
+  };
 }
 
-/** Applies a row-major 3 × 3 matrix about the centroid of the positions. */
-function stretch(positions: Float32Array, matrix: number[]): void {
-  const centroid = [0, 0, 0];
-  for (const [at, value] of positions.entries()) centroid[at % 3] += (value * 3) / positions.length;
+/** The vertex that lies farthest along a direction, and how far. */
+function support(positions: Float32Array, x: number, y: number, z: number) {
+  let vertex = 0;
+  let reach = -Infinity;
   for (let at = 0; at < positions.length; at += 3) {
-    const x = positions[at] - centroid[0];
-    const y = positions[at + 1] - centroid[1];
-    const z = positions[at + 2] - centroid[2];
-    for (let row = 0; row < 3; row++) {
-      positions[at + row] =
-        centroid[row] + matrix[row * 3] * x + matrix[row * 3 + 1] * y + matrix[row * 3 + 2] * z;
+    const along = positions[at] * x + positions[at + 1] * y + positions[at + 2] * z;
+    if (along <= reach) continue;
+    vertex = at / 3;
+    reach = along;
+  }
+  return {vertex, reach};
+}
+
+/** Each of its points takes its attributes from the mesh's outermost vertex on that side. */
+function convexProxy(goal: Goal, steps: number): Shape {
+  const {positions, vertices, indices: corners, primitives} = goal.reference;
+  const {points, indices} = fitConvexProxy(goal.areas, goal.weights, goal.viewpoints, steps);
+  const center = [0, 1, 2].map(axis => {
+    const [x, y, z] = [0, 1, 2].map(other => Number(other === axis));
+    return (support(positions, x, y, z).reach - support(positions, -x, -y, -z).reach) / 2;
+  });
+  const donors = Uint32Array.from(
+    {length: points.length / 3},
+    (_, point) =>
+      support(positions, points[point * 3], points[point * 3 + 1], points[point * 3 + 2]).vertex
+  );
+  const primitiveAt = (point: number) => primitives[Math.floor(corners.indexOf(donors[point]) / 3)];
+  const proxy = {
+    vertices: donors.map(donor => vertices[donor]),
+    positions: Float32Array.from(points, (value, at) => value + center[at % 3]),
+    indices,
+    primitives: new Uint32Array(indices.length / 3).map((_, face) => primitiveAt(indices[face * 3]))
+  };
+  return scaleToGoal(proxy, goal);
+}
+
+/** How far a shape's outline is from the reference's, from the side where it is farthest. */
+function outlineError({positions}: Shape, {reference}: Goal): number {
+  let error = 0;
+  for (const {direction} of OUTLINE_VIEWPOINTS) {
+    for (const side of [1, -1]) {
+      const [x, y, z] = direction.map(part => part * side);
+      const miss = support(positions, x, y, z).reach - support(reference.positions, x, y, z).reach;
+      error = Math.max(error, Math.abs(miss));
     }
   }
-}
-
-/**
- * A small stretch I + S changes the log of the area seen along d by trace(S) - dᵀSd. This is the
- * traceless S that best gives the wanted changes, by projection on the second spherical harmonics.
- */
-function shapeCorrection(logRatios: number[], viewpoints: readonly Viewpoint[]): number[] {
-  const average = mean(logRatios);
-  return Array.from({length: 9}, (_, element) => {
-    const [row, column] = [Math.floor(element / 3), element % 3];
-    const identity = row === column ? 1 : 0;
-    const moments = viewpoints.map(
-      ({direction}, view) =>
-        (logRatios[view] - average) * (direction[row] * direction[column] - identity / 3)
-    );
-    return identity + limited(-7.5 * mean(moments)) / 2;
-  });
-}
-
-/** Returns the patch's positions, stretched so that its silhouettes have about the wanted areas. */
-function fitAreas(
-  patch: Patch,
-  wanted: number[],
-  viewpoints: readonly Viewpoint[],
-  shapeRounds: number
-): Float32Array {
-  const positions = patch.positions.slice();
-  const floor = AREA_FLOOR * mean(wanted);
-  for (let round = 0; round < shapeRounds; round++) {
-    const areas = silhouetteAreas(positions, patch.indices, viewpoints);
-    const toWanted = mean(wanted) / (mean(areas) || 1);
-    const ratios = areas.map((area, view) => (wanted[view] + floor) / (area * toWanted + floor));
-    stretch(positions, shapeCorrection(ratios.map(Math.log), viewpoints));
-  }
-  const areas = silhouetteAreas(positions, patch.indices, viewpoints);
-  const scale = Math.exp(limited(Math.log(mean(wanted) / mean(areas)) / 2));
-  stretch(positions, [scale, 0, 0, 0, scale, 0, 0, 0, scale]);
-  return positions;
-}
-
-/** Moves a cluster's vertices as its patch's have moved, and returns the longest move. */
-function moveCluster(cluster: Cluster, patch: Patch, moved: Float32Array, table: VertexTable) {
-  let longest = 0;
-  cluster.vertices = cluster.vertices.map(vertex => {
-    const at = patch.vertices.indexOf(vertex) * 3;
-    const move = [0, 1, 2].map(axis => moved[at + axis] - patch.positions[at + axis]);
-    longest = Math.max(longest, Math.hypot(move[0], move[1], move[2]));
-    const position = move.map((offset, axis) => table.data[vertex * table.stride + axis] + offset);
-    return table.appendMoved(vertex, position);
-  });
-  cluster.box = boxOfRows(table.data, table.stride, cluster.vertices);
-  return longest;
+  return error;
 }
 
 /** The finest whole level that is quick to measure. */
@@ -122,7 +135,7 @@ function tailOf({root}: Dag): Cluster[] {
   return tail;
 }
 
-/** Stretches the coarsest levels until, from any side, they cover what the full mesh covers. */
+/** Grows the coarsest levels until they cover what the full mesh covers; the root, from any side. */
 export function restoreCoverage(dag: Dag, table: VertexTable): void {
   const hasLost = ({source}: Cluster) =>
     source && source.error > NEGLIGIBLE_ERROR * source.sphere[3];
@@ -131,10 +144,14 @@ export function restoreCoverage(dag: Dag, table: VertexTable): void {
 
   const cutter = new PatchCutter(table);
   const reference = cutter.ofClusters(referenceLevel(dag));
-  const isLarge = reference.primitives.length >= LARGE_MESH_TRIANGLES;
-  const viewpoints = isLarge ? MANY_VIEWPOINTS : FEW_VIEWPOINTS;
-  const wanted = silhouetteAreas(reference.positions, reference.indices, viewpoints);
-  if (mean(wanted) === 0) return;
+  const {viewpoints, steps} = reference.primitives.length < LARGE_MESH_TRIANGLES ? QUICK : CAREFUL;
+  const areas = silhouetteAreas(reference.positions, reference.indices, viewpoints);
+  const floor = AREA_FLOOR * mean(areas);
+  if (floor === 0) return;
+  const weights = areas.map(area => (1 + AREA_FLOOR) / (area + floor));
+  const goal = {reference, viewpoints, areas, weights};
+  const first = reference.vertices[0] * table.stride;
+  const origin = table.data.slice(first, first + 3);
 
   let finerError = 0;
   for (const cluster of tail) {
@@ -142,9 +159,25 @@ export function restoreCoverage(dag: Dag, table: VertexTable): void {
     if (!source) continue;
     if (hasLost(cluster)) {
       const patch = cutter.ofClusters([cluster]);
-      const shapeRounds = isLarge ? 6 : cluster === dag.root ? 2 : 0;
-      const moved = fitAreas(patch, wanted, viewpoints, shapeRounds);
-      source.error = Math.max(source.error, moveCluster(cluster, patch, moved, table));
+      patch.positions = patch.positions.map(
+        (_, at) =>
+          table.data[patch.vertices[Math.floor(at / 3)] * table.stride + (at % 3)] - origin[at % 3]
+      );
+      let shape = scaleToGoal(patch, goal);
+      if (cluster === dag.root && shape.misfit > ACCEPTABLE_MISFIT) {
+        const proxy = convexProxy(goal, steps);
+        if (proxy.misfit < shape.misfit) shape = proxy;
+      }
+      source.error = Math.max(source.error, outlineError(shape, goal));
+      cluster.vertices = shape.vertices.map((vertex, at) =>
+        table.appendMoved(
+          vertex,
+          origin.map((value, axis) => Math.round(value + shape.positions[at * 3 + axis]))
+        )
+      );
+      cluster.triangles = Uint8Array.from(shape.indices);
+      cluster.primitives = shape.primitives;
+      cluster.box = boxOfRows(table.data, table.stride, cluster.vertices);
     }
     source.error = Math.max(source.error, finerError * ROUNDING_MARGIN);
     finerError = source.error;

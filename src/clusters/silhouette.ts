@@ -45,9 +45,11 @@ function project(positions: Float32Array, [x, y, z]: Direction, target: Float32A
 
 function fillTriangles(rows: Int32Array, xs: Float32Array, ys: Float32Array, indices: Uint32Array) {
   for (let at = 0; at < indices.length; at += 3) {
-    const [a, b, c] = [ys[indices[at]], ys[indices[at + 1]], ys[indices[at + 2]]];
-    const lastRow = Math.round(Math.max(a, b, c));
-    for (let row = Math.round(Math.min(a, b, c)); row < lastRow; row++) {
+    const a = (ys[indices[at]] + 0.5) | 0;
+    const b = (ys[indices[at + 1]] + 0.5) | 0;
+    const c = (ys[indices[at + 2]] + 0.5) | 0;
+    const lastRow = Math.max(a, b, c);
+    for (let row = Math.min(a, b, c); row < lastRow; row++) {
       const y = row + 0.5;
       let left = RESOLUTION;
       let right = 0;
@@ -55,9 +57,8 @@ function fillTriangles(rows: Int32Array, xs: Float32Array, ys: Float32Array, ind
         const from = indices[at + edge];
         const to = indices[at + (edge === 2 ? 0 : edge + 1)];
         if (ys[from] < y === ys[to] < y) continue;
-        const x = Math.round(
-          xs[from] + ((xs[to] - xs[from]) * (y - ys[from])) / (ys[to] - ys[from])
-        );
+        const share = (y - ys[from]) / (ys[to] - ys[from]);
+        const x = (xs[from] + (xs[to] - xs[from]) * share + 0.5) | 0;
         left = Math.min(left, x);
         right = Math.max(right, x);
       }
