@@ -112,7 +112,10 @@ export const instanceSubtype = defineSubtype({
     const count = transforms.length / 16;
     for (const [name, list] of [['visible', visible] as const, ['id', id] as const]) {
       if (!list || list.length === 1 || list.length === count) continue;
-      throw new ParameterFault(`must have 1 or ${count} values, not ${list.length}`, name);
+      throw new ParameterFault(
+        `must have one value, or one for each of ${count} placements, not ${list.length}`,
+        name
+      );
     }
     let visibleCount = 0;
     for (let index = 0; index < count; index++) visibleCount += valueAt(visible, index);

@@ -5,25 +5,39 @@ import {blob, cube, placed, seededRandom} from '../support/shapes.ts';
 
 const random = seededRandom(7);
 const crowd = Array.from({length: 144}, (_, index) =>
-  placed({at: [(index % 12) * 2.6 - 14, 0, Math.floor(index / 12) * -2.6], turn: [random(), 6 * random(), 0]})
+  placed({
+    at: [(index % 12) * 2.6 - 14, 0, Math.floor(index / 12) * -2.6],
+    turn: [random(), 6 * random(), 0]
+  })
 );
 const objects = [
   {mesh: blob(24), transforms: crowd},
   {mesh: cube(), transforms: [placed({at: [-3, 0, 3], scale: [4, 3, 0.1]})]}
 ];
 const behindWall = lookingAt([-1, 0.5, 7], [-2, 0, 0]);
-const cuts = [behindWall, lookingAt([4, 0.3, -33]), lookingAt([0, 25, -10], [0, 0, -12]), behindWall, lookingAt([1.2, 0, -6], [9, 0, -9])];
+const cuts = [
+  behindWall,
+  lookingAt([4, 0.3, -33]),
+  lookingAt([0, 25, -10], [0, 0, -12]),
+  behindWall,
+  lookingAt([1.2, 0, -6], [9, 0, -9])
+];
 
 describeOnBothDevices('occlusion culling', context => {
   async function pairOfFrames(camera) {
     const world = worldOf(context.anari, objects);
-    const frames = [true, false].map(occlusionCulling => frameOf(context.anari, world, camera, {occlusionCulling}, [157, 93]));
+    const frames = [true, false].map(occlusionCulling =>
+      frameOf(context.anari, world, camera, {occlusionCulling}, [157, 93])
+    );
     for (const frame of frames) await frame.settle({frames: 2});
     return frames;
   }
 
   async function expectSameDepth([culled, whole]) {
-    const [ours, truth] = [await renderChannel(culled, 'depth'), await renderChannel(whole, 'depth')];
+    const [ours, truth] = [
+      await renderChannel(culled, 'depth'),
+      await renderChannel(whole, 'depth')
+    ];
     expect(countWhere(truth, Number.isFinite)).toBeGreaterThan(truth.length / 10);
     expect(countWhere(ours, (depth, pixel) => depth !== truth[pixel])).toBe(0);
   }
@@ -83,7 +97,9 @@ test('the 32-bit and 64-bit paths give the same picture', async ({skip}) => {
     await frame.settle();
     change(frame, 'camera', lookingAt([3, 3, 7]));
     frame.render();
-    const channels = ['color', 'depth', 'primitiveId', 'instanceId'].map(channel => frame.map(channel));
+    const channels = ['color', 'depth', 'primitiveId', 'instanceId'].map(channel =>
+      frame.map(channel)
+    );
     pictures.push({channels: await Promise.all(channels), drawCount: frame.render().drawCount});
   }
   expect(pictures.map(({drawCount}) => drawCount)).toEqual([4, 2]);

@@ -27,8 +27,11 @@ async function expectToMatchRays(frame, scene, camera) {
   const [depth, primitiveId, instanceId] = await Promise.all(
     ['depth', 'primitiveId', 'instanceId'].map(async channel => (await frame.map(channel)).data)
   );
-  const isSame = pixel => primitiveId[pixel] === truth.primitiveId[pixel] && instanceId[pixel] === truth.instanceId[pixel];
-  const isAtDepth = pixel => depth[pixel] === truth.depth[pixel] || Math.abs(depth[pixel] / truth.depth[pixel] - 1) < 1e-3;
+  const isSame = pixel =>
+    primitiveId[pixel] === truth.primitiveId[pixel] &&
+    instanceId[pixel] === truth.instanceId[pixel];
+  const isAtDepth = pixel =>
+    depth[pixel] === truth.depth[pixel] || Math.abs(depth[pixel] / truth.depth[pixel] - 1) < 1e-3;
   const hits = countWhere(truth.depth, Number.isFinite);
 
   expect(hits).toBeGreaterThan(depth.length / 10);
@@ -43,26 +46,49 @@ describeOnBothDevices('at pixelError 0, depth and ids agree with rays', context 
   test.each([
     ['in perspective', outside, {}],
     ['with the hardware rasteriser alone', outside, {softwareRasterLimit: 0}],
-    ['with the software rasteriser at its largest', lookingAt([0.2, 0.3, 1.1]), {softwareRasterLimit: 64}],
+    [
+      'with the software rasteriser at its largest',
+      lookingAt([0.2, 0.3, 1.1]),
+      {softwareRasterLimit: 64}
+    ],
     ['without perspective', {...outside, height: 3.5}, {}],
     ['with a rolled, wide camera', {...outside, up: [1, 1, 0], fovy: 2.2}, {}],
     ['through near and far planes', {...outside, near: 3.3, far: 6}, {}],
-    ['through the planes of an orthographic camera', {...outside, height: 3.5, near: 3.3, far: 5}, {}],
+    [
+      'through the planes of an orthographic camera',
+      {...outside, height: 3.5, near: 3.3, far: 5},
+      {}
+    ],
     ['from just above the floor', lookingAt([0, -0.999, 2], [0, -0.9, 0]), {}]
   ])('%s', async (_, camera, renderer) => {
     const {anari} = context;
-    const frame = frameOf(anari, worldOf(anari, objects), camera, {...renderer, pixelError: 0}, SIZE);
+    const frame = frameOf(
+      anari,
+      worldOf(anari, objects),
+      camera,
+      {...renderer, pixelError: 0},
+      SIZE
+    );
     await expectToMatchRays(frame, objects, camera);
   });
 
-  test.each([0, 64])('on single-sided, mirrored surfaces, up to %i pixels in software', async softwareRasterLimit => {
-    const {anari} = context;
-    // The near plane opens the shapes, so that back faces would show.
-    const camera = {...outside, near: 3.3};
-    const scene = objects.map(object => ({...object, material: {doubleSided: false}}));
-    const frame = frameOf(anari, worldOf(anari, scene), camera, {pixelError: 0, softwareRasterLimit}, SIZE);
-    await expectToMatchRays(frame, scene, camera);
-  });
+  test.each([0, 64])(
+    'on single-sided, mirrored surfaces, up to %i pixels in software',
+    async softwareRasterLimit => {
+      const {anari} = context;
+      // The near plane opens the shapes, so that back faces would show.
+      const camera = {...outside, near: 3.3};
+      const scene = objects.map(object => ({...object, material: {doubleSided: false}}));
+      const frame = frameOf(
+        anari,
+        worldOf(anari, scene),
+        camera,
+        {pixelError: 0, softwareRasterLimit},
+        SIZE
+      );
+      await expectToMatchRays(frame, scene, camera);
+    }
+  );
 
   test.each([
     ['a ten-thousandth of the size', 1e-4, 0],
@@ -71,9 +97,16 @@ describeOnBothDevices('at pixelError 0, depth and ids agree with rays', context 
   ])('%s', async (_, scale, offset) => {
     const {anari} = context;
     const move = (value, at) => (at % 4 === 3 ? value : value * scale + (at >= 12 ? offset : 0));
-    const scene = objects.map(({mesh, transforms}) => ({mesh, transforms: transforms.map(matrix => matrix.map(move))}));
+    const scene = objects.map(({mesh, transforms}) => ({
+      mesh,
+      transforms: transforms.map(matrix => matrix.map(move))
+    }));
     const camera = {...outside, position: outside.position.map(value => value * scale + offset)};
-    await expectToMatchRays(frameOf(anari, worldOf(anari, scene), camera, {pixelError: 0}, SIZE), scene, camera);
+    await expectToMatchRays(
+      frameOf(anari, worldOf(anari, scene), camera, {pixelError: 0}, SIZE),
+      scene,
+      camera
+    );
   });
 
   test('with survey coordinates in the vertices themselves', async () => {
@@ -82,7 +115,11 @@ describeOnBothDevices('at pixelError 0, depth and ids agree with rays', context 
     const mesh = {positions: Float64Array.from(positions, value => value + 6.4e6), indices};
     const scene = [{mesh, transforms: [placed()]}];
     const camera = lookingAt([6.4e6, 6.4e6, 6.4e6 + 2], [6.4e6, 6.4e6, 0]);
-    await expectToMatchRays(frameOf(anari, worldOf(anari, scene), camera, {pixelError: 0}, SIZE), scene, camera);
+    await expectToMatchRays(
+      frameOf(anari, worldOf(anari, scene), camera, {pixelError: 0}, SIZE),
+      scene,
+      camera
+    );
   });
 
   test('pick names the object, placement, triangle and position', async () => {
@@ -97,10 +134,17 @@ describeOnBothDevices('at pixelError 0, depth and ids agree with rays', context 
     const instance = world.getParameter('instance')[1];
     expect(picked.instance).toBe(instance);
     expect(picked.surface).toBe(instance.getParameter('group').getParameter('surface')[0]);
-    expect(picked).toMatchObject({placementId: 1, instanceId: 2, objectId: 0, primitiveId: truth.primitiveId[pixel]});
+    expect(picked).toMatchObject({
+      placementId: 1,
+      instanceId: 2,
+      objectId: 0,
+      primitiveId: truth.primitiveId[pixel]
+    });
     expect(picked.distance).toBeCloseTo(truth.depth[pixel], 4);
     const [hit] = castRays(objects, lookingAt(outside.position, picked.position), [1, 1]).depth;
-    expect(Math.hypot(...picked.position.map((value, axis) => value - outside.position[axis]))).toBeCloseTo(hit, 4);
+    expect(
+      Math.hypot(...picked.position.map((value, axis) => value - outside.position[axis]))
+    ).toBeCloseTo(hit, 4);
     expect(await frame.pick(0, 0)).toBeNull();
     expect(await frame.pick(-1, SIZE[1])).toBeNull();
   });

@@ -20,11 +20,14 @@ describeOnBothDevices('from inside a closed mesh', context => {
       for (const softwareRasterLimit of [4, 12, 64]) {
         change(frame, 'renderer', {pixelError, softwareRasterLimit});
         change(frame, 'camera', {position: point(0.45), direction: point(1), fovy: 1 + random()});
-        expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(0);
+        expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(
+          0
+        );
         drawn.push(await frame.readStatistics());
       }
     }
-    const isMixed = ({hardwareTriangleCount: hardware, drawnTriangleCount: all}) => hardware > 20 && hardware < all / 2;
+    const isMixed = ({hardwareTriangleCount: hardware, drawnTriangleCount: all}) =>
+      hardware > 20 && hardware < all / 2;
     expect(drawn.filter(isMixed).length).toBeGreaterThan(5);
     expect(drawn.at(-1).drawnTriangleCount).toBeLessThan(drawn[0].drawnTriangleCount);
   });
@@ -34,7 +37,13 @@ describeOnBothDevices('from inside a closed mesh', context => {
     const world = worldOf(anari, [{mesh: blob(24, 0), transforms: [placed()]}]);
     const renderer = {pixelError: 0, debugView: 'overdraw', softwareRasterLimit: 7};
     // Along an axis from the centre, many edges run exactly through pixel centres.
-    const frame = frameOf(anari, world, {...lookingAt([0, 0, 0], [0, 0, -1]), fovy: 1.8}, renderer, [151, 151]);
+    const frame = frameOf(
+      anari,
+      world,
+      {...lookingAt([0, 0, 0], [0, 0, -1]), fovy: 1.8},
+      renderer,
+      [151, 151]
+    );
     const colors = new Uint32Array((await frame.map('color')).data.buffer);
     const {hardwareTriangleCount, drawnTriangleCount} = await frame.readStatistics();
 
@@ -44,19 +53,24 @@ describeOnBothDevices('from inside a closed mesh', context => {
     expect(hardwareTriangleCount).toBeLessThan(drawnTriangleCount / 2);
   });
 
-  test.each([1, 6, 40])('with room for only %i clusters, detail drops and no pixel misses', async maxVisibleClusters => {
-    const {anari, statuses} = context;
-    const world = worldOf(anari, [{mesh, transforms: [placed()]}]);
-    const frame = frameOf(anari, world, lookingAt([0, 0, 0.1]), {pixelError: 0});
-    await frame.settle();
+  test.each([1, 6, 40])(
+    'with room for only %i clusters, detail drops and no pixel misses',
+    async maxVisibleClusters => {
+      const {anari, statuses} = context;
+      const world = worldOf(anari, [{mesh, transforms: [placed()]}]);
+      const frame = frameOf(anari, world, lookingAt([0, 0, 0.1]), {pixelError: 0});
+      await frame.settle();
 
-    change(frame, 'renderer', {maxVisibleClusters});
-    expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(0);
-    await frame.settle();
-    const {drawnClusterCount, pixelError} = await frame.readStatistics();
-    expect(countWhere((await frame.map('depth')).data, depth => depth === Infinity)).toBe(0);
-    expect(drawnClusterCount).toBeLessThanOrEqual(maxVisibleClusters + 1);
-    expect(pixelError).toBeGreaterThan(0);
-    expect(statuses.map(({message}) => message).join()).toMatch(/lists of visible clusters are full/);
-  });
+      change(frame, 'renderer', {maxVisibleClusters});
+      expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(0);
+      await frame.settle();
+      const {drawnClusterCount, pixelError} = await frame.readStatistics();
+      expect(countWhere((await frame.map('depth')).data, depth => depth === Infinity)).toBe(0);
+      expect(drawnClusterCount).toBeLessThanOrEqual(maxVisibleClusters + 1);
+      expect(pixelError).toBeGreaterThan(0);
+      expect(statuses.map(({message}) => message).join()).toMatch(
+        /lists of visible clusters are full/
+      );
+    }
+  );
 });

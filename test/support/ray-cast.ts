@@ -6,7 +6,11 @@ const NO_ID = 0xffffffff;
 
 const subtract = (a, b) => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+const cross = (a, b) => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0]
+];
 
 /** Maps between the camera's own space, which looks along +z with y up, and pixels. */
 function lensOf({position, direction, up = [0, 1, 0], fovy = Math.PI / 3, height}, size) {
@@ -16,10 +20,21 @@ function lensOf({position, direction, up = [0, 1, 0], fovy = Math.PI / 3, height
   const perPixel = (height ?? 2 * Math.tan(fovy / 2)) / size[1];
   return {
     toCamera: point => axes.map(axis => dot(axis, subtract(point, position))),
-    toPixel: ([x, y, z]) => [size[0] / 2 + x / perPixel / (height ? 1 : z), size[1] / 2 - y / perPixel / (height ? 1 : z)],
+    toPixel: ([x, y, z]) => [
+      size[0] / 2 + x / perPixel / (height ? 1 : z),
+      size[1] / 2 - y / perPixel / (height ? 1 : z)
+    ],
     rayOf(column, row) {
-      const [x, y] = [(column + 0.5 - size[0] / 2) * perPixel, (size[1] / 2 - row - 0.5) * perPixel];
-      return height ? [[x, y, 0], [0, 0, 1]] : [[0, 0, 0], new Vector3(x, y, 1).normalize()];
+      const [x, y] = [
+        (column + 0.5 - size[0] / 2) * perPixel,
+        (size[1] / 2 - row - 0.5) * perPixel
+      ];
+      return height
+        ? [
+            [x, y, 0],
+            [0, 0, 1]
+          ]
+        : [[0, 0, 0], new Vector3(x, y, 1).normalize()];
     }
   };
 }
@@ -37,7 +52,10 @@ function intersect([origin, direction], [a, b, c]) {
 function pixelRange(lens, corners, size, axis) {
   if (corners.some(corner => corner[2] <= 0)) return [0, size[axis] - 1];
   const places = corners.map(corner => lens.toPixel(corner)[axis]);
-  return [Math.max(Math.floor(Math.min(...places)), 0), Math.min(Math.floor(Math.max(...places)), size[axis] - 1)];
+  return [
+    Math.max(Math.floor(Math.min(...places)), 0),
+    Math.min(Math.floor(Math.max(...places)), size[axis] - 1)
+  ];
 }
 
 /** Depth and ids of the objects that `worldOf` takes. */
@@ -47,18 +65,24 @@ export function castRays(objects, camera, size) {
   const depth = new Float64Array(size[0] * size[1]).fill(Infinity);
   const primitiveId = new Uint32Array(depth.length).fill(NO_ID);
   const instanceId = primitiveId.slice();
-  const placements = objects.flatMap(object => object.transforms.map(transform => ({...object, transform})));
+  const placements = objects.flatMap(object =>
+    object.transforms.map(transform => ({...object, transform}))
+  );
 
   for (const [placement, {mesh, transform, material}] of placements.entries()) {
     const matrix = new Matrix4(transform);
     const isMirrored = matrix.determinant() < 0;
     const vertices = Array.from({length: mesh.positions.length / 3}, (_, vertex) =>
-      lens.toCamera(matrix.transformAsPoint([...mesh.positions.subarray(vertex * 3, vertex * 3 + 3)]))
+      lens.toCamera(
+        matrix.transformAsPoint([...mesh.positions.subarray(vertex * 3, vertex * 3 + 3)])
+      )
     );
     for (let triangle = 0; triangle < mesh.indices.length / 3; triangle++) {
       const corners = [0, 1, 2].map(corner => vertices[mesh.indices[triangle * 3 + corner]]);
       if (corners.every(corner => corner[2] <= 0)) continue;
-      const [[left, right], [top, bottom]] = [0, 1].map(axis => pixelRange(lens, corners, size, axis));
+      const [[left, right], [top, bottom]] = [0, 1].map(axis =>
+        pixelRange(lens, corners, size, axis)
+      );
       for (let row = top; row <= bottom; row++) {
         for (let column = left; column <= right; column++) {
           const ray = lens.rayOf(column, row);

@@ -38,7 +38,12 @@ export function blob(n, bumpiness = 0.12) {
     };
     for (let u = 0; u < n; u++) {
       for (let v = 0; v < n; v++) {
-        const [a, b, c, d] = [corner(u, v), corner(u + 1, v), corner(u + 1, v + 1), corner(u, v + 1)];
+        const [a, b, c, d] = [
+          corner(u, v),
+          corner(u + 1, v),
+          corner(u + 1, v + 1),
+          corner(u, v + 1)
+        ];
         indices.push(a, b, c, a, c, d);
       }
     }
@@ -71,7 +76,12 @@ export function knot(along, around) {
     for (let j = 0; j < around; j++) {
       const angle = (2 * Math.PI * j) / around;
       const radius = 0.17 + 0.02 * Math.sin(40 * t) * Math.cos(3 * angle);
-      positions.push(...here.map((value, axis) => value + radius * (Math.cos(angle) * side[axis] + Math.sin(angle) * up[axis])));
+      positions.push(
+        ...here.map(
+          (value, axis) =>
+            value + radius * (Math.cos(angle) * side[axis] + Math.sin(angle) * up[axis])
+        )
+      );
       const at = (di, dj) => ((i + di) % along) * around + ((j + dj) % around);
       indices.push(at(0, 0), at(0, 1), at(1, 1), at(0, 0), at(1, 1), at(1, 0));
     }

@@ -38,7 +38,7 @@ export class NaniteRuntime implements Runtime {
     const own = this.#ownOf(frame);
 
     const uploadedBefore = uploads.byteCount;
-    const scene = this.#scenes.update(frame, options.geometryBudgetBytes);
+    const scene = this.#scenes.update(frame, options);
     const sceneUploadBytes = uploads.byteCount - uploadedBefore;
     const drawCount = own.render(frame, scene, options);
 
@@ -55,7 +55,7 @@ export class NaniteRuntime implements Runtime {
     const {builds, streamer} = this.#scenes;
     const own = this.#ownOf(frame);
     const isGone = () => this.#frames.get(frame) !== own;
-    const updateScene = () => this.#scenes.update(frame, optionsOf(frame).geometryBudgetBytes);
+    const updateScene = () => this.#scenes.update(frame, optionsOf(frame));
     own.prepare(frame);
     updateScene();
     await Promise.all([this.#gpu.compilePrograms(), builds.finish()]);

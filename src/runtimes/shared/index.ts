@@ -18,7 +18,7 @@ export type {PageStreamer} from './geometry/page-streamer.ts';
 export {Lighting} from './lighting/lighting.ts';
 export {type PresentationOptions, Presenter} from './presentation/presenter.ts';
 export {materialSource, sceneBindings, sceneSource, shadingSource} from './scene/layouts.ts';
-export {SceneCache} from './scene/scene-cache.ts';
+export {type Budgets, SceneCache} from './scene/scene-cache.ts';
 export type {SceneTables} from './scene/scene-tables.ts';
 export {textureBindings} from './textures/texture-store.ts';
 export {type View, viewOf} from './view/view.ts';

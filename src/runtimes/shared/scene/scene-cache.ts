@@ -4,6 +4,10 @@ import {PageStreamer} from '../geometry/page-streamer.ts';
 import {TextureStore} from '../textures/texture-store.ts';
 import {type SceneStorage, SceneTables} from './scene-tables.ts';
 
+export interface Budgets {
+  geometryBudgetBytes: number;
+}
+
 /** The worlds that a runtime's frames show, on the GPU. They share their meshes and images. */
 export class SceneCache implements SceneStorage {
   readonly gpu: Gpu;
@@ -26,7 +30,7 @@ export class SceneCache implements SceneStorage {
   }
 
   /** Brings a frame's world up to date, and records the uploads. Call it between passes. */
-  update(frame: ANARIFrame, geometryBudgetBytes: number): SceneTables {
+  update(frame: ANARIFrame, {geometryBudgetBytes}: Budgets): SceneTables {
     const world = frame.committedWorld;
     let tables = this.#byFrame.get(frame);
     if (tables?.world !== world) {
