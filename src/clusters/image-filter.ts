@@ -20,7 +20,7 @@ interface Transfer {
 
 const transfers: Transfer[] = [];
 
-function linearFromSrgb(value: number): number {
+export function linearFromSrgb(value: number): number {
   return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 }
 

@@ -30,6 +30,7 @@ export {
 } from '../objects/parameter.ts';
 export {type RendererParameters, type RendererState, ToneMapMode} from '../objects/renderer.ts';
 export {
+  type ANARISampler,
   SAMPLER_ATTRIBUTES,
   type SamplerImage,
   type SamplerState,

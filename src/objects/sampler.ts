@@ -104,6 +104,11 @@ const image = parameterKind<ImageInput, SamplerImage>('image', (input, _, owner)
     if (input.destroyed || input.dimension !== '2d' || !(input.props.usage & Texture.SAMPLE)) {
       throw new ParameterFault('must be a live 2D texture with SAMPLE usage');
     }
+    if (/int|depth|stencil/.test(input.format) || input.samples > 1) {
+      throw new ParameterFault(
+        `must have one sample of a normalised or float colour format, not ${input.samples} of ${input.format}`
+      );
+    }
     // Sampling decodes an sRGB format by itself. The contents may have changed since the last commit.
     return {width: input.width, height: input.height, texture: input, srgb: false};
   }

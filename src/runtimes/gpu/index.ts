@@ -7,7 +7,7 @@ export {Kernel, kernel} from './kernel.ts';
 export {Passes} from './passes.ts';
 export type {Source} from './program.ts';
 export {RangeAllocator} from './range-allocator.ts';
-export {Feedback, readBuffer} from './readback.ts';
+export {Feedback, readBuffer, readBufferApart} from './readback.ts';
 export {SharedCache} from './shared-cache.ts';
 export {SizedBuffer} from './sized-buffer.ts';
 export {

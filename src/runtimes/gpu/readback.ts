@@ -1,14 +1,8 @@
 import type {Buffer} from '@luma.gl/core';
 import {BufferUsage, type Gpu, nativeBuffer} from './gpu.ts';
 
-function recordCopy(gpu: Gpu, source: Buffer, staging: Buffer): void {
-  gpu.encoder.copyBufferToBuffer(
-    nativeBuffer(source),
-    0,
-    nativeBuffer(staging),
-    0,
-    staging.byteLength
-  );
+function recordCopy(encoder: GPUCommandEncoder, source: Buffer, staging: Buffer): void {
+  encoder.copyBufferToBuffer(nativeBuffer(source), 0, nativeBuffer(staging), 0, staging.byteLength);
 }
 
 async function takeContents(staging: Buffer): Promise<ArrayBuffer> {
@@ -19,16 +13,38 @@ async function takeContents(staging: Buffer): Promise<ArrayBuffer> {
   return contents;
 }
 
-/** Submits, and resolves to a buffer's contents after all commands recorded so far. */
-export async function readBuffer(gpu: Gpu, source: Buffer): Promise<ArrayBuffer> {
+async function readThrough(
+  gpu: Gpu,
+  encoder: GPUCommandEncoder,
+  source: Buffer,
+  submit: () => void
+): Promise<ArrayBuffer> {
   const staging = gpu.createBuffer('readback', source.byteLength, BufferUsage.readback);
-  recordCopy(gpu, source, staging);
-  gpu.submissions.submit();
+  recordCopy(encoder, source, staging);
+  submit();
   try {
     return await takeContents(staging);
   } finally {
     staging.destroy();
   }
+}
+
+/** Submits, and resolves to a buffer's contents after all commands recorded so far. */
+export function readBuffer(gpu: Gpu, source: Buffer): Promise<ArrayBuffer> {
+  return readThrough(gpu, gpu.encoder, source, () => gpu.submissions.submit());
+}
+
+/** Reads what a pass writes, for work in the background: the application's commands stay unsubmitted. */
+export function readBufferApart(
+  gpu: Gpu,
+  source: Buffer,
+  record: (pass: GPUComputePassEncoder) => void
+): Promise<ArrayBuffer> {
+  const encoder = gpu.handle.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  record(pass);
+  pass.end();
+  return readThrough(gpu, encoder, source, () => gpu.handle.queue.submit([encoder.finish()]));
 }
 
 /** Readbacks in flight at once; more than this many frames behind, a frame goes unread. */
@@ -53,7 +69,7 @@ export class Feedback {
       staging = this.#gpu.createBuffer('feedback', source.byteLength, BufferUsage.readback);
     }
     this.#inFlight++;
-    recordCopy(this.#gpu, source, staging);
+    recordCopy(this.#gpu.encoder, source, staging);
     this.#gpu.submissions.afterSubmit(async () => {
       // Mapping fails only when the device is gone, and then nobody needs the answer.
       const contents = this.#isDestroyed ? undefined : await takeContents(staging).catch(() => {});

@@ -39,13 +39,23 @@ export class Uploads {
     this.byteCount += words.byteLength;
   }
 
+  /** `texels` are whole rows, of a multiple of 256 bytes each. */
+  writeTexture(target: GPUTexelCopyTextureInfo, texels: Uint8Array, size: number[]): void {
+    const offset = this.#stage(texels);
+    const buffer = this.#ring?.handle as GPUBuffer;
+    const source = {buffer, offset, bytesPerRow: texels.length / size[1]};
+    const encoder = this.#graphics.commandEncoder.handle as GPUCommandEncoder;
+    encoder.copyBufferToTexture(source, target, size);
+    this.byteCount += texels.length;
+  }
+
   destroy(): void {
     this.#submissions.retire(this.#ring);
     this.#ring = undefined;
   }
 
   /** Puts words in the ring, and returns their offset there in bytes. */
-  #stage(words: Uint32Array): number {
+  #stage(words: Uint32Array | Uint8Array): number {
     if (this.#encoder !== this.#graphics.commandEncoder) {
       // The copies out of the ring have been submitted, so later queue writes follow them.
       this.#encoder = this.#graphics.commandEncoder;

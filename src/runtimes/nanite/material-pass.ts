@@ -6,7 +6,10 @@ import {
   gBufferWriteBindings,
   materialSource,
   type SceneTables,
+  type TextureStore,
+  TileRequests,
   textureBindings,
+  tileRequestBindings,
   type VisibleClusters,
   visibleClusterBindings,
   visibleClusterSource
@@ -20,17 +23,28 @@ export const visibilityBindings = {
 
 /** Evaluates each pixel's material once, into the G-buffer. */
 export class MaterialPass {
+  readonly tileRequests: TileRequests;
   readonly #kernel;
 
-  constructor(gpu: Gpu) {
+  constructor(gpu: Gpu, textures: TextureStore) {
+    this.tileRequests = new TileRequests(gpu, textures);
     this.#kernel = kernel(gpu, 'materials', {
-      bindings: {...visibilityBindings, ...textureBindings, ...gBufferWriteBindings},
+      bindings: {
+        ...visibilityBindings,
+        ...textureBindings,
+        ...tileRequestBindings,
+        ...gBufferWriteBindings
+      },
       source: [visibleClusterSource, materialSource, gBufferSource, materialsWgsl]
     });
   }
 
   resolve(passes: Passes, visible: VisibleClusters, scene: SceneTables, gBuffer: GBuffer): void {
-    const resources = {...scene.resources, ...visible, ...gBuffer.textures};
-    passes.compute('materials', pass => this.#kernel.dispatchPixels(pass, resources, gBuffer.size));
+    this.tileRequests.collect(requests => {
+      const resources = {...scene.resources, ...visible, ...gBuffer.textures, ...requests};
+      passes.compute('materials', pass =>
+        this.#kernel.dispatchPixels(pass, resources, gBuffer.size)
+      );
+    });
   }
 }

@@ -10,6 +10,7 @@ import {
   Presenter,
   type RenderedFrame,
   type SceneTables,
+  type TextureStore,
   ViewBuffer,
   viewOf
 } from '../shared/index.ts';
@@ -31,13 +32,13 @@ export class NaniteFrame {
   #debugViews: DebugViews | undefined;
   #targets: {target: ClusterTarget; gBuffer: GBuffer} | undefined;
 
-  constructor(gpu: Gpu, streamer: PageStreamer) {
+  constructor(gpu: Gpu, streamer: PageStreamer, textures: TextureStore) {
     this.#gpu = gpu;
     this.passes = new Passes(gpu);
     this.clusters = new ClusterPipeline(gpu, this.passes, streamer);
     this.#views = new ViewBuffer(gpu);
     this.#rasterizer = new ClusterRasterizer(gpu, {name: 'visibility'});
-    this.#materials = new MaterialPass(gpu);
+    this.#materials = new MaterialPass(gpu, textures);
     this.#lighting = new Lighting(gpu);
     this.#presenter = new Presenter(gpu);
   }
@@ -72,10 +73,16 @@ export class NaniteFrame {
     return drawCount;
   }
 
+  /** Waits for the texture tiles that the last `render` asked for. */
+  settleTextures(): Promise<void> {
+    return this.#materials.tileRequests.settle();
+  }
+
   destroy(): void {
     const stages = [
       this.passes,
       this.clusters,
+      this.#materials.tileRequests,
       this.#views,
       this.#lighting,
       this.#presenter,

@@ -69,8 +69,9 @@ export class NaniteRuntime implements Runtime {
       const report = await own.clusters.report();
       if (isGone()) return;
       updateScene();
-      if (!report?.canImprove && streamer.pool.version === version) return;
+      if (!report?.canImprove && streamer.pool.version === version) break;
     }
+    await own.settleTextures();
   }
 
   map(frame: ANARIFrame, channel: Channel): Promise<MappedChannel> {
@@ -84,7 +85,10 @@ export class NaniteRuntime implements Runtime {
   async readStatistics(frame: ANARIFrame): Promise<Partial<GpuStatistics>> {
     const {clusters, passes} = this.#ownOf(frame);
     const {streamer, textures} = this.#scenes;
-    const memory = {geometryBytes: streamer.pool.heap.usedBytes, textureBytes: textures.usedBytes};
+    const memory = {
+      geometryBytes: streamer.pool.heap.usedBytes,
+      textureBytes: textures.allocatedBytes
+    };
     const [report, times] = await Promise.all([clusters.report(), passes.readTimes()]);
     return {...report?.statistics, ...memory, ...times};
   }
@@ -102,7 +106,9 @@ export class NaniteRuntime implements Runtime {
   }
 
   #ownOf(frame: ANARIFrame): NaniteFrame {
-    const own = this.#frames.get(frame) ?? new NaniteFrame(this.#gpu, this.#scenes.streamer);
+    const own =
+      this.#frames.get(frame) ??
+      new NaniteFrame(this.#gpu, this.#scenes.streamer, this.#scenes.textures);
     this.#frames.set(frame, own);
     return own;
   }
@@ -125,6 +131,9 @@ export class NaniteRuntime implements Runtime {
       warn(
         'the lists of visible clusters are full, so detail is lowered; raise "maxVisibleClusters" or "pixelError".'
       );
+    }
+    if (this.#scenes.textures.isFull) {
+      warn('the texture pool is full, so detail is lowered; raise "textureBudgetBytes".');
     }
     if (this.#scenes.streamer.isFull) {
       warn(

@@ -39,6 +39,11 @@ export const naniteParameters = {
     default: 512 << 20,
     minimum: 0
   }),
+  textureBudgetBytes: integer({
+    description: 'GPU memory for the tiles of images. Past it, their detail is lowered evenly.',
+    default: 512 << 20,
+    minimum: 0
+  }),
   maxVisibleClusters: integer({
     description: 'Bounds the lists of clusters, at 64 bytes each. Past it, detail is lowered.',
     default: 1 << 22,

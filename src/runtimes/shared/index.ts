@@ -20,6 +20,7 @@ export {type PresentationOptions, Presenter} from './presentation/presenter.ts';
 export {materialSource, sceneBindings, sceneSource, shadingSource} from './scene/layouts.ts';
 export {type Budgets, SceneCache} from './scene/scene-cache.ts';
 export type {SceneTables} from './scene/scene-tables.ts';
-export {textureBindings} from './textures/texture-store.ts';
+export {type TextureStore, textureBindings} from './textures/texture-store.ts';
+export {TileRequests, tileRequestBindings} from './textures/tile-requests.ts';
 export {type View, viewOf} from './view/view.ts';
 export {ViewBuffer, viewBindings, viewSource} from './view/view-buffer.ts';

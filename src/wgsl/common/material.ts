@@ -36,7 +36,9 @@ fn evaluateMaterial(material: Material, placement: Placement, cluster: Cluster, 
       coordinates = coordinateAt(cluster, point, coordinateStream);
     }
     let at = transformCoordinate(map, coordinates);
-    let value = sampleMap(map, at);
+    let footprint = footprintOf(map, at);
+    requestTiles(map, footprint);
+    let value = sampleMap(map, footprint);
     switch map.role {
       case MAP_BASE_COLOR: { baseColor *= value; }
       case MAP_OPACITY: { baseColor.a *= value.r; }

@@ -6,17 +6,10 @@ import {lightWgsl} from '../../../wgsl/common/light.ts';
 import {materialWgsl} from '../../../wgsl/common/material.ts';
 import {sceneWgsl} from '../../../wgsl/common/scene.ts';
 import {surfacePointWgsl} from '../../../wgsl/common/surface-point.ts';
-import {textureWgsl} from '../../../wgsl/common/texture.ts';
-import {
-  bind,
-  constantsWgsl,
-  Layout,
-  loaderWgsl,
-  type Source,
-  unpackerWgsl
-} from '../../gpu/index.ts';
+import {textureWgsl, tileRequestWgsl} from '../../../wgsl/common/texture.ts';
+import {bind, constantsWgsl, Layout, loaderWgsl, type Source} from '../../gpu/index.ts';
 import {clusterSource} from '../geometry/cluster-source.ts';
-import {ENCODINGS, LAYER_SIZE, TILE_ENTRY, TILE_SIZE} from '../textures/tile-layout.ts';
+import {tileSource} from '../textures/tile-layout.ts';
 import {viewSource} from '../view/view-buffer.ts';
 
 /** Where one world's tables are. */
@@ -79,6 +72,8 @@ export const MAP = new Layout('Map', {
   size: 'vec2u',
   /** The address of its tile table. */
   image: 'u32',
+  /** Where its tiles' words are in the requests. */
+  firstRequest: 'u32',
   levelCount: 5,
   role: 5,
   encoding: 2,
@@ -118,17 +113,16 @@ export const shadingSource: Source = [
   lightWgsl
 ];
 
-/** Evaluates materials on clusters. Needs the pool's and the textures' bindings too. */
+/** Evaluates materials on clusters. Needs the bindings of the pool, textures and tile requests too. */
 export const materialSource: Source = [
   sceneSource,
   clusterSource,
-  constantsWgsl('', {TILE_SIZE, LAYER_SIZE}),
-  constantsWgsl('ENCODING', ENCODINGS),
+  tileSource,
   constantsWgsl('WRAP', WRAP_MODES),
   constantsWgsl('MAP', MAP_TARGETS),
-  unpackerWgsl(TILE_ENTRY),
   bsdfWgsl,
   textureWgsl,
+  tileRequestWgsl,
   surfacePointWgsl,
   materialWgsl
 ];

@@ -9,8 +9,8 @@ import {
   WRAP_MODES
 } from '../../../device/index.ts';
 import type {Block, Gpu, Heap} from '../../gpu/index.ts';
-import {encodingOf, type TextureStore} from '../textures/texture-store.ts';
-import {ENCODINGS, type Encoding} from '../textures/tile-layout.ts';
+import type {TextureStore} from '../textures/texture-store.ts';
+import {ENCODINGS, type Encoding, encodingOf} from '../textures/tile-layout.ts';
 import {MAP, MATERIAL} from './layouts.ts';
 import {Table} from './table.ts';
 
@@ -97,6 +97,7 @@ export class MaterialTable {
       this.#gpu.report({severity: 'error', message, object: sampler});
       return [];
     }
+    stored.sampler = sampler;
     return {
       outTransform: state.outTransform,
       outOffset: state.outOffset,
@@ -104,7 +105,8 @@ export class MaterialTable {
       inOffset: [matrix[12] + inOffset[0], matrix[13] + inOffset[1]],
       size: [image.width, image.height],
       image: stored.table.address,
-      levelCount: stored.levelCount,
+      firstRequest: stored.firstRequest,
+      levelCount: stored.levels.length,
       role: MAP_TARGETS.indexOf(target),
       encoding: ENCODINGS.indexOf(encoding),
       coordinateSet: SAMPLER_ATTRIBUTES.indexOf(state.inAttribute),

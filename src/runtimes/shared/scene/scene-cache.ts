@@ -6,6 +6,7 @@ import {type SceneStorage, SceneTables} from './scene-tables.ts';
 
 export interface Budgets {
   geometryBudgetBytes: number;
+  textureBudgetBytes: number;
 }
 
 /** The worlds that a runtime's frames show, on the GPU. They share their meshes and images. */
@@ -30,7 +31,7 @@ export class SceneCache implements SceneStorage {
   }
 
   /** Brings a frame's world up to date, and records the uploads. Call it between passes. */
-  update(frame: ANARIFrame, {geometryBudgetBytes}: Budgets): SceneTables {
+  update(frame: ANARIFrame, {geometryBudgetBytes, textureBudgetBytes}: Budgets): SceneTables {
     const world = frame.committedWorld;
     let tables = this.#byFrame.get(frame);
     if (tables?.world !== world) {
@@ -39,7 +40,9 @@ export class SceneCache implements SceneStorage {
       this.#byFrame.set(frame, tables);
     }
     this.streamer.setBudget(geometryBudgetBytes);
+    this.textures.setBudget(frame, textureBudgetBytes);
     tables.update();
+    this.textures.update();
     this.heap.flush();
     this.streamer.update();
     return tables;
@@ -50,8 +53,10 @@ export class SceneCache implements SceneStorage {
     if (!tables) return;
     this.#byFrame.delete(frame);
     this.#byWorld.release(tables.world);
+    this.textures.setBudget(frame, undefined);
     if (this.#byFrame.size > 0) return;
     // No frame is left whose next render would shrink the buffers.
+    this.textures.update();
     this.heap.flush();
     this.streamer.update();
   }
