@@ -3,15 +3,15 @@
 import {Command} from 'commander';
 import {ANARIDevice} from 'lumanari';
 import {createHeadlessDevice} from 'lumanari/node';
-import {frameSize, wholeNumber} from './arguments.ts';
+import {parseCount, parseSize} from '../src/node/commands/arguments.ts';
 import {writePng} from './png.ts';
 import {readDragon} from './scenes/dragon.ts';
 import {FOVY, newField, SKY} from './scenes/field.ts';
 import {newMeshGeometry} from './scenes/meshes.ts';
 
 const {field, size, out} = new Command('npm start --')
-  .option('--field <side>', 'dragons along each side', wholeNumber, 100)
-  .option('--size <WxH>', 'of the picture', frameSize, [1280, 720])
+  .option('--field <side>', 'dragons along each side', parseCount, 100)
+  .option('--size <WxH>', 'of the picture', parseSize, [1280, 720])
   .option('--out <file>', 'the PNG to write', 'output/dragon-field.png')
   .parse()
   .opts<{field: number; size: [number, number]; out: string}>();

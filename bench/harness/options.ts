@@ -1,6 +1,6 @@
 import {Argument, Command, InvalidArgumentError} from 'commander';
-import {frameSize, wholeNumber} from '../../examples/arguments.ts';
 import {DRAGON_PATH} from '../../examples/scenes/dragon.ts';
+import {parseCount, parseSize, parseValue} from '../../src/node/commands/arguments.ts';
 import type {Case} from './case.ts';
 
 export type Parameters = Record<string, unknown>;
@@ -19,17 +19,11 @@ export interface Options {
   meshes: number;
 }
 
-/** Numbers and booleans are what they look like; the rest is text. */
-function parameterValue(text: string): unknown {
-  if (text === 'true' || text === 'false') return text === 'true';
-  return Number.isNaN(Number(text)) ? text : Number(text);
-}
-
 function combine(text: string, combinations: Parameters[]): Parameters[] {
   const [, name, values] = /^(\w+)=(.+)$/.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('It must be like pixelError=1,2,4.');
   return combinations.flatMap(others =>
-    values.split(',').map(value => ({...others, [name]: parameterValue(value)}))
+    values.split(',').map(value => ({...others, [name]: parseValue(value)}))
   );
 }
 
@@ -39,16 +33,16 @@ export function parseCommandLine(cases: Record<string, Case>): {names: string[];
   );
   const command = new Command('npm run bench --')
     .addArgument(new Argument('[cases...]', 'all, if none is named').choices(Object.keys(cases)))
-    .option('--size <WxH>', 'of the frame', frameSize, [1920, 1080])
-    .option('--frames <count>', 'that are timed', wholeNumber, 60)
-    .option('--warm-up <count>', 'frames before those', wholeNumber, 20)
+    .option('--size <WxH>', 'of the frame', parseSize, [1920, 1080])
+    .option('--frames <count>', 'that are timed', parseCount, 60)
+    .option('--warm-up <count>', 'frames before those', parseCount, 20)
     .option('--out <folder>', 'for the pictures and results', 'output/bench')
     .option('--dragon <file>', 'the Stanford dragon, as .ply.gz', DRAGON_PATH)
     .option('--vary <name=a,b>', 'values of a renderer parameter; repeatable', combine, [{}])
-    .option('--small-field <side>', 'dragons along the field that the peer draws', wholeNumber, 10)
-    .option('--medium-field <side>', 'dragons along the medium field', wholeNumber, 100)
-    .option('--large-field <side>', 'dragons along the large field', wholeNumber, 1000)
-    .option('--meshes <count>', 'distinct small meshes', wholeNumber, 20_000)
+    .option('--small-field <side>', 'dragons along the field that the peer draws', parseCount, 10)
+    .option('--medium-field <side>', 'dragons along the medium field', parseCount, 100)
+    .option('--large-field <side>', 'dragons along the large field', parseCount, 1000)
+    .option('--meshes <count>', 'distinct small meshes', parseCount, 20_000)
     .addHelpText('after', `\nCases:\n${list.join('\n')}`)
     .parse();
   const names = command.args.length > 0 ? command.args : Object.keys(cases);

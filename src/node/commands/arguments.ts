@@ -41,7 +41,7 @@ export function parseViewAngle(text: string): number {
   throw new InvalidArgumentError('It must be in degrees, above 0 and below 180.');
 }
 
-function parseValue(text: string): unknown {
+export function parseValue(text: string): unknown {
   if (text === 'true' || text === 'false') return text === 'true';
   const numbers = numbersIn(text.replace(/^\[(.*)\]$/, '$1'));
   if (numbers.some(Number.isNaN)) return text;
