@@ -1,0 +1,109 @@
+import type {
+  ANARICamera,
+  ANARIDevice,
+  ANARIFrame,
+  ANARIRenderer,
+  PickResult,
+  RendererParameters
+} from 'lumanari';
+import {FOVY, type Scene} from '../scenes/field.ts';
+import {Orbit} from './orbit.ts';
+import {showFailure, showStatistics} from './page.ts';
+
+/** Draws a scene while anything changes, lets it sharpen, and then leaves the GPU idle. */
+export class Viewer {
+  readonly #anari: ANARIDevice;
+  readonly #canvas: HTMLCanvasElement;
+  readonly #orbit: Orbit;
+  readonly #camera: ANARICamera;
+  readonly #renderer: ANARIRenderer;
+  readonly #frame: ANARIFrame;
+  #lastView = '';
+  #needsFrame = true;
+  #needsSettling = true;
+  #isSettling = false;
+  #isReadingStatistics = false;
+
+  constructor(anari: ANARIDevice, canvas: HTMLCanvasElement) {
+    this.#anari = anari;
+    this.#canvas = canvas;
+    this.#orbit = new Orbit(canvas);
+    this.#camera = anari.newCamera('perspective', {fovy: FOVY});
+    this.#renderer = anari.newRenderer('nanite');
+    this.#frame = anari.newFrame({
+      world: anari.newWorld(),
+      camera: this.#camera,
+      renderer: this.#renderer
+    });
+    this.#schedule();
+  }
+
+  show({world, viewpoint}: Scene): void {
+    this.#frame.setParameter('world', world).commitParameters();
+    this.#orbit.viewpoint = viewpoint;
+    this.#invalidate();
+  }
+
+  configure(parameters: RendererParameters): void {
+    this.#renderer.setParameters(parameters).commitParameters();
+    this.#invalidate();
+  }
+
+  /** At fractions of the canvas from its top left. */
+  pick(x: number, y: number): Promise<PickResult | null> {
+    const [width, height] = this.#frame.size;
+    return this.#frame.pick(x * width, y * height);
+  }
+
+  #invalidate(): void {
+    this.#needsFrame = true;
+    this.#needsSettling = true;
+    this.#canvas.ariaBusy = 'true';
+  }
+
+  #schedule(): void {
+    requestAnimationFrame(() => {
+      try {
+        this.#update();
+        this.#schedule();
+      } catch (error) {
+        showFailure(error);
+      }
+    });
+  }
+
+  #update(): void {
+    const {viewpoint} = this.#orbit;
+    const view = JSON.stringify([viewpoint, this.#frame.size]);
+    if (view !== this.#lastView) {
+      this.#lastView = view;
+      this.#camera.setParameters(viewpoint).commitParameters();
+      this.#invalidate();
+    }
+    if (this.#needsFrame) this.#draw();
+    else if (this.#needsSettling && !this.#isSettling) this.#settle().catch(showFailure);
+  }
+
+  #draw(): void {
+    const {pendingGeometryCount} = this.#frame.render();
+    this.#anari.device.submit();
+    // Each mesh shows as soon as it is built.
+    this.#needsFrame = Boolean(pendingGeometryCount);
+    if (!this.#isReadingStatistics) this.#readStatistics().catch(showFailure);
+  }
+
+  async #settle(): Promise<void> {
+    this.#needsSettling = false;
+    this.#isSettling = true;
+    await this.#frame.settle();
+    await this.#readStatistics();
+    this.#isSettling = false;
+    this.#canvas.ariaBusy = `${this.#needsSettling}`;
+  }
+
+  async #readStatistics(): Promise<void> {
+    this.#isReadingStatistics = true;
+    showStatistics(await this.#frame.readStatistics());
+    this.#isReadingStatistics = false;
+  }
+}

@@ -1,0 +1,97 @@
+import {decode} from 'fast-png';
+import {chromium} from 'playwright-core';
+import {createServer} from 'vite';
+import {afterAll, afterEach, beforeAll, describe, expect, test} from 'vitest';
+import {findChromium} from '../../scripts/chromium.ts';
+
+/** SwiftShader, so that every machine draws the same picture. */
+const WEBGPU_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-angle=swiftshader',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader'
+];
+const NO_CHROMIUM = 'Chromium was not found; put it on the PATH or set LUMANARI_CHROMIUM.';
+const TIMEOUT = 100_000;
+
+export const VIEWER = new URL('../../examples/viewer', import.meta.url).pathname;
+
+/**
+ * Runs a suite with `open(url)`, which gives a page. Whatever a page logs as an error or a warning,
+ * as WebGPU's errors are, fails its test. Without Chromium the suite is skipped, or fails in CI.
+ */
+export function describeInChromium(name, suite) {
+  const executablePath = findChromium();
+  if (!executablePath) {
+    test(name, ({skip}) => {
+      if (process.env.CI) throw new Error(NO_CHROMIUM);
+      process.stderr.write(`Skipping the browser tests of ${name}: ${NO_CHROMIUM}\n`);
+      skip();
+    });
+    return;
+  }
+
+  describe(name, () => {
+    let browser;
+    const errors = [];
+    beforeAll(async () => {
+      // The variables that pick Node's Vulkan driver would replace Chromium's own.
+      const env = Object.fromEntries(
+        Object.entries(process.env).filter(([variable]) => !variable.startsWith('VK_'))
+      );
+      browser = await chromium.launch({executablePath, env, args: WEBGPU_FLAGS});
+    });
+    afterAll(() => browser?.close());
+    afterEach(async () => {
+      await Promise.all(browser.contexts().map(context => context.close()));
+      expect(errors.splice(0)).toEqual([]);
+    });
+
+    suite(async function open(url, {beforeLoad, ...options} = {}) {
+      const page = await browser.newPage({viewport: {width: 320, height: 200}, ...options});
+      page.setDefaultTimeout(TIMEOUT);
+      page.on('pageerror', error => errors.push(error.message));
+      page.on('console', message => {
+        if (['error', 'warning'].includes(message.type())) errors.push(message.text());
+      });
+      if (beforeLoad) await page.addInitScript(beforeLoad);
+      await page.goto(url);
+      return page;
+    });
+  });
+}
+
+/** Serves a folder with Vite during the calling suite. The result gets its `url` before the tests. */
+export function useDevServer(config) {
+  const site = {url: undefined};
+  let server;
+  beforeAll(async () => {
+    server = await createServer({logLevel: 'warn', server: {port: 0, watch: null}, ...config});
+    await server.listen();
+    [site.url] = server.resolvedUrls.local;
+  });
+  afterAll(() => server?.close());
+  return site;
+}
+
+/** Waits until the viewer has drawn all that it has been asked to, at its final detail. */
+export async function settled(page) {
+  await page.evaluate(
+    () => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
+  );
+  await page.waitForSelector('canvas[aria-busy=false], .failed', {state: 'attached'});
+  expect(await page.locator('.failed #message').allTextContents()).toEqual([]);
+}
+
+/** What the canvas shows once settled, which is also saved in output/browser. */
+export async function screenshot(page, name) {
+  await settled(page);
+  const path = `output/browser/${name}.png`;
+  const style = 'body > :not(canvas) {visibility: hidden}';
+  const {data, width, height, channels} = decode(await page.screenshot({path, style}));
+  const pixels = Array.from({length: width * height}, (_, pixel) => [
+    ...data.subarray(pixel * channels, pixel * channels + 3)
+  ]);
+  return {width, height, pixels, at: (x, y) => pixels[y * width + x]};
+}
