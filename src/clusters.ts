@@ -1,6 +1,6 @@
 // `lumanari/clusters`: building and reading cluster meshes without a GPU.
 
-export {buildClusters} from './clusters/build.ts';
+export {type BuildOptions, buildClusters} from './building/build-clusters.ts';
 export {
   type DecodedCluster,
   decodeCluster,
@@ -17,7 +17,7 @@ export {
   type RecordValues
 } from './clusters/format.ts';
 export {type ImageTexels, tileCountOf, tileImage} from './clusters/image-tiles.ts';
-export type {BuildOptions, SourceMesh} from './clusters/source-mesh.ts';
+export type {SourceMesh} from './clusters/source-mesh.ts';
 export {TILE_SIZE, type TiledImage} from './clusters/streamed.ts';
 export {FORMAT_VERSION, isClusterFile} from './files/container/header.ts';
 export type {ImageOptions} from './files/encode-assets.ts';

@@ -1,58 +1,114 @@
-import {MeshoptClusterizer} from 'meshoptimizer/clusterizer';
-import {MeshoptSimplifier} from 'meshoptimizer/simplifier';
-import {restoreCoverage} from './coverage.ts';
-import {buildDag} from './dag.ts';
-import {largestClusterWords} from './encode-cluster.ts';
-import {type ClusterMesh, PAGE_WORDS} from './format.ts';
-import {chooseGrid} from './grid.ts';
+// The build as a whole: divide the mesh into chunks, reduce each for some levels, divide what
+// remains along other borders, and repeat until one chunk is left. It says which chunks may be
+// reduced side by side and leaves it to its caller how, so the bytes never depend on the threads.
+
+import {CHUNK_CLUSTERS, type Chunk, type Division, type ReducedChunk} from './chunk.ts';
+import {divideClusters} from './divide-clusters.ts';
+import {divideSource} from './divide-source.ts';
+import type {EncodedGroup} from './encode-group.ts';
+import type {ClusterMesh} from './format.ts';
 import {writePages} from './pages.ts';
-import {quantize} from './quantize.ts';
-import type {BuildOptions, SourceMesh} from './source-mesh.ts';
+import {reduceChunk} from './reduce-chunk.ts';
+import {checkShape, type EncodingOptions, type SourceMesh} from './source-mesh.ts';
+import {type Steps, withoutPauses} from './steps.ts';
+import {type Encoding, survey} from './survey.ts';
+import {VertexTable} from './vertex-table.ts';
 
-const MAX_GROUP_CLUSTERS = 24;
+export {builderReady} from './reduce-chunk.ts';
 
-/** Resolves once meshoptimizer's WebAssembly has loaded. */
-export const builderReady: Promise<unknown> = Promise.all([
-  MeshoptClusterizer.ready,
-  MeshoptSimplifier.ready
-]);
+/** More than any chunk has. */
+const GROUP_IDS_PER_CHUNK = 2 ** 28;
+/** A stage that leaves this share of its clusters has nearly every vertex on a border. */
+const STALLED_SHARE = 0.75;
+const GROWTH_WHEN_STALLED = 8;
 
-/** `buildClusters`, for callers that have seen `builderReady` resolve. */
-export function buildClustersNow(source: SourceMesh, options: BuildOptions = {}): ClusterMesh {
-  const grid = chooseGrid(source, options.positionPrecision);
-  const mesh = quantize(source, grid, options);
-  const triangleCount = mesh.primitives.length;
-  if (triangleCount === 0) {
-    const nothing = {pages: [], dependencies: [], depth: 0, clusterCount: 0, levelCount: 0};
-    return {...grid, ...nothing, triangleCount};
+export const EMPTY_MESH: ClusterMesh = {
+  origin: [0, 0, 0],
+  step: 1,
+  pages: [],
+  dependencies: [],
+  depth: 0,
+  clusterCount: 0,
+  levelCount: 0,
+  triangleCount: 0
+};
+
+/** Until `mesh` is set: pass every chunk through `reduceChunk`, and the results to `advance`. */
+export class StagedBuild {
+  mesh: ClusterMesh | undefined;
+  stage = 0;
+  readonly #encoding: Encoding;
+  readonly #groups: EncodedGroup[] = [];
+  #division: Division;
+  #chunkSize = CHUNK_CLUSTERS;
+  #earlierChunks = 0;
+  #remainingClusters = Infinity;
+  #triangleCount = 0;
+
+  static *begin(source: SourceMesh, options: EncodingOptions): Steps<StagedBuild> {
+    checkShape(source, options);
+    const encoding = yield* survey(source, options);
+    return new StagedBuild(encoding, yield* divideSource(source, encoding.grid));
   }
 
-  const clustersPerPage = Math.floor(PAGE_WORDS / largestClusterWords(mesh.vertices));
-  const dag = buildDag(mesh, Math.min(MAX_GROUP_CLUSTERS, clustersPerPage));
-  restoreCoverage(dag, mesh.vertices);
-  const withPrimitiveIds = options.primitiveIds ?? true;
-  return {
-    ...grid,
-    ...writePages(dag, {table: mesh.vertices, step: grid.step, withPrimitiveIds}),
-    clusterCount: dag.groups.reduce((sum, {clusters}) => sum + clusters.length, 1),
-    levelCount: 1 + (dag.root.source?.level ?? 0),
-    triangleCount
-  };
+  private constructor(encoding: Encoding, division: Division) {
+    this.#encoding = encoding;
+    this.#division = division;
+  }
+
+  /** Of this stage. */
+  get chunkCount(): number {
+    return this.#division.count;
+  }
+
+  *gather(chunk: number): Steps<Chunk> {
+    const firstGroupId = (this.#earlierChunks + chunk) * GROUP_IDS_PER_CHUNK;
+    return {...(yield* this.#division.gather(chunk)), encoding: this.#encoding, firstGroupId};
+  }
+
+  /** @param results In the order of their chunks. */
+  *advance(results: ReducedChunk[]): Steps {
+    for (const {groups, triangleCount} of results) {
+      for (const group of groups) this.#groups.push(group);
+      this.#triangleCount += triangleCount;
+    }
+    if (this.chunkCount === 1) {
+      this.mesh = yield* this.#assemble(results[0].root);
+      return;
+    }
+    const clusters = results.flatMap(({remainder}) => remainder);
+    const hasStalled = clusters.length > this.#remainingClusters * STALLED_SHARE;
+    if (hasStalled) this.#chunkSize *= GROWTH_WHEN_STALLED;
+    this.#remainingClusters = clusters.length;
+    this.#earlierChunks += this.chunkCount;
+    this.#division = yield* divideClusters(clusters, {
+      stride: VertexTable.strideOf(this.#encoding.streams),
+      stage: ++this.stage,
+      chunkSize: this.#chunkSize
+    });
+  }
+
+  *#assemble(root: EncodedGroup | undefined): Steps<ClusterMesh> {
+    const {grid} = this.#encoding;
+    if (!root) return {...structuredClone(EMPTY_MESH), ...grid};
+    return {
+      ...grid,
+      ...(yield* writePages(root, this.#groups, grid.step)),
+      clusterCount: this.#groups.reduce((sum, {sources}) => sum + sources.length, 1),
+      levelCount: root.level + 1,
+      triangleCount: this.#triangleCount
+    };
+  }
 }
 
-/**
- * Builds a mesh's cluster DAG and packs it into pages. The same input gives the same bytes.
- * A device does this by itself for the geometry that it draws.
- *
- * @example
- * const mesh = await buildClusters({positions, indices});
- * const coarse = selectCut(mesh, record => record.error * record.step > 0.01);
- * const {positions, indices} = decodeCluster(mesh, coarse[0]);
- */
-export async function buildClusters(
-  source: SourceMesh,
-  options?: BuildOptions
-): Promise<ClusterMesh> {
-  await builderReady;
-  return buildClustersNow(source, options);
+/** Builds a mesh in one go, on this thread. `builderReady` must have resolved. */
+export function buildClustersNow(source: SourceMesh, options: EncodingOptions = {}): ClusterMesh {
+  const build = withoutPauses(StagedBuild.begin(source, options));
+  while (!build.mesh) {
+    const results = Array.from({length: build.chunkCount}, (_, chunk) =>
+      reduceChunk(withoutPauses(build.gather(chunk)))
+    );
+    withoutPauses(build.advance(results));
+  }
+  return build.mesh;
 }

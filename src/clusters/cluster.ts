@@ -19,6 +19,9 @@ export interface Cluster {
  * on the way to the root.
  */
 export interface Group {
+  /** Unique in its mesh. */
+  id: number;
+  /** Both lists are empty if an earlier chunk made the group, which is then encoded and fixed. */
   clusters: Cluster[];
   parents: Cluster[];
   level: number;

@@ -127,7 +127,7 @@ function tailOf({root}: Dag): Cluster[] {
   const tail: Cluster[] = [];
   for (
     let level = [root];
-    level.length === 1 && level[0].source;
+    level.length === 1 && level[0].source?.clusters.length;
     level = level[0].source.clusters
   ) {
     tail.unshift(level[0]);

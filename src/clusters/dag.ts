@@ -4,11 +4,12 @@
 import {type Cluster, type Group, triangleCountOf} from './cluster.ts';
 import {packSpatially, partition} from './partition.ts';
 import {PatchCutter} from './patch.ts';
-import type {QuantizedMesh} from './quantize.ts';
-import {simplify, VERTEX_LOCKED, VERTEX_PROTECTED} from './simplify.ts';
-import {splitMesh, splitPatch} from './split.ts';
+import {simplify, VERTEX_LOCKED} from './simplify.ts';
+import {splitPatch} from './split.ts';
+import type {Topology} from './topology.ts';
 import {enclosingSphere, ROUNDING_MARGIN, sphereOfBox} from './volumes.ts';
 
+/** The levels that the last chunk has made. */
 export interface Dag {
   /** Each comes after the groups that its clusters were made from. */
   groups: Group[];
@@ -21,58 +22,73 @@ const FEWEST_TRIANGLES = 8;
 const ROOT_TRIANGLES = 12;
 /** In grid units. Even a lossless step has an error, so that a tolerance of 0 means full detail. */
 const LEAST_ERROR = 0.25;
+/** After this many, a chunk's locked border is so much finer than the rest that it costs quality. */
+const LEVELS_PER_CHUNK = 3;
+/** Fewer clusters than this are mostly border, and are better left to a larger chunk. */
+const FEWEST_CHUNK_CLUSTERS = 40;
 
-/** Marks the sites where texture coordinates are discontinuous. */
-function findSeams({vertices: {data, stride, streams}, sites}: QuantizedMesh): Uint8Array {
-  const flags = new Uint8Array(sites.length);
-  for (const {name, column} of streams) {
-    if (name !== 'uv0' && name !== 'uv1') continue;
-    for (let vertex = 0; vertex < sites.length; vertex++) {
-      const own = vertex * stride + column;
-      const other = sites[vertex] * stride + column;
-      if (data[own] === data[other] && data[own + 1] === data[other + 1]) continue;
-      flags[sites[vertex]] = VERTEX_PROTECTED;
-    }
-  }
-  return flags;
-}
-
-class DagBuilder {
+/** Builds levels over the vertices of one chunk. */
+export class DagBuilder {
   readonly groups: Group[] = [];
-  readonly cutter: PatchCutter;
-  readonly #mesh: QuantizedMesh;
+  readonly #topology: Topology;
   readonly #maxGroupSize: number;
-  readonly #seams: Uint8Array;
+  readonly #firstGroupId: number;
+  readonly #cutter: PatchCutter;
   readonly #scratch: Int32Array;
 
-  constructor(mesh: QuantizedMesh, maxGroupSize: number) {
-    this.#mesh = mesh;
+  constructor(topology: Topology, maxGroupSize: number, firstGroupId: number) {
+    this.#topology = topology;
     this.#maxGroupSize = maxGroupSize;
-    this.cutter = new PatchCutter(mesh.vertices);
-    this.#seams = findSeams(mesh);
-    this.#scratch = new Int32Array(mesh.sites.length);
+    this.#firstGroupId = firstGroupId;
+    this.#cutter = new PatchCutter(topology.vertices);
+    this.#scratch = new Int32Array(topology.sites.length);
   }
 
-  /** One round. Clusters whose group cannot be reduced yet come back, to be grouped afresh. */
-  coarsen(clusters: Cluster[]): Cluster[] {
+  /** Adds as many levels as a chunk's border allows, and returns the coarsest. */
+  addLevels(finest: Cluster[]): Cluster[] {
+    let clusters = finest;
+    for (let round = 0; round < LEVELS_PER_CHUNK; round++) {
+      const coarser = clusters.length >= FEWEST_CHUNK_CLUSTERS && this.#coarsen(clusters);
+      if (!coarser) break;
+      clusters = coarser;
+    }
+    return clusters;
+  }
+
+  /** Adds all further levels to clusters, at least one, that make up a whole mesh. */
+  complete(finest: Cluster[]): Dag {
+    let clusters = finest;
+    while (clusters.length > 1 || triangleCountOf(clusters) > ROOT_TRIANGLES) {
+      clusters = this.#coarsen(clusters) ?? this.#coarsenSoup(clusters);
+    }
+    return {groups: this.groups, root: clusters[0]};
+  }
+
+  /**
+   * One round. Clusters whose group cannot be reduced yet come back, to be grouped afresh.
+   * Returns nothing if that is all of them.
+   */
+  #coarsen(clusters: Cluster[]): Cluster[] | undefined {
     const before = this.groups.length;
-    const sets = partition(clusters, this.#mesh.sites, this.#maxGroupSize, this.#scratch);
-    const flags = this.#lockBorders(sets);
+    const sets = partition(clusters, this.#topology.sites, this.#maxGroupSize, this.#scratch);
+    const flags = sets.length > 1 ? this.#lockBorders(sets) : this.#topology.flags;
     // A cluster halved alone would soon have a far larger error than the rest, and pass it on.
     const isStray = (set: Cluster[]) => set.length === 1 && sets.length > 1;
     const coarser = sets.flatMap(set => (isStray(set) ? set : this.#reduce(set, flags)));
-    if (this.groups.length > before) return coarser;
+    return this.groups.length > before ? coarser : undefined;
+  }
 
-    // Every vertex is on a border. This is a soup, with no surface that could crack.
+  /** Where every vertex is on a border, there is no surface that could crack. */
+  #coarsenSoup(clusters: Cluster[]): Cluster[] {
     const singles = clusters.map(cluster => [cluster]);
     return packSpatially(singles, this.#maxGroupSize).flatMap(set =>
-      this.#reduce(set, this.#seams)
+      this.#reduce(set, this.#topology.flags)
     );
   }
 
   #lockBorders(sets: Cluster[][]): Uint8Array {
-    const {sites} = this.#mesh;
-    const flags = this.#seams.slice();
+    const {sites} = this.#topology;
+    const flags = this.#topology.flags.slice();
     const owners = this.#scratch.fill(-1);
     for (const [index, set] of sets.entries()) {
       for (const {vertices} of set) {
@@ -87,8 +103,8 @@ class DagBuilder {
   }
 
   #reduce(clusters: Cluster[], siteFlags: Uint8Array): Cluster[] {
-    const {sites, vertices} = this.#mesh;
-    const patch = this.cutter.ofClusters(clusters);
+    const {sites, vertices} = this.#topology;
+    const patch = this.#cutter.ofClusters(clusters);
     const flags = new Uint8Array(patch.vertices.length);
     for (let at = 0; at < flags.length; at++) flags[at] = siteFlags[sites[patch.vertices[at]]];
     const target = Math.max(patch.primitives.length >> 1, FEWEST_TRIANGLES);
@@ -97,6 +113,7 @@ class DagBuilder {
 
     const inherited = Math.max(...clusters.map(({source}) => source?.error ?? LEAST_ERROR));
     const group: Group = {
+      id: this.#firstGroupId + this.groups.length,
       clusters,
       parents: splitPatch(patch, simplified.indices, vertices),
       level: 1 + Math.max(...clusters.map(({source}) => source?.level ?? 0)),
@@ -108,14 +125,4 @@ class DagBuilder {
     this.groups.push(group);
     return group.parents;
   }
-}
-
-/** Builds the levels of a mesh that has at least one triangle. */
-export function buildDag(mesh: QuantizedMesh, maxGroupSize: number): Dag {
-  const builder = new DagBuilder(mesh, maxGroupSize);
-  let clusters = splitMesh(mesh, builder.cutter);
-  while (clusters.length > 1 || triangleCountOf(clusters) > ROOT_TRIANGLES) {
-    clusters = builder.coarsen(clusters);
-  }
-  return {groups: builder.groups, root: clusters[0]};
 }

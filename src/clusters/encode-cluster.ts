@@ -10,6 +10,7 @@ import {
   WIDTH_BITS
 } from './format.ts';
 import type {Words} from './layout.ts';
+import {countingTo} from './spatial-split.ts';
 import type {VertexTable} from './vertex-table.ts';
 
 /** Some columns of some rows of a table of integers. */
@@ -34,7 +35,7 @@ export interface EncodedCluster {
   streams: number;
 }
 
-const TRIANGLE_ROWS = Uint32Array.from({length: MAX_CLUSTER_TRIANGLES}, (_, row) => row);
+const TRIANGLE_ROWS = countingTo(MAX_CLUSTER_TRIANGLES);
 const INDEX_PACKING: Packing = {least: [0, 0, 0], widths: [INDEX_BITS, INDEX_BITS, INDEX_BITS]};
 
 function packingOf({data, stride, column, components, rows}: Selection): Packing {
@@ -123,10 +124,9 @@ export function encodeCluster(
   };
 }
 
-/** The most words that a cluster of this mesh can take, its record included. */
+/** The most words that a cluster of these vertices can take, its record included. */
 export function largestClusterWords({data, stride, count, streams}: VertexTable): number {
-  const rows = new Uint32Array(count);
-  for (let row = 0; row < count; row++) rows[row] = row;
+  const rows = countingTo(count);
   const {widths} = packingOf({column: 0, rows, data, stride, components: stride});
   const vertexBits = widths.reduce((sum, width) => sum + width);
   const triangleBits = 3 * INDEX_BITS + 32;

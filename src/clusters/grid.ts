@@ -1,7 +1,9 @@
 // Positions snap to a power-of-two grid before anything else, so clusters that share a vertex
 // share it exactly, and meshes that meet on a coarser grid's points meet on finer ones too.
 
-import {faceNormal, type SourceMesh} from './source-mesh.ts';
+import {faceNormal, type SourceMesh, sampledTriangle} from './source-mesh.ts';
+import type {Steps} from './steps.ts';
+import type {Box} from './volumes.ts';
 
 export interface Grid {
   origin: [number, number, number];
@@ -30,15 +32,23 @@ export function powerOfTwoAbove(value: number): number {
   return 2 ** Math.ceil(Math.log2(value));
 }
 
-/** Evenly spread triangles, in a stride that does not lock on to a regular mesh's rows. */
-function sampleTriangles(count: number): number[] {
-  if (count <= SAMPLES) return Array.from({length: count}, (_, triangle) => triangle);
-  const goldenRatio = (Math.sqrt(5) - 1) / 2;
-  return Array.from({length: SAMPLES}, (_, i) => Math.floor(((i * goldenRatio) % 1) * count));
+/** Writes a vertex's grid coordinates. */
+export function snap(
+  {origin, step}: Grid,
+  positions: SourceMesh['positions'],
+  vertex: number,
+  target: Int32Array | Float32Array,
+  at: number
+): void {
+  const scale = 1 / step;
+  target[at] = Math.floor((positions[vertex * 3] - origin[0]) * scale + 0.5);
+  target[at + 1] = Math.floor((positions[vertex * 3 + 1] - origin[1]) * scale + 0.5);
+  target[at + 2] = Math.floor((positions[vertex * 3 + 2] - origin[2]) * scale + 0.5);
 }
 
 function sortedEdgeLengths({positions, indices}: SourceMesh, triangles: number[]): Float64Array {
   const lengths = new Float64Array(triangles.length * 3);
+  let count = 0;
   for (let edge = 0; edge < lengths.length; edge++) {
     const first = triangles[Math.floor(edge / 3)] * 3;
     const from = indices[first + (edge % 3)] * 3;
@@ -46,28 +56,31 @@ function sortedEdgeLengths({positions, indices}: SourceMesh, triangles: number[]
     let squared = 0;
     for (let axis = 0; axis < 3; axis++)
       squared += (positions[to + axis] - positions[from + axis]) ** 2;
-    lengths[edge] = Math.sqrt(squared);
+    if (squared > 0) lengths[count++] = Math.sqrt(squared);
   }
-  return lengths.filter(length => length > 0).sort();
+  return lengths.subarray(0, count).sort();
 }
 
 function hasFlatFaces(mesh: SourceMesh, triangles: number[]): boolean {
   const normal = new Float64Array(3);
-  const areaByFacing = new Map<string, number>();
+  const areaByFacing = new Map<number, number>();
   let total = 0;
   for (const triangle of triangles) {
     const area = faceNormal(mesh, triangle, normal);
-    const facing = normal.map(component => Math.round((component / area) * 2048)).join();
+    const facing = normal.reduce((key, value) => key * 8192 + Math.round((value / area) * 2048), 0);
     areaByFacing.set(facing, (areaByFacing.get(facing) ?? 0) + area);
     total += area;
   }
   return Math.max(...areaByFacing.values()) > FLAT_SHARE * total;
 }
 
-function defaultStep(mesh: SourceMesh, extent: number): number {
+function* defaultStep(mesh: SourceMesh, extent: number): Steps<number> {
   const triangleCount = mesh.indices.length / 3;
-  const triangles = sampleTriangles(triangleCount);
+  const triangles = Array.from({length: Math.min(triangleCount, SAMPLES)}, (_, sample) =>
+    sampledTriangle(sample, SAMPLES, triangleCount)
+  );
   const edges = sortedEdgeLengths(mesh, triangles);
+  yield;
   const median = edges[edges.length >> 1] ?? extent;
   const isScan =
     triangleCount >= SMALLEST_SCAN &&
@@ -76,23 +89,15 @@ function defaultStep(mesh: SourceMesh, extent: number): number {
   return Math.min(median / STEPS_PER_EDGE, isScan ? Infinity : extent / FINE_STEPS);
 }
 
-export function chooseGrid(mesh: SourceMesh, positionPrecision?: number): Grid {
-  const {positions, indices} = mesh;
-  const min = [Infinity, Infinity, Infinity];
-  const max = [-Infinity, -Infinity, -Infinity];
-  for (let corner = 0; corner < indices.length; corner++) {
-    for (let axis = 0; axis < 3; axis++) {
-      const value = positions[indices[corner] * 3 + axis];
-      if (value < min[axis]) min[axis] = value;
-      if (value > max[axis]) max[axis] = value;
-    }
-  }
+/** @param box Around the vertices that triangles use. */
+export function* chooseGrid(mesh: SourceMesh, box: Box, positionPrecision?: number): Steps<Grid> {
+  const [min, max] = [box.slice(0, 3), box.slice(3)];
   const extent = Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
   if (!(extent > 0)) return {origin: [0, 0, 0], step: 1};
 
   // The origin stays 0 unless the mesh lies far from it, so that neighbours round alike on the GPU.
   const cell = powerOfTwoAbove(4 * extent);
   const [x, y, z] = min.map((low, axis) => Math.round((low + max[axis]) / 2 / cell) * cell + 0);
-  const step = powerOfTwoBelow(positionPrecision ?? defaultStep(mesh, extent));
+  const step = powerOfTwoBelow(positionPrecision ?? (yield* defaultStep(mesh, extent)));
   return {origin: [x, y, z], step: Math.max(step, cell / LARGEST_COORDINATE)};
 }

@@ -1,9 +1,10 @@
 // A wide BVH over a mesh's groups. Each level has a subtree of its own, so that a branch's error
 // is close to that of all its groups and a whole level that is too fine fails one test.
 
-import type {Group} from './cluster.ts';
+import type {EncodedGroup} from './encode-group.ts';
 import {NODE_WIDTH} from './format.ts';
 import {splitItems} from './spatial-split.ts';
+import type {Steps} from './steps.ts';
 import {
   type Box,
   enclosingSphere,
@@ -21,7 +22,7 @@ export type Branch = {
   level: number;
   /** Steps down to its deepest cluster. */
   depth: number;
-} & ({group: Group} | {children: Branch[]});
+} & ({group: EncodedGroup} | {children: Branch[]});
 
 /** Larger than any tolerance, and still finite after it is projected. */
 const ALWAYS_REFINED = 1e18;
@@ -38,27 +39,33 @@ function nodeOf(children: Branch[]): Branch {
   };
 }
 
-function subtreeOf(leaves: Branch[]): Branch {
+function* subtreesOf(sets: Branch[][]): Steps<Branch[]> {
+  const subtrees: Branch[] = [];
+  for (const leaves of sets) subtrees.push(yield* subtreeOf(leaves));
+  return subtrees;
+}
+
+function* subtreeOf(leaves: Branch[]): Steps<Branch> {
+  yield;
   if (leaves.length <= NODE_WIDTH) return nodeOf(leaves);
   let childCapacity = NODE_WIDTH;
   while (childCapacity * NODE_WIDTH < leaves.length) childCapacity *= NODE_WIDTH;
-  return nodeOf(splitItems(leaves, ({box}) => sphereOfBox(box), childCapacity).map(subtreeOf));
+  return nodeOf(yield* subtreesOf(splitItems(leaves, ({box}) => sphereOfBox(box), childCapacity)));
 }
 
 /** Walked in order, the tree gives its groups from coarse to fine. `groups` ends with the top one. */
-export function buildHierarchy(groups: readonly Group[]): Branch {
+export function* buildHierarchy(groups: readonly EncodedGroup[]): Steps<Branch> {
   const levels: Branch[][] = [];
   for (const group of groups) {
-    const {clusters, sphere, level} = group;
+    const {box, sphere, level} = group;
     // The root cluster's own test opens the top group. A second test could round the other way.
     const error = group === groups.at(-1) ? ALWAYS_REFINED : group.error;
-    const box = unionOfBoxes(clusters.map(({box}) => box));
     levels[level] ??= [];
     levels[level].push({group, box, sphere, error, level, depth: 1});
   }
 
   // The coarse levels have shallow subtrees, so they are the ones to push down.
-  const top = levels.filter(Boolean).reverse().map(subtreeOf);
+  const top = yield* subtreesOf(levels.filter(Boolean).reverse());
   for (let at = 0; top.length > NODE_WIDTH; at = at + 2 < top.length ? at + 1 : 0) {
     const merged = top.splice(at, Math.min(NODE_WIDTH, top.length - NODE_WIDTH + 1));
     top.splice(at, 0, nodeOf(merged));

@@ -13,13 +13,65 @@ export interface SourceMesh {
   primitiveIds?: Uint32Array;
 }
 
-export interface BuildOptions {
+/** The options that decide a mesh's bytes. */
+export interface EncodingOptions {
   /** Step of the position grid in object units, rounded down to a power of two. */
   positionPrecision?: number;
   /** Whether clusters say which source primitive each triangle stands for. Default true. */
   primitiveIds?: boolean;
   /** Whether clusters say which source vertex each vertex is. Default false. */
   vertexIds?: boolean;
+}
+
+/** The optional arrays that have an element a vertex, with the numbers in each element. */
+export const ATTRIBUTES = [
+  ['normals', 3],
+  ['tangents', 4],
+  ['uv0', 2],
+  ['uv1', 2],
+  ['colors', 4]
+] as const;
+
+function checkArray(name: string, array: unknown, types: {name: string}[]): void {
+  // By tag, since an array from another realm is no instance of this one's classes.
+  const actual = Object.prototype.toString.call(array).slice('[object '.length, -1);
+  const names = types.map(type => type.name);
+  if (names.includes(actual)) return;
+  throw new TypeError(`"${name}" must be a ${names.join(' or ')}, not ${actual}.`);
+}
+
+function checkLength(name: string, {length}: ArrayLike<number>, size: number, count: number) {
+  if (length === size * count) return;
+  const element = name === 'primitiveIds' ? 'triangles' : 'vertices';
+  throw new RangeError(
+    `"${name}" has ${length} numbers, but ${count} ${element} need ${size * count}.`
+  );
+}
+
+/** Throws on all that can be seen to be wrong without reading the arrays. */
+export function checkShape(source: SourceMesh, {positionPrecision}: EncodingOptions): void {
+  checkArray('positions', source?.positions, [Float32Array, Float64Array]);
+  checkArray('indices', source.indices, [Uint32Array]);
+  for (const name of ['positions', 'indices'] as const) {
+    const {length} = source[name];
+    if (length % 3 === 0) continue;
+    throw new RangeError(`"${name}" has ${length} numbers, which is not a multiple of 3.`);
+  }
+  for (const [name, size] of ATTRIBUTES) {
+    if (!source[name]) continue;
+    checkArray(name, source[name], [Float32Array]);
+    checkLength(name, source[name], size, source.positions.length / 3);
+  }
+  if (source.primitiveIds) {
+    checkArray('primitiveIds', source.primitiveIds, [Uint32Array]);
+    checkLength('primitiveIds', source.primitiveIds, 1, source.indices.length / 3);
+  }
+  if (positionPrecision === undefined) return;
+  if (!(Number.isFinite(positionPrecision) && positionPrecision > 0)) {
+    throw new RangeError(
+      `"positionPrecision" must be a positive number, not ${positionPrecision}.`
+    );
+  }
 }
 
 /** Writes a triangle's normal, as long as twice its area, and returns that length. */
@@ -31,12 +83,25 @@ export function faceNormal(
   const a = indices[triangle * 3] * 3;
   const b = indices[triangle * 3 + 1] * 3;
   const c = indices[triangle * 3 + 2] * 3;
-  for (let axis = 0; axis < 3; axis++) {
-    const u = (axis + 1) % 3;
-    const v = (axis + 2) % 3;
-    normal[axis] =
-      (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v]) -
-      (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
-  }
-  return Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2);
+  const ux = positions[b] - positions[a];
+  const uy = positions[b + 1] - positions[a + 1];
+  const uz = positions[b + 2] - positions[a + 2];
+  const vx = positions[c] - positions[a];
+  const vy = positions[c + 1] - positions[a + 1];
+  const vz = positions[c + 2] - positions[a + 2];
+  normal[0] = uy * vz - uz * vy;
+  normal[1] = uz * vx - ux * vz;
+  normal[2] = ux * vy - uy * vx;
+  return Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+}
+
+/** The triangle for a sample: evenly spread, in a stride that does not lock on to a mesh's rows. */
+export function sampledTriangle(
+  sample: number,
+  sampleCount: number,
+  triangleCount: number
+): number {
+  if (triangleCount <= sampleCount) return sample;
+  const goldenRatio = (Math.sqrt(5) - 1) / 2;
+  return Math.floor(((sample + ((sample * goldenRatio) % 1)) * triangleCount) / sampleCount);
 }

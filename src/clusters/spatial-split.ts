@@ -1,3 +1,5 @@
+import type {Steps} from './steps.ts';
+
 function longestAxis(points: Float32Array, start: number, end: number): number {
   let longest = 0;
   let longestExtent = -1;
@@ -11,6 +13,12 @@ function longestAxis(points: Float32Array, start: number, end: number): number {
     if (max - min > longestExtent) [longest, longestExtent] = [axis, max - min];
   }
   return longest;
+}
+
+export function countingTo(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let index = 0; index < count; index++) numbers[index] = index;
+  return numbers;
 }
 
 /** Hoare's selection: moves the points that are least along `axis` in front of `middle`. */
@@ -52,8 +60,7 @@ function select(
  * @returns The indices of each part's points.
  */
 export function splitSpatially(points: Float32Array, maxSize: number, granule = 1): Uint32Array[] {
-  const order = new Uint32Array(points.length / 3);
-  for (let index = 0; index < order.length; index++) order[index] = index;
+  const order = countingTo(points.length / 3);
   const parts: Uint32Array[] = [];
   const split = (start: number, end: number) => {
     const partCount = Math.ceil((end - start) / maxSize);
@@ -67,6 +74,49 @@ export function splitSpatially(points: Float32Array, maxSize: number, granule = 
   };
   split(0, order.length);
   return parts;
+}
+
+/** A k-d tree that halves its range of regions at each step. Plane i lies just below region i. */
+export interface SpacePartition {
+  axes: Uint8Array;
+  planes: Float32Array;
+  /** The indices of the points that each region was made for. */
+  parts: Uint32Array[];
+}
+
+/** Divides space into regions with equal shares of the points, which are reordered. */
+export function* partitionSpace(points: Float32Array, regionCount: number): Steps<SpacePartition> {
+  const order = countingTo(points.length / 3);
+  const startOf = (region: number) => Math.floor((region * order.length) / regionCount);
+  const axes = new Uint8Array(regionCount);
+  const planes = new Float32Array(regionCount);
+  function* split(low: number, high: number): Steps {
+    if (high - low === 1) return;
+    const middle = (low + high) >> 1;
+    const axis = longestAxis(points, startOf(low), startOf(high));
+    select(points, order, axis, [startOf(low), startOf(middle), startOf(high)]);
+    axes[middle] = axis;
+    planes[middle] = points[startOf(middle) * 3 + axis];
+    yield;
+    yield* split(low, middle);
+    yield* split(middle, high);
+  }
+  yield* split(0, regionCount);
+  const parts = Array.from(axes, (_, region) =>
+    order.subarray(startOf(region), startOf(region + 1))
+  );
+  return {axes, planes, parts};
+}
+
+export function regionOf({axes, planes}: SpacePartition, point: Float32Array): number {
+  let low = 0;
+  let high = axes.length;
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (point[axes[middle]] < planes[middle]) high = middle;
+    else low = middle;
+  }
+  return low;
 }
 
 /** `splitSpatially` for objects. */

@@ -1,8 +1,7 @@
 import {MeshoptClusterizer} from 'meshoptimizer/clusterizer';
 import type {Cluster} from './cluster.ts';
 import {MAX_CLUSTER_TRIANGLES, MAX_CLUSTER_VERTICES} from './format.ts';
-import type {Patch, PatchCutter} from './patch.ts';
-import type {QuantizedMesh} from './quantize.ts';
+import {type Patch, PatchCutter} from './patch.ts';
 import {splitSpatially} from './spatial-split.ts';
 import type {VertexTable} from './vertex-table.ts';
 import {boxOfRows} from './volumes.ts';
@@ -98,9 +97,13 @@ export function splitPatch(patch: Patch, indices: Uint32Array, table: VertexTabl
   });
 }
 
-/** Splits a whole mesh into its full-detail clusters. */
-export function splitMesh(mesh: QuantizedMesh, cutter: PatchCutter): Cluster[] {
-  const {data, stride} = mesh.vertices;
+/** Splits triangles over a table's vertices into full-detail clusters. */
+export function splitMesh(
+  mesh: Pick<Patch, 'indices' | 'primitives'>,
+  table: VertexTable
+): Cluster[] {
+  const {data, stride} = table;
+  const cutter = new PatchCutter(table);
   const centers = new Float32Array(mesh.indices.length);
   for (let at = 0; at < centers.length; at += 3) {
     const a = mesh.indices[at] * stride;
@@ -112,6 +115,6 @@ export function splitMesh(mesh: QuantizedMesh, cutter: PatchCutter): Cluster[] {
   }
   return splitSpatially(centers, PIECE_TRIANGLES, MAX_CLUSTER_TRIANGLES).flatMap(triangles => {
     const patch = cutter.ofTriangles(mesh, triangles);
-    return splitPatch(patch, patch.indices, mesh.vertices);
+    return splitPatch(patch, patch.indices, table);
   });
 }

@@ -16,9 +16,13 @@ export class VertexTable {
   readonly stride: number;
   readonly streams: readonly VertexStream[];
 
+  static strideOf(streams: readonly VertexStream[]): number {
+    return streams.reduce((sum, {components}) => sum + components, 3);
+  }
+
   constructor(streams: readonly VertexStream[], count: number) {
     this.streams = streams;
-    this.stride = streams.reduce((sum, {components}) => sum + components, 3);
+    this.stride = VertexTable.strideOf(streams);
     this.count = count;
     this.data = new Int32Array(count * this.stride);
   }

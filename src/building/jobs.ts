@@ -1,0 +1,41 @@
+import {buildClustersNow, builderReady} from '../clusters/build.ts';
+import type {Chunk} from '../clusters/chunk.ts';
+import type {ClusterMesh} from '../clusters/format.ts';
+import {reduceChunk} from '../clusters/reduce-chunk.ts';
+import type {EncodingOptions, SourceMesh} from '../clusters/source-mesh.ts';
+
+export interface MeshOrder {
+  source: SourceMesh;
+  options: EncodingOptions;
+}
+
+/**
+ * The pure functions that workers run. Inputs are copied to them. The typed arrays in an output
+ * are handed over, so a job must not keep or reuse them.
+ */
+export const JOBS = {
+  async reduceChunk(chunk: Chunk) {
+    await builderReady;
+    return reduceChunk(chunk);
+  },
+
+  /** One bad mesh does not fail the others. */
+  async buildMeshes(orders: MeshOrder[]) {
+    await builderReady;
+    return orders.map(({source, options}): {mesh: ClusterMesh} | {error: unknown} => {
+      try {
+        return {mesh: buildClustersNow(source, options)};
+      } catch (error) {
+        return {error};
+      }
+    });
+  }
+};
+
+export type JobName = keyof typeof JOBS;
+export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
+export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+export function callJob(name: string, input: unknown): unknown {
+  return JOBS[name as JobName](input as never);
+}

@@ -1,0 +1,76 @@
+// The later divisions, of the clusters that earlier chunks have left.
+
+import {chunkCountOf, type Division, type LooseCluster, turning} from './chunk.ts';
+import {partitionSpace} from './spatial-split.ts';
+import {inSpans, type Steps} from './steps.ts';
+import {sphereOfBox} from './volumes.ts';
+import {hashOfRow, slotCountFor} from './weld.ts';
+
+/** Radians between the axes of one stage and the next, so that their borders only cross. */
+const TURN_PER_STAGE = 0.6;
+
+/**
+ * The positions that each chunk shares with another. They are told apart by hash alone, which
+ * at worst locks a vertex needlessly.
+ */
+function* findBorders(chunks: LooseCluster[][], stride: number): Steps<number[][]> {
+  let rowCount = 0;
+  for (const clusters of chunks) for (const {rows} of clusters) rowCount += rows.length / stride;
+  const mask = slotCountFor(rowCount) - 1;
+  // Each slot holds a hash and, plus one, the first chunk that had it.
+  const slots = new Int32Array(2 * (mask + 1));
+  const borders = chunks.map((): number[] => []);
+  const enter = (rows: Int32Array, chunk: number) => {
+    for (let at = 0; at < rows.length; at += stride) {
+      const hash = hashOfRow(rows, at, 3);
+      let slot = hash & mask;
+      while (slots[2 * slot + 1] > 0 && slots[2 * slot] !== hash) slot = (slot + 1) & mask;
+      slots[2 * slot] = hash;
+      slots[2 * slot + 1] ||= chunk + 1;
+      const first = slots[2 * slot + 1] - 1;
+      if (first === chunk) continue;
+      borders[first].push(rows[at], rows[at + 1], rows[at + 2]);
+      borders[chunk].push(rows[at], rows[at + 1], rows[at + 2]);
+    }
+  };
+  for (const [chunk, clusters] of chunks.entries()) {
+    for (const {rows} of clusters) {
+      enter(rows, chunk);
+      yield;
+    }
+  }
+  return borders;
+}
+
+export interface ClusterDivisionOptions {
+  /** Numbers in a vertex's row. */
+  stride: number;
+  stage: number;
+  /** The clusters that a chunk should have. */
+  chunkSize: number;
+}
+
+export function* divideClusters(
+  clusters: LooseCluster[],
+  {stride, stage, chunkSize}: ClusterDivisionOptions
+): Steps<Division> {
+  const count = chunkCountOf(clusters.length, chunkSize);
+  const turn = turning(stage * TURN_PER_STAGE);
+  const centers = new Float32Array(clusters.length * 3);
+  yield* inSpans(clusters.length, (start, end) => {
+    for (let index = start; index < end; index++) {
+      centers.set(sphereOfBox(clusters[index].box).slice(0, 3), index * 3);
+      turn(centers, index * 3);
+    }
+  });
+  const {parts} = yield* partitionSpace(centers, count);
+  const chunks = parts.map(part => Array.from(part, index => clusters[index]));
+  const borders = count > 1 ? yield* findBorders(chunks, stride) : undefined;
+  return {
+    count,
+    *gather(chunk) {
+      yield;
+      return {geometry: chunks[chunk], border: borders && Int32Array.from(borders[chunk])};
+    }
+  };
+}

@@ -1,0 +1,186 @@
+// The first division. Every grid position has a home chunk, and a triangle goes where most of its
+// corners live. So a position is shared only if some triangle has it away from home, and borders
+// are known without welding the whole mesh.
+
+import {
+  CHUNK_TRIANGLES,
+  type ChunkContents,
+  chunkCountOf,
+  type Division,
+  turning
+} from './chunk.ts';
+import {type Grid, snap} from './grid.ts';
+import type {SourcePart} from './quantize.ts';
+import {ATTRIBUTES, type SourceMesh, sampledTriangle} from './source-mesh.ts';
+import {countingTo, partitionSpace, regionOf} from './spatial-split.ts';
+import {inSpans, type Steps} from './steps.ts';
+
+const SAMPLES_PER_CHUNK = 256;
+/** Radians. Keeps a wall from lying wholly in a dividing plane. */
+const TILT = 1e-3;
+
+function pickRows<Rows extends Float32Array | Float64Array>(
+  source: Rows,
+  size: number,
+  rows: Uint32Array
+): Rows {
+  const picked = new (source.constructor as new (length: number) => Rows)(rows.length * size);
+  for (let index = 0; index < rows.length; index++) {
+    const from = rows[index] * size;
+    for (let at = 0; at < size; at++) picked[index * size + at] = source[from + at];
+  }
+  return picked;
+}
+
+/** @param locals Scratch space: a number for each of the mesh's vertices, which need not be 0. */
+function* partOf(mesh: SourceMesh, triangles: Uint32Array, locals: Uint32Array): Steps<SourcePart> {
+  const indices = new Uint32Array(triangles.length * 3);
+  const used = new Uint32Array(Math.min(indices.length, locals.length));
+  const primitiveIds = triangles.slice();
+  let count = 0;
+  for (let index = 0; index < triangles.length; index++) {
+    if (mesh.primitiveIds) primitiveIds[index] = mesh.primitiveIds[triangles[index]];
+    for (let corner = 0; corner < 3; corner++) {
+      const vertex = mesh.indices[triangles[index] * 3 + corner];
+      let local = locals[vertex];
+      if (local >= count || used[local] !== vertex) {
+        local = count++;
+        locals[vertex] = local;
+        used[local] = vertex;
+      }
+      indices[index * 3 + corner] = local;
+    }
+  }
+  yield;
+
+  const vertexIds = used.slice(0, count);
+  const positions = pickRows(mesh.positions, 3, vertexIds);
+  const part: SourcePart = {positions, indices, primitiveIds, vertexIds};
+  for (const [name, size] of ATTRIBUTES) {
+    yield;
+    if (mesh[name]) part[name] = pickRows(mesh[name], size, vertexIds);
+  }
+  return part;
+}
+
+/** The home chunk of each vertex, by a k-d tree over a sample of the triangles. */
+function* findHomes({positions, indices}: SourceMesh, grid: Grid, chunkCount: number) {
+  const turn = turning(TILT);
+  const sampleCount = chunkCount * SAMPLES_PER_CHUNK;
+  const samples = new Float32Array(sampleCount * 3);
+  yield* inSpans(sampleCount, (start, end) => {
+    for (let sample = start; sample < end; sample++) {
+      const triangle = sampledTriangle(sample, sampleCount, indices.length / 3);
+      snap(grid, positions, indices[triangle * 3 + (sample % 3)], samples, sample * 3);
+      turn(samples, sample * 3);
+    }
+  });
+  const space = yield* partitionSpace(samples, chunkCount);
+
+  const homes = new Uint16Array(positions.length / 3);
+  const point = new Float32Array(3);
+  yield* inSpans(homes.length, (start, end) => {
+    for (let vertex = start; vertex < end; vertex++) {
+      snap(grid, positions, vertex, point, 0);
+      turn(point, 0);
+      homes[vertex] = regionOf(space, point);
+    }
+  });
+  return homes;
+}
+
+class SourceDivision implements Division {
+  readonly count: number;
+  readonly #mesh: SourceMesh;
+  readonly #grid: Grid;
+  readonly #homes: Uint16Array;
+  /** For each chunk, the vertices that live in it and that another uses. */
+  readonly #lent: number[][];
+  readonly #isLent: Uint8Array;
+  /** The triangles by chunk, and where each chunk's end. */
+  readonly #order: Uint32Array;
+  readonly #ends: Uint32Array;
+  readonly #locals: Uint32Array;
+
+  constructor(mesh: SourceMesh, grid: Grid, homes: Uint16Array, count: number) {
+    this.count = count;
+    this.#mesh = mesh;
+    this.#grid = grid;
+    this.#homes = homes;
+    this.#lent = Array.from({length: count}, () => []);
+    this.#isLent = new Uint8Array(homes.length);
+    this.#order = new Uint32Array(mesh.indices.length / 3);
+    this.#ends = new Uint32Array(count);
+    this.#locals = new Uint32Array(homes.length);
+  }
+
+  /** A counting sort. */
+  *sortTriangles(): Steps {
+    const order = this.#order;
+    const cursors = this.#ends;
+    const chunks = new Uint16Array(order.length);
+    yield* inSpans(order.length, (start, end) => {
+      for (let triangle = start; triangle < end; triangle++) {
+        chunks[triangle] = this.#assign(triangle);
+        cursors[chunks[triangle]]++;
+      }
+    });
+    let first = 0;
+    for (const [chunk, size] of cursors.entries()) {
+      cursors[chunk] = first;
+      first += size;
+    }
+    yield* inSpans(order.length, (start, end) => {
+      for (let triangle = start; triangle < end; triangle++) {
+        order[cursors[chunks[triangle]]++] = triangle;
+      }
+    });
+  }
+
+  *gather(chunk: number): Steps<ChunkContents> {
+    const triangles = this.#order.subarray(this.#ends[chunk - 1] ?? 0, this.#ends[chunk]);
+    const geometry = yield* partOf(this.#mesh, triangles, this.#locals);
+    const shared = [...this.#lent[chunk]];
+    const {vertexIds} = geometry;
+    for (let at = 0; at < vertexIds.length; at++) {
+      if (this.#homes[vertexIds[at]] !== chunk) shared.push(vertexIds[at]);
+    }
+    const border = new Int32Array(shared.length * 3);
+    for (const [index, vertex] of shared.entries()) {
+      snap(this.#grid, this.#mesh.positions, vertex, border, index * 3);
+    }
+    return {geometry, border};
+  }
+
+  #assign(triangle: number): number {
+    const {indices} = this.#mesh;
+    const homes = this.#homes;
+    const a = homes[indices[triangle * 3]];
+    const b = homes[indices[triangle * 3 + 1]];
+    const c = homes[indices[triangle * 3 + 2]];
+    if (a === b && b === c) return a;
+
+    const chunk = b === c ? b : a;
+    for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
+      const vertex = indices[corner];
+      if (homes[vertex] === chunk || this.#isLent[vertex]) continue;
+      this.#isLent[vertex] = 1;
+      this.#lent[homes[vertex]].push(vertex);
+    }
+    return chunk;
+  }
+}
+
+function* gatherWhole(mesh: SourceMesh): Steps<ChunkContents> {
+  const triangles = countingTo(mesh.indices.length / 3);
+  const locals = new Uint32Array(mesh.positions.length / 3);
+  return {geometry: yield* partOf(mesh, triangles, locals), border: undefined};
+}
+
+export function* divideSource(mesh: SourceMesh, grid: Grid): Steps<Division> {
+  const count = chunkCountOf(mesh.indices.length / 3, CHUNK_TRIANGLES);
+  if (count === 1) return {count, gather: () => gatherWhole(mesh)};
+  const division = new SourceDivision(mesh, grid, yield* findHomes(mesh, grid, count), count);
+  yield* division.sortTriangles();
+  return division;
+}

@@ -1,0 +1,107 @@
+import {MeshoptClusterizer} from 'meshoptimizer/clusterizer';
+import {MeshoptSimplifier} from 'meshoptimizer/simplifier';
+import type {Chunk, LooseCluster, ReducedChunk} from './chunk.ts';
+import {type Cluster, triangleCountOf} from './cluster.ts';
+import {restoreCoverage} from './coverage.ts';
+import {DagBuilder} from './dag.ts';
+import {largestClusterWords} from './encode-cluster.ts';
+import {encodeGroup, encodeRoot} from './encode-group.ts';
+import {PAGE_WORDS} from './format.ts';
+import {quantize, type SourcePart} from './quantize.ts';
+import {splitMesh} from './split.ts';
+import {type Topology, topologyOf} from './topology.ts';
+import {type VertexStream, VertexTable} from './vertex-table.ts';
+
+const MAX_GROUP_CLUSTERS = 24;
+
+/** Resolves once meshoptimizer's WebAssembly has loaded. */
+export const builderReady: Promise<unknown> = Promise.all([
+  MeshoptClusterizer.ready,
+  MeshoptSimplifier.ready
+]);
+
+/** Welds equal vertices, drops the triangles that the grid has collapsed, and splits the rest. */
+function clustersOfSource(part: SourcePart, {vertices, sites, twins}: Topology): Cluster[] {
+  const indices = new Uint32Array(part.indices.length);
+  const primitives = new Uint32Array(part.primitiveIds.length);
+  let kept = 0;
+  for (let triangle = 0; triangle < primitives.length; triangle++) {
+    const a = part.indices[triangle * 3];
+    const b = part.indices[triangle * 3 + 1];
+    const c = part.indices[triangle * 3 + 2];
+    if (sites[a] === sites[b] || sites[b] === sites[c] || sites[c] === sites[a]) continue;
+    indices[kept * 3] = twins[a];
+    indices[kept * 3 + 1] = twins[b];
+    indices[kept * 3 + 2] = twins[c];
+    primitives[kept++] = part.primitiveIds[triangle];
+  }
+  return splitMesh({indices: indices.subarray(0, kept * 3), primitives}, vertices);
+}
+
+function tableOfLoose(clusters: LooseCluster[], streams: VertexStream[]): VertexTable {
+  const length = clusters.reduce((sum, {rows}) => sum + rows.length, 0);
+  const table = new VertexTable(streams, length / VertexTable.strideOf(streams));
+  let at = 0;
+  for (const {rows} of clusters) {
+    table.data.set(rows, at);
+    at += rows.length;
+  }
+  return table;
+}
+
+function clustersOfLoose(clusters: LooseCluster[], {vertices, twins}: Topology): Cluster[] {
+  let end = 0;
+  return clusters.map(({rows, triangles, primitives, box, source}) => {
+    const start = end;
+    end += rows.length / vertices.stride;
+    return {vertices: twins.subarray(start, end), triangles, primitives, box, source};
+  });
+}
+
+/** Copies a cluster, so that it keeps nothing else of its chunk alive. */
+function loosen(cluster: Cluster, {data, stride}: VertexTable): LooseCluster {
+  const {vertices, triangles, primitives, box, source} = cluster;
+  const rows = new Int32Array(vertices.length * stride);
+  for (let local = 0; local < vertices.length; local++) {
+    for (let column = 0; column < stride; column++) {
+      rows[local * stride + column] = data[vertices[local] * stride + column];
+    }
+  }
+  return {
+    rows,
+    triangles: triangles.slice(),
+    primitives: primitives.slice(),
+    box,
+    source: source && {...source, clusters: [], parents: []}
+  };
+}
+
+/**
+ * Adds some levels to a chunk with its border locked, or all that are left to the last chunk, and
+ * encodes the groups that this makes. `builderReady` must have resolved.
+ */
+export function reduceChunk({geometry, border, encoding, firstGroupId}: Chunk): ReducedChunk {
+  const {grid, streams} = encoding;
+  const isLoose = Array.isArray(geometry);
+  const table = isLoose ? tableOfLoose(geometry, streams) : quantize(geometry, grid, streams);
+  const topology = topologyOf(table, border);
+  const clusters = isLoose
+    ? clustersOfLoose(geometry, topology)
+    : clustersOfSource(geometry, topology);
+  if (clusters.length === 0) return {groups: [], remainder: [], triangleCount: 0};
+
+  const clustersPerPage = Math.floor(PAGE_WORDS / largestClusterWords(table));
+  const maxGroupSize = Math.min(MAX_GROUP_CLUSTERS, clustersPerPage);
+  const builder = new DagBuilder(topology, maxGroupSize, firstGroupId);
+  const result = (rest: Pick<ReducedChunk, 'remainder' | 'root'>) => ({
+    groups: builder.groups.map(group => encodeGroup(group, table, encoding)),
+    triangleCount: isLoose ? 0 : triangleCountOf(clusters),
+    ...rest
+  });
+  if (border) {
+    return result({remainder: builder.addLevels(clusters).map(cluster => loosen(cluster, table))});
+  }
+  const dag = builder.complete(clusters);
+  restoreCoverage(dag, table);
+  return result({remainder: [], root: encodeRoot(dag.root, table, encoding)});
+}

@@ -1,0 +1,127 @@
+// The decisions that all chunks of a mesh must share, and so the only passes over the whole of it.
+
+import {STREAMS, type StreamName} from './format.ts';
+import {chooseGrid, type Grid, powerOfTwoAbove} from './grid.ts';
+import {OCTAHEDRAL_UNIT} from './octahedral.ts';
+import {COLOR_UNIT} from './quantize.ts';
+import {type EncodingOptions, faceNormal, type SourceMesh} from './source-mesh.ts';
+import {inSpans, type Steps} from './steps.ts';
+import type {VertexStream} from './vertex-table.ts';
+import {type Box, emptyBox} from './volumes.ts';
+
+/** How a mesh's numbers become integers. */
+export interface Encoding {
+  grid: Grid;
+  streams: VertexStream[];
+  withPrimitiveIds: boolean;
+}
+
+/** An eighth of a texel at 8K. */
+const UV_STEP = 2 ** -16;
+const LARGEST_UV_INTEGER = 2 ** 29;
+const PARALLEL_COSINE = 0.99995;
+
+function badCornerError({positions, indices}: SourceMesh, corner: number): RangeError {
+  const vertex = indices[corner];
+  const subject = `Triangle ${Math.floor(corner / 3)} uses vertex ${vertex}`;
+  if (vertex * 3 >= positions.length) {
+    return new RangeError(`${subject}, but "positions" holds only ${positions.length / 3}.`);
+  }
+  const position = positions.subarray(vertex * 3, vertex * 3 + 3).join(', ');
+  return new RangeError(`${subject}, whose position (${position}) is not finite.`);
+}
+
+function includeCorners(box: Box, mesh: SourceMesh, start: number, end: number): void {
+  const {positions, indices} = mesh;
+  let [x0, y0, z0, x1, y1, z1] = box;
+  for (let corner = start; corner < end; corner++) {
+    const at = indices[corner] * 3;
+    const x = positions[at];
+    const y = positions[at + 1];
+    const z = positions[at + 2];
+    // An index out of range reads undefined, which fails both tests as NaN does.
+    if (x >= x0 && x <= x1 && y >= y0 && y <= y1 && z >= z0 && z <= z1) continue;
+    if (!Number.isFinite(x + y + z)) throw badCornerError(mesh, corner);
+    x0 = Math.min(x0, x);
+    y0 = Math.min(y0, y);
+    z0 = Math.min(z0, z);
+    x1 = Math.max(x1, x);
+    y1 = Math.max(y1, y);
+    z1 = Math.max(z1, z);
+  }
+  box.splice(0, 6, x0, y0, z0, x1, y1, z1);
+}
+
+function areFlat(mesh: SourceMesh, normals: Float32Array, start: number, end: number): boolean {
+  const face = new Float64Array(3);
+  for (let triangle = start; triangle < end; triangle++) {
+    const area = faceNormal(mesh, triangle, face);
+    for (let corner = 0; corner < 3; corner++) {
+      const at = mesh.indices[triangle * 3 + corner] * 3;
+      const x = normals[at];
+      const y = normals[at + 1];
+      const z = normals[at + 2];
+      const dot = face[0] * x + face[1] * y + face[2] * z;
+      if (dot < PARALLEL_COSINE * area * Math.sqrt(x * x + y * y + z * z)) return false;
+    }
+  }
+  return true;
+}
+
+/** Normals that only repeat their faces' say nothing, and would treble the vertices. */
+function* normalStep(mesh: SourceMesh, normals: Float32Array): Steps<number | undefined> {
+  let isFlat = true;
+  yield* inSpans(mesh.indices.length / 3, (start, end) => {
+    isFlat &&= areFlat(mesh, normals, start, end);
+  });
+  return isFlat ? undefined : 1 / OCTAHEDRAL_UNIT;
+}
+
+function largestFinite(values: Float32Array, start: number, end: number): number {
+  let largest = 0;
+  for (let at = start; at < end; at++) {
+    const size = Math.abs(values[at]);
+    if (size > largest && size < Infinity) largest = size;
+  }
+  return largest;
+}
+
+function* uvStep(uvs: Float32Array): Steps<number> {
+  let largest = 0;
+  yield* inSpans(uvs.length, (start, end) => {
+    largest = Math.max(largest, largestFinite(uvs, start, end));
+  });
+  const range = powerOfTwoAbove(largest || 1);
+  return Math.max(UV_STEP * Math.min(range, 1), range / LARGEST_UV_INTEGER);
+}
+
+function* chooseStreams(mesh: SourceMesh, {vertexIds}: EncodingOptions): Steps<VertexStream[]> {
+  const steps: Partial<Record<StreamName, number>> = {
+    normal: mesh.normals && (yield* normalStep(mesh, mesh.normals)),
+    tangent: mesh.tangents && 1 / OCTAHEDRAL_UNIT,
+    uv0: mesh.uv0 && (yield* uvStep(mesh.uv0)),
+    uv1: mesh.uv1 && (yield* uvStep(mesh.uv1)),
+    color: mesh.colors && 1 / COLOR_UNIT,
+    vertexId: vertexIds ? 1 : undefined
+  };
+  const streams: VertexStream[] = [];
+  let column = 3;
+  for (const {name, components} of STREAMS) {
+    const step = steps[name];
+    if (!step) continue;
+    streams.push({name, components, column, step});
+    column += components;
+  }
+  return streams;
+}
+
+/** Throws if a triangle uses a vertex that is missing or not finite. */
+export function* survey(mesh: SourceMesh, options: EncodingOptions): Steps<Encoding> {
+  const box = emptyBox();
+  yield* inSpans(mesh.indices.length, (start, end) => includeCorners(box, mesh, start, end));
+  return {
+    grid: yield* chooseGrid(mesh, box, options.positionPrecision),
+    streams: yield* chooseStreams(mesh, options),
+    withPrimitiveIds: options.primitiveIds ?? true
+  };
+}
