@@ -3,6 +3,8 @@ import {adapterName} from '../examples/adapter-name.ts';
 import {build} from './cases/build.ts';
 import {cpuTime} from './cases/cpu-time.ts';
 import {fields} from './cases/fields.ts';
+import {fileSize} from './cases/file-size.ts';
+import {foliage} from './cases/foliage.ts';
 import {meshes} from './cases/meshes.ts';
 import {peer} from './cases/peer.ts';
 import {portable} from './cases/portable.ts';
@@ -19,6 +21,8 @@ const CASES: Record<string, Case> = {
   meshes,
   'cpu-time': cpuTime,
   presentation,
+  'file-size': fileSize,
+  foliage,
   build
 };
 

@@ -11,7 +11,7 @@ export interface FrameTimes {
   /** From the start of a frame until the GPU has finished it, with nothing else queued. */
   wallMilliseconds: number;
   /** The mean over frames that are queued without waiting for each other. */
-  queuedMilliseconds: number;
+  queuedMilliseconds?: number;
   /** The renderer's call that records the frame. */
   cpuMilliseconds: number;
   gpuMilliseconds?: number;

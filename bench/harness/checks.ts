@@ -1,5 +1,6 @@
 import {Vector3} from '@math.gl/core';
 import {type ANARIFrame, NO_ID} from 'lumanari';
+import {type ClusterMesh, decodeCluster, selectCut} from 'lumanari/clusters';
 import {FOVY, GROUND_ID, groundSide, type Viewpoint} from '../../examples/scenes/field.ts';
 import type {Check} from './case.ts';
 
@@ -8,6 +9,7 @@ export const LIT_GROUND_RADIANCE = 0.896;
 const RADIANCE_TOLERANCE = 0.005;
 /** Rays that meet the ground this near to its edge may go either way. */
 const GROUND_INTERIOR = 0.99;
+const LEAST_KEPT_SHARE = 0.95;
 
 export function percent(fraction: number): string {
   return `${(100 * fraction).toFixed(1)}%`;
@@ -57,4 +59,22 @@ export async function checkField(
     {passed: holes === 0, description: `${holes} holes`},
     {passed: hidden > 0, description: `objects hide ${percent(hidden)} of it`}
   ];
+}
+
+/** The pixels of the last frame that show a surface. */
+export async function coveredPixels(frame: ANARIFrame): Promise<number> {
+  const {data} = await frame.map('depth');
+  return data.filter(Number.isFinite).length;
+}
+
+/** Decodes the finest level. A scan loses the few triangles that have no area on the grid. */
+export function checkFinestLevel(mesh: ClusterMesh, sourceCount: number): Check {
+  const count = selectCut(mesh, () => true).reduce(
+    (sum, cluster) => sum + decodeCluster(mesh, cluster).indices.length / 3,
+    0
+  );
+  return {
+    passed: count === mesh.triangleCount && count > LEAST_KEPT_SHARE * sourceCount,
+    description: `finest level has ${count} of ${sourceCount} triangles`
+  };
 }

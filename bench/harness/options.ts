@@ -1,3 +1,4 @@
+import {tmpdir} from 'node:os';
 import {Argument, Command, InvalidArgumentError} from 'commander';
 import {DRAGON_PATH} from '../../examples/scenes/dragon.ts';
 import {parseCount, parseSize, parseValue} from '../../src/node/commands/arguments.ts';
@@ -13,6 +14,13 @@ export interface Options {
   dragon: string;
   /** Every combination of the renderer parameters that are varied. */
   vary: Parameters[];
+  scratch: string;
+  terrainTriangles: number;
+  flightFrames: number;
+  /** In MiB. */
+  pool: number;
+  buildTriangles: number;
+  leaves: number;
   smallField: number;
   mediumField: number;
   largeField: number;
@@ -39,6 +47,12 @@ export function parseCommandLine(cases: Record<string, Case>): {names: string[];
     .option('--out <folder>', 'for the pictures and results', 'output/bench')
     .option('--dragon <file>', 'the Stanford dragon, as .ply.gz', DRAGON_PATH)
     .option('--vary <name=a,b>', 'values of a renderer parameter; repeatable', combine, [{}])
+    .option('--scratch <folder>', "for the terrain's files, which are deleted", tmpdir())
+    .option('--terrain-triangles <count>', 'of the streamed terrain', parseCount, 100_000_000)
+    .option('--flight-frames <count>', 'once around the terrain', parseCount, 300)
+    .option('--pool <MiB>', 'for the geometry of that flight', parseCount, 128)
+    .option('--build-triangles <count>', 'of the larger mesh to build', parseCount, 16_000_000)
+    .option('--leaves <count>', 'in a crown of foliage', parseCount, 20_000)
     .option('--small-field <side>', 'dragons along the field that the peer draws', parseCount, 10)
     .option('--medium-field <side>', 'dragons along the medium field', parseCount, 100)
     .option('--large-field <side>', 'dragons along the large field', parseCount, 1000)

@@ -1,6 +1,6 @@
 import {Vector3} from '@math.gl/core';
 import type {GpuStatistics} from 'lumanari';
-import type {Point, Viewpoint} from '../../examples/scenes/field.ts';
+import type {Viewpoint} from '../../examples/scenes/field.ts';
 import type {FrameTimes} from './case.ts';
 import type {Options} from './options.ts';
 
@@ -14,6 +14,12 @@ export interface Timed {
   readStatistics?(): Promise<GpuStatistics>;
 }
 
+interface Sample {
+  cpu: number;
+  wall: number;
+  statistics: GpuStatistics | undefined;
+}
+
 const RADIANS_A_FRAME = 0.002;
 
 export function median(values: number[]): number {
@@ -25,7 +31,7 @@ export function median(values: number[]): number {
 function orbit(last: Viewpoint, frames: number): Viewpoint[] {
   return Array.from({length: frames}, (_, frame) => {
     const radians = (frame + 1 - frames) * RADIANS_A_FRAME;
-    const turn = (point: Point) => [...new Vector3(point).rotateY({radians})] as Point;
+    const turn = (point: number[]) => [...new Vector3(point).rotateY({radians})];
     return {position: turn(last.position), direction: turn(last.direction)};
   });
 }
@@ -45,7 +51,15 @@ function gpuMedians(frames: GpuStatistics[]): Partial<FrameTimes> {
   };
 }
 
-async function drawDrained(timed: Timed, viewpoint: Viewpoint) {
+export function mediansOf(samples: Sample[]): FrameTimes {
+  return {
+    wallMilliseconds: median(samples.map(({wall}) => wall)),
+    cpuMilliseconds: median(samples.map(({cpu}) => cpu)),
+    ...gpuMedians(samples.flatMap(({statistics}) => statistics ?? []))
+  };
+}
+
+export async function drawDrained(timed: Timed, viewpoint: Viewpoint): Promise<Sample> {
   const start = performance.now();
   timed.moveCamera(viewpoint);
   timed.render();
@@ -77,10 +91,5 @@ export async function timeFrames(
   const queuedMilliseconds = await drawQueued(timed, path.splice(0, frames));
   const samples = [];
   for (const each of path) samples.push(await drawDrained(timed, each));
-  return {
-    wallMilliseconds: median(samples.map(({wall}) => wall)),
-    queuedMilliseconds,
-    cpuMilliseconds: median(samples.map(({cpu}) => cpu)),
-    ...gpuMedians(samples.flatMap(({statistics}) => statistics ?? []))
-  };
+  return {...mediansOf(samples), queuedMilliseconds};
 }

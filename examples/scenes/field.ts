@@ -5,8 +5,8 @@ import type {ANARIDevice, ANARIGeometry, ANARIInstance, ANARIWorld} from 'lumana
 export type Point = [number, number, number];
 
 export interface Viewpoint {
-  position: Point;
-  direction: Point;
+  position: number[];
+  direction: number[];
 }
 
 export interface Scene {
@@ -16,7 +16,7 @@ export interface Scene {
 
 export const SPACING = 1.2;
 export const ALBEDO = 0.7;
-export const SUN = {direction: [-1, -2, -1] as Point, irradiance: 3};
+export const SUN = {direction: [-1, -2, -1], irradiance: 3};
 export const SKY_RADIANCE = 0.5;
 export const FOVY = Math.PI / 3;
 /** What the `objectId` channel reports for the ground. */

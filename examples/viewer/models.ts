@@ -1,7 +1,7 @@
 import {Vector3} from '@math.gl/core';
 import type {ANARIDevice} from 'lumanari';
 import {frameBounds, type LoadOptions, loadScene} from 'lumanari/scene';
-import {FOVY, type Point, type Scene} from '../scenes/field.ts';
+import {FOVY, type Scene} from '../scenes/field.ts';
 
 const MODEL_NAME = /\.(ply|obj|gltf|glb|clusters)(\.gz)?$/i;
 
@@ -26,7 +26,7 @@ export async function loadModel(
   if (!bounds) throw new Error('The model has no triangles to draw.');
   const light = STUDIO_LIGHTS.map(parameters => anari.newLight('directional', parameters));
   world.setParameters({light}).commitParameters();
-  const position = frameBounds(bounds, {aspect, fovy: FOVY}).position as Point;
+  const position = frameBounds(bounds, {aspect, fovy: FOVY}).position;
   const toCenter = new Vector3(bounds.min).add(bounds.max).scale(0.5).subtract(position);
-  return {world, viewpoint: {position, direction: [...toCenter] as Point}};
+  return {world, viewpoint: {position, direction: [...toCenter]}};
 }

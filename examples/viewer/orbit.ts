@@ -1,6 +1,6 @@
-import {OrbitControls} from '@luma.gl/engine';
+import {OrbitControls, type OrbitPosition} from '@luma.gl/engine';
 import {Vector3} from '@math.gl/core';
-import type {Point, Viewpoint} from '../scenes/field.ts';
+import type {Viewpoint} from '../scenes/field.ts';
 
 /** How far the camera may zoom from where it starts, as a factor, so that no unit is assumed. */
 const ZOOM_RANGE = 1e4;
@@ -22,14 +22,14 @@ export class Orbit {
   get viewpoint(): Viewpoint {
     const position = this.#controls.getEyePosition();
     const direction = new Vector3(this.#controls.props.target).subtract(position);
-    return {position, direction: [...direction] as Point};
+    return {position, direction: [...direction]};
   }
 
   set viewpoint({position, direction}: Viewpoint) {
     const [x, y, z] = direction;
     const distance = Math.hypot(x, y, z);
     this.#controls.setProps({
-      target: [...new Vector3(position).add(direction)] as Point,
+      target: [...new Vector3(position).add(direction)] as OrbitPosition,
       yaw: Math.atan2(-x, -z),
       pitch: Math.atan2(-y, Math.hypot(x, z)),
       distance,
