@@ -1,6 +1,9 @@
+import {mkdtempSync, rmSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import {join} from 'node:path';
 import {decode} from 'fast-png';
 import {chromium} from 'playwright-core';
-import {createServer} from 'vite';
+import {build, createLogger, createServer, preview} from 'vite';
 import {afterAll, afterEach, beforeAll, describe, expect, test} from 'vitest';
 import {findChromium} from '../../scripts/chromium.ts';
 
@@ -15,7 +18,7 @@ const WEBGPU_FLAGS = [
 const NO_CHROMIUM = 'Chromium was not found; put it on the PATH or set LUMANARI_CHROMIUM.';
 const TIMEOUT = 100_000;
 
-export const VIEWER = new URL('../../examples/viewer', import.meta.url).pathname;
+export const VIEWER = join(import.meta.dirname, '../../examples/viewer');
 
 /**
  * Runs a suite with `open(url)`, which gives a page. Whatever a page logs as an error or a warning,
@@ -62,16 +65,43 @@ export function describeInChromium(name, suite) {
   });
 }
 
-/** Serves a folder with Vite during the calling suite. The result gets its `url` before the tests. */
-export function useDevServer(config) {
+async function serveProduction(config, folder) {
+  const outDir = join(folder, 'site');
+  await build({...config, build: {outDir, emptyOutDir: true, chunkSizeWarningLimit: Infinity}});
+  return preview({...config, build: {outDir}, preview: {host: '127.0.0.1', port: 0}});
+}
+
+/**
+ * Serves a folder with Vite during the calling suite, as `vite` does or as `vite build` leaves it.
+ * The result gets its `url` before the tests. A warning, as of Node-only code, fails the suite.
+ */
+export function useVite(mode: 'development' | 'production', getConfig) {
   const site = {url: undefined};
+  const warnings = [];
+  let folder;
   let server;
   beforeAll(async () => {
-    server = await createServer({logLevel: 'warn', server: {port: 0, watch: null}, ...config});
-    await server.listen();
+    folder = mkdtempSync(join(tmpdir(), 'lumanari-vite-'));
+    const note = message => warnings.push(message);
+    const customLogger = {...createLogger('silent'), warn: note, warnOnce: note, error: note};
+    const config = {
+      ...getConfig(),
+      mode,
+      customLogger,
+      logLevel: 'warn',
+      cacheDir: join(folder, 'cache')
+    };
+    server =
+      mode === 'production'
+        ? await serveProduction(config, folder)
+        : await (await createServer({...config, server: {port: 0, watch: null}})).listen();
     [site.url] = server.resolvedUrls.local;
   });
-  afterAll(() => server?.close());
+  afterAll(async () => {
+    await server?.close();
+    rmSync(folder, {recursive: true, force: true});
+    expect(warnings).toEqual([]);
+  });
   return site;
 }
 
@@ -95,3 +125,6 @@ export async function screenshot(page, name) {
   ]);
   return {width, height, pixels, at: (x, y) => pixels[y * width + x]};
 }
+
+/** A figure of the viewer's card. */
+export const rowOf = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();

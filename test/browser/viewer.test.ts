@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {describeInChromium, screenshot, useDevServer, VIEWER} from './browser.ts';
+import {describeInChromium, rowOf, screenshot, useVite, VIEWER} from './browser.ts';
 
 /** An upright square in the plane z = 0, with a colour at all of its corners. */
 function squarePly([red, green, blue]) {
@@ -54,7 +54,6 @@ function expectColor(pixel, linear) {
   }
 }
 
-const rowOf = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
 const controlOf = (page, label) =>
   page.locator('.tp-lblv', {hasText: label}).locator('select, input');
 
@@ -73,7 +72,7 @@ async function drag(page, fromX, toX) {
 }
 
 describeInChromium('the viewer', open => {
-  const site = useDevServer({root: VIEWER});
+  const site = useVite('development', () => ({root: VIEWER}));
 
   async function openModel(text, {query = '', ...options} = {}) {
     const model = `data:application/octet-stream;base64,${btoa(text)}`;

@@ -69,7 +69,9 @@ describeOnBothDevices('texture streaming', context => {
   /** The level, in eighths, that the whole of a picture shows. */
   async function levelShown(frame, region) {
     const picture = await frame.map('albedo');
-    const errors = Array.from({length: 40}, (_, step) => worstError(picture, onLevel(step / 8), region));
+    const errors = Array.from({length: 40}, (_, step) =>
+      worstError(picture, onLevel(step / 8), region)
+    );
     expect(Math.min(...errors)).toBeLessThan(BYTE_TOLERANCE);
     return errors.indexOf(Math.min(...errors)) / 8;
   }
