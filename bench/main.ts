@@ -9,6 +9,7 @@ import {meshes} from './cases/meshes.ts';
 import {peer} from './cases/peer.ts';
 import {portable} from './cases/portable.ts';
 import {presentation} from './cases/presentation.ts';
+import {textures} from './cases/textures.ts';
 import type {Case} from './harness/case.ts';
 import {parseCommandLine} from './harness/options.ts';
 import {Report} from './harness/report.ts';
@@ -23,6 +24,7 @@ const CASES: Record<string, Case> = {
   presentation,
   'file-size': fileSize,
   foliage,
+  textures,
   build
 };
 

@@ -25,6 +25,7 @@ export interface Options {
   mediumField: number;
   largeField: number;
   meshes: number;
+  textureSize: number;
 }
 
 function combine(text: string, combinations: Parameters[]): Parameters[] {
@@ -57,6 +58,7 @@ export function parseCommandLine(cases: Record<string, Case>): {names: string[];
     .option('--medium-field <side>', 'dragons along the medium field', parseCount, 100)
     .option('--large-field <side>', 'dragons along the large field', parseCount, 1000)
     .option('--meshes <count>', 'distinct small meshes', parseCount, 20_000)
+    .option('--texture-size <side>', 'of each of the eight images', parseCount, 8192)
     .addHelpText('after', `\nCases:\n${list.join('\n')}`)
     .parse();
   const names = command.args.length > 0 ? command.args : Object.keys(cases);
