@@ -20,6 +20,8 @@ export function noise(x, y) {
   return [bits & 255, (bits >>> 8) & 255, (bits >>> 16) & 255, bits >>> 24];
 }
 
+export const opaqueNoise = (x, y) => noise(x, y).with(3, 255);
+
 function halve({width, height, values}) {
   const level = {width: Math.max(width >> 1, 1), height: Math.max(height >> 1, 1)};
   const sums = new Float64Array(level.width * level.height * 4);

@@ -1,7 +1,8 @@
 import {expect, test} from 'vitest';
 import {describeOnBothDevices} from '../support/gpu.ts';
+import {expectChannel} from './compare.ts';
 import {linearFromSrgb} from './images.ts';
-import {arrayOf, expectChannel, frameOf, square} from './stage.ts';
+import {arrayOf, frameOf, square} from './square.ts';
 
 const TEXEL = [200, 120, 70, 160];
 const [red, green, blue, alpha] = TEXEL.map(byte => byte / 255);

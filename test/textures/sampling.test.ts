@@ -1,8 +1,9 @@
 import {Texture} from '@luma.gl/core';
 import {expect, test} from 'vitest';
 import {describeOnBothDevices} from '../support/gpu.ts';
+import {expectAlbedo} from './compare.ts';
 import {imageOf, mipsOf, noise, sample, sampleLevels} from './images.ts';
-import {arrayOf, change, expectAlbedo, frameOf, gridOf, showing, square} from './stage.ts';
+import {arrayOf, change, frameOf, gridOf, showing, square} from './square.ts';
 
 const WRAP_MODES = ['clampToEdge', 'repeat', 'mirrorRepeat'];
 const checker = side => imageOf(side, side, (x, y) => Array(4).fill(255 * ((x + y) % 2)));

@@ -2,7 +2,7 @@ import {linearFromSrgb, meanOf, type Texels} from '../../../clusters/image-filte
 import {ImageTiler, TILE_BYTES} from '../../../clusters/image-tiles.ts';
 import type {SamplerImage} from '../../../device/index.ts';
 import type {Gpu} from '../../gpu/index.ts';
-import {isGone, readImage} from './image-transfer.ts';
+import {isGone, readImage, type WholeImage} from './image-transfer.ts';
 import type {Encoding} from './tile-layout.ts';
 
 const GREY = [0.5, 0.5, 0.5, 1];
@@ -55,9 +55,15 @@ export class ImageSource {
       if (texels instanceof Uint8Array && texels.length === TILE_BYTES) return texels;
       throw new Error(`tile ${tile} is not a Uint8Array of ${TILE_BYTES} bytes`);
     }
-    this.#tiler ??= Promise.resolve(
-      'texels' in image ? image : readImage(this.#gpu, image, this.encoding)
-    ).then(texels => new ImageTiler(texels, this.encoding === 'srgb'));
+    this.#tiler ??= this.#createTiler(image).catch(error => {
+      this.#tiler = undefined;
+      throw error;
+    });
     return (await this.#tiler).readTile(tile, signal);
+  }
+
+  async #createTiler(image: WholeImage): Promise<ImageTiler> {
+    const bitmap = 'texels' in image ? image : await readImage(this.#gpu, image, this.encoding);
+    return new ImageTiler(bitmap, this.encoding === 'srgb');
   }
 }

@@ -36,7 +36,6 @@ export class TilePool {
   view!: GPUTextureView;
   srgbView!: GPUTextureView;
   readonly #gpu: Gpu;
-  /** Highest first. */
   #free: number[] = [];
   #texture!: GPUTexture;
   #capacity = 0;
