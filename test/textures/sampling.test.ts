@@ -211,6 +211,16 @@ describeOnBothDevices('sampling', context => {
     }
   );
 
+  test.each([1.2, 1.45, 1.55, 2.6, 7.9])(
+    'a footprint %f times as long as wide keeps the level of its width',
+    async ratio => {
+      const stripes = imageOf(256, 256, x => noise(x, 0));
+      const [, level] = mipsOf(stripes, true);
+      const frame = frameShowing(stripes, {inTransform: scaling(0.25, 0.25 * ratio)});
+      await expectAlbedo(frame, ([u]) => sample(level, [u / 4, 0]));
+    }
+  );
+
   test('a checker is sharp at a texel a pixel, and its linear mean from afar', async () => {
     const region = [0.5, 0.5, 32 / 512, 32 / 512];
     await expectAlbedo(frameShowing(checker(512), {}, {region}), (_, [x, y]) => [(x + y) % 2]);

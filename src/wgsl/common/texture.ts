@@ -21,6 +21,8 @@ fn placeInPool(slot: u32, texel: vec2u) -> vec3u {
  */
 export const textureWgsl = /* wgsl */ `
 const MAX_ANISOTROPY = 8.0;
+// So much of a tap is not worth taking.
+const UNSEEN_ANISOTROPY = 0.25;
 // As in hardware, so that rounding in a derivative brings in no second level.
 const LEVEL_FRACTIONS = 256.0;
 const MOST_MAGNIFIED_LEVEL = -8.0;
@@ -34,12 +36,12 @@ struct Coordinate {
   perY: vec2f,
 }
 
-// What a pixel covers of an image: taps spread along an axis, at a level that is negative where
-// texels are magnified.
+// What a pixel covers of an image: an ellipse's longer axis, which spans so many texels, and the
+// level that suits its width, negative where texels are magnified.
 struct Footprint {
   uv: vec2f,
   axis: vec2f,
-  taps: f32,
+  span: f32,
   level: f32,
 }
 
@@ -158,10 +160,10 @@ fn footprintOf(map: Map, at: Coordinate) -> Footprint {
   let shorter = abs(perX.x * perY.y - perX.y * perY.x) / longer;
   let direction = select(vec2f(across, spread - skew), vec2f(spread + skew, across), skew > 0.0);
 
-  let taps = clamp(round(longer / max(shorter, 1.0)), 1.0, MAX_ANISOTROPY);
   let axis = normalizeOr(vec3f(direction, 0.0), vec3f()).xy * longer / size;
-  let level = round(log2(longer / taps) * LEVEL_FRACTIONS) / LEVEL_FRACTIONS;
-  return Footprint(at.uv, select(vec2f(), axis, taps > 1.0), taps, min(level, f32(map.levelCount - 1u)));
+  // The level must not depend on the number of taps, whose steps would show as seams.
+  let level = round(log2(max(shorter, longer / MAX_ANISOTROPY)) * LEVEL_FRACTIONS) / LEVEL_FRACTIONS;
+  return Footprint(at.uv, axis, longer, min(level, f32(map.levelCount - 1u)));
 }
 
 // A full pool coarsens all images alike, but none past the levels that share its last tile.
@@ -173,15 +175,19 @@ fn biasedLevel(map: Map, level: f32) -> f32 {
 fn sampleImage(map: Map, footprint: Footprint) -> vec4f {
   let level = biasedLevel(map, footprint.level);
   let coarserShare = fract(level);
+  let anisotropy = max(footprint.span / exp2(level), 1.0);
+  let taps = min(ceil(anisotropy - UNSEEN_ANISOTROPY), MAX_ANISOTROPY);
+  // The outer taps part gradually, and end where the footprint does.
+  let stride = footprint.axis * (1.0 - 1.0 / anisotropy) / max(taps - 1.0, 1.0);
   var sum = vec4f();
-  for (var tap = 0.0; tap < footprint.taps; tap += 1.0) {
-    let wrapped = wrapCoordinate(map, footprint.uv + footprint.axis * ((tap + 0.5) / footprint.taps - 0.5));
+  for (var tap = 0.0; tap < taps; tap += 1.0) {
+    let wrapped = wrapCoordinate(map, footprint.uv + stride * (tap - (taps - 1.0) / 2.0));
     for (var coarser = 0u; coarser < select(1u, 2u, coarserShare > 0.0); coarser++) {
       let share = select(1.0 - coarserShare, coarserShare, coarser == 1u);
       sum += share * sampleResident(map, u32(level) + coarser, wrapped);
     }
   }
-  return sum / footprint.taps;
+  return sum / taps;
 }
 
 fn transformCoordinate(map: Map, at: Coordinate) -> Coordinate {
