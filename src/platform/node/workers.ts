@@ -1,6 +1,7 @@
 import {createRequire} from 'node:module';
 import {availableParallelism} from 'node:os';
 import {setImmediate} from 'node:timers/promises';
+import {pathToFileURL} from 'node:url';
 import {Worker} from 'node:worker_threads';
 import type {WorkerEvents, WorkerHandle} from '../../building/protocol.ts';
 
@@ -25,9 +26,11 @@ function newWorker(): Worker {
   if (!url.endsWith('.ts')) return new Worker(new URL('./cluster-worker.js', url), {execArgv: []});
 
   // In a checkout, the worker is TypeScript, and no loader is passed on to it.
-  const tsx = JSON.stringify(createRequire(url).resolve('tsx/esm/api'));
+  // Of tsx's two builds, only the ES module can register its hooks on Node 20.
+  const commonJs = pathToFileURL(createRequire(url).resolve('tsx/esm/api'));
+  const tsx = JSON.stringify(new URL('./index.mjs', commonJs));
   const entry = JSON.stringify(new URL('./cluster-worker.ts', url));
-  return new Worker(`require(${tsx}).register(); import(${entry});`, {
+  return new Worker(`import(${tsx}).then(({register}) => register() && import(${entry}));`, {
     eval: true,
     execArgv: ['--conditions=lumanari-source']
   });
