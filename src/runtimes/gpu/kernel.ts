@@ -1,6 +1,5 @@
-import type {Buffer} from '@luma.gl/core';
 import type {Bindings, Resources} from './bindings.ts';
-import {type Gpu, nativeBuffer} from './gpu.ts';
+import type {Gpu} from './gpu.ts';
 import {Program, type ProgramProps} from './program.ts';
 
 /** Kernels with a thread a pixel use square workgroups of this side. */
@@ -19,7 +18,8 @@ export class Kernel<Declared extends Bindings = Bindings> extends Program<
   dispatch(pass: GPUComputePassEncoder, resources: Resources<Declared>, x = 1, y = 1): void {
     // Chromium warns of an empty dispatch in the console.
     if (x === 0 || y === 0) return;
-    this.#bind(pass, resources);
+    pass.setPipeline(this.pipeline);
+    pass.setBindGroup(0, this.bindGroup(resources));
     pass.dispatchWorkgroups(x, y);
   }
 
@@ -32,16 +32,6 @@ export class Kernel<Declared extends Bindings = Bindings> extends Program<
     this.dispatch(pass, resources, Math.ceil(width / PIXEL_TILE), Math.ceil(height / PIXEL_TILE));
   }
 
-  dispatchIndirect(
-    pass: GPUComputePassEncoder,
-    resources: Resources<Declared>,
-    commands: Buffer,
-    byteOffset: number
-  ): void {
-    this.#bind(pass, resources);
-    pass.dispatchWorkgroupsIndirect(nativeBuffer(commands), byteOffset);
-  }
-
   protected createPipeline(): GPUComputePipeline {
     return this.gpu.handle.createComputePipeline(this.#descriptor());
   }
@@ -52,11 +42,6 @@ export class Kernel<Declared extends Bindings = Bindings> extends Program<
 
   #descriptor(): GPUComputePipelineDescriptor {
     return {label: this.label, layout: this.pipelineLayout, compute: {module: this.module}};
-  }
-
-  #bind(pass: GPUComputePassEncoder, resources: Resources<Declared>): void {
-    pass.setPipeline(this.pipeline);
-    pass.setBindGroup(0, this.bindGroup(resources));
   }
 }
 

@@ -1,7 +1,5 @@
 /** One thread that runs between the others' dispatches. `command` says what it does. */
 export const controlWgsl = /* wgsl */ `
-const MAX_WORKGROUPS = 65535u;
-
 // Forgets a selection that did not fit, back to what the main phase has drawn.
 fn undoIfOver(limit: u32) -> bool {
   if counter(COUNTER_HAS_OVERFLOWED) == 0u && counter(COUNTER_LARGE) + counter(COUNTER_SMALL) <= limit {
@@ -28,23 +26,16 @@ fn closeMainPhase() {
   setCounter(COUNTER_MAIN_TRIANGLES, counter(COUNTER_TRIANGLES));
 }
 
-fn planSoftware(phase: u32) {
-  let range = rangeOf(phase);
-  let workgroups = range.largeCount + (range.smallCount + SMALL_CLUSTERS_PER_WORKGROUP - 1u) / SMALL_CLUSTERS_PER_WORKGROUP;
-  let rows = max((workgroups + MAX_WORKGROUPS - 1u) / MAX_WORKGROUPS, 1u);
-  commands[DISPATCH_COMMANDS + phase] = vec4u((workgroups + rows - 1u) / rows, rows, 1u, 0u);
-}
-
 // If the queue of large triangles overflowed, the hardware draws all of the phase's clusters.
 fn planHardware(phase: u32) {
   let first = select(counter(COUNTER_MAIN_HARDWARE), 0u, phase == PHASE_MAIN);
   let end = hardwareEndOf(phase);
-  var command = vec4u(3u * (end - first), 1u, 3u * first, 0u);
+  var draw = vec4u(3u * (end - first), 1u, 3u * first, 0u);
   if end > settings.hardwareCapacity {
     let range = rangeOf(phase);
-    command = vec4u(3u * MAX_CLUSTER_TRIANGLES, range.largeCount + range.smallCount, 0u, 0u);
+    draw = vec4u(3u * MAX_CLUSTER_TRIANGLES, range.largeCount + range.smallCount, 0u, 0u);
   }
-  commands[DRAW_COMMANDS + phase] = command;
+  draws[phase] = draw;
 }
 
 @compute @workgroup_size(1)
@@ -52,15 +43,11 @@ fn control() {
   switch command {
     case COMMAND_RETRY_COARSER: { retryIfOver(TRAVERSAL_COARSER); }
     case COMMAND_RETRY_ROOTS: { retryIfOver(TRAVERSAL_ROOTS); }
-    case COMMAND_PLAN_MAIN_SOFTWARE: {
-      closeMainPhase();
-      planSoftware(PHASE_MAIN);
-    }
+    case COMMAND_CLOSE_MAIN_PHASE: { closeMainPhase(); }
     case COMMAND_PLAN_MAIN_HARDWARE: {
       setCounter(COUNTER_MAIN_HARDWARE, counter(COUNTER_HARDWARE));
       planHardware(PHASE_MAIN);
     }
-    case COMMAND_PLAN_POST_SOFTWARE: { planSoftware(PHASE_POST); }
     default: { planHardware(PHASE_POST); }
   }
 }

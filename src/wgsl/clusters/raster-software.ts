@@ -8,8 +8,9 @@ const WHOLE_PIXEL = 1i << SUBPIXEL_BITS;
 const SMALL_CLUSTER_THREADS = RASTER_THREADS / SMALL_CLUSTERS_PER_WORKGROUP;
 
 var<workgroup> vertices: array<vec4f, MAX_CLUSTER_VERTICES>;
+var<workgroup> sharedRange: PhaseRange;
 
-// A thread's part: a large cluster has the whole workgroup, and small ones share it.
+// A thread's part: a batch is one large cluster, or several small ones.
 struct Share {
   isActive: bool,
   visibleIndex: u32,
@@ -18,13 +19,12 @@ struct Share {
   firstVertex: u32,
 }
 
-fn shareOf(workgroup: u32, thread: u32) -> Share {
-  let range = rangeOf(rasterPhase());
-  if workgroup < range.largeCount {
-    return Share(true, range.firstLarge + workgroup, thread, RASTER_THREADS, 0u);
+fn shareOf(range: PhaseRange, batch: u32, thread: u32) -> Share {
+  if batch < range.largeCount {
+    return Share(true, range.firstLarge + batch, thread, RASTER_THREADS, 0u);
   }
   let team = thread / SMALL_CLUSTER_THREADS;
-  let index = (workgroup - range.largeCount) * SMALL_CLUSTERS_PER_WORKGROUP + team;
+  let index = (batch - range.largeCount) * SMALL_CLUSTERS_PER_WORKGROUP + team;
   return Share(
     index < range.smallCount,
     smallSlot(range.firstSmall + index),
@@ -106,13 +106,7 @@ fn rasterizeTriangle(view: View, triangle: HardwareTriangle) {
   }
 }
 
-@compute @workgroup_size(RASTER_THREADS)
-fn rasterize(
-  @builtin(workgroup_id) workgroup: vec3u,
-  @builtin(num_workgroups) grid: vec3u,
-  @builtin(local_invocation_index) thread: u32
-) {
-  let share = shareOf(workgroup.y * grid.x + workgroup.x, thread);
+fn rasterizeBatch(share: Share) {
   var item: Item;
   var cluster: Cluster;
   if share.isActive {
@@ -132,6 +126,23 @@ fn rasterize(
     let corners = array(vertices[at.x], vertices[at.y], vertices[at.z]);
     let payload = packPayload(share.visibleIndex, triangle);
     rasterizeTriangle(view, HardwareTriangle(corners, payload, item.placement, item.view, cullMode));
+  }
+  workgroupBarrier();
+}
+
+@compute @workgroup_size(RASTER_THREADS)
+fn rasterize(
+  @builtin(workgroup_id) workgroup: vec3u,
+  @builtin(num_workgroups) grid: vec3u,
+  @builtin(local_invocation_index) thread: u32
+) {
+  if thread == 0u {
+    sharedRange = rangeOf(rasterPhase());
+  }
+  let range = workgroupUniformLoad(&sharedRange);
+  let smallBatches = (range.smallCount + SMALL_CLUSTERS_PER_WORKGROUP - 1u) / SMALL_CLUSTERS_PER_WORKGROUP;
+  for (var batch = workgroup.x; batch < range.largeCount + smallBatches; batch += grid.x) {
+    rasterizeBatch(shareOf(range, batch, thread));
   }
 }
 `;

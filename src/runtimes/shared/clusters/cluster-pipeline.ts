@@ -21,12 +21,13 @@ import {CapacityPlanner, type Counters, type Plan} from './capacity.ts';
 import type {ClusterTarget} from './cluster-target.ts';
 import {ClusterCuller, type CullJob} from './culler.ts';
 import {
-  COMMAND_BYTES,
   COUNTERS,
   Command,
+  DRAW_BYTES,
   FIRST_PAGE_COUNTER,
   HARDWARE_TRIANGLE_BYTES,
   ITEM,
+  PAYLOAD_PASS,
   Phase,
   SETTINGS,
   Traversal,
@@ -66,6 +67,8 @@ export interface ClusterReport {
   canImprove: boolean;
 }
 
+type Job = CullJob & {resources: RasterResources};
+
 const ITEM_BYTES = ITEM.words * WORD_BYTES;
 
 /** Culls and rasterises a scene's clusters for any number of views, with no readback in the frame. */
@@ -77,7 +80,7 @@ export class ClusterPipeline {
   readonly #planner: CapacityPlanner;
   readonly #feedback: Feedback;
   readonly #settings;
-  readonly #commands: Buffer;
+  readonly #draws: Buffer;
   readonly #lists;
   #last: {plan: Plan; counters: Buffer} | undefined;
 
@@ -89,7 +92,7 @@ export class ClusterPipeline {
     this.#planner = new CapacityPlanner(gpu);
     this.#feedback = new Feedback(gpu);
     this.#settings = new Uniform(gpu, SETTINGS);
-    this.#commands = gpu.createBuffer('raster commands', 4 * COMMAND_BYTES, BufferUsage.indirect);
+    this.#draws = gpu.createBuffer('hardware draws', 2 * DRAW_BYTES, BufferUsage.indirect);
     this.#lists = {
       counters: new SizedBuffer(gpu, 'cluster counters'),
       queue: new SizedBuffer(gpu, 'branch queues'),
@@ -107,27 +110,31 @@ export class ClusterPipeline {
   /** Records the passes, and returns how many draw calls they make. */
   draw(draw: ClusterDraw): {visible: VisibleClusters; drawCount: number} {
     const {target, rasterizer, options} = draw;
-    const {plan, job, resources} = this.#prepare(draw);
+    const job = this.#prepare(draw);
+    const {plan, resources} = job;
     const passes = this.#passes;
     const culler = this.#culler;
     const phases = options.occlusionCulling ? [Phase.main, Phase.post] : [Phase.post];
 
-    if (options.occlusionCulling) {
-      passes.compute('cull', pass => culler.selectMain(pass, job));
-      this.#gpu.encoder.clearBuffer(nativeBuffer(target.pixels));
-      this.#rasterize(draw, job, resources, Phase.main);
-      passes.compute('depthPyramid', pass =>
-        target.pyramid.build(pass, this.#settings.buffer, target.pixels)
-      );
-    }
     passes.compute('cull', pass => {
-      if (options.occlusionCulling) culler.selectPost(pass, job);
-      else culler.selectMain(pass, job);
-      if (plan.mayOverflow) culler.recover(pass, job);
+      culler.selectMain(pass, job);
+      if (options.occlusionCulling) culler.control(pass, job, Command.closeMainPhase);
+      else if (plan.mayOverflow) culler.recover(pass, job);
     });
-    if (!options.occlusionCulling) this.#gpu.encoder.clearBuffer(nativeBuffer(target.pixels));
-    this.#rasterize(draw, job, resources, Phase.post);
-    if (rasterizer.needsPayloadPass) this.#rasterizePayloads(draw, resources, phases);
+    this.#gpu.encoder.clearBuffer(nativeBuffer(target.pixels));
+    this.#rasterize(draw, job, phases[0]);
+
+    if (options.occlusionCulling) {
+      passes.compute('depthPyramid', pass =>
+        target.pyramid.build(pass, resources.settings, target.pixels)
+      );
+      passes.compute('cull', pass => {
+        culler.selectPost(pass, job);
+        if (plan.mayOverflow) culler.recover(pass, job);
+      });
+      this.#rasterize(draw, job, Phase.post);
+    }
+    if (rasterizer.needsPayloadPass) this.#rasterizePayloads(draw, job, phases);
 
     target.hasPyramid = options.occlusionCulling;
     this.#last = {plan, counters: resources.counters};
@@ -157,7 +164,7 @@ export class ClusterPipeline {
     for (const resource of [
       this.#feedback,
       this.#settings,
-      this.#commands,
+      this.#draws,
       ...Object.values(this.#lists)
     ]) {
       resource.destroy();
@@ -202,7 +209,7 @@ export class ClusterPipeline {
       ...outputResources,
       views: views.buffer,
       settings: this.#settings.buffer,
-      commands: this.#commands,
+      draws: this.#draws,
       pixels: target.pixels,
       pyramid: target.pyramid.texture,
       counters: lists.counters.fit(
@@ -214,41 +221,32 @@ export class ClusterPipeline {
       hardwareQueue: lists.hardwareQueue.fit(plan.hardwareCapacity * HARDWARE_TRIANGLE_BYTES)
     };
     this.#gpu.encoder.clearBuffer(nativeBuffer(resources.counters));
-    const job = {
-      resources,
-      placementCount,
-      viewCount,
-      depth: scene.surfaces.depth,
-      queueCapacity: plan.queueCapacity
-    };
-    return {plan, job, resources};
+    return {plan, resources, placementCount, viewCount, depth: scene.surfaces.depth};
   }
 
-  #rasterize(
-    {rasterizer, target}: ClusterDraw,
-    job: CullJob,
-    resources: RasterResources,
-    phase: number
-  ): void {
-    const isMain = phase === Phase.main;
+  #rasterize({rasterizer, target}: ClusterDraw, job: Job, phase: number): void {
     this.#passes.compute('softwareRaster', pass => {
-      this.#culler.control(pass, job, isMain ? Command.planMainSoftware : Command.planPostSoftware);
-      rasterizer.software(pass, resources, phase, false);
-      this.#culler.control(pass, job, isMain ? Command.planMainHardware : Command.planPostHardware);
+      rasterizer.software(pass, job.resources, phase, job.plan.visibleCapacity);
+      this.#culler.control(
+        pass,
+        job,
+        phase === Phase.main ? Command.planMainHardware : Command.planPostHardware
+      );
     });
-    this.#hardwarePass(target, pass => rasterizer.hardware(pass, resources, phase, false));
+    this.#hardwarePass(target, pass => rasterizer.hardware(pass, job.resources, phase));
   }
 
   #rasterizePayloads(
     {rasterizer, target}: ClusterDraw,
-    resources: RasterResources,
+    {resources, plan}: Job,
     phases: number[]
   ): void {
     this.#passes.compute('softwareRaster', pass => {
-      for (const phase of phases) rasterizer.software(pass, resources, phase, true);
+      for (const phase of phases)
+        rasterizer.software(pass, resources, phase + PAYLOAD_PASS, plan.visibleCapacity);
     });
     this.#hardwarePass(target, pass => {
-      for (const phase of phases) rasterizer.hardware(pass, resources, phase, true);
+      for (const phase of phases) rasterizer.hardware(pass, resources, phase + PAYLOAD_PASS);
     });
   }
 

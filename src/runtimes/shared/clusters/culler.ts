@@ -10,6 +10,7 @@ import {
 } from '../../../wgsl/clusters/cull.ts';
 import {detailWgsl} from '../../../wgsl/common/detail.ts';
 import {bind, constantsWgsl, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
+import type {Plan} from './capacity.ts';
 import {
   Command,
   CULL_THREADS,
@@ -39,7 +40,7 @@ const cullBindings = {
 const controlBindings = {
   settings: bind.uniform(SETTINGS),
   counters,
-  commands: bind.write('array<vec4u>')
+  draws: bind.write('array<vec4u>')
 };
 
 /** One frame's selection: its buffers, and how much there may be to do. */
@@ -49,7 +50,7 @@ export interface CullJob {
   viewCount: number;
   /** Of the deepest hierarchy. */
   depth: number;
-  queueCapacity: number;
+  plan: Plan;
 }
 
 /** Selects the clusters that views need. */
@@ -86,7 +87,7 @@ export class ClusterCuller {
   /** Of what was deferred, what the main phase's depth does not hide. */
   selectPost(pass: GPUComputePassEncoder, job: CullJob): void {
     const workgroups = Math.min(
-      Math.ceil(job.queueCapacity / CULL_THREADS),
+      Math.ceil(job.plan.queueCapacity / CULL_THREADS),
       MAX_PLACEMENT_WORKGROUPS
     );
     this.#deferred.dispatch(pass, this.#resourcesAt(job, Traversal.post, 0), workgroups);
@@ -115,7 +116,7 @@ export class ClusterCuller {
   }
 
   #cullLevels(pass: GPUComputePassEncoder, job: CullJob, traversal: number): void {
-    const threads = job.queueCapacity * NODE_WIDTH;
+    const threads = job.plan.queueCapacity * NODE_WIDTH;
     const workgroups = Math.min(Math.ceil(threads / CULL_THREADS), MAX_LEVEL_WORKGROUPS);
     for (let level = 1; level <= job.depth; level++) {
       this.#level.dispatch(pass, this.#resourcesAt(job, traversal, level), workgroups);

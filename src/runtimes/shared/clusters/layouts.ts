@@ -65,20 +65,17 @@ export const Phase = {main: 0, post: 1} as const;
 export const Command = {
   retryCoarser: 0,
   retryRoots: 1,
-  planMainSoftware: 2,
+  closeMainPhase: 2,
   planMainHardware: 3,
-  planPostSoftware: 4,
-  planPostHardware: 5
+  planPostHardware: 4
 } as const;
 
 export const MAX_LEVELS = 16;
 export const CULL_THREADS = 128;
 /** Added to the phase when rasterising again for payloads. */
 export const PAYLOAD_PASS = 2;
-/** Indirect commands, of four words each, for each phase. */
-export const DISPATCH_COMMANDS = 0;
-export const DRAW_COMMANDS = 2;
-export const COMMAND_BYTES = 16;
+/** The arguments of each phase's indirect draw. */
+export const DRAW_BYTES = 16;
 export const HARDWARE_TRIANGLE_BYTES = 64;
 
 const FIRST_QUEUE_COUNTER = COUNTERS.words;
@@ -93,8 +90,6 @@ export const constantsSource: Source = [
     MAX_LEVELS,
     CULL_THREADS,
     PAYLOAD_PASS,
-    DISPATCH_COMMANDS,
-    DRAW_COMMANDS,
     FIRST_QUEUE_COUNTER,
     FIRST_PAGE_COUNTER,
     RASTER_THREADS: 64,

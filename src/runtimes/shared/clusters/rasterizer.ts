@@ -26,10 +26,8 @@ import {
   type Source
 } from '../../gpu/index.ts';
 import {
-  COMMAND_BYTES,
   constantsSource,
-  DISPATCH_COMMANDS,
-  DRAW_COMMANDS,
+  DRAW_BYTES,
   PAYLOAD_PASS,
   visibleClusterBindings,
   visibleClusterSource
@@ -38,6 +36,11 @@ import {
 /** The most that the software rasteriser's 32-bit edge functions allow, in pixels. */
 export const MAX_SOFTWARE_LIMIT = 64;
 
+/**
+ * The software rasteriser strides over its clusters with a fixed grid. Dawn checks an indirect
+ * dispatch with a pass and buffers of its own, which costs more CPU time than the rest of a frame.
+ */
+const MAX_WORKGROUPS = 8192;
 const WIDE_ATOMICS = 'atomic-vec2u-min-max';
 const DUMMY_FORMAT = 'r8unorm';
 
@@ -56,7 +59,7 @@ export interface RasterOutput {
 }
 
 export type RasterResources = Resources<typeof visibleClusterBindings> &
-  Record<'counters' | 'hardwareQueue' | 'pixels' | 'commands', Buffer> &
+  Record<'counters' | 'hardwareQueue' | 'pixels' | 'draws', Buffer> &
   Record<string, Resource>;
 
 /**
@@ -141,40 +144,28 @@ export class ClusterRasterizer {
     });
   }
 
+  /** @param rasterPass The phase, plus `PAYLOAD_PASS` the second time round. */
   software(
     pass: GPUComputePassEncoder,
     resources: RasterResources,
-    phase: number,
-    isPayloadPass: boolean
+    rasterPass: number,
+    mostClusters: number
   ): void {
-    const offset = (DISPATCH_COMMANDS + phase) * COMMAND_BYTES;
-    this.#software.dispatchIndirect(
+    const workgroups = Math.min(mostClusters, MAX_WORKGROUPS);
+    this.#software.dispatch(
       pass,
-      this.#forPass(resources, phase, isPayloadPass),
-      resources.commands,
-      offset
+      {...resources, rasterPass: this.#gpu.constant(rasterPass)},
+      workgroups
     );
   }
 
-  hardware(
-    pass: GPURenderPassEncoder,
-    resources: RasterResources,
-    phase: number,
-    isPayloadPass: boolean
-  ): void {
-    const offset = (DRAW_COMMANDS + phase) * COMMAND_BYTES;
+  hardware(pass: GPURenderPassEncoder, resources: RasterResources, rasterPass: number): void {
+    const offset = (rasterPass % PAYLOAD_PASS) * DRAW_BYTES;
     this.#hardware.drawIndirect(
       pass,
-      this.#forPass(resources, phase, isPayloadPass),
-      resources.commands,
+      {...resources, rasterPass: this.#gpu.constant(rasterPass)},
+      resources.draws,
       offset
     );
-  }
-
-  #forPass(resources: RasterResources, phase: number, isPayloadPass: boolean) {
-    return {
-      ...resources,
-      rasterPass: this.#gpu.constant(phase + (isPayloadPass ? PAYLOAD_PASS : 0))
-    };
   }
 }
