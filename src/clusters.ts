@@ -18,7 +18,7 @@ export {
 } from './clusters/format.ts';
 export {type ImageTexels, tileCountOf, tileImage} from './clusters/image-tiles.ts';
 export type {SourceMesh} from './clusters/source-mesh.ts';
-export {TILE_SIZE, type TiledImage} from './clusters/streamed.ts';
+export {type StreamedMesh, TILE_SIZE, type TiledImage} from './clusters/streamed.ts';
 export {FORMAT_VERSION, isClusterFile} from './files/container/header.ts';
 export type {ImageOptions} from './files/encode-assets.ts';
 export {ClusterFileError, type ClusterFileErrorCode} from './files/errors.ts';

@@ -2,6 +2,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function asSentence(phrase: string): string {
+  return phrase.endsWith('.') ? phrase : `${phrase}.`;
+}
+
 const LONGEST_QUOTE = 80;
 
 /** Quotes a file's own text for a message, with control characters escaped. */

@@ -1,8 +1,9 @@
-export type {Scene} from './create-objects.ts';
+export {createScene, type Scene} from './create-scene.ts';
 export {type Framing, type FramingOptions, frameBounds} from './framing.ts';
 export type {AccessOptions, ModelSource} from './input/model-file.ts';
-export {createScene, type LoadOptions, loadScene} from './load-scene.ts';
+export {type LoadOptions, loadScene} from './load-scene.ts';
 export type {
+  AnyModel,
   Model,
   ModelCamera,
   ModelImage,
@@ -13,4 +14,4 @@ export type {
   ModelSampler,
   ModelSurface
 } from './model.ts';
-export {type ReadOptions, readModel} from './read-model.ts';
+export {openModel, type ReadOptions, readModel} from './read-model.ts';

@@ -2,10 +2,14 @@
 
 import type {
   CameraParameters,
+  InstanceParameters,
   LightParameters,
   MaterialParameters,
-  SamplerParameters
+  MaterialSubtype,
+  SamplerParameters,
+  SurfaceParameters
 } from 'lumanari';
+import type {StreamedMesh, TiledImage} from 'lumanari/clusters';
 
 /** Indexed triangles. Attributes have an element a vertex. */
 export interface ModelMesh {
@@ -23,6 +27,7 @@ export interface ModelMesh {
 
 /** An image as its file holds it, since decoded ones are many times larger. */
 export interface ModelImage {
+  /** For messages. */
   name: string;
   bytes: Uint8Array;
 }
@@ -33,8 +38,9 @@ export interface ModelSampler<Image = ModelImage> extends Omit<SamplerParameters
 
 type PhysicalParameters = MaterialParameters<'physicallyBased'>;
 
-/** A `physicallyBased` material. */
 export interface ModelMaterial<Image = ModelImage> {
+  /** Default `physicallyBased`. */
+  subtype?: MaterialSubtype;
   parameters: PhysicalParameters;
   /** By the parameter that each is for. */
   samplers: Partial<Record<keyof PhysicalParameters, ModelSampler<Image>>>;
@@ -43,6 +49,7 @@ export interface ModelMaterial<Image = ModelImage> {
 export interface ModelSurface<Mesh = ModelMesh, Image = ModelImage> {
   mesh: Mesh;
   material: ModelMaterial<Image>;
+  parameters?: Omit<SurfaceParameters, 'geometry' | 'material'>;
 }
 
 /** Surfaces that are placed together, once or many times. */
@@ -51,6 +58,7 @@ export interface ModelPart<Mesh = ModelMesh, Image = ModelImage> {
   surfaces: ModelSurface<Mesh, Image>[];
   /** 16 column-major numbers a placement. */
   transforms: Float64Array;
+  parameters?: Omit<InstanceParameters, 'group' | 'transform'>;
 }
 
 export interface ModelLight {
@@ -70,6 +78,9 @@ export interface Model<Mesh = ModelMesh, Image = ModelImage> {
   lights: ModelLight[];
   cameras: ModelCamera[];
 }
+
+/** A model that is in memory, or one that is streamed from a `.clusters` file. */
+export type AnyModel = Model<ModelMesh | StreamedMesh, ModelImage | TiledImage>;
 
 /** Takes a phrase about what was skipped or is missing. */
 export type Warn = (message: string) => void;
@@ -91,10 +102,4 @@ export function plainMaterial({colors}: Pick<ModelMesh, 'colors'>): ModelMateria
 
 export function repeatingSampler(image: ModelImage): ModelSampler {
   return {image, wrapMode1: 'repeat', wrapMode2: 'repeat'};
-}
-
-/** Every sampler of a model, with the parameter that it is for. */
-export function samplersOf<Image>({parts}: Model<unknown, Image>): [string, ModelSampler<Image>][] {
-  const materials = new Set(parts.flatMap(part => part.surfaces.map(({material}) => material)));
-  return [...materials].flatMap(({samplers}) => Object.entries(samplers));
 }

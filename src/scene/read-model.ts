@@ -1,5 +1,7 @@
 import type {Status} from 'lumanari';
-import {messageOf} from './errors.ts';
+import {isClusterFile} from 'lumanari/clusters';
+import {openClusterModel} from './cluster-model.ts';
+import {asSentence, messageOf} from './errors.ts';
 import {type Input, withInput} from './input/byte-reader.ts';
 import {
   type AccessOptions,
@@ -8,11 +10,16 @@ import {
   modelFile
 } from './input/model-file.ts';
 import {memoize} from './memoize.ts';
-import type {Model, Warn} from './model.ts';
+import {addSmoothNormals} from './meshes/normals.ts';
+import type {AnyModel, Model, Warn} from './model.ts';
 import {readObj} from './obj/index.ts';
 import {readPly} from './ply/index.ts';
 
 export interface ReadOptions extends AccessOptions {
+  /** Gives meshes that have no normals smooth ones, as suits scans. Default false: they are flat. */
+  smoothNormals?: boolean;
+  /** Follows the reading of the main file. Its size is unknown where it comes over HTTP. */
+  onProgress?: (bytesRead: number, size: number | undefined) => void;
   /** Gets a warning for each thing that is missing or skipped. Unset, the console does. */
   onStatus?: (status: Status) => void;
 }
@@ -22,8 +29,7 @@ type Reader = (input: Input, file: ModelFile, warn: Warn) => Promise<Model>;
 const HEAD_BYTES = 4096;
 
 /** Contents decide, since Blobs and many URLs have no extension. */
-async function chooseReader({reader}: Input, name: string): Promise<Reader> {
-  const head = new TextDecoder().decode(await reader.peek(HEAD_BYTES));
+async function chooseReader(head: string, name: string): Promise<Reader> {
   if (head === '') throw new Error('the file is empty');
   if (/^\s*ply\s/i.test(head)) return readPly;
   if (/^(glTF|\s*\{)/.test(head)) return (await import('./gltf/index.ts')).readGltf;
@@ -35,14 +41,35 @@ async function chooseReader({reader}: Input, name: string): Promise<Reader> {
   throw new Error('it is not a PLY, OBJ or glTF file, or its text is not ASCII or UTF-8');
 }
 
-/** Passes each distinct phrase on once, as a sentence that names the file. */
-export function warningsAbout(
-  {name}: Pick<ModelFile, 'name'>,
-  onStatus: (status: Status) => void = ({message}) => console.warn(message)
-): Warn {
+/** Passes each distinct phrase on once, as a sentence about the file. */
+function warningsAbout({name}: ModelFile, {onStatus = logStatus}: ReadOptions): Warn {
   return memoize((phrase: string) =>
-    onStatus({severity: 'warning', message: `${name}: ${phrase.replace(/\.?$/, '.')}`})
+    onStatus({severity: 'warning', message: `${name}: ${asSentence(phrase)}`})
   );
+}
+
+function logStatus({message}: Status): void {
+  console.warn(`lumanari: ${message}`);
+}
+
+/** Undefined for a `.clusters` file, which is not read from start to end. */
+async function readUnlessStreamed(file: ModelFile, options: ReadOptions) {
+  const {signal} = options;
+  if (/\.clusters$/i.test(file.name)) return undefined;
+  try {
+    const model = await withInput(await file.open(), options, async input => {
+      const head = await input.reader.peek(HEAD_BYTES);
+      if (isClusterFile(head)) return undefined;
+      const read = await chooseReader(new TextDecoder().decode(head), file.name);
+      return read(input, file, warningsAbout(file, options));
+    });
+    signal?.throwIfAborted();
+    if (model && options.smoothNormals) addSmoothNormals(model);
+    return model;
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw new Error(`Cannot read ${file.name}: ${asSentence(messageOf(error))}`, {cause: error});
+  }
 }
 
 /**
@@ -53,18 +80,14 @@ export function warningsAbout(
  * const {positions, indices} = parts[0].surfaces[0].mesh;
  */
 export async function readModel(source: ModelSource, options: ReadOptions = {}): Promise<Model> {
-  const {signal, onStatus} = options;
   const file = modelFile(source, options);
-  try {
-    const model = await withInput(await file.open(), signal, async input => {
-      const read = await chooseReader(input, file.name);
-      return read(input, file, warningsAbout(file, onStatus));
-    });
-    signal?.throwIfAborted();
-    return model;
-  } catch (error) {
-    signal?.throwIfAborted();
-    const message = `Cannot read ${file.name}: ${messageOf(error).replace(/\.?$/, '.')}`;
-    throw new Error(message, {cause: error});
-  }
+  const model = await readUnlessStreamed(file, options);
+  if (model) return model;
+  throw new Error(`Cannot read ${file.name} as plain meshes: it is already built into clusters.`);
+}
+
+/** `readModel` that also takes `.clusters` files, whose meshes and images stay in the file. */
+export async function openModel(source: ModelSource, options: ReadOptions = {}): Promise<AnyModel> {
+  const file = modelFile(source, options);
+  return (await readUnlessStreamed(file, options)) ?? openClusterModel(file, options);
 }

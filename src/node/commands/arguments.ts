@@ -1,5 +1,7 @@
+import {statSync} from 'node:fs';
 import {basename} from 'node:path';
 import {type Command, InvalidArgumentError} from 'commander';
+import {UsageError} from './reporting.ts';
 
 function numbersIn(text: string): number[] {
   return text.split(',').map(part => (part.trim() === '' ? Number.NaN : Number(part)));
@@ -41,6 +43,28 @@ export function parseViewAngle(text: string): number {
   throw new InvalidArgumentError('It must be in degrees, above 0 and below 180.');
 }
 
+const BYTES_PER_UNIT: Record<string, number> = {
+  '': 1,
+  k: 1e3,
+  m: 1e6,
+  g: 1e9,
+  ki: 2 ** 10,
+  mi: 2 ** 20,
+  gi: 2 ** 30
+};
+
+export function parseBytes(text: string): number {
+  const [, count, unit = ''] = /^([\d.]+) ?([kmg]i?)?b?$/.exec(text.toLowerCase()) ?? [];
+  const bytes = Math.floor(Number(count) * BYTES_PER_UNIT[unit]);
+  if (bytes >= BYTES_PER_UNIT.ki) return bytes;
+  throw new InvalidArgumentError('It must be a size of 1KiB or more, such as 100MB or 25MiB.');
+}
+
+export function parseQuality(text: string): number {
+  if (/^([1-9]\d?|100)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number from 1 to 100.');
+}
+
 export function parseValue(text: string): unknown {
   if (text === 'true' || text === 'false') return text === 'true';
   const numbers = numbersIn(text.replace(/^\[(.*)\]$/, '$1'));
@@ -54,10 +78,17 @@ export function collectSetting(text: string, earlier: object = {}): Record<strin
   throw new InvalidArgumentError('It must be a name and a value, such as pixelError=2.');
 }
 
-export function addAccessOptions(command: Command): Command {
+export function addReadingOptions(command: Command): Command {
   return command
+    .option('--smooth-normals', 'shade meshes that have no normals smoothly, as suits scans')
     .option('--allow-outside-folder', 'let the model name files outside its folder')
     .option('--allow-network', 'let the model name files on other hosts');
+}
+
+export function checkOutputPath(path: string): void {
+  if (statSync(path, {throwIfNoEntry: false})?.isFile() === false) {
+    throw new UsageError(`--out must name a file, and ${path} is not one.`);
+  }
 }
 
 /** `dragon` for `models/dragon.ply.gz`. */

@@ -1,11 +1,13 @@
 import {extname} from 'node:path';
 import {type Command, Option} from 'commander';
+import {replaceFiles} from '#platform/byte-files';
 import {ANARIDevice, type ANARIFrame, type MappedChannel, type Status} from '../../index.ts';
 import {messageOf} from '../../scene/errors.ts';
-import {type AccessOptions, loadScene} from '../../scene/index.ts';
+import {createScene, type LoadOptions, openModel, type Scene} from '../../scene/index.ts';
 import {createHeadlessDevice} from '../headless-device.ts';
 import {
-  addAccessOptions,
+  addReadingOptions,
+  checkOutputPath,
   collectSetting,
   parseCount,
   parseDirection,
@@ -14,7 +16,6 @@ import {
   parseViewAngle,
   stemOf
 } from './arguments.ts';
-import {writeAtomically} from './atomic-write.ts';
 import {formatCount, printResult, reportStatus, UsageError} from './reporting.ts';
 import {
   BACKGROUND,
@@ -25,7 +26,7 @@ import {
   type ViewOptions
 } from './staging.ts';
 
-interface RenderOptions extends ViewOptions, AccessOptions {
+interface RenderOptions extends ViewOptions, LoadOptions {
   renderer: string;
   frames: number;
   out?: string;
@@ -54,37 +55,30 @@ function formatOf(path: string): ImageFormat {
   throw new UsageError(`--out must end in one of ${Object.keys(IMAGE_FORMATS).join(', ')}.`);
 }
 
-async function saveImage(color: MappedChannel<'color'>, format: ImageFormat, path: string) {
+async function encodeImage({data, width, height}: MappedChannel<'color'>, format: ImageFormat) {
   const {default: sharp} = await import('sharp');
-  const {data, width, height} = color;
   const settings = {png: {}, tiff: {compression: 'deflate'}}[format as string];
-  await sharp(data, {raw: {width, height, channels: 4}, limitInputPixels: false})
+  return sharp(data, {raw: {width, height, channels: 4}, limitInputPixels: false})
     .toFormat(format, settings ?? {quality: LOSSY_QUALITY})
-    .toFile(path);
+    .toBuffer();
 }
 
-/** Made before the model is read, so that a mistake in the options shows at once. */
-function createFrame(anari: ANARIDevice, {renderer, set, size}: RenderOptions): ANARIFrame {
+function createFrame(anari: ANARIDevice, scene: Scene, options: RenderOptions): ANARIFrame {
   try {
-    anari.getObjectInfo('renderer', renderer);
+    anari.getObjectInfo('renderer', options.renderer);
     return anari.newFrame({
-      world: anari.newWorld(),
-      camera: anari.newCamera('perspective'),
-      renderer: anari.newRenderer(renderer, {background: BACKGROUND, ...set}),
-      size
+      world: scene.world,
+      camera: chooseCamera(anari, scene, options),
+      renderer: anari.newRenderer(options.renderer, {background: BACKGROUND, ...options.set}),
+      size: options.size
     });
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
 }
 
-async function stage(anari: ANARIDevice, frame: ANARIFrame, file: string, options: RenderOptions) {
-  const scene = await loadScene(anari, file, options);
-  const {world} = scene;
-  const {renderer} = frame.state;
-  const camera = chooseCamera(anari, scene, options);
-  frame.setParameters({world, camera}).commitParameters();
-
+async function light(anari: ANARIDevice, frame: ANARIFrame, scene: Scene, options: RenderOptions) {
+  const {world, camera, renderer} = frame.state;
   if (options.lights === 'studio' || scene.lights.length === 0) {
     world.setParameter('light', studioLights(anari, camera)).commitParameters();
     renderer.setParameters({ambientRadiance: STUDIO_AMBIENT_RADIANCE});
@@ -96,30 +90,43 @@ async function stage(anari: ANARIDevice, frame: ANARIFrame, file: string, option
   renderer.setParameters(options.set ?? {}).commitParameters();
 }
 
+/** An application only gets a warning for a misspelt parameter, but a batch job should stop. */
+function onStatus(status: Status): void {
+  const isMisspelt = status.object?.type === 'renderer' && /unknown parameter/.test(status.message);
+  if (isMisspelt) throw new UsageError(status.message.replace(' is ignored', ''));
+  reportStatus(status);
+}
+
+async function renderPicture(file: string, options: RenderOptions) {
+  const model = await openModel(file, {...options, onStatus});
+  const graphics = await createHeadlessDevice({portable: options.portable});
+  const anari = new ANARIDevice(graphics, {onStatus});
+  try {
+    const scene = await createScene(anari, model);
+    const frame = createFrame(anari, scene, options);
+    await light(anari, frame, scene, options);
+    await frame.settle({frames: options.frames});
+    return {color: await frame.map('color'), statistics: await frame.readStatistics()};
+  } finally {
+    anari.destroy();
+    graphics.destroy();
+  }
+}
+
 async function render(file: string, options: RenderOptions): Promise<void> {
   // The plain stem could be the name of the model's own texture.
-  const {out = `${stemOf(file)}-render.png`, frames, portable, json} = options;
+  const {out = `${stemOf(file)}-render.png`} = options;
   const format = formatOf(out);
-  const statistics = await writeAtomically(out, async draft => {
-    const graphics = await createHeadlessDevice({portable});
-    let onStatus = ({message}: Status): void => {
-      throw new UsageError(message);
-    };
-    const anari = new ANARIDevice(graphics, {onStatus: status => onStatus(status)});
-    try {
-      const frame = createFrame(anari, options);
-      onStatus = reportStatus;
-      await stage(anari, frame, file, options);
-      await frame.settle({frames});
-      await saveImage(await frame.map('color'), format, draft);
-      return await frame.readStatistics();
-    } finally {
-      anari.destroy();
-      graphics.destroy();
-    }
+  checkOutputPath(out);
+  const {result: statistics} = await replaceFiles(out, async sink => {
+    const {color, statistics} = await renderPicture(file, options);
+    const bytes = await encodeImage(color, format);
+    const destination = await sink({index: 0, suffix: '', byteLength: bytes.length});
+    await new Blob([bytes as BlobPart]).stream().pipeTo(destination);
+    return statistics;
   });
   const summary = `Wrote ${out}: ${formatCount(statistics.triangleCount)} triangles.`;
-  printResult(json, statistics, summary);
+  printResult(options.json, statistics, summary);
 }
 
 const EXAMPLES = `
@@ -158,5 +165,5 @@ export function addRenderCommand(program: Command): void {
     )
     .option('--portable', "use WebGPU's default limits and no optional features")
     .option('--json', 'print only the statistics, as JSON');
-  addAccessOptions(command).addHelpText('after', EXAMPLES).action(render);
+  addReadingOptions(command).addHelpText('after', EXAMPLES).action(render);
 }

@@ -1,12 +1,28 @@
+import {constants} from 'node:os';
 import {CommanderError} from 'commander';
 import type {Status} from '../../index.ts';
 import {messageOf} from '../../scene/errors.ts';
 
 const FAILED = 1;
 const BAD_USAGE = 2;
+/** Shells report a process that a signal ended as this plus the signal's number. */
+const SIGNALLED = 128;
 
 /** A mistake in the command's arguments, as opposed to a failure of its work. */
 export class UsageError extends Error {}
+
+const interrupted = new AbortController();
+
+/** Turns Ctrl-C and its like into an abort, so that work can clean up. A second one kills. */
+export function interruption(): AbortSignal {
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(name, () => {
+      process.exitCode = SIGNALLED + constants.signals[name];
+      interrupted.abort();
+    });
+  }
+  return interrupted.signal;
+}
 
 /** Files put their own text into messages, and it must not drive the terminal. */
 function printLine(label: string, message: string): void {
@@ -22,6 +38,10 @@ export function reportStatus({severity, message}: Status): void {
 }
 
 export function reportFailure(error: unknown): void {
+  if (interrupted.signal.aborted) {
+    printLine('error', 'Interrupted; nothing was written.');
+    return;
+  }
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return;
     if (error.code !== 'commander.help') printLine('error', error.message.replace(/^error: /, ''));

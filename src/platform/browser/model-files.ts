@@ -1,8 +1,3 @@
-/** Text is a URL, relative to the page. */
-export function toUrl(source: string): URL {
-  return new URL(source, globalThis.document?.baseURI ?? location.href);
-}
-
 export async function realFileUrl(url: URL): Promise<URL> {
   return url;
 }

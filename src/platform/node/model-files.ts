@@ -6,11 +6,6 @@ import {fileURLToPath, pathToFileURL} from 'node:url';
 
 const CHUNK_BYTES = 1 << 20;
 
-/** Text is a path unless it starts as a URL does. */
-export function toUrl(source: string): URL {
-  return /^(https?|file|data):/i.test(source) ? new URL(source) : pathToFileURL(source);
-}
-
 /** Models made on Windows and macOS name their files in any case and Unicode form. */
 async function asSpelledOnDisk(path: string): Promise<string> {
   if (existsSync(path) || dirname(path) === path) return path;

@@ -68,7 +68,6 @@ function convertDocument(document: Document, warn: Warn): Model {
     const camera = node.getCamera();
     const light = node.getExtension<Light>('KHR_lights_punctual');
     if (mesh) parts.place(node, mesh, matrix);
-    if (matrix.determinant() === 0) continue;
     if (camera) cameras.push(convertCamera(camera, node.getName() || camera.getName(), matrix));
     if (light) lights.push(convertLight(light, node.getName() || light.getName(), matrix));
   }

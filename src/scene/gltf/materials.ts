@@ -111,7 +111,8 @@ export function materialReader(warn: Warn): (material: Material) => ModelMateria
   const imageOf = memoize((texture: Texture): ModelImage | undefined => {
     const bytes = texture.getImage();
     if (texture.getMimeType() === 'image/ktx2') warn('its KTX2 textures are left out');
-    else if (bytes?.length) return {name: texture.getURI() || texture.getName() || 'image', bytes};
+    else if (bytes?.length)
+      return {name: texture.getURI() || texture.getName() || 'unnamed', bytes};
     return undefined;
   });
   return memoize(material => {

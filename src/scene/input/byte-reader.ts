@@ -57,18 +57,27 @@ export interface Input {
   size?: number;
 }
 
+export interface InputOptions {
+  signal?: AbortSignal;
+  onProgress?: (bytesRead: number, size: number | undefined) => void;
+}
+
 const GZIP_MAGIC = [0x1f, 0x8b];
 
 /** Lends `use` a file's contents, unpacked if they are gzipped, and closes the file after. */
 export async function withInput<Result>(
   {stream, size}: OpenedFile,
-  signal: AbortSignal | undefined,
+  {signal, onProgress}: InputOptions,
   use: (input: Input) => Promise<Result>
 ): Promise<Result> {
   const chunks = stream.getReader();
+  let bytesRead = 0;
   const reader = new ByteReader(async () => {
     signal?.throwIfAborted();
-    return (await chunks.read()).value;
+    const {value} = await chunks.read();
+    bytesRead += value?.length ?? 0;
+    onProgress?.(bytesRead, size);
+    return value;
   });
   try {
     const head = await reader.peek(GZIP_MAGIC.length);
@@ -81,7 +90,7 @@ export async function withInput<Result>(
       }
     });
     const unpacked = packed.pipeThrough(new DecompressionStream('gzip'));
-    return await withInput({stream: unpacked}, signal, use);
+    return await withInput({stream: unpacked}, {signal}, use);
   } finally {
     // A stream that has failed rejects again, with the error that is already on its way.
     await chunks.cancel().catch(() => {});

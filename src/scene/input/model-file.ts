@@ -1,4 +1,5 @@
-import {openFileUrl, realFileUrl, toUrl} from '#platform/model-files';
+import {locate} from '#platform/byte-files';
+import {openFileUrl, realFileUrl} from '#platform/model-files';
 
 /** A URL, a path in Node, or the file's contents. */
 export type ModelSource = string | URL | Blob | Uint8Array | ArrayBuffer;
@@ -9,7 +10,7 @@ export interface AccessOptions {
   /** Lets the model name files on other hosts. Default false. */
   allowNetwork?: boolean;
   /** What a model given as a Blob or bytes may name, matched by file name. */
-  files?: Iterable<File>;
+  files?: readonly File[] | FileList;
   signal?: AbortSignal;
 }
 
@@ -36,11 +37,10 @@ function escapeLonePercents(reference: string): string {
   return reference.replace(/%(?![\da-f]{2})/gi, '%25');
 }
 
+/** Decoded as a query is, since `decodeURIComponent` throws on an escape that is not UTF-8. */
 function lastSegment(path: string): string {
-  const segment = escapeLonePercents(path.slice(path.lastIndexOf('/') + 1));
-  return new URLSearchParams(`name=${segment.replace(/[+&]/g, encodeURIComponent)}`).get(
-    'name'
-  ) as string;
+  const segment = path.slice(path.lastIndexOf('/') + 1).replace(/[+&]/g, encodeURIComponent);
+  return new URLSearchParams(`name=${segment}`).get('name') as string;
 }
 
 async function openUrl(url: URL, signal?: AbortSignal): Promise<OpenedFile> {
@@ -54,8 +54,8 @@ async function openUrl(url: URL, signal?: AbortSignal): Promise<OpenedFile> {
 function checkInside(url: URL, folder: URL): void {
   const asFolder = folder.href.replace(/\/?$/, '/');
   // Some servers decode an escaped slash before they resolve dots.
-  if (url.href.startsWith(asFolder) && !/%2f|%5c/i.test(url.pathname.slice(folder.pathname.length)))
-    return;
+  const hidesSlash = /%2f|%5c/i.test(url.pathname.slice(folder.pathname.length));
+  if (url.href.startsWith(asFolder) && !hidesSlash) return;
   throw new Error(
     "it is outside the model's folder; allow that with allowOutsideFolder or --allow-outside-folder"
   );
@@ -113,7 +113,7 @@ function fileOfBlob(blob: Blob, companions: File[], options: AccessOptions): Mod
 
 export function modelFile(source: ModelSource, options: AccessOptions): ModelFile {
   if (typeof source === 'string' || source instanceof URL) {
-    const url = source instanceof URL ? source : toUrl(source);
+    const url = locate(source);
     return fileAtUrl(url, url, options);
   }
   const isBytes = source instanceof ArrayBuffer || source instanceof Uint8Array;

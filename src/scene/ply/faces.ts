@@ -68,8 +68,7 @@ export class FaceReader {
     }
     const triangles = this.#trianglesOf(0);
     const start = triangles.extend(total);
-    const {data} = triangles;
-    for (let at = 0; at < total; at++) data[start + at] = indices[at];
+    triangles.data.set(indices.subarray(0, total), start);
   }
 
   /** By `texnumber`, which is -1 for faces that have no texture. */

@@ -14,6 +14,10 @@ import {
 const LONGEST_RUN = 4096;
 const LONGEST_LIST = 1 << 26;
 
+const UNSIGNED = 0;
+const SIGNED = 1;
+const FLOAT = 2;
+
 function readValue(view: DataView, at: number, bytes: number, kind: number, little: boolean) {
   if (kind === FLOAT)
     return bytes === 4 ? view.getFloat32(at, little) : view.getFloat64(at, little);
@@ -21,10 +25,6 @@ function readValue(view: DataView, at: number, bytes: number, kind: number, litt
   if (bytes === 1) return kind === SIGNED ? view.getInt8(at) : view.getUint8(at);
   return kind === SIGNED ? view.getInt16(at, little) : view.getUint16(at, little);
 }
-
-const UNSIGNED = 0;
-const SIGNED = 1;
-const FLOAT = 2;
 
 function kindOf(type: PlyType): number {
   if (type.startsWith('float')) return FLOAT;
@@ -88,7 +88,14 @@ export class Run {
     const little = this.#isLittleEndian;
     for (let item = 0; item < length; item++) {
       let at = this.#start + field.offset + item * bytes;
-      for (let to = item; to < total; to += length, at += stride) {
+      let to = item;
+      // Nearly all of a large file is one of these two, which a loop of its own reads faster.
+      if (bytes === 4 && kind === FLOAT) {
+        for (; to < total; to += length, at += stride) values[to] = view.getFloat32(at, little);
+      } else if (bytes === 4 && kind === SIGNED) {
+        for (; to < total; to += length, at += stride) values[to] = view.getInt32(at, little);
+      }
+      for (; to < total; to += length, at += stride) {
         values[to] = readValue(view, at, bytes, kind, little);
       }
     }
