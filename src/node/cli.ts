@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import {createRequire} from 'node:module';
 import {Command} from 'commander';
+import {addBuildCommand} from './commands/build.ts';
 import {addRenderCommand} from './commands/render.ts';
 import {reportFailure} from './commands/reporting.ts';
 
@@ -12,6 +13,7 @@ const program = new Command('lumanari')
   .configureOutput({outputError: () => {}})
   .exitOverride();
 addRenderCommand(program);
+addBuildCommand(program);
 
 await program.parseAsync().catch(reportFailure);
 // Dawn keeps the event loop alive. A pipe may still hold output, which an exit would drop.
