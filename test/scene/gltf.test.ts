@@ -1,0 +1,184 @@
+import draco from 'draco3dgltf';
+import {MeshoptEncoder} from 'meshoptimizer';
+import {expect, test} from 'vitest';
+import {
+  areaOf,
+  areaVectors,
+  corners,
+  folderWith,
+  quadrantsPng,
+  read,
+  readText,
+  squareDocument
+} from './files.ts';
+
+const closeTo = numbers => numbers.map(number => expect.closeTo(number, 5));
+const translations = ({transforms}) =>
+  Array.from({length: transforms.length / 16}, (_, index) => [
+    ...transforms.subarray(index * 16 + 12, index * 16 + 15)
+  ]);
+
+test('a mesh that nodes and GPU instances reuse is one part, placed in double precision', async () => {
+  const {document, accessor, extension, mesh, node, scene, glb} = squareDocument();
+  const instances = extension('EXT_mesh_gpu_instancing')
+    .createInstancedMesh()
+    .setAttribute('TRANSLATION', accessor('VEC3', Float32Array.of(1, 0, 0, 0, 1, 0)));
+  const child = document.createNode().setMesh(mesh).setScale([2, 2, 2]);
+  node.setTranslation([6_400_000.001, 0, 0]);
+  node.addChild(child.setExtension('EXT_mesh_gpu_instancing', instances));
+  document.getRoot().setDefaultScene(scene);
+  document.createScene().addChild(document.createNode().setMesh(mesh));
+  const {parts} = await read(await glb());
+  expect(parts.map(translations)).toEqual([
+    [
+      [6_400_000.001, 0, 0],
+      [6_400_002.001, 0, 0],
+      [6_400_000.001, 2, 0]
+    ]
+  ]);
+});
+
+test.each([
+  ['strip', 5, [0, 1, 3, 2]],
+  ['fan', 6, [0, 1, 2, 3]]
+])('a %s covers the square and winds one way', async (_, mode, indices) => {
+  const {accessor, primitive, glb} = squareDocument();
+  primitive.setMode(mode).setIndices(accessor('SCALAR', Uint8Array.from(indices)));
+  expect(areaVectors((await read(await glb())).mesh).map(area => area[2])).toEqual([2, 2]);
+});
+
+test.each(['KHR_draco_mesh_compression', 'EXT_meshopt_compression'])(
+  '%s is decoded',
+  async name => {
+    const {extension, io, glb} = squareDocument();
+    await MeshoptEncoder.ready;
+    io.registerDependencies({
+      'draco3d.encoder': await draco.createEncoderModule(),
+      'meshopt.encoder': MeshoptEncoder
+    });
+    extension(name).setRequired(true);
+    const {mesh, warnings} = await read(await glb());
+    expect(areaOf(mesh)).toBeCloseTo(4, 3);
+    expect(warnings).toEqual([]);
+  }
+);
+
+test('quantised and sparse attributes become floats', async () => {
+  const {accessor, primitive, glb} = squareDocument();
+  const colors = accessor('VEC3', Uint8Array.of(255, 51, 0, ...Array(9).fill(0)));
+  const second = accessor('VEC2', Float32Array.of(-1, 1, ...Array(6).fill(0)));
+  primitive.setAttribute('COLOR_0', colors.setNormalized(true));
+  primitive.setAttribute('TEXCOORD_1', second.setSparse(true));
+  const {mesh} = await read(await glb());
+  expect(corners(mesh, 'colors')[0]).toEqual(closeTo([1, 0.2, 0, 1]));
+  expect([...mesh.uv1]).toEqual([-1, 1, 0, 0, 0, 0, 0, 0]);
+});
+
+test('skins and morph targets are posed as the file stands', async () => {
+  const {document, accessor, primitive, mesh, node, scene, glb} = squareDocument();
+  const everyVertex = values => Array(4).fill(values).flat();
+  const lift = accessor('VEC3', Float32Array.from(everyVertex([0, 0, 2])));
+  primitive
+    .addTarget(document.createPrimitiveTarget().setAttribute('POSITION', lift))
+    .setAttribute('JOINTS_0', accessor('VEC4', new Uint8Array(16)))
+    .setAttribute('WEIGHTS_0', accessor('VEC4', Float32Array.from(everyVertex([1, 0, 0, 0]))));
+  const joint = document.createNode().setTranslation([0, 10, 0]);
+  const inverseBind = Float32Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -7, 0, 1);
+  const skin = document.createSkin().setInverseBindMatrices(accessor('MAT4', inverseBind));
+  scene.addChild(joint);
+  mesh.setWeights([0.25]);
+  node.setSkin(skin.addJoint(joint)).setTranslation([99, 0, 0]);
+  const model = await read(await glb());
+  expect(corners(model.mesh)[0]).toEqual([-1, 2, 0.5]);
+  expect(translations(model.parts[0])).toEqual([[0, 0, 0]]);
+});
+
+test('materials keep their extensions, and share their images', async () => {
+  const {extension, texture, material, glb} = squareDocument();
+  const image = texture(await quadrantsPng());
+  const specular = extension('KHR_materials_specular').createSpecular().setSpecularFactor(0.5);
+  const strength = extension('KHR_materials_emissive_strength').createEmissiveStrength();
+  material
+    .setBaseColorTexture(image)
+    .setAlphaMode('MASK')
+    .setExtension('KHR_materials_specular', specular.setSpecularColorTexture(image))
+    .setExtension('KHR_materials_emissive_strength', strength.setEmissiveStrength(8))
+    .setExtension('KHR_materials_ior', extension('KHR_materials_ior').createIOR().setIOR(1.3))
+    .setExtension('KHR_materials_sheen', extension('KHR_materials_sheen').createSheen());
+  material.getBaseColorTextureInfo().setTexCoord(1).setWrapT(33648).setMagFilter(9728);
+  const {surfaces, warnings} = await read(await glb());
+  const {parameters, samplers} = surfaces[0].material;
+  expect(parameters).toMatchObject({
+    specular: 0.5,
+    emissiveStrength: 8,
+    ior: 1.3,
+    alphaMode: 'mask',
+    doubleSided: false
+  });
+  expect(samplers.baseColorTexture).toMatchObject({
+    inAttribute: 'attribute1',
+    filter: 'nearest',
+    wrapMode1: 'repeat',
+    wrapMode2: 'mirrorRepeat'
+  });
+  expect(samplers.specularColorTexture.image).toBe(samplers.baseColorTexture.image);
+  expect(warnings).toEqual(['model: the extension "KHR_materials_sheen" is skipped.']);
+});
+
+test('lights and cameras are in world space', async () => {
+  const {document, extension, node, glb} = squareDocument();
+  const spot = extension('KHR_lights_punctual').createLight().setType('spot').setIntensity(20);
+  node
+    .setTranslation([1, 2, 3])
+    .setRotation([0, Math.SQRT1_2, 0, Math.SQRT1_2])
+    .setCamera(document.createCamera('side').setType('orthographic').setYMag(2))
+    .setExtension('KHR_lights_punctual', spot.setInnerConeAngle(0.25).setOuterConeAngle(0.75));
+  const {lights, cameras} = await read(await glb());
+  const pose = {position: [1, 2, 3], direction: closeTo([-1, 0, 0])};
+  expect(lights).toMatchObject([
+    {subtype: 'spot', parameters: {...pose, intensity: 20, openingAngle: 1.5, falloffAngle: 0.5}}
+  ]);
+  expect(cameras).toMatchObject([
+    {subtype: 'orthographic', parameters: {...pose, name: 'side', height: 4}}
+  ]);
+});
+
+async function separateFiles() {
+  const {document, texture, material, io} = squareDocument();
+  material.setBaseColorTexture(texture(await quadrantsPng()).setURI('wood.png'));
+  document.getRoot().listBuffers()[0].setURI('shape.bin');
+  return io.writeJSON(document);
+}
+
+test('a missing texture is a warning, and a missing buffer an error that names it', async () => {
+  const {json, resources} = await separateFiles();
+  const model = {'a.gltf': `\ufeff${JSON.stringify(json)}`};
+  const untextured = await read(
+    folderWith({...model, 'shape.bin': resources['shape.bin']})('a.gltf')
+  );
+  expect(untextured.surfaces[0].material.samplers).toEqual({});
+  expect(untextured.warnings).toEqual([
+    'a.gltf: the texture "wood.png" is left out: there is no such file.'
+  ]);
+  await expect(read(folderWith(model)('a.gltf'))).rejects.toThrow(
+    'Cannot read a.gltf: its buffer "shape.bin" cannot be read: there is no such file.'
+  );
+});
+
+test('data that is shorter than the file claims is refused', async () => {
+  const {json, resources} = await separateFiles();
+  const readWith = bytes =>
+    readText(JSON.stringify(json), {files: [new File([bytes], 'shape.bin')]});
+  await expect(readWith(resources['shape.bin'].slice(0, -8))).rejects.toThrow(
+    'buffer "shape.bin" is cut short'
+  );
+  json.accessors[0].count = 1e9;
+  await expect(readWith(resources['shape.bin'])).rejects.toThrow('accessor 0 claims 1000000000');
+  await expect(read((await squareDocument().glb()).slice(0, -4))).rejects.toThrow('cut short');
+});
+
+test('an index past the vertices is refused', async () => {
+  const {accessor, primitive, glb} = squareDocument();
+  primitive.setIndices(accessor('SCALAR', Uint16Array.of(0, 1, 4)));
+  await expect(read(await glb())).rejects.toThrow('names vertex 4, but has 4');
+});
