@@ -37,7 +37,9 @@ async function chooseReader(head: string, name: string): Promise<Reader> {
     throw new Error('it is a Git LFS pointer; fetch the model with "git lfs pull"');
   }
   if (/^\s*<(!doctype )?html/i.test(head)) throw new Error('it is a web page, not a model');
-  if (/\.obj(\.gz)?$/i.test(name) || /^(v|mtllib)[ \t]/m.test(head)) return readObj;
+  const isObj = /\.obj(\.gz)?$/i.test(name) || /^(v|mtllib)[ \t]/m.test(head);
+  const isUtf16 = head.slice(0, 4).includes('\0');
+  if (isObj && !isUtf16) return readObj;
   throw new Error('it is not a PLY, OBJ or glTF file, or its text is not ASCII or UTF-8');
 }
 

@@ -93,13 +93,14 @@ test('materials gather their faces and read their maps', async () => {
 
 test('what is missing or skipped is a warning, once', async () => {
   const path = folderWith({
-    'a.obj': `mtllib a.mtl gone.mtl\n${VERTICES}l 1 2\nl 2 3\nusemtl a\nf 1 2 3\nusemtl b\nf 1 3 4`,
+    'a.obj': `mtllib a.mtl gone.mtl\n${VERTICES}l 1 2\nl 2 3\nf 1 2\nusemtl a\nf 1 2 3\nusemtl b\nf 1 3 4`,
     'a.mtl': 'newmtl a\nKd 0 1 0\nmap_Kd gone.png'
   });
   const {surfaces, warnings} = await read(path('a.obj'));
   expect(surfaces[0].material.parameters.baseColor).toEqual([0, 1, 0]);
   expect(warnings).toEqual([
     'a.obj: its lines are skipped.',
+    'a.obj: 1 faces with fewer than 3 corners are skipped.',
     'a.obj: the material library "gone.mtl" is left out: there is no such file.',
     'a.obj: the texture "gone.png" is left out: there is no such file.',
     'a.obj: the material "b" is not defined, so it is grey.'

@@ -80,6 +80,8 @@ test('what is no model is refused with the cause', async () => {
   const path = folderWith({
     'empty.ply': '',
     'notes.txt': 'hello',
+    'wide.obj': Buffer.from('v 10 20 30', 'utf16le'),
+    'cut.gltf': '{"asset": {',
     'package.json': '{"name": "a"}',
     'pointer.glb': 'version https://git-lfs.github.com/spec/v1\n',
     'cut.ply.gz': gzipSync(terrainPly(20)).subarray(0, 500)
@@ -89,6 +91,8 @@ test('what is no model is refused with the cause', async () => {
     [path(), 'it is not a file'],
     [path('empty.ply'), 'the file is empty'],
     [path('notes.txt'), 'not a PLY, OBJ or glTF file'],
+    [path('wide.obj'), 'not ASCII or UTF-8'],
+    [path('cut.gltf'), 'not valid glTF'],
     [path('package.json'), 'JSON, but not glTF'],
     [path('pointer.glb'), 'Git LFS pointer'],
     [path('cut.ply.gz'), 'cut.ply.gz: unexpected end of file'],

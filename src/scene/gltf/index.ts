@@ -77,5 +77,11 @@ function convertDocument(document: Document, warn: Warn): Model {
 /** Reads the default scene of a glTF 2 file, text or binary. */
 export async function readGltf({reader}: Input, file: ModelFile, warn: Warn): Promise<Model> {
   const bytes = await reader.peek(Number.POSITIVE_INFINITY);
-  return convertDocument(await readDocument(bytes, file, warn), warn);
+  try {
+    return convertDocument(await readDocument(bytes, file, warn), warn);
+  } catch (error) {
+    // The library does not validate, so a reference to nothing shows as a fault in its code.
+    if (!(error instanceof TypeError || error instanceof SyntaxError)) throw error;
+    throw new Error(`it is not valid glTF (${error.message})`, {cause: error});
+  }
 }

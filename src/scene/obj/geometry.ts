@@ -17,6 +17,8 @@ export interface ObjMesh {
 
 /** Collects the `v`, `vt`, `vn` and `f` statements of an OBJ file. */
 export class ObjGeometry {
+  /** Of faces with fewer than three corners. */
+  shortFaceCount = 0;
   readonly #scanner: TextScanner;
   readonly #positions = new NumberList(Float64Array);
   readonly #colors = new NumberList(Float32Array);
@@ -81,7 +83,7 @@ export class ObjGeometry {
       this.#polygonPositions[count] = position;
       this.#polygonVertices[count] = this.#corners.vertexOf(position, key);
     }
-    if (count < 3) throw scanner.error(`a face needs 3 corners, and this has ${count}`);
+    if (count < 3) this.shortFaceCount++;
     this.#current[attributes] ??= new NumberList(Uint32Array);
     const triangles = this.#current[attributes];
     const split = triangulate(this.#positions.data, this.#polygonPositions, count);

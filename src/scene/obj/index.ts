@@ -56,6 +56,8 @@ async function readStatements({reader}: Input, warn: Warn) {
     throw new Error('it has no vertices; an OBJ file is ASCII or UTF-8 text with "v" lines');
   }
   if (firstUnknown) warn(`unknown statements are skipped, the first being ${firstUnknown}`);
+  const {shortFaceCount} = geometry;
+  if (shortFaceCount > 0) warn(`${shortFaceCount} faces with fewer than 3 corners are skipped`);
   const meshes = geometry.finish();
   if (meshes.length === 0) {
     warn(`it has no faces, so its ${geometry.positionCount} points are skipped`);
