@@ -7,7 +7,7 @@ import type {JobOutput, MeshOrder} from './jobs.ts';
 import {type PoolOptions, reportFallback, runJob, workerCountOf} from './pool.ts';
 
 /** What a mesh costs beyond its triangles, in triangles. */
-const MESH_OVERHEAD = 64;
+const MESH_OVERHEAD = 256;
 const BATCH_COST = CHUNK_TRIANGLES / 2;
 
 interface Entry extends MeshOrder {

@@ -85,11 +85,11 @@ export async function buildClusters(
   source: SourceMesh,
   options: BuildOptions = {}
 ): Promise<ClusterMesh> {
-  const {positionPrecision, primitiveIds, vertexIds, signal, onProgress} = options;
-  const control = {...options, workers: workerCountOf(options)};
+  const {workers, signal, onProgress, onFallback, ...encoding} = options;
+  const control = {workers: workerCountOf({workers}), signal, onProgress, onFallback};
   checkShape(source, options);
   signal?.throwIfAborted();
-  const order = {source, options: {positionPrecision, primitiveIds, vertexIds}};
+  const order = {source, options: encoding};
   const mesh = await (isSmall(source)
     ? untilAborted(buildInBatch(order, control), signal)
     : buildLarge(order, control));

@@ -3,7 +3,7 @@
 
 import {type Cluster, type Group, triangleCountOf} from './cluster.ts';
 import {packSpatially, partition} from './partition.ts';
-import {PatchCutter} from './patch.ts';
+import {type Patch, PatchCutter} from './patch.ts';
 import {simplify, VERTEX_LOCKED} from './simplify.ts';
 import {splitPatch} from './split.ts';
 import type {Topology} from './topology.ts';
@@ -26,6 +26,11 @@ const LEAST_ERROR = 0.25;
 const LEVELS_PER_CHUNK = 3;
 /** Fewer clusters than this are mostly border, and are better left to a larger chunk. */
 const FEWEST_CHUNK_CLUSTERS = 40;
+/**
+ * In vertices a triangle. Halving a group with more of its chunk's border would ruin what is left
+ * of it, and every later level would inherit the error.
+ */
+const LONGEST_CHUNK_BORDER = 0.2;
 
 /** Builds levels over the vertices of one chunk. */
 export class DagBuilder {
@@ -102,9 +107,18 @@ export class DagBuilder {
     return flags;
   }
 
+  /** In sites, since only they have flags. */
+  #chunkBorderLength({vertices}: Patch): number {
+    const {flags} = this.#topology;
+    let length = 0;
+    for (let at = 0; at < vertices.length; at++) length += flags[vertices[at]] & VERTEX_LOCKED;
+    return length;
+  }
+
   #reduce(clusters: Cluster[], siteFlags: Uint8Array): Cluster[] {
     const {sites, vertices} = this.#topology;
     const patch = this.#cutter.ofClusters(clusters);
+    if (this.#chunkBorderLength(patch) > LONGEST_CHUNK_BORDER * patch.primitives.length) return clusters;
     const flags = new Uint8Array(patch.vertices.length);
     for (let at = 0; at < flags.length; at++) flags[at] = siteFlags[sites[patch.vertices[at]]];
     const target = Math.max(patch.primitives.length >> 1, FEWEST_TRIANGLES);

@@ -15,7 +15,7 @@ import type {VertexTable} from './vertex-table.ts';
 
 /** Some columns of some rows of a table of integers. */
 interface Selection {
-  data: Int32Array | Uint32Array | Uint8Array;
+  data: Int32Array;
   stride: number;
   column: number;
   components: number;
@@ -36,7 +36,10 @@ export interface EncodedCluster {
 }
 
 const TRIANGLE_ROWS = countingTo(MAX_CLUSTER_TRIANGLES);
-const INDEX_PACKING: Packing = {least: [0, 0, 0], widths: [INDEX_BITS, INDEX_BITS, INDEX_BITS]};
+const INDEX_PACKING: Packing = {least: [0], widths: [3 * INDEX_BITS]};
+
+/** A number for each triangle of the cluster being written. */
+const perTriangle = new Int32Array(MAX_CLUSTER_TRIANGLES);
 
 function packingOf({data, stride, column, components, rows}: Selection): Packing {
   const packing: Packing = {least: [], widths: []};
@@ -62,14 +65,16 @@ function writeBits(target: Int32Array, start: number, selection: Selection, pack
   let word = 0;
   let used = 0;
   for (let index = 0; index < rows.length; index++) {
+    const row = (rows[index] * stride + column) | 0;
     for (let component = 0; component < components; component++) {
-      const value = data[rows[index] * stride + column + component] - least[component];
+      const value = (data[row + component] - least[component]) | 0;
+      const width = widths[component];
       word |= value << used;
-      used += widths[component];
+      used += width;
       if (used < 32) continue;
       target[at++] = word;
       used -= 32;
-      word = value >>> (widths[component] - used);
+      word = value >> (width - used);
     }
   }
   if (used > 0) target[at++] = word;
@@ -78,6 +83,13 @@ function writeBits(target: Int32Array, start: number, selection: Selection, pack
 
 function packWidths({widths}: Packing): number {
   return widths.reduce((packed, width, index) => packed | (width << (index * WIDTH_BITS)), 0);
+}
+
+function joinIndices(triangles: Uint8Array, joined: Int32Array): void {
+  for (let at = 0, triangle = 0; at < triangles.length; at += 3, triangle++) {
+    joined[triangle] =
+      triangles[at] | (triangles[at + 1] << INDEX_BITS) | (triangles[at + 2] << (2 * INDEX_BITS));
+  }
 }
 
 function streamBit(name: StreamName): number {
@@ -92,9 +104,10 @@ export function encodeCluster(
   target: Words,
   start: number
 ): EncodedCluster {
-  const perTriangle = {column: 0, rows: TRIANGLE_ROWS.subarray(0, primitives.length)};
-  const indices = {...perTriangle, data: triangles, stride: 3, components: 3};
-  let end = writeBits(target.i32, start, indices, INDEX_PACKING);
+  const rows = TRIANGLE_ROWS.subarray(0, primitives.length);
+  const byTriangle = {column: 0, rows, data: perTriangle, stride: 1, components: 1};
+  joinIndices(triangles, perTriangle);
+  let end = writeBits(target.i32, start, byTriangle, INDEX_PACKING);
 
   const positions = {column: 0, rows: vertices, data, stride, components: 3};
   const positionPacking = packingOf(positions);
@@ -105,8 +118,8 @@ export function encodeCluster(
     return {name, step, selection};
   });
   if (withPrimitiveIds) {
-    const selection = {...perTriangle, data: primitives, stride: 1, components: 1};
-    streams.push({name: 'primitiveId', step: 1, selection});
+    perTriangle.set(primitives);
+    streams.push({name: 'primitiveId', step: 1, selection: byTriangle});
   }
   const directory = end;
   end += streams.length;

@@ -1,4 +1,5 @@
-import type {Cluster} from './cluster.ts';
+import {type Cluster, triangleCountOf} from './cluster.ts';
+import {MAX_CLUSTER_VERTICES} from './format.ts';
 import type {VertexTable} from './vertex-table.ts';
 
 /** A few thousand triangles over their own vertices: meshoptimizer copies all it is given. */
@@ -11,64 +12,74 @@ export interface Patch {
   primitives: Uint32Array;
 }
 
+const patchVertexOf = new Uint32Array(MAX_CLUSTER_VERTICES);
+
 /** Cuts patches out of a mesh, with scratch space for renumbering its vertices. */
 export class PatchCutter {
   readonly #table: VertexTable;
-  readonly #localPlusOne: Uint32Array;
+  readonly #localPlusOne: Int32Array;
+  /** The first `#count` are those of the patch being cut. */
+  readonly #vertices: Uint32Array;
+  #count = 0;
 
   constructor(table: VertexTable) {
     this.#table = table;
-    this.#localPlusOne = new Uint32Array(table.count);
+    this.#localPlusOne = new Int32Array(table.count);
+    this.#vertices = new Uint32Array(table.count);
   }
 
   ofClusters(clusters: readonly Cluster[]): Patch {
-    const count = clusters.reduce((sum, cluster) => sum + cluster.primitives.length, 0);
-    const indices = new Uint32Array(count * 3);
-    const primitives = new Uint32Array(count);
-    let at = 0;
-    for (const {vertices, triangles, primitives: own} of clusters) {
-      primitives.set(own, at / 3);
-      for (let corner = 0; corner < triangles.length; corner++) {
-        indices[at++] = vertices[triangles[corner]];
-      }
+    const primitives = new Uint32Array(triangleCountOf(clusters));
+    const indices = new Uint32Array(primitives.length * 3);
+    let first = 0;
+    for (const cluster of clusters) {
+      primitives.set(cluster.primitives, first);
+      this.#addCluster(cluster, indices, first * 3);
+      first += cluster.primitives.length;
     }
-    return this.#renumber(indices, primitives);
+    return this.#finish(indices, primitives);
   }
 
   ofTriangles(mesh: Pick<Patch, 'indices' | 'primitives'>, triangles: Uint32Array): Patch {
     const indices = new Uint32Array(triangles.length * 3);
     const primitives = new Uint32Array(triangles.length);
+    const {indices: corners, primitives: ids} = mesh;
     for (let index = 0; index < triangles.length; index++) {
-      primitives[index] = mesh.primitives[triangles[index]];
-      for (let corner = 0; corner < 3; corner++) {
-        indices[index * 3 + corner] = mesh.indices[triangles[index] * 3 + corner];
-      }
+      const triangle = triangles[index];
+      primitives[index] = ids[triangle];
+      indices[index * 3] = this.#localOf(corners[triangle * 3]);
+      indices[index * 3 + 1] = this.#localOf(corners[triangle * 3 + 1]);
+      indices[index * 3 + 2] = this.#localOf(corners[triangle * 3 + 2]);
     }
-    return this.#renumber(indices, primitives);
+    return this.#finish(indices, primitives);
   }
 
-  #renumber(indices: Uint32Array, primitives: Uint32Array): Patch {
-    const localPlusOne = this.#localPlusOne;
-    const vertices = new Uint32Array(indices.length);
-    let count = 0;
-    for (let corner = 0; corner < indices.length; corner++) {
-      const vertex = indices[corner];
-      if (localPlusOne[vertex] === 0) {
-        vertices[count] = vertex;
-        localPlusOne[vertex] = ++count;
-      }
-      indices[corner] = localPlusOne[vertex] - 1;
-    }
+  #addCluster({vertices, triangles}: Cluster, indices: Uint32Array, start: number): void {
+    for (let at = 0; at < vertices.length; at++) patchVertexOf[at] = this.#localOf(vertices[at]);
+    for (let at = 0; at < triangles.length; at++) indices[start + at] = patchVertexOf[triangles[at]];
+  }
 
+  #localOf(vertex: number): number {
+    const localPlusOne = this.#localPlusOne[vertex];
+    if (localPlusOne > 0) return localPlusOne - 1;
+    this.#vertices[this.#count] = vertex;
+    this.#localPlusOne[vertex] = this.#count + 1;
+    return this.#count++;
+  }
+
+  #finish(indices: Uint32Array, primitives: Uint32Array): Patch {
     const {data, stride} = this.#table;
-    const positions = new Float32Array(count * 3);
-    for (let local = 0; local < count; local++) {
-      localPlusOne[vertices[local]] = 0;
-      for (let axis = 0; axis < 3; axis++) {
-        positions[local * 3 + axis] =
-          data[vertices[local] * stride + axis] - data[vertices[0] * stride + axis];
-      }
+    const vertices = this.#vertices.slice(0, this.#count);
+    const positions = new Float32Array(vertices.length * 3);
+    const [x, y, z] = data.subarray(vertices[0] * stride);
+    for (let local = 0; local < vertices.length; local++) {
+      const row = vertices[local] * stride;
+      positions[local * 3] = data[row] - x;
+      positions[local * 3 + 1] = data[row + 1] - y;
+      positions[local * 3 + 2] = data[row + 2] - z;
+      this.#localPlusOne[vertices[local]] = 0;
     }
-    return {vertices: vertices.subarray(0, count), positions, indices, primitives};
+    this.#count = 0;
+    return {vertices, positions, indices, primitives};
   }
 }

@@ -102,6 +102,6 @@ export function reduceChunk({geometry, border, encoding, firstGroupId}: Chunk): 
     return result({remainder: builder.addLevels(clusters).map(cluster => loosen(cluster, table))});
   }
   const dag = builder.complete(clusters);
-  restoreCoverage(dag, table);
+  if (encoding.keepsCoverage) restoreCoverage(dag, table);
   return result({remainder: [], root: encodeRoot(dag.root, table, encoding)});
 }

@@ -21,6 +21,8 @@ export interface EncodingOptions {
   primitiveIds?: boolean;
   /** Whether clusters say which source vertex each vertex is. Default false. */
   vertexIds?: boolean;
+  /** Whether coarse levels may move vertices to cover what the full mesh covers. Default true. */
+  keepCoverage?: boolean;
 }
 
 /** The optional arrays that have an element a vertex, with the numbers in each element. */

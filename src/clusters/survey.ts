@@ -9,16 +9,19 @@ import {inSpans, type Steps} from './steps.ts';
 import type {VertexStream} from './vertex-table.ts';
 import {type Box, emptyBox} from './volumes.ts';
 
-/** How a mesh's numbers become integers. */
+/** How a mesh's numbers become integers, and what its clusters hold. */
 export interface Encoding {
   grid: Grid;
   streams: VertexStream[];
   withPrimitiveIds: boolean;
+  keepsCoverage: boolean;
 }
 
 /** An eighth of a texel at 8K. */
 const UV_STEP = 2 ** -16;
 const LARGEST_UV_INTEGER = 2 ** 29;
+/** Scanners mark missing points with the largest float, which would leave the rest one grid point. */
+const LARGEST_COORDINATE = 1e30;
 const PARALLEL_COSINE = 0.99995;
 
 function badCornerError({positions, indices}: SourceMesh, corner: number): RangeError {
@@ -28,28 +31,26 @@ function badCornerError({positions, indices}: SourceMesh, corner: number): Range
     return new RangeError(`${subject}, but "positions" holds only ${positions.length / 3}.`);
   }
   const position = positions.subarray(vertex * 3, vertex * 3 + 3).join(', ');
-  return new RangeError(`${subject}, whose position (${position}) is not finite.`);
+  return new RangeError(`${subject}, whose position (${position}) is not finite or is past ${LARGEST_COORDINATE}.`);
 }
 
-function includeCorners(box: Box, mesh: SourceMesh, start: number, end: number): void {
+/** @param box As a `Box`, in a form that the loop need not unwrap. */
+function includeCorners(box: Float64Array, mesh: SourceMesh, start: number, end: number): void {
   const {positions, indices} = mesh;
-  let [x0, y0, z0, x1, y1, z1] = box;
   for (let corner = start; corner < end; corner++) {
     const at = indices[corner] * 3;
+    if (at >= positions.length) throw badCornerError(mesh, corner);
     const x = positions[at];
     const y = positions[at + 1];
     const z = positions[at + 2];
-    // An index out of range reads undefined, which fails both tests as NaN does.
-    if (x >= x0 && x <= x1 && y >= y0 && y <= y1 && z >= z0 && z <= z1) continue;
-    if (!Number.isFinite(x + y + z)) throw badCornerError(mesh, corner);
-    x0 = Math.min(x0, x);
-    y0 = Math.min(y0, y);
-    z0 = Math.min(z0, z);
-    x1 = Math.max(x1, x);
-    y1 = Math.max(y1, y);
-    z1 = Math.max(z1, z);
+    if (x >= box[0] && y >= box[1] && z >= box[2] && x <= box[3] && y <= box[4] && z <= box[5]) continue;
+    for (let axis = 0; axis < 3; axis++) {
+      const value = positions[at + axis];
+      if (!(Math.abs(value) <= LARGEST_COORDINATE)) throw badCornerError(mesh, corner);
+      box[axis] = Math.min(box[axis], value);
+      box[axis + 3] = Math.max(box[axis + 3], value);
+    }
   }
-  box.splice(0, 6, x0, y0, z0, x1, y1, z1);
 }
 
 function areFlat(mesh: SourceMesh, normals: Float32Array, start: number, end: number): boolean {
@@ -117,11 +118,12 @@ function* chooseStreams(mesh: SourceMesh, {vertexIds}: EncodingOptions): Steps<V
 
 /** Throws if a triangle uses a vertex that is missing or not finite. */
 export function* survey(mesh: SourceMesh, options: EncodingOptions): Steps<Encoding> {
-  const box = emptyBox();
+  const box = Float64Array.from(emptyBox());
   yield* inSpans(mesh.indices.length, (start, end) => includeCorners(box, mesh, start, end));
   return {
-    grid: yield* chooseGrid(mesh, box, options.positionPrecision),
+    grid: yield* chooseGrid(mesh, [...box] as Box, options.positionPrecision),
     streams: yield* chooseStreams(mesh, options),
-    withPrimitiveIds: options.primitiveIds ?? true
+    withPrimitiveIds: options.primitiveIds ?? true,
+    keepsCoverage: options.keepCoverage ?? true
   };
 }
