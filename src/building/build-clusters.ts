@@ -3,7 +3,7 @@ import type {ClusterMesh} from '../clusters/format.ts';
 import {checkShape, type EncodingOptions, type SourceMesh} from '../clusters/source-mesh.ts';
 import {buildInBatch, isSmall} from './batches.ts';
 import type {MeshOrder} from './jobs.ts';
-import {type PoolOptions, runJob, workerCountOf} from './pool.ts';
+import {type PoolOptions, reportFallback, runJob, workerCountOf} from './pool.ts';
 import {inSlices} from './slices.ts';
 
 export interface BuildOptions extends EncodingOptions, PoolOptions {
@@ -86,7 +86,12 @@ export async function buildClusters(
   options: BuildOptions = {}
 ): Promise<ClusterMesh> {
   const {workers, signal, onProgress, onFallback, ...encoding} = options;
-  const control = {workers: workerCountOf({workers}), signal, onProgress, onFallback};
+  let hasFallenBack = false;
+  const reportOnce = (message: string) => {
+    if (!hasFallenBack) reportFallback({onFallback}, message);
+    hasFallenBack = true;
+  };
+  const control = {workers: workerCountOf({workers}), signal, onProgress, onFallback: reportOnce};
   checkShape(source, options);
   signal?.throwIfAborted();
   const order = {source, options: encoding};

@@ -118,7 +118,8 @@ export class DagBuilder {
   #reduce(clusters: Cluster[], siteFlags: Uint8Array): Cluster[] {
     const {sites, vertices} = this.#topology;
     const patch = this.#cutter.ofClusters(clusters);
-    if (this.#chunkBorderLength(patch) > LONGEST_CHUNK_BORDER * patch.primitives.length) return clusters;
+    if (this.#chunkBorderLength(patch) > LONGEST_CHUNK_BORDER * patch.primitives.length)
+      return clusters;
     const flags = new Uint8Array(patch.vertices.length);
     for (let at = 0; at < flags.length; at++) flags[at] = siteFlags[sites[patch.vertices[at]]];
     const target = Math.max(patch.primitives.length >> 1, FEWEST_TRIANGLES);

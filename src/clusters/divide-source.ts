@@ -11,26 +11,13 @@ import {
 } from './chunk.ts';
 import {type Grid, snap} from './grid.ts';
 import type {SourcePart} from './quantize.ts';
-import {ATTRIBUTES, type SourceMesh, sampledTriangle} from './source-mesh.ts';
+import {ATTRIBUTES, pickRows, type SourceMesh, sampledTriangle} from './source-mesh.ts';
 import {countingTo, partitionSpace, regionOf} from './spatial-split.ts';
 import {inSpans, type Steps} from './steps.ts';
 
 const SAMPLES_PER_CHUNK = 256;
 /** Radians. Keeps a wall from lying wholly in a dividing plane. */
 const TILT = 1e-3;
-
-function pickRows<Rows extends Float32Array | Float64Array>(
-  source: Rows,
-  size: number,
-  rows: Uint32Array
-): Rows {
-  const picked = new (source.constructor as new (length: number) => Rows)(rows.length * size);
-  for (let index = 0; index < rows.length; index++) {
-    const from = rows[index] * size;
-    for (let at = 0; at < size; at++) picked[index * size + at] = source[from + at];
-  }
-  return picked;
-}
 
 /** @param locals Scratch space: a number for each of the mesh's vertices, which need not be 0. */
 function* partOf(mesh: SourceMesh, triangles: Uint32Array, locals: Uint32Array): Steps<SourcePart> {

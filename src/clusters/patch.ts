@@ -56,7 +56,8 @@ export class PatchCutter {
 
   #addCluster({vertices, triangles}: Cluster, indices: Uint32Array, start: number): void {
     for (let at = 0; at < vertices.length; at++) patchVertexOf[at] = this.#localOf(vertices[at]);
-    for (let at = 0; at < triangles.length; at++) indices[start + at] = patchVertexOf[triangles[at]];
+    for (let at = 0; at < triangles.length; at++)
+      indices[start + at] = patchVertexOf[triangles[at]];
   }
 
   #localOf(vertex: number): number {

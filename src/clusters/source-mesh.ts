@@ -107,3 +107,17 @@ export function sampledTriangle(
   const goldenRatio = (Math.sqrt(5) - 1) / 2;
   return Math.floor(((sample + ((sample * goldenRatio) % 1)) * triangleCount) / sampleCount);
 }
+
+/** Copies some elements, of `size` numbers each. */
+export function pickRows<Rows extends Float32Array | Float64Array>(
+  source: Rows,
+  size: number,
+  rows: Uint32Array
+): Rows {
+  const picked = new (source.constructor as new (length: number) => Rows)(rows.length * size);
+  for (let index = 0; index < rows.length; index++) {
+    const from = rows[index] * size;
+    for (let at = 0; at < size; at++) picked[index * size + at] = source[from + at];
+  }
+  return picked;
+}

@@ -31,7 +31,9 @@ function badCornerError({positions, indices}: SourceMesh, corner: number): Range
     return new RangeError(`${subject}, but "positions" holds only ${positions.length / 3}.`);
   }
   const position = positions.subarray(vertex * 3, vertex * 3 + 3).join(', ');
-  return new RangeError(`${subject}, whose position (${position}) is not finite or is past ${LARGEST_COORDINATE}.`);
+  return new RangeError(
+    `${subject}, whose position (${position}) is not finite or is past ${LARGEST_COORDINATE}.`
+  );
 }
 
 /** @param box As a `Box`, in a form that the loop need not unwrap. */
@@ -43,7 +45,8 @@ function includeCorners(box: Float64Array, mesh: SourceMesh, start: number, end:
     const x = positions[at];
     const y = positions[at + 1];
     const z = positions[at + 2];
-    if (x >= box[0] && y >= box[1] && z >= box[2] && x <= box[3] && y <= box[4] && z <= box[5]) continue;
+    if (x >= box[0] && y >= box[1] && z >= box[2] && x <= box[3] && y <= box[4] && z <= box[5])
+      continue;
     for (let axis = 0; axis < 3; axis++) {
       const value = positions[at + axis];
       if (!(Math.abs(value) <= LARGEST_COORDINATE)) throw badCornerError(mesh, corner);

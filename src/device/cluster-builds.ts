@@ -1,26 +1,18 @@
-import {buildClustersNow, builderReady} from '../clusters/build.ts';
+import {startIdleTimer} from '#platform/workers';
+import {costOf} from '../building/batches.ts';
+import {buildClusters} from '../building/build-clusters.ts';
+import {buildClustersNow, builderReady, EMPTY_MESH} from '../clusters/build.ts';
 import type {ClusterMesh} from '../clusters/format.ts';
 import type {ANARIGeometry} from '../objects/geometry/geometry.ts';
-import type {GeometryState, TriangleMesh} from '../objects/geometry/mesh.ts';
+import type {TriangleMesh} from '../objects/geometry/mesh.ts';
+import type {ANARIObject} from '../objects/object.ts';
 import type {Status} from '../objects/status.ts';
+import {StandIns} from './stand-ins.ts';
 
-/** Triangles that may be built on the spot between two turns of the event loop. */
-const INLINE_TRIANGLES = 32_768;
-/** What a mesh costs beyond its triangles, in triangles. */
-const MESH_OVERHEAD = 64;
-/** The background gives way to the page after this long. */
-const SLICE_MILLISECONDS = 8;
-
-const NOTHING: ClusterMesh = {
-  origin: [0, 0, 0],
-  step: 1,
-  pages: [],
-  dependencies: [],
-  depth: 0,
-  clusterCount: 0,
-  levelCount: 0,
-  triangleCount: 0
-};
+/** What may be built on the spot in one turn of the event loop, in triangles. */
+const INLINE_COST = 32_768;
+/** A build that nothing waits for goes on this long, so that a change of renderer does not restart it. */
+const GRACE_MILLISECONDS = 1000;
 
 /** What to draw for a geometry. */
 export interface GeometryClusters {
@@ -30,24 +22,45 @@ export interface GeometryClusters {
   isFinal: boolean;
 }
 
+interface Build {
+  mesh: TriangleMesh;
+  controller: AbortController;
+  ended: Promise<void>;
+  /** The share of it that is done. */
+  fraction: number;
+  /** Those that it is wanted for. While there are none, `graceTimer` runs. */
+  geometries: Set<ANARIObject>;
+  graceTimer?: ReturnType<typeof setTimeout>;
+}
+
 let isBuilderReady = false;
 builderReady.then(() => {
   isBuilderReady = true;
 });
 
-/** Builds each committed mesh's clusters once, for all runtimes. */
+/** Builds each committed mesh's clusters once, for all runtimes, and large ones in workers. */
 export class ClusterBuilds {
-  /** Rises whenever a background build ends. */
+  /** Rises whenever `request` may have something new to give. */
   version = 0;
   readonly #report: (status: Status) => void;
   readonly #built = new WeakMap<TriangleMesh, ClusterMesh>();
-  readonly #queue = new Map<GeometryState, ANARIGeometry>();
+  readonly #running = new Map<TriangleMesh, Build>();
+  readonly #buildOf = new Map<ANARIObject, Build>();
   readonly #awaited = new Map<object, ReadonlySet<ANARIGeometry>>();
-  #background: Promise<void> | undefined;
-  #inlineTriangles = 0;
+  readonly #standIns = new StandIns();
+  /** What this turn of the event loop has built inline. Unset until it has asked for anything. */
+  #inlineCost: number | undefined;
+  /** Of the builds since there were last none. */
+  #totalCost = 0;
+  #doneCost = 0;
 
   constructor(report: (status: Status) => void) {
     this.#report = report;
+  }
+
+  /** The share that is done of the builds since there were last none; 1 if there are none. */
+  get progress(): number {
+    return this.#running.size > 0 ? this.#doneCost / this.#totalCost : 1;
   }
 
   /**
@@ -55,18 +68,18 @@ export class ClusterBuilds {
    * scene's first frame is whole. Others have a stand-in until `version` has risen.
    */
   request(geometry: ANARIGeometry): GeometryClusters {
-    const {state} = geometry;
-    const built = this.#built.get(state.mesh);
-    if (built) return {mesh: built, isFinal: true};
-
-    const cost = state.mesh.indices.length / 3 + MESH_OVERHEAD;
-    if (isBuilderReady && !this.#queue.has(state)) {
-      if (this.#inlineTriangles + cost <= INLINE_TRIANGLES)
-        return {mesh: this.#buildInline(geometry, cost), isFinal: true};
+    const {mesh} = geometry.state;
+    const built = this.#built.get(mesh) ?? this.#buildInline(geometry);
+    if (built) {
+      this.#standIns.noteFinal(geometry, built);
+      return {mesh: built, isFinal: true};
     }
-    this.#queue.set(state, geometry);
-    this.#background ??= this.#drainQueue();
-    return {mesh: NOTHING, isFinal: false};
+    const build = this.#running.get(mesh) ?? this.#start(geometry);
+    clearTimeout(build.graceTimer);
+    build.geometries.add(geometry);
+    this.#buildOf.set(geometry, build);
+    const standIn = isBuilderReady ? this.#standIns.of(geometry) : undefined;
+    return {mesh: standIn ?? EMPTY_MESH, isFinal: false};
   }
 
   /** Says which unfinished geometries `user` waits for now. A build that all have left is dropped. */
@@ -76,59 +89,112 @@ export class ClusterBuilds {
     else this.#awaited.delete(user);
     const awaited = [...this.#awaited.values()];
     for (const geometry of before) {
-      if (!awaited.some(set => set.has(geometry))) this.#queue.delete(geometry.state);
+      const build = !awaited.some(set => set.has(geometry)) && this.#leave(geometry);
+      if (build) build.graceTimer = startIdleTimer(() => this.#cancel(build), GRACE_MILLISECONDS);
     }
   }
 
-  /** Resolves when all that was requested is built. */
+  /** Cancels the build of a mesh that a commit has replaced. */
+  noteCommit(object: ANARIObject): void {
+    const mesh = this.#buildOf.get(object)?.mesh;
+    if (!mesh || mesh === (object as ANARIGeometry).state.mesh) return;
+    const build = this.#leave(object);
+    if (build) this.#cancel(build);
+  }
+
+  /** Resolves when all that is wanted now is built or cancelled. */
   async finish(): Promise<void> {
-    await this.#background;
+    await Promise.all(Array.from(this.#buildOf.values(), ({ended}) => ended));
   }
 
   destroy(): void {
-    this.#queue.clear();
+    for (const build of this.#running.values()) this.#cancel(build);
+    this.#awaited.clear();
   }
 
-  #buildInline(geometry: ANARIGeometry, cost: number): ClusterMesh {
-    if (this.#inlineTriangles === 0) {
-      queueMicrotask(() => {
-        this.#inlineTriangles = 0;
-      });
-    }
-    this.#inlineTriangles += cost;
-    return this.#build(geometry);
+  #beginTurn(): number {
+    queueMicrotask(() => {
+      if (this.#standIns.hasDeferred) this.version++;
+      this.#standIns.startTurn();
+      this.#inlineCost = undefined;
+    });
+    return 0;
   }
 
-  async #drainQueue(): Promise<void> {
-    await builderReady;
-    let sliceEnd = 0;
-    for (const [state, geometry] of this.#queue) {
-      if (performance.now() > sliceEnd) {
-        await new Promise(resolve => setTimeout(resolve));
-        sliceEnd = performance.now() + SLICE_MILLISECONDS;
-      }
-      const isWanted = this.#queue.delete(state) && geometry.state === state;
-      if (isWanted && !this.#built.has(state.mesh)) this.#build(geometry);
-      this.version++;
-    }
-    this.#background = undefined;
-  }
-
-  #build(geometry: ANARIGeometry): ClusterMesh {
+  #buildInline(geometry: ANARIGeometry): ClusterMesh | undefined {
     const {mesh, positionPrecision} = geometry.state;
-    let clusters = NOTHING;
+    this.#inlineCost ??= this.#beginTurn();
+    const cost = this.#inlineCost + costOf(mesh);
+    if (!isBuilderReady || cost > INLINE_COST || this.#running.has(mesh)) return undefined;
+    this.#inlineCost = cost;
     try {
-      clusters = buildClustersNow(mesh, {positionPrecision});
-      const collapsed = mesh.indices.length / 3 - clusters.triangleCount;
-      if (collapsed > 0) {
-        const message = `${geometry}: ${collapsed} triangles with no area on its grid are skipped.`;
-        this.#report({severity: 'info', message, object: geometry});
-      }
+      this.#keep(geometry, mesh, buildClustersNow(mesh, {positionPrecision}));
     } catch (error) {
-      const message = `${geometry} is not drawn: building its clusters failed (${error}).`;
-      this.#report({severity: 'error', message, object: geometry});
+      this.#fail(geometry, mesh, error);
     }
+    return this.#built.get(mesh);
+  }
+
+  #start(geometry: ANARIGeometry): Build {
+    const {mesh, positionPrecision} = geometry.state;
+    if (this.#running.size === 0) [this.#totalCost, this.#doneCost] = [0, 0];
+    this.#totalCost += costOf(mesh);
+    const controller = new AbortController();
+    const {signal} = controller;
+    const ended = buildClusters(mesh, {
+      positionPrecision,
+      signal,
+      onProgress: fraction => signal.aborted || this.#advance(build, fraction),
+      onFallback: message => this.#report({severity: 'performance', message})
+    })
+      .then(
+        clusters => this.#keep(geometry, mesh, clusters),
+        error => signal.aborted || this.#fail(geometry, mesh, error)
+      )
+      .then(() => this.#end(build));
+    const build: Build = {mesh, controller, ended, fraction: 0, geometries: new Set()};
+    this.#running.set(mesh, build);
+    return build;
+  }
+
+  #advance(build: Build, fraction: number): void {
+    this.#doneCost += (fraction - build.fraction) * costOf(build.mesh);
+    build.fraction = fraction;
+  }
+
+  /** Returns the geometry's build if that leaves it unwanted. */
+  #leave(geometry: ANARIObject): Build | undefined {
+    const build = this.#buildOf.get(geometry);
+    this.#buildOf.delete(geometry);
+    build?.geometries.delete(geometry);
+    return build?.geometries.size === 0 ? build : undefined;
+  }
+
+  #cancel(build: Build): void {
+    build.controller.abort();
+    this.#end(build);
+  }
+
+  #end(build: Build): void {
+    if (this.#running.get(build.mesh) !== build) return;
+    this.#running.delete(build.mesh);
+    this.#advance(build, 1);
+    clearTimeout(build.graceTimer);
+    for (const geometry of build.geometries) this.#buildOf.delete(geometry);
+    this.version++;
+  }
+
+  #keep(geometry: ANARIGeometry, mesh: TriangleMesh, clusters: ClusterMesh): void {
     this.#built.set(mesh, clusters);
-    return clusters;
+    const collapsed = mesh.indices.length / 3 - clusters.triangleCount;
+    if (collapsed === 0) return;
+    const message = `${geometry}: ${collapsed} triangles with no area on its grid are skipped.`;
+    this.#report({severity: 'info', message, object: geometry});
+  }
+
+  #fail(geometry: ANARIGeometry, mesh: TriangleMesh, error: unknown): void {
+    this.#built.set(mesh, EMPTY_MESH);
+    const message = `${geometry} is not drawn: building its clusters failed (${error}).`;
+    this.#report({severity: 'error', message, object: geometry});
   }
 }

@@ -231,6 +231,7 @@ export class CoreDevice implements ObjectOwner {
   }
 
   noteCommit(object: ANARIObject): void {
+    this.#builds.noteCommit(object);
     this.#host.worlds.noteCommit(object);
   }
 

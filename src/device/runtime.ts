@@ -17,8 +17,10 @@ export interface FrameStatistics {
   drawCount: number;
   /** Source triangles times their placements. */
   triangleCount: number;
-  /** Geometries left out of this frame because their clusters are still being built. */
+  /** Geometries drawn as stand-ins, or left out, because their clusters are still being built. */
   pendingGeometryCount?: number;
+  /** The share of the device's running cluster builds that is done; 1 if there are none. */
+  buildProgress?: number;
   /** Bytes of scene data that this frame uploaded: 0 where only the camera changed. */
   sceneUploadBytes?: number;
 }

@@ -1,7 +1,5 @@
-import {createRequire} from 'node:module';
 import {availableParallelism} from 'node:os';
 import {setImmediate} from 'node:timers/promises';
-import {pathToFileURL} from 'node:url';
 import {Worker} from 'node:worker_threads';
 import type {WorkerEvents, WorkerHandle} from '../../building/protocol.ts';
 
@@ -23,17 +21,9 @@ export function startIdleTimer(
 function newWorker(): Worker {
   const {url} = import.meta;
   // The parent's flags are for its own entry point: with --input-type, no worker would load.
-  if (!url.endsWith('.ts')) return new Worker(new URL('./cluster-worker.js', url), {execArgv: []});
-
-  // In a checkout, the worker is TypeScript, and no loader is passed on to it.
-  // Of tsx's two builds, only the ES module can register its hooks on Node 20.
-  const commonJs = pathToFileURL(createRequire(url).resolve('tsx/esm/api'));
-  const tsx = JSON.stringify(new URL('./index.mjs', commonJs));
-  const entry = JSON.stringify(new URL('./cluster-worker.ts', url));
-  return new Worker(`import(${tsx}).then(({register}) => register() && import(${entry}));`, {
-    eval: true,
-    execArgv: ['--conditions=lumanari-source']
-  });
+  return url.endsWith('.ts')
+    ? new Worker(new URL('./source-worker.mjs', url), {execArgv: ['--conditions=lumanari-source']})
+    : new Worker(new URL('./cluster-worker.js', url), {execArgv: []});
 }
 
 export function startWorker({onMessage, onError}: WorkerEvents): WorkerHandle {

@@ -47,7 +47,8 @@ export class NaniteRuntime implements Runtime {
       ...scene.world.counts,
       drawCount,
       sceneUploadBytes,
-      pendingGeometryCount: scene.surfaces.pendingCount
+      pendingGeometryCount: scene.surfaces.pendingCount,
+      buildProgress: this.#scenes.builds.progress
     };
   }
 
