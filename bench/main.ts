@@ -9,6 +9,7 @@ import {meshes} from './cases/meshes.ts';
 import {peer} from './cases/peer.ts';
 import {portable} from './cases/portable.ts';
 import {presentation} from './cases/presentation.ts';
+import {terrain} from './cases/terrain.ts';
 import {textures} from './cases/textures.ts';
 import type {Case} from './harness/case.ts';
 import {parseCommandLine} from './harness/options.ts';
@@ -24,6 +25,7 @@ const CASES: Record<string, Case> = {
   presentation,
   'file-size': fileSize,
   foliage,
+  terrain,
   textures,
   build
 };

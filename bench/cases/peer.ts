@@ -2,17 +2,13 @@ import {ToneMapMode} from 'lumanari';
 import type {Picture} from '../../examples/png.ts';
 import {SKY_RADIANCE} from '../../examples/scenes/field.ts';
 import type {Case, Check} from '../harness/case.ts';
-import {LIT_GROUND_RADIANCE, percent} from '../harness/checks.ts';
+import {LIT_GROUND_RADIANCE, percent, srgbByte} from '../harness/checks.ts';
 import {measureField} from '../harness/measure.ts';
 import {timeFrames} from '../harness/timing.ts';
 
 const COVERAGE_TOLERANCE = 0.02;
 /** Of 255. Flat shading of triangles smaller than a pixel is noise, so pixels are compared in sum. */
 const BRIGHTNESS_TOLERANCE = 2;
-
-function srgbByte(radiance: number): number {
-  return 255 * (1.055 * radiance ** (1 / 2.4) - 0.055);
-}
 
 /** The share of pixels that are neither sky nor lit ground, and the mean of all. */
 function summarize({data, width, height}: Picture) {

@@ -3,7 +3,7 @@ import {type ImageTexels, tileImage} from 'lumanari/clusters';
 import {type Scene, SUN} from '../../examples/scenes/field.ts';
 import {newMeshGeometry, parametricMesh} from '../../examples/scenes/meshes.ts';
 import type {Case, Check} from '../harness/case.ts';
-import {percent} from '../harness/checks.ts';
+import {percent, srgbByte} from '../harness/checks.ts';
 import {newTimedFrame} from '../harness/measure.ts';
 import {timeFrames} from '../harness/timing.ts';
 
@@ -55,10 +55,6 @@ function newGround(anari: ANARIDevice, images: ImageTexels[]): Scene {
   };
 }
 
-function byteOf(linear: number): number {
-  return 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
-}
-
 /** Looks down, at a texel a pixel, on a corner where four images meet, and compares every pixel. */
 async function checkSharpness(
   anari: ANARIDevice,
@@ -85,7 +81,7 @@ async function checkSharpness(
     const image = images[PATCHES.findIndex(patch => patch.x === x && patch.z === z)];
     if (!image) continue;
     const texel = (row - z * side) * side + column - x * side;
-    sum += (byteOf(data[pixel * 3 + 1]) - image.texels[texel * 4 + 1]) ** 2;
+    sum += (srgbByte(data[pixel * 3 + 1]) - image.texels[texel * 4 + 1]) ** 2;
     count++;
   }
   const error = Math.sqrt(sum / count);

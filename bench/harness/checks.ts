@@ -11,6 +11,10 @@ const RADIANCE_TOLERANCE = 0.005;
 const GROUND_INTERIOR = 0.99;
 const LEAST_KEPT_SHARE = 0.95;
 
+export function srgbByte(linear: number): number {
+  return 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
+}
+
 export function percent(fraction: number): string {
   return `${(100 * fraction).toFixed(1)}%`;
 }
