@@ -38,16 +38,19 @@ export function showTitle(title: string): void {
   document.title = `${title} · lumanari`;
 }
 
+export function showBuilding(meshCount: number): void {
+  fillList('building', meshCount > 0 ? [['Meshes being built', `${meshCount}`]] : []);
+}
+
 export function showStatistics(statistics: FrameStatistics & GpuStatistics): void {
-  const {gpuMilliseconds, stageMilliseconds, pendingGeometryCount} = statistics;
+  const {gpuMilliseconds, stageMilliseconds} = statistics;
   const mebibytes = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
   fillList('statistics', [
     ['Scene triangles', compact.format(statistics.triangleCount)],
     ['Drawn triangles', compact.format(statistics.drawnTriangleCount)],
     ['Placements', compact.format(statistics.instanceCount)],
     ['Geometry', mebibytes(statistics.geometryBytes)],
-    ['Textures', mebibytes(statistics.textureBytes)],
-    ...(pendingGeometryCount ? [['Meshes building', `${pendingGeometryCount}`]] : [])
+    ['Textures', mebibytes(statistics.textureBytes)]
   ]);
   const stages: Record<string, number> =
     gpuMilliseconds === undefined ? {} : {GPU: gpuMilliseconds, ...stageMilliseconds};

@@ -8,7 +8,7 @@ import type {
 } from 'lumanari';
 import {FOVY, type Scene} from '../scenes/field.ts';
 import {Orbit} from './orbit.ts';
-import {showFailure, showStatistics} from './page.ts';
+import {showBuilding, showFailure, showStatistics} from './page.ts';
 
 /** Draws a scene while anything changes, lets it sharpen, and then leaves the GPU idle. */
 export class Viewer {
@@ -85,10 +85,11 @@ export class Viewer {
   }
 
   #draw(): void {
-    const {pendingGeometryCount} = this.#frame.render();
+    const {pendingGeometryCount = 0} = this.#frame.render();
     this.#anari.device.submit();
     // Each mesh shows as soon as it is built.
-    this.#needsFrame = Boolean(pendingGeometryCount);
+    this.#needsFrame = pendingGeometryCount > 0;
+    showBuilding(pendingGeometryCount);
     if (!this.#isReadingStatistics) this.#readStatistics().catch(showFailure);
   }
 
