@@ -99,7 +99,7 @@ function streamBit(name: StreamName): number {
 /** Writes a cluster's triangles, positions, stream directory and streams from word `start`. */
 export function encodeCluster(
   {vertices, triangles, primitives}: Cluster,
-  {data, stride, streams: vertexStreams}: VertexTable,
+  {data, stride, streams: vertexStreams}: Pick<VertexTable, 'data' | 'stride' | 'streams'>,
   withPrimitiveIds: boolean,
   target: Words,
   start: number
