@@ -20,7 +20,7 @@ export {type ImageTexels, tileCountOf, tileImage} from './clusters/image-tiles.t
 export type {SourceMesh} from './clusters/source-mesh.ts';
 export {type StreamedMesh, TILE_SIZE, type TiledImage} from './clusters/streamed.ts';
 export {FORMAT_VERSION, isClusterFile} from './files/container/header.ts';
-export type {ImageOptions} from './files/encode-assets.ts';
+export type {ImageOptions} from './files/encode-image.ts';
 export {ClusterFileError, type ClusterFileErrorCode} from './files/errors.ts';
 export {
   type ClusterModel,

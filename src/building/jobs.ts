@@ -3,6 +3,7 @@ import type {Chunk} from '../clusters/chunk.ts';
 import type {ClusterMesh} from '../clusters/format.ts';
 import {reduceChunk} from '../clusters/reduce-chunk.ts';
 import type {EncodingOptions, SourceMesh} from '../clusters/source-mesh.ts';
+import {encodePageBlock} from '../files/page-block.ts';
 
 export interface MeshOrder {
   source: SourceMesh;
@@ -29,7 +30,9 @@ export const JOBS = {
         return {error};
       }
     });
-  }
+  },
+
+  encodePages: (pages: Parameters<typeof encodePageBlock>[0][]) => pages.map(encodePageBlock)
 };
 
 export type JobName = keyof typeof JOBS;

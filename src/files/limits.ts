@@ -5,11 +5,13 @@ const LIMITS = {
   'pages and tiles': 2 ** 31 - 1,
   'texels along the side of an image': 65_536,
   /** Before compression: the description, the root pages and the placements. */
-  'bytes of manifest': 2 ** 30,
+  'bytes of manifest': 500_000_000,
   'bytes in a page or tile': 2 ** 20
 };
 
-export function checkLimit(what: keyof typeof LIMITS, count: number): void {
+export type Limit = keyof typeof LIMITS;
+
+export function checkLimit(what: Limit, count: number): void {
   if (count <= LIMITS[what]) return;
   throw new ClusterFileError(
     'limit',

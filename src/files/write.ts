@@ -1,11 +1,18 @@
 import {replaceFiles} from '#platform/byte-files';
+import {type PoolOptions, workerCountOf} from '../building/pool.ts';
 import type {ClusterMesh} from '../clusters/format.ts';
 import type {TiledImage} from '../clusters/streamed.ts';
 import {type ArrangedPart, type Asset, arrange} from './container/arrange.ts';
 import {blockOf} from './container/block.ts';
 import {partName} from './container/part-names.ts';
-import {encodeImage, encodeMesh, type ImageOptions} from './encode-assets.ts';
-import {encodeManifest, type ImageEntry, type MeshEntry} from './manifest.ts';
+import {
+  checkImageOptions,
+  type EncodedImage,
+  encodeImage,
+  type ImageOptions
+} from './encode-image.ts';
+import {type EncodedMesh, encodeMesh} from './encode-mesh.ts';
+import {encodeManifest} from './manifest.ts';
 import {type ClusterModel, checkModel, completeModel, keepMeshes} from './model.ts';
 import {byteLengthOf, concatenate} from './sources/byte-source.ts';
 
@@ -31,12 +38,11 @@ export interface WriteProgress {
   total: number;
 }
 
-export interface WriteOptions {
+export interface WriteOptions extends PoolOptions {
   /** Splits the file into parts of at most this many bytes, 1,024 or more. */
   maxPartBytes?: number;
   images?: ImageOptions;
   onProgress?: (progress: WriteProgress) => void;
-  signal?: AbortSignal;
 }
 
 export interface PartInfo {
@@ -118,36 +124,36 @@ export async function writeClusters(
   sink: PartSink,
   options: WriteOptions = {}
 ): Promise<WriteSummary> {
-  const {maxPartBytes = Infinity, signal, onProgress} = options;
+  const {maxPartBytes = Infinity, signal, onProgress, workers, onFallback} = options;
   if (!(maxPartBytes >= SMALLEST_PART_BYTES)) {
-    throw new RangeError(
-      `"maxPartBytes" must be ${SMALLEST_PART_BYTES} or more, not ${maxPartBytes}.`
-    );
+    const least = SMALLEST_PART_BYTES;
+    throw new RangeError(`"maxPartBytes" must be ${least} or more, not ${maxPartBytes}.`);
   }
+  checkImageOptions(options.images);
+  const pool = {workers: workerCountOf({workers}), signal, onFallback};
   signal?.throwIfAborted();
-  const reporter = (stage: 'mesh' | 'image', index: number) => (done: number, total: number) => {
+  const reporter = (stage: 'mesh' | 'image', index: number) => (done: number, total: number) =>
     onProgress?.({stage, index, done, total});
-    signal?.throwIfAborted();
-  };
 
-  const meshes: (Asset & {entry: MeshEntry})[] = [];
+  const meshes: EncodedMesh[] = [];
   const hasTriangles: boolean[] = [];
   for await (const mesh of content.meshes) {
+    signal?.throwIfAborted();
     const report = reporter('mesh', hasTriangles.length);
     hasTriangles.push(mesh.pages.length > 0);
-    if (mesh.pages.length > 0) meshes.push(await encodeMesh(mesh, report));
+    if (mesh.pages.length > 0) meshes.push(await encodeMesh(mesh, pool, report));
   }
-  const images: (Asset & {entry: ImageEntry})[] = [];
+  const images: EncodedImage[] = [];
   for await (const image of content.images ?? []) {
     const {lossless = options.images?.lossless, quality = options.images?.quality} = image;
-    const report = reporter('image', images.length);
-    images.push(await encodeImage(image, {lossless, quality}, report, signal));
+    const control = {signal, onProgress: reporter('image', images.length)};
+    images.push(await encodeImage(image, {lossless, quality}, control));
   }
 
   const model = completeModel(content, hasTriangles.length);
   checkModel(model, hasTriangles.length, images.length);
   const manifest = encodeManifest({
-    meshes: meshes.map(({entry}) => entry),
+    meshes,
     images: images.map(({entry}) => entry),
     model: keepMeshes(model, hasTriangles)
   });

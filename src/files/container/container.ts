@@ -7,7 +7,7 @@ import {Directory} from './directory.ts';
 import {HEADER_BYTES} from './header.ts';
 
 /** Turns a block's payload into what it holds, or throws if it makes no sense. */
-type Decoder<Content> = (payload: Uint8Array) => Content | Promise<Content>;
+type Decoder<Content> = (payload: Uint8Array, signal: AbortSignal) => Content | Promise<Content>;
 
 /** Hands out the blocks of a file, checked, whichever parts they lie in. */
 export class Container {
@@ -18,8 +18,12 @@ export class Container {
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#directory = new Directory(parts.header, extent =>
-      this.#read(extent, 'the directory', payload => payload.slice(), this.#closing.signal)
+      this.#read(extent, 'the directory', payload => new Uint8Array(payload), this.#closing.signal)
     );
+  }
+
+  get entryCount(): number {
+    return this.#parts.header.entryCount;
   }
 
   readManifest<Content>(decode: Decoder<Content>, signal?: AbortSignal): Promise<Content> {
@@ -67,8 +71,9 @@ export class Container {
       throw error;
     }
     try {
-      return await decode(payload);
+      return await decode(payload, signal);
     } catch (error) {
+      signal.throwIfAborted();
       if (error instanceof ClusterFileError) throw error;
       throw corrupt(`is malformed. ${messageOf(error)}`, error);
     }

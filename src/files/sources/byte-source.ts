@@ -1,3 +1,5 @@
+import {ClusterFileError} from '../errors.ts';
+
 /** Bytes that can be read in any order, such as an object in a store that needs its own client. */
 export interface ByteSource {
   /** What errors call it. */
@@ -16,6 +18,26 @@ export function blobSource(blob: Blob & {name?: string}): ByteSource {
     name: blob.name,
     read: async (offset, length) =>
       new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer())
+  };
+}
+
+/** For `blob:` and `data:` URLs, whose bytes are at hand already. */
+export function localUrlSource(url: URL): ByteSource {
+  const name = `A ${url.protocol} URL`;
+  let source: Promise<ByteSource> | undefined;
+  const load = async () => {
+    try {
+      return blobSource(await (await fetch(url)).blob());
+    } catch (cause) {
+      throw new ClusterFileError('missing', `${name} is revoked or malformed.`, {cause});
+    }
+  };
+  return {
+    name,
+    async read(offset, length) {
+      source ??= load();
+      return (await source).read(offset, length);
+    }
   };
 }
 

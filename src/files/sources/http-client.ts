@@ -51,7 +51,7 @@ class BusyError extends Error {
 
 /** Queries and user names often hold secrets, which have no place in messages. */
 export function displayUrl({protocol, host, pathname}: URL): string {
-  return protocol.startsWith('http') ? `${protocol}//${host}${pathname}` : `A ${protocol} URL`;
+  return `${protocol}//${host}${pathname}`;
 }
 
 function refusal(url: URL, response: Response): Error {

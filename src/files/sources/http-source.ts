@@ -94,32 +94,36 @@ export class HttpSource implements ByteSource {
     }
     if (reads.length < waiting.length) this.#schedule();
     try {
-      await this.#client.retry(this.#url, batch.abandoning.signal, () => this.#fetch(batch));
+      // Some servers send less than they are asked, and some connections keep breaking.
+      while (!this.#download && reads.some(read => this.#pending.has(read))) {
+        await this.#client.retry(this.#url, batch.abandoning.signal, () => this.#fetch(batch));
+      }
     } catch (error) {
       for (const read of reads) read.reject(error);
     }
   }
 
-  /** Goes on from where the last try stopped. Some servers also send less than they are asked. */
+  /** Goes on from where the last try stopped. A try that brings any bytes has not failed. */
   async #fetch(batch: Batch): Promise<void> {
     const {signal} = batch.abandoning;
-    while (!this.#download && batch.reads.some(read => this.#pending.has(read))) {
-      const span = {start: batch.start + batch.filled, end: batch.start + batch.bytes.length};
-      const reply = await this.#client.request(this.#url, signal, span);
-      if (reply.status === STATUS.whole && !this.#download) {
-        this.#download = new WholeDownload(this.#url, this.#client, this.#pending, reply);
-        this.#download.serve();
-        return;
-      }
-      const stopWatching = onAbort(signal, reply.cancel);
-      try {
-        if (reply.status === STATUS.partial) await this.#receive(batch, reply);
-        const isAtEnd = batch.start + batch.filled === reply.range?.total;
-        if (isAtEnd || reply.status === STATUS.pastEnd) this.#deliver(batch, Infinity);
-      } finally {
-        stopWatching();
-        reply.cancel();
-      }
+    const before = batch.filled;
+    const span = {start: batch.start + before, end: batch.start + batch.bytes.length};
+    const reply = await this.#client.request(this.#url, signal, span);
+    if (reply.status === STATUS.whole && !this.#download && !signal.aborted) {
+      this.#download = new WholeDownload(this.#url, this.#client, this.#pending, reply);
+      this.#download.serve();
+      return;
+    }
+    const stopWatching = onAbort(signal, reply.cancel);
+    try {
+      if (reply.status === STATUS.partial) await this.#receive(batch, reply);
+      const isAtEnd = batch.start + batch.filled === reply.range?.total;
+      if (isAtEnd || reply.status === STATUS.pastEnd) this.#deliver(batch, Infinity);
+    } catch (error) {
+      if (batch.filled === before) throw error;
+    } finally {
+      stopWatching();
+      reply.cancel();
     }
   }
 

@@ -6,7 +6,7 @@ import {decodeHeader, HEADER_BYTES, type Header, partCountOf} from '../container
 import {partName} from '../container/part-names.ts';
 import {ClusterFileError} from '../errors.ts';
 import {untilAborted} from '../signals.ts';
-import {type ByteSource, blobSource, memorySource} from './byte-source.ts';
+import {type ByteSource, blobSource, localUrlSource, memorySource} from './byte-source.ts';
 import {HttpClient, type HttpOptions} from './http-client.ts';
 import {HttpSource} from './http-source.ts';
 
@@ -34,6 +34,7 @@ function isAddress(source: unknown): source is string | URL {
 function toByteSource(source: PartSource, client: HttpClient): ByteSource {
   if (isAddress(source)) {
     const url = locate(source);
+    if (['blob:', 'data:'].includes(url.protocol)) return localUrlSource(url);
     return url.protocol === 'file:' ? fileSource(url) : new HttpSource(url, client);
   }
   if (source instanceof Blob) return blobSource(source);

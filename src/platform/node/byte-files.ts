@@ -1,5 +1,5 @@
 import {randomUUID} from 'node:crypto';
-import {type FileHandle, mkdir, open, readdir, rename, rm} from 'node:fs/promises';
+import {type FileHandle, mkdir, open, readdir, rename, rm, stat} from 'node:fs/promises';
 import {basename, dirname, join} from 'node:path';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 import PQueue from 'p-queue';
@@ -81,7 +81,9 @@ export async function replaceFiles<Result>(
   const draftId = randomUUID();
   const draftOf = (part: number) => join(folder, `.${draftId}.${part}.tmp`);
   const paths: string[] = [];
-  // Before the work, so that a folder that cannot be written is reported at once.
+  // Before the work, so that a path that cannot be written is reported at once.
+  const existing = await stat(first).catch(() => undefined);
+  if (existing?.isDirectory()) throw new Error(`${first} is a folder.`);
   await mkdir(folder, {recursive: true});
   await (await open(draftOf(0), 'wx')).close();
   await rm(draftOf(0));
