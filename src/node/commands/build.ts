@@ -96,6 +96,7 @@ async function buildFile(
   const {byteLength, geometryBytes, imageBytes, paths} = await saveClusters(content, out, {
     maxPartBytes: options.partSize,
     images: {lossless: options.losslessTextures, quality: options.textureQuality},
+    workers,
     signal,
     onProgress
   });
@@ -146,7 +147,11 @@ export function addBuildCommand(program: Command): void {
       parseBytes
     )
     .option('--workers <count>', 'threads that build (default: one a core, up to 16)', parseCount)
-    .option('--texture-quality <1-100>', 'of lossy textures (default: 90)', parseQuality)
+    .option(
+      '--texture-quality <1-100>',
+      'of lossy textures (default: 85, and 95 for data)',
+      parseQuality
+    )
     .option('--lossless-textures', 'keep every texel exactly')
     .option('--json', 'print only the statistics, as JSON');
   addReadingOptions(command).addHelpText('after', EXAMPLES).action(build);
