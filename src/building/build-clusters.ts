@@ -1,4 +1,5 @@
 import {StagedBuild} from '../clusters/build.ts';
+import {CHUNK_TRIANGLES, chunkCountOf} from '../clusters/chunk.ts';
 import type {ClusterMesh} from '../clusters/format.ts';
 import {checkShape, type EncodingOptions, type SourceMesh} from '../clusters/source-mesh.ts';
 import {buildInBatch, isSmall} from './batches.ts';
@@ -14,8 +15,16 @@ export interface BuildOptions extends EncodingOptions, PoolOptions {
 /** About how much of the work that remains each stage leaves to the next. */
 const LEFT_BY_STAGE = 0.125;
 
+/** Lets workers load while the calling thread divides the mesh. The real jobs report any failure. */
+function warmUp({indices}: SourceMesh, pool: PoolOptions): void {
+  const count = Math.min(workerCountOf(pool), chunkCountOf(indices.length / 3, CHUNK_TRIANGLES));
+  for (let worker = 0; worker < count; worker++)
+    runJob('buildMeshes', () => [], pool).catch(() => {});
+}
+
 async function buildInStages({source, options}: MeshOrder, control: BuildOptions) {
   const {signal, onProgress} = control;
+  warmUp(source, control);
   const build = await inSlices(StagedBuild.begin(source, options), signal);
   while (!build.mesh) {
     const {stage, chunkCount} = build;

@@ -19,10 +19,12 @@ const LARGEST_GROWTH = 2;
 const AREA_FLOOR = 0.25;
 /** A root whose areas miss by more than this, as a root mean square, gives way to a convex proxy. */
 const ACCEPTABLE_MISFIT = 0.02;
-/** From this size on, a careful fit adds little to the build's time. */
-const LARGE_MESH_TRIANGLES = 4096;
-const QUICK = {viewpoints: spreadViewpoints(48), steps: 60};
-const CAREFUL = {viewpoints: spreadViewpoints(96), steps: 200};
+/** By the triangles of the reference, so that a fit never costs many times the rest of the build. */
+const EFFORTS = [
+  {leastTriangles: 4096, viewpoints: spreadViewpoints(96), steps: 200},
+  {leastTriangles: 1024, viewpoints: spreadViewpoints(48), steps: 60},
+  {leastTriangles: 0, viewpoints: spreadViewpoints(24), steps: 16}
+];
 const OUTLINE_VIEWPOINTS = spreadViewpoints(10);
 
 /** What the coarse levels should cover. */
@@ -40,6 +42,17 @@ interface Shape extends Patch {
 
 function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value) / values.length;
+}
+
+/** A level above the root is close enough to the reference that a third of the views measure it. */
+function withFewerViews({reference, viewpoints, areas, weights}: Goal): Goal {
+  const thinned = <Item>(items: readonly Item[]) => items.filter((_, view) => view % 3 === 1);
+  return {
+    reference,
+    viewpoints: thinned(viewpoints),
+    areas: thinned(areas),
+    weights: thinned(weights)
+  };
 }
 
 /** Scales a patch about its centroid until it covers the goal's area on average. */
@@ -144,12 +157,15 @@ export function restoreCoverage(dag: Dag, table: VertexTable): void {
 
   const cutter = new PatchCutter(table);
   const reference = cutter.ofClusters(referenceLevel(dag));
-  const {viewpoints, steps} = reference.primitives.length < LARGE_MESH_TRIANGLES ? QUICK : CAREFUL;
+  const [{viewpoints, steps}] = EFFORTS.filter(
+    ({leastTriangles}) => reference.primitives.length >= leastTriangles
+  );
   const areas = silhouetteAreas(reference.positions, reference.indices, viewpoints);
   const floor = AREA_FLOOR * mean(areas);
   if (floor === 0) return;
   const weights = areas.map(area => (1 + AREA_FLOOR) / (area + floor));
   const goal = {reference, viewpoints, areas, weights};
+  const roughGoal = withFewerViews(goal);
   const first = reference.vertices[0] * table.stride;
   const origin = table.data.slice(first, first + 3);
 
@@ -163,7 +179,7 @@ export function restoreCoverage(dag: Dag, table: VertexTable): void {
         (_, at) =>
           table.data[patch.vertices[Math.floor(at / 3)] * table.stride + (at % 3)] - origin[at % 3]
       );
-      let shape = scaleToGoal(patch, goal);
+      let shape = scaleToGoal(patch, cluster === dag.root ? goal : roughGoal);
       if (cluster === dag.root && shape.misfit > ACCEPTABLE_MISFIT) {
         const proxy = convexProxy(goal, steps);
         if (proxy.misfit < shape.misfit) shape = proxy;

@@ -26,7 +26,10 @@ export function spreadViewpoints(count: number): Viewpoint[] {
 }
 
 /** Projects positions on an axis, stretched to fill the bitmap. Returns the size of a pixel. */
-function project(positions: Float32Array, [x, y, z]: Direction, target: Float32Array): number {
+function project(positions: Float32Array, axis: Direction, target: Float32Array): number {
+  const x = axis[0];
+  const y = axis[1];
+  const z = axis[2];
   let min = Infinity;
   let max = -Infinity;
   for (let vertex = 0; vertex < target.length; vertex++) {
@@ -37,34 +40,47 @@ function project(positions: Float32Array, [x, y, z]: Direction, target: Float32A
     if (value > max) max = value;
   }
   const pixel = (max - min) / RESOLUTION;
+  const scale = 1 / (pixel || 1);
   for (let vertex = 0; vertex < target.length; vertex++) {
-    target[vertex] = (target[vertex] - min) / (pixel || 1);
+    target[vertex] = Math.min(Math.max((target[vertex] - min) * scale, 0), RESOLUTION);
   }
   return pixel;
 }
 
+/** Flips the pixels from an edge's crossing to the end of each row that it crosses. */
+function flipRightOf(rows: Int32Array, x0: number, y0: number, x1: number, y1: number): void {
+  const end = (Math.max(y0, y1) + 0.5) | 0;
+  const slope = (x1 - x0) / (y1 - y0);
+  for (let row = (Math.min(y0, y1) + 0.5) | 0; row < end; row++) {
+    const x = (x0 + slope * (row + 0.5 - y0) + 0.5) | 0;
+    if (x < RESOLUTION) rows[row] ^= -1 << x;
+  }
+}
+
+const triangleRows = new Int32Array(RESOLUTION);
+
 function fillTriangles(rows: Int32Array, xs: Float32Array, ys: Float32Array, indices: Uint32Array) {
   for (let at = 0; at < indices.length; at += 3) {
-    const a = (ys[indices[at]] + 0.5) | 0;
-    const b = (ys[indices[at + 1]] + 0.5) | 0;
-    const c = (ys[indices[at + 2]] + 0.5) | 0;
-    const lastRow = Math.max(a, b, c);
-    for (let row = Math.min(a, b, c); row < lastRow; row++) {
-      const y = row + 0.5;
-      let left = RESOLUTION;
-      let right = 0;
-      for (let edge = 0; edge < 3; edge++) {
-        const from = indices[at + edge];
-        const to = indices[at + (edge === 2 ? 0 : edge + 1)];
-        if (ys[from] < y === ys[to] < y) continue;
-        const share = (y - ys[from]) / (ys[to] - ys[from]);
-        const x = (xs[from] + (xs[to] - xs[from]) * share + 0.5) | 0;
-        left = Math.min(left, x);
-        right = Math.max(right, x);
-      }
-      if (left < right) rows[row] |= (-1 >>> (RESOLUTION - (right - left))) << left;
+    const a = indices[at];
+    const b = indices[at + 1];
+    const c = indices[at + 2];
+    const first = (Math.min(ys[a], ys[b], ys[c]) + 0.5) | 0;
+    const end = (Math.max(ys[a], ys[b], ys[c]) + 0.5) | 0;
+    if (first === end) continue;
+    flipRightOf(triangleRows, xs[a], ys[a], xs[b], ys[b]);
+    flipRightOf(triangleRows, xs[b], ys[b], xs[c], ys[c]);
+    flipRightOf(triangleRows, xs[c], ys[c], xs[a], ys[a]);
+    for (let row = first; row < end; row++) {
+      rows[row] |= triangleRows[row];
+      triangleRows[row] = 0;
     }
   }
+}
+
+function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 /** The area that a mesh covers from each viewpoint. */
@@ -80,9 +96,7 @@ export function silhouetteAreas(
     const pixelArea = project(positions, right, xs) * project(positions, up, ys);
     fillTriangles(rows.fill(0), xs, ys, indices);
     let covered = 0;
-    for (let row of rows) {
-      for (; row !== 0; row &= row - 1) covered++;
-    }
+    for (let row = 0; row < RESOLUTION; row++) covered += countBits(rows[row]);
     return covered * pixelArea;
   });
 }

@@ -6,8 +6,8 @@ import {splitSpatially} from './spatial-split.ts';
 import type {VertexTable} from './vertex-table.ts';
 import {boxOfRows} from './volumes.ts';
 
-/** Clustering pieces of this size is four times faster than clustering a large mesh whole. */
-const PIECE_TRIANGLES = 32 * MAX_CLUSTER_TRIANGLES;
+/** Median cuts down to this size are far quicker than meshoptimizer's, and cost little tightness. */
+const PIECE_TRIANGLES = 8 * MAX_CLUSTER_TRIANGLES;
 const MIN_CLUSTER_TRIANGLES = 96;
 /** How much full clusters count against tight boxes. */
 const FILL_WEIGHT = 0.75;

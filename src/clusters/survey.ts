@@ -24,34 +24,45 @@ const LARGEST_UV_INTEGER = 2 ** 29;
 const LARGEST_COORDINATE = 1e30;
 const PARALLEL_COSINE = 0.99995;
 
-function badCornerError({positions, indices}: SourceMesh, corner: number): RangeError {
-  const vertex = indices[corner];
-  const subject = `Triangle ${Math.floor(corner / 3)} uses vertex ${vertex}`;
-  if (vertex * 3 >= positions.length) {
-    return new RangeError(`${subject}, but "positions" holds only ${positions.length / 3}.`);
-  }
-  const position = positions.subarray(vertex * 3, vertex * 3 + 3).join(', ');
-  return new RangeError(
-    `${subject}, whose position (${position}) is not finite or is past ${LARGEST_COORDINATE}.`
-  );
+/** The box around the vertices that triangles use. */
+function* boundsOf(mesh: SourceMesh): Steps<Box> {
+  const isUsed = new Uint8Array(mesh.positions.length / 3);
+  const box = Float64Array.from(emptyBox());
+  yield* inSpans(mesh.indices.length, (start, end) => markUsed(mesh, isUsed, start, end));
+  yield* inSpans(isUsed.length, (start, end) => includeVertices(box, mesh, isUsed, start, end));
+  return [...box] as Box;
 }
 
-/** @param box As a `Box`, in a form that the loop need not unwrap. */
-function includeCorners(box: Float64Array, mesh: SourceMesh, start: number, end: number): void {
-  const {positions, indices} = mesh;
+function markUsed({indices}: SourceMesh, isUsed: Uint8Array, start: number, end: number): void {
   for (let corner = start; corner < end; corner++) {
-    const at = indices[corner] * 3;
-    if (at >= positions.length) throw badCornerError(mesh, corner);
-    const x = positions[at];
-    const y = positions[at + 1];
-    const z = positions[at + 2];
-    if (x >= box[0] && y >= box[1] && z >= box[2] && x <= box[3] && y <= box[4] && z <= box[5])
-      continue;
+    const vertex = indices[corner];
+    if (vertex >= isUsed.length) {
+      const subject = `Triangle ${Math.floor(corner / 3)} uses vertex ${vertex}`;
+      throw new RangeError(`${subject}, but "positions" holds only ${isUsed.length}.`);
+    }
+    isUsed[vertex] = 1;
+  }
+}
+
+function includeVertices(
+  box: Float64Array,
+  {positions}: SourceMesh,
+  isUsed: Uint8Array,
+  start: number,
+  end: number
+): void {
+  for (let vertex = start; vertex < end; vertex++) {
+    if (isUsed[vertex] === 0) continue;
     for (let axis = 0; axis < 3; axis++) {
-      const value = positions[at + axis];
-      if (!(Math.abs(value) <= LARGEST_COORDINATE)) throw badCornerError(mesh, corner);
-      box[axis] = Math.min(box[axis], value);
-      box[axis + 3] = Math.max(box[axis + 3], value);
+      const value = positions[vertex * 3 + axis];
+      if (!(Math.abs(value) <= LARGEST_COORDINATE)) {
+        const position = positions.subarray(vertex * 3, vertex * 3 + 3).join(', ');
+        throw new RangeError(
+          `Vertex ${vertex} is at (${position}); coordinates must be finite and within ${LARGEST_COORDINATE}.`
+        );
+      }
+      if (value < box[axis]) box[axis] = value;
+      if (value > box[axis + 3]) box[axis + 3] = value;
     }
   }
 }
@@ -121,10 +132,8 @@ function* chooseStreams(mesh: SourceMesh, {vertexIds}: EncodingOptions): Steps<V
 
 /** Throws if a triangle uses a vertex that is missing or not finite. */
 export function* survey(mesh: SourceMesh, options: EncodingOptions): Steps<Encoding> {
-  const box = Float64Array.from(emptyBox());
-  yield* inSpans(mesh.indices.length, (start, end) => includeCorners(box, mesh, start, end));
   return {
-    grid: yield* chooseGrid(mesh, [...box] as Box, options.positionPrecision),
+    grid: yield* chooseGrid(mesh, yield* boundsOf(mesh), options.positionPrecision),
     streams: yield* chooseStreams(mesh, options),
     withPrimitiveIds: options.primitiveIds ?? true,
     keepsCoverage: options.keepCoverage ?? true

@@ -15,8 +15,8 @@ test.each([
   [{colors: new Float32Array(9)}, '"colors" has 9 numbers, but 3 vertices need 12'],
   [{primitiveIds: new Uint32Array(3)}, '"primitiveIds" has 3 numbers, but 1 triangles need 1'],
   [{indices: Uint32Array.of(0, 1, 3)}, 'Triangle 0 uses vertex 3, but "positions" holds only 3'],
-  [{positions: triangle.positions.with(4, Number.NaN)}, 'vertex 1, whose position (1, NaN, 0)'],
-  [{positions: triangle.positions.with(6, -Infinity)}, 'vertex 2, whose position (-Infinity, 1, 0)']
+  [{positions: triangle.positions.with(4, Number.NaN)}, 'Vertex 1 is at (1, NaN, 0)'],
+  [{positions: triangle.positions.with(6, -Infinity)}, 'Vertex 2 is at (-Infinity, 1, 0)']
 ])('a bad source is refused (%#)', async (change, message) => {
   await expect(buildClusters({...triangle, ...change}, HERE)).rejects.toThrow(message);
 });
