@@ -94,7 +94,8 @@ export async function buildClusters(
   source: SourceMesh,
   options: BuildOptions = {}
 ): Promise<ClusterMesh> {
-  const {workers, signal, onProgress, onFallback, ...encoding} = options;
+  const {workers, signal, onProgress, onFallback} = options;
+  const {positionPrecision, primitiveIds, vertexIds, keepCoverage} = options;
   let hasFallenBack = false;
   const reportOnce = (message: string) => {
     if (!hasFallenBack) reportFallback({onFallback}, message);
@@ -103,7 +104,7 @@ export async function buildClusters(
   const control = {workers: workerCountOf({workers}), signal, onProgress, onFallback: reportOnce};
   checkShape(source, options);
   signal?.throwIfAborted();
-  const order = {source, options: encoding};
+  const order = {source, options: {positionPrecision, primitiveIds, vertexIds, keepCoverage}};
   const mesh = await (isSmall(source)
     ? untilAborted(buildInBatch(order, control), signal)
     : buildLarge(order, control));

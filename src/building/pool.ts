@@ -84,7 +84,7 @@ async function runInWorker(task: Task, lane: number): Promise<void> {
     await worker.wake();
   } catch (error) {
     capacity = Math.min(capacity, lane);
-    startError = error;
+    startError ??= error;
     return submit(task);
   }
   await task.run((name, input) => worker.call({name, input})).finally(() => worker.rest());
