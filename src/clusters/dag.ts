@@ -1,12 +1,13 @@
 // Karis, Stubbe and Wihlidal, "A Deep Dive into Nanite Virtualized Geometry", 2021: group, simplify
 // with the group's border locked, split, and repeat with fresh groups.
 
+import {Aggregate} from './aggregates.ts';
 import {type Cluster, type Group, triangleCountOf} from './cluster.ts';
 import {packSpatially, partition} from './partition.ts';
 import {type Patch, PatchCutter} from './patch.ts';
 import {simplify, VERTEX_LOCKED} from './simplify.ts';
 import {splitPatch} from './split.ts';
-import type {Topology} from './topology.ts';
+import {type Topology, topologyOf} from './topology.ts';
 import {enclosingSphere, ROUNDING_MARGIN, sphereOfBox} from './volumes.ts';
 
 /** The levels that the last chunk has made. */
@@ -35,11 +36,11 @@ const LONGEST_CHUNK_BORDER = 0.2;
 /** Builds levels over the vertices of one chunk. */
 export class DagBuilder {
   readonly groups: Group[] = [];
-  readonly #topology: Topology;
+  #topology: Topology;
   readonly #maxGroupSize: number;
   readonly #firstGroupId: number;
-  readonly #cutter: PatchCutter;
-  readonly #scratch: Int32Array;
+  #cutter: PatchCutter;
+  #scratch: Int32Array;
 
   constructor(topology: Topology, maxGroupSize: number, firstGroupId: number) {
     this.#topology = topology;
@@ -75,6 +76,7 @@ export class DagBuilder {
    */
   #coarsen(clusters: Cluster[]): Cluster[] | undefined {
     const before = this.groups.length;
+    this.#takeInMovedVertices();
     const sets = partition(clusters, this.#topology.sites, this.#maxGroupSize, this.#scratch);
     const flags = sets.length > 1 ? this.#lockBorders(sets) : this.#topology.flags;
     // A cluster halved alone would soon have a far larger error than the rest, and pass it on.
@@ -89,6 +91,26 @@ export class DagBuilder {
     return packSpatially(singles, this.#maxGroupSize).flatMap(set =>
       this.#reduce(set, this.#topology.flags)
     );
+  }
+
+  #takeInMovedVertices(): void {
+    const {vertices, sites, border} = this.#topology;
+    if (vertices.count === sites.length) return;
+    this.#topology = topologyOf(vertices, border);
+    this.#cutter = new PatchCutter(vertices);
+    this.#scratch = new Int32Array(vertices.count);
+  }
+
+  /** For each of a patch's vertices, its first at the same position. */
+  #localSites({vertices}: Patch): Uint32Array {
+    const {sites} = this.#topology;
+    const firstAt = this.#scratch;
+    for (let local = vertices.length - 1; local >= 0; local--)
+      firstAt[sites[vertices[local]]] = local;
+    const localSites = new Uint32Array(vertices.length);
+    for (let local = 0; local < vertices.length; local++)
+      localSites[local] = firstAt[sites[vertices[local]]];
+    return localSites;
   }
 
   #lockBorders(sets: Cluster[][]): Uint8Array {
@@ -123,8 +145,11 @@ export class DagBuilder {
     const flags = new Uint8Array(patch.vertices.length);
     for (let at = 0; at < flags.length; at++) flags[at] = siteFlags[sites[patch.vertices[at]]];
     const target = Math.max(patch.primitives.length >> 1, FEWEST_TRIANGLES);
-    const simplified = simplify(patch, vertices, flags, target);
-    if (!simplified) return clusters;
+    const collapsed = simplify(patch, vertices, flags, target);
+    if (!collapsed) return clusters;
+    const aggregate = Aggregate.of(patch, this.#localSites(patch), flags);
+    const simplified = aggregate?.thinEvenly(collapsed) ?? collapsed;
+    const margin = aggregate?.restoreArea(simplified, vertices) ?? 0;
 
     const inherited = Math.max(...clusters.map(({source}) => source?.error ?? LEAST_ERROR));
     const group: Group = {
@@ -133,7 +158,7 @@ export class DagBuilder {
       parents: splitPatch(patch, simplified.indices, vertices),
       level: 1 + Math.max(...clusters.map(({source}) => source?.level ?? 0)),
       // Each step's error is measured from the step before, and they seldom point the same way.
-      error: Math.hypot(inherited * ROUNDING_MARGIN, simplified.error),
+      error: Math.hypot(inherited * ROUNDING_MARGIN, simplified.error, margin),
       sphere: enclosingSphere(clusters.map(({source, box}) => source?.sphere ?? sphereOfBox(box)))
     };
     for (const parent of group.parents) parent.source = group;

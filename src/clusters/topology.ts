@@ -11,6 +11,8 @@ export interface Topology {
   twins: Uint32Array;
   /** By site: `VERTEX_PROTECTED` on texture seams, `VERTEX_LOCKED` on the chunk's border. */
   flags: Uint8Array;
+  /** Grid positions that other chunks may use. */
+  border: Int32Array | undefined;
 }
 
 function findSeams({data, stride, streams}: VertexTable, sites: Uint32Array): Uint8Array {
@@ -27,7 +29,6 @@ function findSeams({data, stride, streams}: VertexTable, sites: Uint32Array): Ui
   return flags;
 }
 
-/** @param border Grid positions that other chunks may use. */
 export function topologyOf(vertices: VertexTable, border?: Int32Array): Topology {
   const {data, stride, count} = vertices;
   const sites = weld(data, stride, 3, count);
@@ -36,5 +37,5 @@ export function topologyOf(vertices: VertexTable, border?: Int32Array): Topology
   for (const row of border ? findRows(data, stride, count, border, 3) : []) {
     flags[sites[row]] |= VERTEX_LOCKED;
   }
-  return {vertices, sites, twins, flags};
+  return {vertices, sites, twins, flags, border};
 }

@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {describeOnBothDevices} from '../support/gpu.ts';
 import {change, countWhere, frameOf, lookingAt, renderChannel, worldOf} from '../support/scenes.ts';
-import {blob, cube, knot, placed, seededRandom} from '../support/shapes.ts';
+import {blob, cube, knot, placed, scattered, seededRandom} from '../support/shapes.ts';
 
 /** The farthest that a pixel covered in one mask is from those covered in the other. */
 function farthestStray(mask, other, width) {
@@ -70,6 +70,45 @@ describeOnBothDevices('level of detail', context => {
     expect(coarse.drawnTriangleCount / coarse.drawnClusterCount).toBeLessThanOrEqual(12);
     expect(coarse.drawnTriangleCount < full.drawnTriangleCount / 10).toBe(isSimplified);
   });
+
+  const card = {positions: [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0], indices: [0, 1, 2, 0, 2, 3]};
+
+  test.each([
+    ['equal leaves', card, 8000, [0.012, 0.012, 1], 7],
+    ['upright blades of grass', card, 5000, [0.003, 0.08, 1], 0.3],
+    ['berries', blob(2, 0), 1200, [0.025, 0.025, 0.025], 7]
+  ])(
+    'a thicket of %s keeps its coverage within 10% as it recedes',
+    async (_, part, count, scale, tilt) => {
+      const {anari} = context;
+      const random = seededRandom(9);
+      const within = reach => (2 * random() - 1) * reach;
+      const turn = () => [within(tilt), within(7), within(tilt)];
+      const mesh = scattered(part, count, () =>
+        placed({at: [within(1), within(1), within(1)], turn: turn(), scale})
+      );
+      const transforms = Array.from({length: 64}, (_, index) =>
+        placed({at: [3.1 * (index % 8) - 11, 3.1 * (index >> 3) - 11, 0], turn: [0, within(7), 0]})
+      );
+      const frame = frameOf(
+        anari,
+        worldOf(anari, [{mesh, transforms}]),
+        {...lookingAt([0, 0, 9]), height: 26},
+        {},
+        [240, 240]
+      );
+      const full = await coverageAt(frame, 0);
+      // A larger error selects what a greater distance would, with pixels enough to measure it.
+      for (const pixelError of [0.5, 1, 2, 4, 16]) {
+        const coarse = await coverageAt(frame, pixelError);
+        expect(
+          Math.abs(countWhere(coarse.mask, Boolean) / countWhere(full.mask, Boolean) - 1)
+        ).toBeLessThan(0.1);
+        if (pixelError >= 2)
+          expect(coarse.drawnTriangleCount).toBeLessThan(full.drawnTriangleCount / 8);
+      }
+    }
+  );
 
   test('lodLevel forces a level, each with about half the triangles, down to the root', async () => {
     const {anari} = context;

@@ -89,6 +89,23 @@ export function knot(along, around) {
   return {positions: Float32Array.from(positions), indices: Uint32Array.from(indices)};
 }
 
+/** Copies of a mesh, each under the matrix that `poseOf` gives, as one mesh. */
+export function scattered({positions, indices}, count, poseOf) {
+  const vertexCount = positions.length / 3;
+  const copies = Array.from({length: count}, (_, copy) => {
+    const matrix = new Matrix4(poseOf(copy));
+    return Array.from({length: vertexCount}, (_, at) =>
+      matrix.transformAsPoint([...positions.slice(3 * at, 3 * at + 3)])
+    );
+  });
+  return {
+    positions: Float32Array.from(copies.flat(2)),
+    indices: Uint32Array.from(
+      copies.flatMap((_, copy) => Array.from(indices, index => copy * vertexCount + index))
+    )
+  };
+}
+
 export function placed({at = [0, 0, 0], turn = [0, 0, 0], scale = [1, 1, 1]} = {}) {
   return [...new Matrix4().translate(at).rotateXYZ(turn).scale(scale)];
 }
