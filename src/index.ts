@@ -34,6 +34,7 @@ export class ANARIDevice extends CoreDevice {
   }
 }
 
+export type {ClustersParameters} from './device/clusters-geometry.ts';
 export type {DeviceOptions, ObjectInfo} from './device/core-device.ts';
 export {RECOMMENDED_DEVICE_PROPS} from './device/device-props.ts';
 export {ANARIFrame} from './device/frame.ts';

@@ -19,6 +19,9 @@ export interface StreamedMesh extends Omit<ClusterMesh, 'pages' | 'dependencies'
   readPage(page: number, signal?: AbortSignal): Promise<LoadedPage>;
 }
 
+/** Pages to draw, all in memory or arriving as they are needed. */
+export type PagedMesh = ClusterMesh | StreamedMesh;
+
 /** Texels along the side of an image tile. */
 export const TILE_SIZE = 128;
 

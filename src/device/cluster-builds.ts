@@ -3,10 +3,12 @@ import {costOf} from '../building/batches.ts';
 import {buildClusters} from '../building/build-clusters.ts';
 import {buildClustersNow, builderReady, EMPTY_MESH} from '../clusters/build.ts';
 import type {ClusterMesh} from '../clusters/format.ts';
+import type {PagedMesh} from '../clusters/streamed.ts';
 import type {ANARIGeometry} from '../objects/geometry/geometry.ts';
 import type {TriangleMesh} from '../objects/geometry/mesh.ts';
 import type {ANARIObject} from '../objects/object.ts';
 import type {Status} from '../objects/status.ts';
+import {type ClustersState, isClustersState} from './clusters-geometry.ts';
 import {StandIns} from './stand-ins.ts';
 
 /** What may be built on the spot in one turn of the event loop, in triangles. */
@@ -17,7 +19,7 @@ const GRACE_MILLISECONDS = 1000;
 /** What to draw for a geometry. */
 export interface GeometryClusters {
   /** Has no pages if there is nothing to draw. */
-  mesh: ClusterMesh;
+  mesh: PagedMesh;
   /** If not, `mesh` is a stand-in: ask again once `version` has risen. */
   isFinal: boolean;
 }
@@ -37,6 +39,11 @@ let isBuilderReady = false;
 builderReady.then(() => {
   isBuilderReady = true;
 });
+
+/** A file that opens commits its geometry again, so there is no need to raise `version`. */
+function streamedClusters({streamed, opening}: ClustersState): GeometryClusters {
+  return {mesh: streamed ?? EMPTY_MESH, isFinal: !opening || opening.file !== undefined};
+}
 
 /** Builds each committed mesh's clusters once, for all runtimes, and large ones in workers. */
 export class ClusterBuilds {
@@ -68,6 +75,7 @@ export class ClusterBuilds {
    * scene's first frame is whole. Others have a stand-in until `version` has risen.
    */
   request(geometry: ANARIGeometry): GeometryClusters {
+    if (isClustersState(geometry.state)) return streamedClusters(geometry.state);
     const {mesh} = geometry.state;
     const built = this.#built.get(mesh) ?? this.#buildInline(geometry);
     if (built) {
@@ -102,9 +110,11 @@ export class ClusterBuilds {
     if (build) this.#cancel(build);
   }
 
-  /** Resolves when all that is wanted now is built or cancelled. */
+  /** Resolves when all that is wanted now is built, opened or cancelled. */
   async finish(): Promise<void> {
-    await Promise.all(Array.from(this.#buildOf.values(), ({ended}) => ended));
+    const states = [...this.#awaited.values()].flatMap(set => Array.from(set, ({state}) => state));
+    const openings = states.filter(isClustersState).map(({opening}) => opening);
+    await Promise.all([...this.#buildOf.values(), ...openings].map(work => work?.ended));
   }
 
   destroy(): void {

@@ -39,6 +39,7 @@ import type {Status} from '../objects/status.ts';
 import {ANARISurface, type SurfaceParameters, surfaceSubtype} from '../objects/surface.ts';
 import {ANARIWorld, type WorldParameters, worldSubtype} from '../objects/world.ts';
 import {ClusterBuilds} from './cluster-builds.ts';
+import {type ClustersParameters, clustersSubtype} from './clusters-geometry.ts';
 import {ANARIFrame, type FrameHost} from './frame.ts';
 import {type FrameParameters, frameSubtype} from './frame-parameters.ts';
 import {RuntimeRegistry, unknownSubtypeError} from './registry.ts';
@@ -85,6 +86,8 @@ export class CoreDevice implements ObjectOwner {
   readonly #report: StatusCallback;
   readonly #builds: ClusterBuilds;
   readonly #host: FrameHost;
+  readonly #closing = new AbortController();
+  readonly #clustersSubtype = clustersSubtype(this.#closing.signal);
 
   constructor(graphics: Device, {onStatus = logStatus}: DeviceOptions = {}) {
     if (graphics?.type !== 'webgpu') {
@@ -114,8 +117,10 @@ export class CoreDevice implements ObjectOwner {
 
   newGeometry<Name extends GeometrySubtype>(
     subtype: Name,
-    parameters: GeometryParameters<Name> = {}
-  ): ANARIGeometry {
+    parameters?: GeometryParameters<Name>
+  ): ANARIGeometry;
+  newGeometry(subtype: 'clusters', parameters: ClustersParameters): ANARIGeometry;
+  newGeometry(subtype: string, parameters: object = {}): ANARIGeometry {
     return new ANARIGeometry(
       this,
       'geometry',
@@ -240,6 +245,7 @@ export class CoreDevice implements ObjectOwner {
     const {frames, registry, submissions} = this.#host;
     for (const frame of frames) frame.destroy();
     this.#host.isDestroyed = true;
+    this.#closing.abort();
     this.#builds.destroy();
     registry.destroy();
     submissions.flush();
@@ -248,7 +254,7 @@ export class CoreDevice implements ObjectOwner {
   #definitions(type: ObjectType): Record<string, Subtype<unknown>> {
     const byType: Record<ObjectType, () => Record<string, Subtype<unknown>>> = {
       array: () => ({default: arraySubtype}),
-      geometry: () => geometrySubtypes,
+      geometry: () => ({...geometrySubtypes, clusters: this.#clustersSubtype}),
       material: () => materialSubtypes,
       sampler: () => samplerSubtypes,
       surface: () => ({default: surfaceSubtype}),

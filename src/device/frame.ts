@@ -119,7 +119,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     return statistics;
   }
 
-  /** Reads a channel of the last frame. Where none has been rendered whole, it settles first. */
+  /** Reads a channel of the last frame. Where none has been rendered, it settles first. */
   async map<Name extends Channel>(channel: Name): Promise<MappedChannel<Name>> {
     if (!Object.hasOwn(CHANNEL_COMPONENTS, channel)) {
       const known = Object.keys(CHANNEL_COMPONENTS).join(', ');
@@ -187,7 +187,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   /** Synchronous, so that a read sees the frame as it was when the read was asked for. */
   #readableRuntime(): Runtime | undefined {
     const runtime = this.#currentRuntime();
-    return this.#lastStatistics && !this.#lastStatistics.pendingGeometryCount ? runtime : undefined;
+    return this.#lastStatistics && runtime;
   }
 
   async #settledRuntime(): Promise<Runtime> {

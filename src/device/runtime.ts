@@ -17,8 +17,10 @@ export interface FrameStatistics {
   drawCount: number;
   /** Source triangles times their placements. */
   triangleCount: number;
-  /** Geometries drawn as stand-ins, or left out, because their clusters are still being built. */
+  /** Geometries drawn as stand-ins, or left out, because they are still being built or opened. */
   pendingGeometryCount?: number;
+  /** Pages of geometry that views want and that are still on their way. */
+  pendingPageCount?: number;
   /** The share of the device's running cluster builds that is done; 1 if there are none. */
   buildProgress?: number;
   /** Bytes of scene data that this frame uploaded: 0 where only the camera changed. */

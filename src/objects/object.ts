@@ -1,5 +1,5 @@
 import {ParameterFault, type ParameterTable, text, type Values} from './parameter.ts';
-import type {Status} from './status.ts';
+import type {Severity, Status} from './status.ts';
 import {unknownParameterMessage} from './suggestions.ts';
 
 export type ObjectType =
@@ -26,7 +26,9 @@ export interface ObjectOwner {
 export interface Finalization<State> {
   /** The state of the last good commit, whose unchanged parts may be kept. */
   previous: State | undefined;
-  warn(message: string): void;
+  report(severity: Severity, message: string): void;
+  /** Commits the same parameters again, as when something that they name has arrived. */
+  refresh(): void;
 }
 
 /** One subtype of object: its parameters, and how a commit turns them into what runtimes read. */
@@ -168,7 +170,8 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
       }
       return definition.finalize(values, {
         previous: this.#state,
-        warn: message => this.#warn(message)
+        report: (severity, message) => this.#report(severity, message),
+        refresh: () => this.#commit(this.#committed)
       });
     } catch (error) {
       if (!(error instanceof ParameterFault)) throw error;
@@ -180,12 +183,12 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     if (open) return;
     for (const name in inputs) {
       if (Object.hasOwn(parameters, name)) continue;
-      this.#warn(unknownParameterMessage(name, Object.keys(parameters)));
+      this.#report('warning', unknownParameterMessage(name, Object.keys(parameters)));
     }
   }
 
-  #warn(message: string): void {
-    this.device.report({severity: 'warning', message: `${this}: ${message}`, object: this});
+  #report(severity: Severity, message: string): void {
+    this.device.report({severity, message: `${this}: ${message}`, object: this});
   }
 
   /** Objects copy array contents, so they must commit again whenever one of their arrays does. */

@@ -20,7 +20,13 @@ export type GeometryParameters<Name extends GeometrySubtype = GeometrySubtype> =
 >;
 
 export class ANARIGeometry extends ANARIObject<
-  GeometryParameters<'quad'> & GeometryParameters<'cylinder'> & GeometryParameters<'cone'>,
+  GeometryParameters<'quad'> &
+    GeometryParameters<'cylinder'> &
+    GeometryParameters<'cone'> & {
+      source?: unknown;
+      mesh?: number;
+      headers?: Record<string, string>;
+    },
   GeometryState
 > {
   /** The box around the geometry as committed, or null if it is empty. */

@@ -16,11 +16,11 @@ export function skippedMessage(count: number, what: string): string {
 export function meshState(
   source: TriangleMesh,
   {positionPrecision}: CommonValues,
-  {previous, warn}: Finalization<GeometryState>
+  {previous, report}: Finalization<GeometryState>
 ): GeometryState {
   const mesh = withoutUnusableTriangles(source);
   const skipped = (source.indices.length - mesh.indices.length) / 3;
-  if (skipped > 0) warn(skippedMessage(skipped, 'triangles'));
+  if (skipped > 0) report('warning', skippedMessage(skipped, 'triangles'));
 
   const comparable = previous && !previous.sphereList;
   if (comparable && previous.positionPrecision === positionPrecision) {

@@ -41,7 +41,7 @@ const unitSpheres = new Map<number, TriangleMesh>();
 
 function sphereListState(
   values: Values<typeof parameters>,
-  {previous, warn}: Finalization<GeometryState>
+  {previous, report}: Finalization<GeometryState>
 ): GeometryState {
   const {positions, corners, vertexCount, attributes} = readPrimitiveList(values, 1);
   const radiusOf = readScalars(
@@ -66,7 +66,7 @@ function sphereListState(
       includeInterval(bounds, axis, center[axis], radiusOf(vertex));
     }
   }
-  if (skipped > 0) warn(skippedMessage(skipped, 'spheres'));
+  if (skipped > 0) report('warning', skippedMessage(skipped, 'spheres'));
 
   const {colors} = spreadAttributes(attributes, count, {
     vertex: index => corners[index],

@@ -64,9 +64,13 @@ export class Heap {
     this.#writes.push({address, words});
   }
 
-  /** Resizes the buffer and records the writes. Call it between passes. */
-  flush(limitBytes = Infinity): void {
-    this.#resize(limitBytes);
+  /**
+   * Resizes the buffer and records the writes. Call it between passes.
+   *
+   * @param reservedBytes Room to have at once for blocks that are yet to come, within the limit.
+   */
+  flush(limitBytes = Infinity, reservedBytes = 0): void {
+    this.#resize(limitBytes, Math.min(reservedBytes, limitBytes));
     // What was written and then freed may lie past the end.
     const writes = this.#writes.filter(({address}) => address < this.#ranges.top);
     this.#writes = [];
@@ -92,14 +96,14 @@ export class Heap {
     this.#buffer.destroy();
   }
 
-  #resize(limitBytes: number): void {
+  #resize(limitBytes: number, reservedBytes: number): void {
     const old = this.#buffer;
-    const needed = Math.max(this.#ranges.top, SMALLEST_WORDS) * WORD_BYTES;
+    const needed = Math.max(this.topBytes, SMALLEST_WORDS * WORD_BYTES, roundUp(reservedBytes, 16));
     const largest = Math.max(needed, Math.min(needed * GROWTH ** 3, limitBytes));
     if (needed <= old.byteLength && old.byteLength <= roundUp(largest, 16)) return;
     const roomy = Math.min(needed * GROWTH, limitBytes, this.#gpu.largestBinding);
     this.#buffer = this.#gpu.createBuffer(this.#label, roundUp(Math.max(needed, roomy), 16));
-    const kept = Math.min(old.byteLength, needed);
+    const kept = Math.min(old.byteLength, this.topBytes);
     this.#gpu.encoder.copyBufferToBuffer(nativeBuffer(old), 0, nativeBuffer(this.#buffer), 0, kept);
     this.#gpu.retire(old);
   }

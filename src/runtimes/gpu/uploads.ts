@@ -1,7 +1,8 @@
 import {Buffer, type CommandEncoder, type Device} from '@luma.gl/core';
 import type {Submissions} from '../../device/index.ts';
 
-const RING_BYTES = 1 << 20;
+/** Holds what a frame streams, since making a buffer can take a driver a millisecond. */
+const RING_BYTES = 8 << 20;
 /** Larger uploads go in pieces, so that none needs a second copy of a huge buffer in one block. */
 const PIECE_BYTES = 16 << 20;
 

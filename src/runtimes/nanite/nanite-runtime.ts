@@ -14,7 +14,7 @@ import {mapChannel, pickPixel, type RenderedFrame, SceneCache} from '../shared/i
 import {NaniteFrame} from './nanite-frame.ts';
 import type {NaniteState} from './parameters.ts';
 
-/** Each round refines by at least a level or a full upload, so only a view that keeps moving needs more. */
+/** Each round refines by at least a level, so only a view that keeps moving needs more. */
 const MAX_SETTLE_ROUNDS = 512;
 
 function optionsOf(frame: ANARIFrame): NaniteState {
@@ -48,6 +48,7 @@ export class NaniteRuntime implements Runtime {
       drawCount,
       sceneUploadBytes,
       pendingGeometryCount: scene.surfaces.pendingCount,
+      pendingPageCount: this.#scenes.streamer.pendingCount,
       buildProgress: this.#scenes.builds.progress
     };
   }
@@ -59,6 +60,7 @@ export class NaniteRuntime implements Runtime {
     const updateScene = () => this.#scenes.update(frame, optionsOf(frame));
     own.prepare(frame);
     updateScene();
+    streamer.retry();
     await Promise.all([this.#gpu.compilePrograms(), builds.finish()]);
 
     for (let round = 0; round < MAX_SETTLE_ROUNDS && !isGone(); round++) {
@@ -69,7 +71,11 @@ export class NaniteRuntime implements Runtime {
       const {version} = streamer.pool;
       const report = await own.clusters.report();
       if (isGone()) return;
-      updateScene();
+      for (updateScene(); streamer.pendingCount > 0; updateScene()) {
+        this.#gpu.submissions.submit();
+        await streamer.progress();
+        if (isGone()) return;
+      }
       if (!report?.canImprove && streamer.pool.version === version) break;
     }
     await own.settleTextures();

@@ -161,6 +161,7 @@ export class ClusterPipeline {
   }
 
   destroy(): void {
+    this.#streamer.forget(this);
     for (const resource of [
       this.#feedback,
       this.#settings,

@@ -1,37 +1,102 @@
-import {type ClusterMesh, PAGE_WORDS, ROOT_PAGE} from '../../../clusters/format.ts';
-import {type Block, type Gpu, Heap, RangeAllocator} from '../../gpu/index.ts';
+import {PAGE_WORDS, ROOT_PAGE} from '../../../clusters/format.ts';
+import type {LoadedPage, PagedMesh} from '../../../clusters/streamed.ts';
+import {type Block, type Gpu, Heap, RangeAllocator, WORD_BYTES} from '../../gpu/index.ts';
+
+/** About what a cluster takes. */
+const CLUSTER_WORDS = 384;
+
+/** One page of a mesh in the pool, resident or not. */
+export interface Page {
+  readonly mesh: PooledMesh;
+  readonly index: number;
+  /** Unset where it is not resident. */
+  block?: Block;
+  /** These two are known once it has been read. Until then, a guess and none. */
+  slotWords: number;
+  dependencies: readonly Page[];
+  /** How many resident pages depend on it. */
+  dependents: number;
+  /** When a view last wanted it. */
+  lastWanted: number;
+}
 
 /** A mesh in the pool. Its root page is resident for as long as it is. */
-export interface PooledMesh {
-  readonly clusters: ClusterMesh;
+export class PooledMesh {
+  readonly clusters: PagedMesh;
+  readonly pageCount: number;
   /** The number of its first page among all the pool's, then the address of each page or 0. */
   readonly table: Block;
   readonly firstPageNumber: number;
-  /** By page; unset where it is not resident. */
-  readonly blocks: (Block | undefined)[];
-  /** By page: how many resident pages depend on it. */
-  readonly dependents: Uint32Array;
-  /** By page: when a view last wanted it. */
-  readonly lastWanted: Uint32Array;
-  residentCount: number;
+  /** Those that were ever asked for, which of a huge mesh are few. */
+  readonly #pages: (Page | undefined)[] = [];
+
+  constructor(clusters: PagedMesh, table: Block, firstPageNumber: number) {
+    this.clusters = clusters;
+    this.pageCount = pageCountOf(clusters);
+    this.table = table;
+    this.firstPageNumber = firstPageNumber;
+  }
+
+  get knownPages(): Page[] {
+    return Object.values(this.#pages) as Page[];
+  }
+
+  addressOf(index: number): number {
+    return this.#pages[index]?.block?.address ?? 0;
+  }
+
+  page(index: number): Page {
+    this.#pages[index] ??= {
+      mesh: this,
+      index,
+      slotWords: guessedWords(this.clusters),
+      dependencies: [],
+      dependents: 0,
+      lastWanted: 0
+    };
+    return this.#pages[index];
+  }
 }
 
-/** The room that a page takes. Most take the same, so that evicting one makes room for another. */
-export function slotWordsOf({pages}: ClusterMesh, page: number): number {
-  return pages[page].length > PAGE_WORDS * 0.75 ? PAGE_WORDS : pages[page].length;
+export function pageCountOf(mesh: PagedMesh): number {
+  return 'pages' in mesh ? mesh.pages.length : mesh.pageCount;
+}
+
+/** About what a mesh's pages take in all, which is not known before they arrive. */
+export function guessedBytes({clusterCount}: PagedMesh): number {
+  return clusterCount * CLUSTER_WORDS * WORD_BYTES;
+}
+
+function guessedWords({clusterCount}: PagedMesh): number {
+  return Math.min(clusterCount * CLUSTER_WORDS, PAGE_WORDS);
+}
+
+/** A page's contents, if they are in memory. */
+export function pageAtHand({mesh: {clusters}, index}: Page): LoadedPage | undefined {
+  if ('pages' in clusters)
+    return {words: clusters.pages[index], dependencies: clusters.dependencies[index]};
+  return index === ROOT_PAGE ? {words: clusters.root, dependencies: []} : undefined;
+}
+
+/** Notes what a page's contents say about it. */
+export function describePage(page: Page, {words, dependencies}: LoadedPage): void {
+  // Most pages take the same room, so that evicting one makes room for another.
+  page.slotWords = words.length > PAGE_WORDS * 0.75 ? PAGE_WORDS : words.length;
+  page.dependencies = dependencies.map(index => page.mesh.page(index));
 }
 
 /** The pages that are on the GPU, in one buffer with their page tables. It decides nothing itself. */
 export class PagePool {
   readonly heap: Heap;
   readonly meshes = new Set<PooledMesh>();
+  /** The resident pages, but for the roots. */
+  readonly resident = new Set<Page>();
   /** Rises whenever a page comes or goes. */
   version = 0;
-  /** Pages of all meshes. */
-  residentCount = 0;
-  missingCount = 0;
   readonly #pageNumbers = new RangeAllocator();
-  readonly #staleTables = new Set<PooledMesh>();
+  #finerPageCount = 0;
+  /** By mesh, the first and last page whose table entry has changed. */
+  readonly #staleEntries = new Map<PooledMesh, [number, number]>();
 
   constructor(gpu: Gpu) {
     this.heap = new Heap(gpu, 'geometry pages');
@@ -42,79 +107,79 @@ export class PagePool {
     return this.#pageNumbers.top;
   }
 
+  get missingCount(): number {
+    return this.#finerPageCount - this.resident.size;
+  }
+
   /** Undefined if even its root has no room within `limitBytes`. */
-  add(clusters: ClusterMesh, limitBytes: number): PooledMesh | undefined {
-    const pageCount = clusters.pages.length;
+  add(clusters: PagedMesh, limitBytes: number): PooledMesh | undefined {
+    const pageCount = pageCountOf(clusters);
     const table = this.heap.allocate(1 + pageCount, limitBytes);
     if (!table) return undefined;
-    const mesh: PooledMesh = {
+    const mesh = new PooledMesh(
       clusters,
       table,
-      firstPageNumber: this.#pageNumbers.allocate(pageCount, Infinity) as number,
-      blocks: Array(pageCount),
-      dependents: new Uint32Array(pageCount),
-      lastWanted: new Uint32Array(pageCount),
-      residentCount: 0
-    };
+      this.#pageNumbers.allocate(pageCount, Infinity) as number
+    );
     this.meshes.add(mesh);
-    this.missingCount += pageCount;
-    if (this.install(mesh, ROOT_PAGE, limitBytes)) return mesh;
-    this.remove(mesh);
-    return undefined;
+    this.#finerPageCount += pageCount - 1;
+    const root = mesh.page(ROOT_PAGE);
+    if (!this.install(root, pageAtHand(root) as LoadedPage, limitBytes))
+      return void this.remove(mesh);
+
+    const words = new Uint32Array(table.length);
+    words[0] = mesh.firstPageNumber;
+    this.heap.write(table.address, words);
+    return mesh;
   }
 
   remove(mesh: PooledMesh): void {
-    for (const block of mesh.blocks) this.heap.free(block);
+    for (const page of mesh.knownPages) {
+      this.heap.free(page.block);
+      this.resident.delete(page);
+    }
     this.heap.free(mesh.table);
-    this.#pageNumbers.free(mesh.firstPageNumber, mesh.blocks.length);
-    this.missingCount -= mesh.blocks.length - mesh.residentCount;
-    this.residentCount -= mesh.residentCount;
+    this.#pageNumbers.free(mesh.firstPageNumber, mesh.pageCount);
+    this.#finerPageCount -= mesh.pageCount - 1;
     this.meshes.delete(mesh);
-    this.#staleTables.delete(mesh);
+    this.#staleEntries.delete(mesh);
   }
 
-  canInstall({clusters, blocks}: PooledMesh, page: number): boolean {
-    return !blocks[page] && clusters.dependencies[page].every(other => blocks[other]);
-  }
-
-  canEvict({blocks, dependents}: PooledMesh, page: number): boolean {
-    return page !== ROOT_PAGE && blocks[page] !== undefined && dependents[page] === 0;
-  }
-
-  /** Returns whether there was room. */
-  install(mesh: PooledMesh, page: number, limitBytes: number): boolean {
-    const block = this.heap.allocate(slotWordsOf(mesh.clusters, page), limitBytes);
-    if (!block) return false;
-    this.heap.write(block.address, mesh.clusters.pages[page]);
-    this.#setBlock(mesh, page, block);
+  /** Returns whether there was room. The page's dependencies must be resident. */
+  install(page: Page, contents: LoadedPage, limitBytes: number): boolean {
+    describePage(page, contents);
+    page.block = this.heap.allocate(page.slotWords, limitBytes);
+    if (!page.block) return false;
+    this.heap.write(page.block.address, contents.words);
+    if (page.index !== ROOT_PAGE) this.resident.add(page);
+    this.#noteChange(page, 1);
     return true;
   }
 
-  evict(mesh: PooledMesh, page: number): void {
-    this.heap.free(mesh.blocks[page]);
-    this.#setBlock(mesh, page, undefined);
+  /** No resident page may depend on it. */
+  evict(page: Page): void {
+    this.heap.free(page.block);
+    page.block = undefined;
+    this.resident.delete(page);
+    this.#noteChange(page, -1);
   }
 
   /** Records the uploads. Call it between passes. */
-  flush(limitBytes: number): void {
-    for (const {table, firstPageNumber, blocks} of this.#staleTables) {
-      const words = new Uint32Array(table.length);
-      words[0] = firstPageNumber;
-      for (const [page, block] of blocks.entries()) words[1 + page] = block?.address ?? 0;
-      this.heap.write(table.address, words);
+  flush(limitBytes: number, reservedBytes: number): void {
+    for (const [mesh, [first, last]] of this.#staleEntries) {
+      const addresses = new Uint32Array(last + 1 - first);
+      for (let index = first; index <= last; index++)
+        addresses[index - first] = mesh.addressOf(index);
+      this.heap.write(mesh.table.address + 1 + first, addresses);
     }
-    this.#staleTables.clear();
-    this.heap.flush(limitBytes);
+    this.#staleEntries.clear();
+    this.heap.flush(limitBytes, reservedBytes);
   }
 
-  #setBlock(mesh: PooledMesh, page: number, block: Block | undefined): void {
-    const change = block ? 1 : -1;
+  #noteChange({mesh, index, dependencies}: Page, change: number): void {
     this.version++;
-    mesh.blocks[page] = block;
-    mesh.residentCount += change;
-    this.residentCount += change;
-    this.missingCount -= change;
-    for (const other of mesh.clusters.dependencies[page]) mesh.dependents[other] += change;
-    this.#staleTables.add(mesh);
+    for (const dependency of dependencies) dependency.dependents += change;
+    const [first, last] = this.#staleEntries.get(mesh) ?? [index, index];
+    this.#staleEntries.set(mesh, [Math.min(first, index), Math.max(last, index)]);
   }
 }

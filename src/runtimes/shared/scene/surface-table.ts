@@ -1,4 +1,4 @@
-import type {ClusterMesh} from '../../../clusters/format.ts';
+import type {PagedMesh} from '../../../clusters/streamed.ts';
 import type {ClusterBuilds, Span, Vector3, WorldLayout} from '../../../device/index.ts';
 import type {Heap} from '../../gpu/index.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
@@ -18,7 +18,7 @@ export class SurfaceTable {
   readonly #builds: ClusterBuilds;
   readonly #streamer: PageStreamer;
   readonly #table: Table;
-  #meshes: (ClusterMesh | undefined)[] = [];
+  #meshes: (PagedMesh | undefined)[] = [];
   #uploaded: Uint32Array = new Uint32Array(0);
   #buildVersion = 0;
 
@@ -51,7 +51,7 @@ export class SurfaceTable {
     );
     this.#builds.waitFor(this, pending);
     this.pendingCount = pending.size;
-    this.#meshes = built.map(({mesh}) => (mesh.pages.length > 0 ? mesh : undefined));
+    this.#meshes = built.map(({mesh}) => (mesh.clusterCount > 0 ? mesh : undefined));
 
     const rows = surfaces.map(({material, objectId}, slot) => {
       const mesh = this.#meshes[slot];
@@ -81,7 +81,7 @@ export class SurfaceTable {
     this.#table.free();
   }
 
-  #release(meshes: (ClusterMesh | undefined)[]): void {
+  #release(meshes: (PagedMesh | undefined)[]): void {
     for (const mesh of meshes) if (mesh) this.#streamer.meshes.release(mesh);
   }
 
