@@ -58,8 +58,7 @@ async function createMaterials(anari: ANARIDevice, {parts}: AnyModel) {
 }
 
 function createGeometry(anari: ANARIDevice, mesh: ModelMesh | StreamedMesh, name: string) {
-  if ('readPage' in mesh)
-    return anari.newGeometry('clusters' as never, {name, source: mesh} as never);
+  if ('readPage' in mesh) return anari.newGeometry('clusters', {name, source: mesh});
   return anari.newGeometry('triangle', {
     name,
     'vertex.position': mesh.positions,
