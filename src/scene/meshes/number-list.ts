@@ -1,4 +1,4 @@
-type Numbers = Float32Array | Float64Array | Uint32Array;
+export type Numbers = Float32Array | Float64Array | Uint32Array;
 
 const FIRST_CAPACITY = 64;
 

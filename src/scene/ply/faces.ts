@@ -52,23 +52,10 @@ export class FaceReader {
   }
 
   consume(run: Run): void {
-    const size = run.lengthOf(this.#properties.indices);
-    const indices = run.column(this.#properties.indices);
-    const total = run.count * size;
-    const vertexCount = this.#vertexCount;
-    for (let at = 0; at < total; at++) {
-      const vertex = indices[at];
-      if (vertex >>> 0 === vertex && vertex < vertexCount) continue;
-      const face = run.first + Math.floor(at / size);
-      throw new Error(`face ${face} names vertex ${vertex}, but there are ${vertexCount}`);
-    }
-    if (size !== 3 || this.#cornerKey.length > 0 || this.#properties.texture >= 0) {
-      this.#addPolygons(run, indices, size);
-      return;
-    }
-    const triangles = this.#trianglesOf(0);
-    const start = triangles.extend(total);
-    triangles.data.set(indices.subarray(0, total), start);
+    const {indices, texture} = this.#properties;
+    const isPlain = this.#cornerKey.length === 0 && texture < 0 && run.isInteger(indices);
+    if (isPlain && run.lengthOf(indices) === 3) this.#addTriangles(run);
+    else this.#addPolygons(run);
   }
 
   /** By `texnumber`, which is -1 for faces that have no texture. */
@@ -94,7 +81,34 @@ export class FaceReader {
     return triangles;
   }
 
-  #addPolygons(run: Run, indices: Float64Array, size: number): void {
+  #checkedIndices(run: Run): Float64Array {
+    const size = run.lengthOf(this.#properties.indices);
+    const indices = run.column(this.#properties.indices);
+    for (let at = 0; at < run.count * size; at++) {
+      const vertex = indices[at];
+      if (vertex >>> 0 === vertex && vertex < this.#vertexCount) continue;
+      const face = run.first + Math.floor(at / size);
+      throw new Error(`face ${face} names vertex ${vertex}, but there are ${this.#vertexCount}`);
+    }
+    return indices;
+  }
+
+  /** The way that most large scans take, straight from the file into the result. */
+  #addTriangles(run: Run): void {
+    const triangles = this.#trianglesOf(0);
+    const start = triangles.extend(run.count * 3);
+    const {data, length} = triangles;
+    const vertexCount = this.#vertexCount;
+    run.copy(this.#properties.indices, data, start, 3);
+    for (let at = start; at < length; at++) {
+      // A negative index has wrapped, so the error comes from the numbers as they were stored.
+      if (data[at] >= vertexCount) this.#checkedIndices(run);
+    }
+  }
+
+  #addPolygons(run: Run): void {
+    const size = run.lengthOf(this.#properties.indices);
+    const indices = this.#checkedIndices(run);
     const {positions} = this.#vertices;
     if (size > 3 && positions.length === 0) {
       throw new Error('polygons come before their vertices; save the vertices first');

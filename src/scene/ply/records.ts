@@ -1,7 +1,7 @@
 import {quote} from '../errors.ts';
 import {ByteReader} from '../input/byte-reader.ts';
 import {TextScanner} from '../input/text-scanner.ts';
-import {NumberList} from '../meshes/number-list.ts';
+import {NumberList, type Numbers} from '../meshes/number-list.ts';
 import {
   type PlyElement,
   type PlyHeader,
@@ -76,30 +76,40 @@ export class Run {
     return this.#fields[property].length;
   }
 
+  /** Whether a property is stored as integers, which in text nothing is. */
+  isInteger(property: number): boolean {
+    return this.#fields[property].kind !== FLOAT;
+  }
+
   /** `lengthOf(property)` numbers for each record, valid until the next run. */
   column(property: number): Float64Array {
     const field = this.#fields[property];
-    const {bytes, kind, length} = field;
-    const total = this.count * length;
+    const total = this.count * field.length;
     if (field.values.length < total) field.values = new Float64Array(total);
-    const {values} = field;
+    this.copy(property, field.values, 0, field.length);
+    return field.values;
+  }
+
+  /** Writes each record's numbers of a property into `target`, from `start` on and `step` apart. */
+  copy(property: number, target: Numbers, start: number, step: number): void {
+    const {bytes, kind, length, offset} = this.#fields[property];
     const view = this.#view;
     const stride = this.#stride;
     const little = this.#isLittleEndian;
+    const end = start + this.count * step;
     for (let item = 0; item < length; item++) {
-      let at = this.#start + field.offset + item * bytes;
-      let to = item;
+      let at = this.#start + offset + item * bytes;
+      let to = start + item;
       // Nearly all of a large file is one of these two, which a loop of its own reads faster.
       if (bytes === 4 && kind === FLOAT) {
-        for (; to < total; to += length, at += stride) values[to] = view.getFloat32(at, little);
+        for (; to < end; to += step, at += stride) target[to] = view.getFloat32(at, little);
       } else if (bytes === 4 && kind === SIGNED) {
-        for (; to < total; to += length, at += stride) values[to] = view.getInt32(at, little);
+        for (; to < end; to += step, at += stride) target[to] = view.getInt32(at, little);
       }
-      for (; to < total; to += length, at += stride) {
-        values[to] = readValue(view, at, bytes, kind, little);
+      for (; to < end; to += step, at += stride) {
+        target[to] = readValue(view, at, bytes, kind, little);
       }
     }
-    return values;
   }
 
   /** Moves on to the next run, of at most `most` records. False if not even one is at hand. */

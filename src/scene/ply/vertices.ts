@@ -61,16 +61,11 @@ export class VertexReader {
   }
 
   consume(run: Run): void {
-    const {count} = run;
     for (const {name, properties, list} of this.#attributes) {
       const size = COMPONENTS[name];
-      const start = list.extend(count * size);
-      const {data} = list;
-      for (let component = 0; component < properties.length; component++) {
-        const values = run.column(properties[component]);
-        for (let record = 0; record < count; record++) {
-          data[start + record * size + component] = values[record];
-        }
+      const start = list.extend(run.count * size);
+      for (const [component, property] of properties.entries()) {
+        run.copy(property, list.data, start + component, size);
       }
     }
   }
