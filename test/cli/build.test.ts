@@ -88,16 +88,16 @@ describe('a file in parts', () => {
 test('a damaged texture and unusable triangles are left out with warnings', async () => {
   const path = folderWith({
     'a.obj':
-      'mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv nan 0 0\nvt nan 0\nf 1/1 2/1 3/1\nf 1/1 2/1 4/1',
+      'mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv nan 0 0\nvt nan 0\nf 1/1 2/1 3/1\nf 1/1 2/1 4/1\nf 1/1 2/1 2/1',
     'a.mtl': 'newmtl a\nmap_Kd a.png',
     'a.png': 'not an image'
   });
   const {code, stderr} = await lumanari(path(), 'build a.obj');
   expect(code).toBe(0);
   expect(stderr).toMatch(/1 triangles with NaN.*\n.*"a.png" is left out/);
-  // Contents decide, where the name does not.
+  // The triangle with no area still counts, as it does in a frame of the source.
   const {parts} = await openModel(readFileSync(path('a.clusters')));
-  expect(parts[0].surfaces).toMatchObject([{mesh: {triangleCount: 1}}]);
+  expect(parts[0].surfaces).toMatchObject([{mesh: {triangleCount: 2}}]);
   expect(parts[0].surfaces[0].material.samplers).toEqual({});
 });
 

@@ -69,12 +69,14 @@ async function buildFile(
       progress.update('Building', builtTriangles / sourceTriangleCount);
     };
     const settings = {positionPrecision, primitiveIds, vertexIds, workers, signal, onProgress};
-    const mesh = await buildClusters(withFiniteValues(source, report), settings);
+    const usable = withFiniteValues(source, report);
+    const mesh = await buildClusters(usable, settings);
     totals.triangleCount += mesh.triangleCount;
     totals.clusterCount += mesh.clusterCount;
     totals.pageCount += mesh.pages.length;
     totals.levelCount = Math.max(totals.levelCount, mesh.levelCount);
-    return mesh;
+    // A frame counts source triangles, those that the grid collapses too, wherever they came from.
+    return {...mesh, triangleCount: usable.indices.length / 3};
   };
   const onProgress = ({stage, index, done, total}: WriteProgress) => {
     if (stage === 'write') progress.update('Writing', done / total);
