@@ -5,6 +5,7 @@ import {checkShape, type EncodingOptions, type SourceMesh} from '../clusters/sou
 import {buildInBatch, isSmall} from './batches.ts';
 import type {MeshOrder} from './jobs.ts';
 import {type PoolOptions, reportFallback, runJob, workerCountOf} from './pool.ts';
+import {untilAborted} from './signals.ts';
 import {inSlices} from './slices.ts';
 
 export interface BuildOptions extends EncodingOptions, PoolOptions {
@@ -60,24 +61,6 @@ async function buildLarge(order: MeshOrder, control: BuildOptions): Promise<Clus
     failure.abort(error);
     throw error;
   }
-}
-
-/** One listener a signal, however many builds share it. */
-const abortions = new WeakMap<AbortSignal, Set<(reason: unknown) => void>>();
-
-function untilAborted<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result> {
-  if (!signal) return work;
-  const waiting = abortions.get(signal) ?? new Set();
-  if (!abortions.has(signal)) {
-    abortions.set(signal, waiting);
-    signal.addEventListener('abort', () => {
-      for (const reject of waiting) reject(signal.reason);
-    });
-  }
-  return new Promise((resolve, reject) => {
-    waiting.add(reject);
-    work.then(resolve, reject).finally(() => waiting.delete(reject));
-  });
 }
 
 /**

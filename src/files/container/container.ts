@@ -1,5 +1,5 @@
+import {eitherSignal, untilAborted} from '../../building/signals.ts';
 import {ClusterFileError, messageOf} from '../errors.ts';
-import {eitherSignal, untilAborted} from '../signals.ts';
 import {concatenate} from '../sources/byte-source.ts';
 import {type Parts, readHeader} from '../sources/parts.ts';
 import {type Extent, unseal} from './block.ts';

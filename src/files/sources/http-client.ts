@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import pRetry from 'p-retry';
+import {onAbort} from '../../building/signals.ts';
 import {ClusterFileError, messageOf} from '../errors.ts';
-import {onAbort} from '../signals.ts';
 
 export interface HttpOptions {
   /** Sent with each request. Across origins, most headers need the host to answer a preflight. */

@@ -1,5 +1,6 @@
+import {nextTask} from '#platform/workers';
+import {onAbort} from '../../building/signals.ts';
 import {ClusterFileError} from '../errors.ts';
-import {onAbort} from '../signals.ts';
 import type {ByteSource} from './byte-source.ts';
 import {displayUrl, type HttpClient, type Reply, STATUS} from './http-client.ts';
 import {type PendingRead, PendingReads} from './pending-reads.ts';
@@ -58,7 +59,7 @@ export class HttpSource implements ByteSource {
     if (length === 0) return new Uint8Array(0);
     const bytes = this.#pending.wait(offset, offset + length, signal);
     // Reads that are made in the same task get the chance to share a request.
-    this.#gathering ??= new Promise(resolve => setTimeout(resolve)).then(() => {
+    this.#gathering ??= nextTask().then(() => {
       this.#gathering = undefined;
       this.#schedule();
     });

@@ -2,10 +2,10 @@
 
 import pMap from 'p-map';
 import {fileSource, locate} from '#platform/byte-files';
+import {untilAborted} from '../../building/signals.ts';
 import {decodeHeader, HEADER_BYTES, type Header, partCountOf} from '../container/header.ts';
 import {partName} from '../container/part-names.ts';
 import {ClusterFileError} from '../errors.ts';
-import {untilAborted} from '../signals.ts';
 import {type ByteSource, blobSource, localUrlSource, memorySource} from './byte-source.ts';
 import {HttpClient, type HttpOptions} from './http-client.ts';
 import {HttpSource} from './http-source.ts';

@@ -1,4 +1,4 @@
-import {onAbort} from '../signals.ts';
+import {onAbort} from '../../building/signals.ts';
 
 export interface PendingRead {
   start: number;

@@ -1,4 +1,4 @@
-// One long-lived signal, a file's or an application's, may have thousands of reads waiting on it.
+// One long-lived signal, a file's or an application's, may have thousands of waiters.
 // Listeners of their own would trip Node's leak warning, and `AbortSignal.any` leaks in Node 20.
 
 const watchers = new WeakMap<AbortSignal, Set<() => void>>();
