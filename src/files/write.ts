@@ -113,7 +113,8 @@ function bytesOf(assets: readonly Asset[]): number {
 }
 
 /**
- * Compresses a model and writes it as a `.clusters` file. The same input gives the same bytes.
+ * Compresses a model and writes it as a `.clusters` file. Nothing reaches the sink until all is
+ * compressed, so that the coarse data of the whole model can come first.
  *
  * @example
  * const handle = await showSaveFilePicker({suggestedName: 'statue.clusters'});

@@ -12,7 +12,7 @@ import {PackedCluster} from './unpack.ts';
 
 export type {PagePlace};
 
-/** No page has more records, and each dependency is there for one of them or for a parent's. */
+/** Far more than the parents of a page's groups can be spread over. */
 const MAX_DEPENDENCIES = PAGE_WORDS;
 
 /** Made on first use. The page has room for a cluster that overruns it, which is then refused. */

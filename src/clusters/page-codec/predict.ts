@@ -88,11 +88,14 @@ function sumFaceNormals({data, stride, first, count}: PageVertices, triangles: U
     const b = (first + triangles[corner + 1]) * stride;
     const c = (first + triangles[corner + 2]) * stride;
     findNormal(data, a, b, c);
+    const x = normal[0];
+    const y = normal[1];
+    const z = normal[2];
     for (let own = corner; own < corner + 3; own++) {
       const at = 3 * triangles[own];
-      normalSums[at] += normal[0];
-      normalSums[at + 1] += normal[1];
-      normalSums[at + 2] += normal[2];
+      normalSums[at] += x;
+      normalSums[at + 1] += y;
+      normalSums[at + 2] += z;
     }
   }
 }
