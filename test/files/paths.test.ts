@@ -1,4 +1,5 @@
 import {execFile} from 'node:child_process';
+import {readFileSync} from 'node:fs';
 import {mkdtemp, readdir, rm, writeFile} from 'node:fs/promises';
 import {tmpdir} from 'node:os';
 import {basename, join} from 'node:path';
@@ -28,17 +29,15 @@ test('a saved file opens by its path or its URL, with its parts', async () => {
 });
 
 test('the old file stands whole until the new one does, and then only its parts go', async () => {
-  await saveClusters(first, path, {maxPartBytes: 10_000});
+  const before = await saveClusters(first, path, {maxPartBytes: 10_000});
   await writeFile(`${path}.backup.1`, '');
   const old = await openClusters(path);
-  const checks = [];
-  const saving = saveClusters(second, path, {
-    maxPartBytes: 30_000,
-    onProgress: ({stage}) => stage === 'write' && checks.push(openClusters(path))
-  });
-  const {paths} = await saving;
-  expect((await checks[0]).meshes[1].root).toEqual(first.meshes[1].pages[0]);
-  await Promise.allSettled(checks);
+  let standing;
+  const onProgress = () => {
+    standing = before.paths.map(part => readFileSync(part));
+  };
+  const {paths} = await saveClusters(second, path, {maxPartBytes: 30_000, onProgress});
+  expect(await isWhole(await openClusters(standing), first)).toBe(true);
 
   const names = [...paths, `${path}.backup.1`].map(part => basename(part));
   expect((await readdir(folder)).sort()).toEqual(names.sort());
