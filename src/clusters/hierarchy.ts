@@ -22,6 +22,8 @@ export type Branch = {
   level: number;
   /** Steps down to its deepest cluster. */
   depth: number;
+  /** Whether all its groups are of one level. */
+  isOneLevel: boolean;
 } & ({group: EncodedGroup} | {children: Branch[]});
 
 /** Larger than any tolerance, and still finite after it is projected. */
@@ -35,7 +37,8 @@ function nodeOf(children: Branch[]): Branch {
     sphere: enclosingSphere(children.map(({sphere}) => sphere)),
     error: Math.max(...children.map(({error}) => error)) * ROUNDING_MARGIN,
     level: Math.max(...children.map(({level}) => level)),
-    depth: 1 + Math.max(...children.map(({depth}) => depth))
+    depth: 1 + Math.max(...children.map(({depth}) => depth)),
+    isOneLevel: children.every(({isOneLevel, level}) => isOneLevel && level === children[0].level)
   };
 }
 
@@ -61,7 +64,7 @@ export function* buildHierarchy(groups: readonly EncodedGroup[]): Steps<Branch> 
     // The root cluster's own test opens the top group. A second test could round the other way.
     const error = group === groups.at(-1) ? ALWAYS_REFINED : group.error;
     levels[level] ??= [];
-    levels[level].push({group, box, sphere, error, level, depth: 1});
+    levels[level].push({group, box, sphere, error, level, depth: 1, isOneLevel: true});
   }
 
   // The coarse levels have shallow subtrees, so they are the ones to push down.

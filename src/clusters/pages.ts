@@ -12,9 +12,21 @@ interface Address {
 
 const NO_WORDS = new Uint32Array(0);
 
+/** A branch whose record has its place, but is not written yet. */
+interface Placed {
+  branch: Branch;
+  home: Address;
+}
+
+/** A level of this depth has at most eight groups, which any view of it needs nearly all of. */
+const SMALL_LEVEL_DEPTH = 2;
+
 /**
- * Lays a hierarchy out depth first, from coarse to fine. So all that must be resident before a
- * group, which is its parents and the nodes that lead to it, comes before it.
+ * Lays a hierarchy out from coarse to fine, each level's nodes before its groups. So all that must
+ * be resident before a group, which is its parents and the nodes that lead to it, comes before it.
+ *
+ * A page depends on all that anything in it depends on. Nodes among the groups would chain each
+ * page to the one before, so those of a large level have pages of their own, breadth first.
  */
 class PageWriter {
   readonly pages: Uint32Array[] = [];
@@ -35,11 +47,25 @@ class PageWriter {
     this.#placeGroup(root);
     this.#closePage();
     if (!top) return;
-    yield* this.#writeBranch(top, {page: ROOT_PAGE, offset: RECORD.words});
+    const home = {page: ROOT_PAGE, offset: RECORD.words};
+    for (const level of yield* this.#writeNodes(
+      {branch: top, home},
+      ({isOneLevel}) => isOneLevel
+    )) {
+      const isLarge = level.branch.depth > SMALL_LEVEL_DEPTH;
+      if (isLarge) this.#closePage();
+      const groups = yield* this.#writeNodes(level, branch => 'group' in branch);
+      if (isLarge) this.#closePage();
+      for (const group of groups) {
+        this.#writeBranch(group);
+        yield;
+      }
+    }
     this.#closePage();
   }
 
   #closePage(): void {
+    if (this.#length === 0) return;
     this.pages[this.pages.length - 1] = this.#draft.slice(0, this.#length);
     this.#draft.fill(0, 0, this.#length);
     this.#length = 0;
@@ -55,7 +81,22 @@ class PageWriter {
     return {page: this.pages.length - 1, offset: this.#length - length};
   }
 
-  *#writeBranch(branch: Branch, home: Address): Steps {
+  /** Writes the nodes from `top` down, and returns the branches where it stopped, in the tree's order. */
+  *#writeNodes(top: Placed, stopsAt: (branch: Branch) => boolean): Steps<Placed[]> {
+    let front = [top];
+    while (!front.every(({branch}) => stopsAt(branch))) {
+      const next: Placed[] = [];
+      for (const placed of front) {
+        next.push(...(stopsAt(placed.branch) ? [placed] : this.#writeBranch(placed)));
+        yield;
+      }
+      front = next;
+    }
+    return front;
+  }
+
+  /** Places what a branch leads to, and returns the branches among that. */
+  #writeBranch({branch, home}: Placed): Placed[] {
     const {box, sphere, error, level} = branch;
     const isGroup = 'group' in branch;
     const count = isGroup ? branch.group.sources.length : branch.children.length;
@@ -77,10 +118,10 @@ class PageWriter {
       positionWidths: 0,
       streams: 0
     });
-    yield;
-    for (const [index, child] of isGroup ? [] : branch.children.entries()) {
-      yield* this.#writeBranch(child, {page, offset: offset + index * RECORD.words});
-    }
+    return (isGroup ? [] : branch.children).map((child, index) => ({
+      branch: child,
+      home: {page, offset: offset + index * RECORD.words}
+    }));
   }
 
   #placeGroup(group: EncodedGroup): Address {

@@ -19,7 +19,7 @@ test.each([
   checkWatertight(mesh, 1, 2);
 });
 
-test('a mesh of three stages has full clusters, halving levels and no crack', async () => {
+test('a mesh of three stages has full clusters, halving levels, no crack and local pages', async () => {
   const mesh = await buildClusters(torus(700, 320), HERE);
   let finer = mesh.triangleCount;
   for (let level = 1; level <= 8; level++) {
@@ -33,6 +33,10 @@ test('a mesh of three stages has full clusters, halving levels and no crack', as
   const coarse = selectCut(mesh, ({error, step}) => error * step > 0.01);
   expect(coarse.reduce((sum, record) => sum + record.count, 0)).toBeLessThan(4000);
   checkWatertight(mesh, 2, 1);
+
+  const needed = new Set([mesh.pages.length - 1]);
+  for (const page of needed) for (const other of mesh.dependencies[page]) needed.add(other);
+  expect(needed.size).toBeLessThan(mesh.pages.length / 3);
 });
 
 test.each([
