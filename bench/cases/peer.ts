@@ -36,6 +36,11 @@ function compare(ourPicture: Picture, theirPicture: Picture): Check[] {
   ];
 }
 
+const WAYS = [
+  ['frames back to back', 'queuedMilliseconds'],
+  ['one frame at a time', 'wallMilliseconds']
+] as const;
+
 export const peer: Case = {
   description: 'The small dragon field, beside three.js',
   async *run(session) {
@@ -57,13 +62,15 @@ export const peer: Case = {
     const setup = {work: `Field ${size}`, anari, scene, size, parameters};
     for await (const ours of measureField(session, setup)) {
       yield ours;
-      yield {
-        work: `${ours.work}, against ${three.name}`,
-        value: times.wallMilliseconds / ours.times.wallMilliseconds,
-        unit: 'times faster',
-        bar: '50 times',
-        checks: compare(ours.pixels, pixels)
-      };
+      for (const [way, measure] of WAYS) {
+        yield {
+          work: `${ours.work}, against ${three.name}, ${way}`,
+          value: Number(times[measure]) / Number(ours.times[measure]),
+          unit: 'times faster',
+          bar: '50 times',
+          checks: compare(ours.pixels, pixels)
+        };
+      }
     }
   }
 };

@@ -86,10 +86,16 @@ export async function timeFrames(
   viewpoint: Viewpoint,
   {frames, warmUp}: Options
 ): Promise<FrameTimes> {
-  const path = orbit(viewpoint, warmUp + 2 * frames);
-  for (const each of path.splice(0, warmUp)) await drawDrained(timed, each);
+  const path = orbit(viewpoint, 2 * warmUp + 3 * frames);
+  const drawEach = async (renderer: Timed, count: number) => {
+    const samples = [];
+    for (const each of path.splice(0, count)) samples.push(await drawDrained(renderer, each));
+    return mediansOf(samples);
+  };
+  await drawQueued(timed, path.splice(0, warmUp));
+  await drawEach(timed, warmUp);
   const queuedMilliseconds = await drawQueued(timed, path.splice(0, frames));
-  const samples = [];
-  for (const each of path) samples.push(await drawDrained(timed, each));
-  return {...mediansOf(samples), queuedMilliseconds};
+  // Reading statistics is work that the peers do not do, so it has frames of its own.
+  const clock = await drawEach({...timed, readStatistics: undefined}, frames);
+  return {...(await drawEach(timed, frames)), ...clock, queuedMilliseconds};
 }
