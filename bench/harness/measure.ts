@@ -1,7 +1,8 @@
 import type {Framebuffer} from '@luma.gl/core';
 import type {ANARIDevice, ANARIFrame} from 'lumanari';
+import {loadScene, type ModelSource} from 'lumanari/scene';
 import type {Picture} from '../../examples/png.ts';
-import {FOVY, type Scene, SKY} from '../../examples/scenes/field.ts';
+import {FOVY, type Scene, SKY, SUN} from '../../examples/scenes/field.ts';
 import type {FrameTimes, Result} from './case.ts';
 import {checkField} from './checks.ts';
 import type {Parameters} from './options.ts';
@@ -23,6 +24,12 @@ export interface FieldSetup extends Setup {
 }
 
 export type FieldResult = Result & {times: FrameTimes; pixels: Picture};
+
+export async function loadSunlit(anari: ANARIDevice, source: ModelSource) {
+  const scene = await loadScene(anari, source);
+  scene.world.setParameter('light', [anari.newLight('directional', SUN)]).commitParameters();
+  return scene;
+}
 
 /** A frame of the benchmark's size, and the handle by which the clock drives it. */
 export function newTimedFrame(

@@ -49,7 +49,10 @@ export class Session {
 
   /** Returns the file's name in the output folder. */
   async savePicture(work: string, picture: Picture): Promise<string> {
-    const name = `${work.toLowerCase().replaceAll(/[^a-z0-9]+/g, '-')}.png`;
+    const name = `${work
+      .toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.join('-')}.png`;
     await writePng(join(this.options.out, name), picture);
     return name;
   }

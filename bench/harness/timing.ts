@@ -20,6 +20,8 @@ interface Sample {
   statistics: GpuStatistics | undefined;
 }
 
+/** The pace of a display, for cases in which streaming needs real time to pass. */
+export const FRAME_MILLISECONDS = 1000 / 60;
 const RADIANS_A_FRAME = 0.002;
 
 export function median(values: number[]): number {

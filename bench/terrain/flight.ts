@@ -1,22 +1,18 @@
 import {setTimeout as sleep} from 'node:timers/promises';
-import {loadScene} from 'lumanari/scene';
-import {SUN} from '../../examples/scenes/field.ts';
 import type {Result} from '../harness/case.ts';
 import {pixelsOverSquare} from '../harness/checks.ts';
-import {newTimedFrame} from '../harness/measure.ts';
+import {loadSunlit, newTimedFrame} from '../harness/measure.ts';
 import type {Session} from '../harness/session.ts';
-import {drawDrained, mediansOf} from '../harness/timing.ts';
+import {drawDrained, FRAME_MILLISECONDS, mediansOf} from '../harness/timing.ts';
 import type {Terrain} from './terrain.ts';
 
 const MEBIBYTE = 2 ** 20;
-const FRAME_MILLISECONDS = 1000 / 60;
 
 /** Opens the file anew, so that each flight starts with nothing but the roots. */
 async function takeOff(session: Session, terrain: Terrain, file: string) {
   const {flightFrames, pool} = session.options;
   const anari = await session.device();
-  const {world} = await loadScene(anari, file);
-  world.setParameter('light', [anari.newLight('directional', SUN)]).commitParameters();
+  const {world} = await loadSunlit(anari, file);
   const path = terrain.flight(flightFrames);
   const scene = {world, viewpoint: path[0]};
   const parameters = {geometryBudgetBytes: pool * MEBIBYTE};

@@ -106,7 +106,7 @@ export function useVite(mode: 'development' | 'production', getConfig) {
 }
 
 /** Waits until the viewer has drawn all that it has been asked to, at its final detail. */
-export async function settled(page) {
+async function settled(page) {
   await page.evaluate(
     () => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
   );
@@ -114,9 +114,9 @@ export async function settled(page) {
   expect(await page.locator('.failed #message').allTextContents()).toEqual([]);
 }
 
-/** What the canvas shows once settled, which is also saved in output/browser. */
-export async function screenshot(page, name) {
-  await settled(page);
+/** What the canvas shows, by default once settled. It is also saved in output/browser. */
+export async function screenshot(page, name, {isSettled = true} = {}) {
+  if (isSettled) await settled(page);
   const path = `output/browser/${name}.png`;
   const style = 'body > :not(canvas) {visibility: hidden}';
   const {data, width, height, channels} = decode(await page.screenshot({path, style}));
@@ -125,6 +125,3 @@ export async function screenshot(page, name) {
   ]);
   return {width, height, pixels, at: (x, y) => pixels[y * width + x]};
 }
-
-/** A figure of the viewer's card. */
-export const rowOf = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {describeInChromium, rowOf, screenshot, useVite, VIEWER} from './browser.ts';
+import {describeInChromium, screenshot, useVite, VIEWER} from './browser.ts';
 
 /** An upright square in the plane z = 0, with a colour at all of its corners. */
 function squarePly([red, green, blue]) {
@@ -54,6 +54,7 @@ function expectColor(pixel, linear) {
   }
 }
 
+const rowOf = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
 const controlOf = (page, label) =>
   page.locator('.tp-lblv', {hasText: label}).locator('select, input');
 
