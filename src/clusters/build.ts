@@ -30,7 +30,8 @@ export const EMPTY_MESH: ClusterMesh = {
   depth: 0,
   clusterCount: 0,
   levelCount: 0,
-  triangleCount: 0
+  triangleCount: 0,
+  sourceTriangleCount: 0
 };
 
 /** Until `mesh` is set: pass every chunk through `reduceChunk`, and the results to `advance`. */
@@ -38,6 +39,7 @@ export class StagedBuild {
   mesh: ClusterMesh | undefined;
   stage = 0;
   readonly #encoding: Encoding;
+  readonly #sourceTriangleCount: number;
   readonly #groups: EncodedGroup[] = [];
   #division: Division;
   #chunkSize = CHUNK_CLUSTERS;
@@ -48,10 +50,12 @@ export class StagedBuild {
   static *begin(source: SourceMesh, options: EncodingOptions): Steps<StagedBuild> {
     checkShape(source, options);
     const encoding = yield* survey(source, options);
-    return new StagedBuild(encoding, yield* divideSource(source, encoding.grid));
+    const division = yield* divideSource(source, encoding.grid);
+    return new StagedBuild(encoding, division, source.indices.length / 3);
   }
 
-  private constructor(encoding: Encoding, division: Division) {
+  private constructor(encoding: Encoding, division: Division, sourceTriangleCount: number) {
+    this.#sourceTriangleCount = sourceTriangleCount;
     this.#encoding = encoding;
     this.#division = division;
   }
@@ -90,9 +94,11 @@ export class StagedBuild {
 
   *#assemble(root: EncodedGroup | undefined): Steps<ClusterMesh> {
     const {grid} = this.#encoding;
-    if (!root) return {...structuredClone(EMPTY_MESH), ...grid};
+    const sourceTriangleCount = this.#sourceTriangleCount;
+    if (!root) return {...structuredClone(EMPTY_MESH), ...grid, sourceTriangleCount};
     return {
       ...grid,
+      sourceTriangleCount,
       ...(yield* writePages(root, this.#groups, grid.step)),
       clusterCount: this.#groups.reduce((sum, {sources}) => sum + sources.length, 1),
       levelCount: root.level + 1,

@@ -76,4 +76,6 @@ export interface ClusterMesh {
   levelCount: number;
   /** Triangles at full detail. Those that the grid collapses are left out. */
   triangleCount: number;
+  /** Of the mesh that it was built from, which is what a frame counts. */
+  sourceTriangleCount: number;
 }

@@ -196,7 +196,7 @@ export class ClusterBuilds {
 
   #keep(geometry: ANARIGeometry, mesh: TriangleMesh, clusters: ClusterMesh): void {
     this.#built.set(mesh, clusters);
-    const collapsed = mesh.indices.length / 3 - clusters.triangleCount;
+    const collapsed = clusters.sourceTriangleCount - clusters.triangleCount;
     if (collapsed === 0) return;
     const message = `${geometry}: ${collapsed} triangles with no area on its grid are skipped.`;
     this.#report({severity: 'info', message, object: geometry});

@@ -64,7 +64,7 @@ export function isClustersState(state: GeometryState): state is ClustersState {
 
 function stateOf(streamed: StreamedMesh | undefined, opening?: Opening): ClustersState {
   const bounds = streamed?.bounds ?? null;
-  const triangleCount = streamed?.triangleCount ?? 0;
+  const triangleCount = streamed?.sourceTriangleCount ?? 0;
   return {
     mesh: NO_TRIANGLES,
     meshBounds: null,

@@ -27,7 +27,8 @@ const mesh = v.object({
   depth: upTo(DEEPEST_HIERARCHY),
   clusterCount: positiveCount,
   levelCount: positiveCount,
-  triangleCount: count
+  triangleCount: count,
+  sourceTriangleCount: count
 });
 
 const image = v.object({

@@ -44,7 +44,7 @@ export async function encodeMesh(
   pool: PoolOptions,
   onProgress: (done: number, total: number) => void
 ): Promise<EncodedMesh> {
-  const {pages, dependencies, origin, step, depth, clusterCount, levelCount, triangleCount} = mesh;
+  const {pages, dependencies, origin, step, depth, clusterCount, levelCount} = mesh;
   const pageCount = pages.length;
   const jobCount = Math.ceil((pageCount - 1) / PAGES_A_JOB);
   const workers = jobCount > 1 ? workerCountOf(pool) : 0;
@@ -65,7 +65,8 @@ export async function encodeMesh(
   const concurrency = 2 * workers + 1;
   const blocks = await pMap(Array.from({length: jobCount}), encode, {concurrency});
   if (jobCount === 0) onProgress(done, pageCount);
-  const counts = {pageCount, depth, clusterCount, levelCount, triangleCount};
+  const {triangleCount, sourceTriangleCount} = mesh;
+  const counts = {pageCount, depth, clusterCount, levelCount, triangleCount, sourceTriangleCount};
   return {
     entry: {origin: [...origin], step, box: fullDetailBox(mesh), ...counts},
     root: pages[ROOT_PAGE],

@@ -95,6 +95,14 @@ describeOnBothDevices('streamed geometry', context => {
     expect(messages('warning') + messages('error')).toBe('');
   });
 
+  test("counts the source's triangles, those that the grid collapses too", async () => {
+    const {positions, indices} = blob(8);
+    const mesh = await buildClusters({positions, indices}, {positionPrecision: 0.5});
+    expect(mesh.triangleCount).toBeLessThan(indices.length / 3);
+    const frame = streamedFrame(await encodeClusters({meshes: [mesh]}));
+    expect((await frame.settle()).triangleCount).toBe(indices.length / 3);
+  });
+
   test('reads only what the view needs', async () => {
     const read = new Set();
     const frame = streamedFrame(

@@ -69,14 +69,12 @@ async function buildFile(
       progress.update('Building', builtTriangles / sourceTriangleCount);
     };
     const settings = {positionPrecision, primitiveIds, vertexIds, workers, signal, onProgress};
-    const usable = withFiniteValues(source, report);
-    const mesh = await buildClusters(usable, settings);
+    const mesh = await buildClusters(withFiniteValues(source, report), settings);
     totals.triangleCount += mesh.triangleCount;
     totals.clusterCount += mesh.clusterCount;
     totals.pageCount += mesh.pages.length;
     totals.levelCount = Math.max(totals.levelCount, mesh.levelCount);
-    // A frame counts source triangles, those that the grid collapses too, wherever they came from.
-    return {...mesh, triangleCount: usable.indices.length / 3};
+    return mesh;
   };
   const onProgress = ({stage, index, done, total}: WriteProgress) => {
     if (stage === 'write') progress.update('Writing', done / total);
