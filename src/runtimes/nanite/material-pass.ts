@@ -1,4 +1,5 @@
 import {materialsWgsl} from '../../wgsl/nanite/materials.ts';
+import {seamsWgsl} from '../../wgsl/nanite/seams.ts';
 import {bind, type Gpu, kernel, type Passes} from '../gpu/index.ts';
 import {
   type GBuffer,
@@ -6,6 +7,7 @@ import {
   gBufferWriteBindings,
   materialSource,
   type SceneTables,
+  screenTriangleWgsl,
   type TextureStore,
   TileRequests,
   textureBindings,
@@ -35,7 +37,14 @@ export class MaterialPass {
         ...tileRequestBindings,
         ...gBufferWriteBindings
       },
-      source: [visibleClusterSource, materialSource, gBufferSource, materialsWgsl]
+      source: [
+        visibleClusterSource,
+        materialSource,
+        gBufferSource,
+        screenTriangleWgsl,
+        seamsWgsl,
+        materialsWgsl
+      ]
     });
   }
 

@@ -18,6 +18,11 @@ fn depthKey(depth: f32, placement: u32) -> u32 {
   return ((bits - SMALLEST_DEPTH_BITS) << TIE_BITS) | (placement & TIE_MASK);
 }
 
+// About 0 for an empty pixel.
+fn depthOf(key: u32) -> f32 {
+  return bitcast<f32>((key >> TIE_BITS) + SMALLEST_DEPTH_BITS);
+}
+
 fn packPayload(visibleIndex: u32, triangle: u32) -> u32 {
   return (visibleIndex << TRIANGLE_BITS) | triangle;
 }

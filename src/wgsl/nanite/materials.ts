@@ -13,7 +13,7 @@ fn resolveMaterials(@builtin(global_invocation_id) thread: vec3u) {
   if any(pixel >= view.size) {
     return;
   }
-  let winner = pixels[pixel.y * view.size.x + pixel.x];
+  let winner = seamlessWinnerAt(view, vec2i(pixel));
   if winner.key == 0u {
     storePixel(pixel, PixelTexels(), PixelIds(NO_ID, NO_ID, NO_ID, NO_ID));
     return;
