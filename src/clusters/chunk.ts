@@ -8,8 +8,9 @@ import type {Steps} from './steps.ts';
 import type {Encoding} from './survey.ts';
 
 /** Small enough to stay in a core's cache and to keep many cores busy on a mesh of a million. */
-export const CHUNK_CLUSTERS = 256;
-export const CHUNK_TRIANGLES = CHUNK_CLUSTERS * MAX_CLUSTER_TRIANGLES;
+export const CHUNK_TRIANGLES = 256 * MAX_CLUSTER_TRIANGLES;
+/** Later chunks are larger: they are few, and their ragged borders cost more quality. */
+export const CHUNK_CLUSTERS = 512;
 
 /** A cluster between two chunks, which holds its vertices' rows in place of their numbers. */
 export interface LooseCluster extends Omit<Cluster, 'vertices'> {

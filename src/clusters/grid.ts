@@ -21,7 +21,7 @@ const SMALLEST_SCAN = 100_000;
 const SAMPLES = 4096;
 /** A mesh with this share of its area facing exactly one way has flat, made faces. */
 const FLAT_SHARE = 0.02;
-/** Tessellated CAD has slivers; a scan's longest edges stay within this factor of its median. */
+/** Tessellated CAD has slivers; a scan's edges, but for a few, stay within this factor of its median. */
 const SCAN_EDGE_SPREAD = 12;
 
 export function powerOfTwoBelow(value: number): number {
@@ -85,6 +85,7 @@ function* defaultStep(mesh: SourceMesh, extent: number): Steps<number> {
   const isScan =
     triangleCount >= SMALLEST_SCAN &&
     edges[Math.floor(edges.length * 0.99)] < SCAN_EDGE_SPREAD * median &&
+    edges[Math.floor(edges.length * 0.2)] > median / SCAN_EDGE_SPREAD &&
     !hasFlatFaces(mesh, triangles);
   return Math.min(median / STEPS_PER_EDGE, isScan ? Infinity : extent / FINE_STEPS);
 }

@@ -40,20 +40,6 @@ export class PatchCutter {
     return this.#finish(indices, primitives);
   }
 
-  ofTriangles(mesh: Pick<Patch, 'indices' | 'primitives'>, triangles: Uint32Array): Patch {
-    const indices = new Uint32Array(triangles.length * 3);
-    const primitives = new Uint32Array(triangles.length);
-    const {indices: corners, primitives: ids} = mesh;
-    for (let index = 0; index < triangles.length; index++) {
-      const triangle = triangles[index];
-      primitives[index] = ids[triangle];
-      indices[index * 3] = this.#localOf(corners[triangle * 3]);
-      indices[index * 3 + 1] = this.#localOf(corners[triangle * 3 + 1]);
-      indices[index * 3 + 2] = this.#localOf(corners[triangle * 3 + 2]);
-    }
-    return this.#finish(indices, primitives);
-  }
-
   #addCluster({vertices, triangles}: Cluster, indices: Uint32Array, start: number): void {
     for (let at = 0; at < vertices.length; at++) patchVertexOf[at] = this.#localOf(vertices[at]);
     for (let at = 0; at < triangles.length; at++)

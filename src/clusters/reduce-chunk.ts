@@ -1,4 +1,3 @@
-import {MeshoptClusterizer} from 'meshoptimizer/clusterizer';
 import {MeshoptSimplifier} from 'meshoptimizer/simplifier';
 import type {Chunk, LooseCluster, ReducedChunk} from './chunk.ts';
 import {type Cluster, triangleCountOf} from './cluster.ts';
@@ -8,17 +7,14 @@ import {largestClusterWords} from './encode-cluster.ts';
 import {encodeGroup, encodeRoot} from './encode-group.ts';
 import {PAGE_WORDS} from './format.ts';
 import {quantize, type SourcePart} from './quantize.ts';
-import {splitMesh} from './split.ts';
+import {splitTriangles} from './split.ts';
 import {type Topology, topologyOf} from './topology.ts';
 import {type VertexStream, VertexTable} from './vertex-table.ts';
 
 const MAX_GROUP_CLUSTERS = 24;
 
 /** Resolves once meshoptimizer's WebAssembly has loaded. */
-export const builderReady: Promise<unknown> = Promise.all([
-  MeshoptClusterizer.ready,
-  MeshoptSimplifier.ready
-]);
+export const builderReady: Promise<unknown> = MeshoptSimplifier.ready;
 
 /** Welds equal vertices, drops the triangles that the grid has collapsed, and splits the rest. */
 function clustersOfSource(part: SourcePart, {vertices, sites, twins}: Topology): Cluster[] {
@@ -35,7 +31,10 @@ function clustersOfSource(part: SourcePart, {vertices, sites, twins}: Topology):
     indices[kept * 3 + 2] = twins[c];
     primitives[kept++] = part.primitiveIds[triangle];
   }
-  return splitMesh({indices: indices.subarray(0, kept * 3), primitives}, vertices);
+  return splitTriangles(
+    {vertices: twins, indices: indices.subarray(0, kept * 3), primitives},
+    vertices
+  );
 }
 
 function tableOfLoose(clusters: LooseCluster[], streams: VertexStream[]): VertexTable {

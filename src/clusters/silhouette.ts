@@ -25,25 +25,35 @@ export function spreadViewpoints(count: number): Viewpoint[] {
   });
 }
 
-/** Projects positions on an axis, stretched to fill the bitmap. Returns the size of a pixel. */
-function project(positions: Float32Array, axis: Direction, target: Float32Array): number {
+/** Projects positions on an axis, and widens `range` to hold them. */
+function projectInto(
+  positions: Float32Array,
+  axis: Direction,
+  target: Float32Array,
+  range: Float32Array
+): void {
   const x = axis[0];
   const y = axis[1];
   const z = axis[2];
-  let min = Infinity;
-  let max = -Infinity;
   for (let vertex = 0; vertex < target.length; vertex++) {
-    const value =
+    target[vertex] =
       positions[vertex * 3] * x + positions[vertex * 3 + 1] * y + positions[vertex * 3 + 2] * z;
-    target[vertex] = value;
-    if (value < min) min = value;
-    if (value > max) max = value;
+    if (target[vertex] < range[0]) range[0] = target[vertex];
+    if (target[vertex] > range[1]) range[1] = target[vertex];
   }
-  const pixel = (max - min) / RESOLUTION;
-  const scale = 1 / (pixel || 1);
-  for (let vertex = 0; vertex < target.length; vertex++) {
-    target[vertex] = Math.min(Math.max((target[vertex] - min) * scale, 0), RESOLUTION);
-  }
+}
+
+function rescale(values: Float32Array, min: number, scale: number): void {
+  for (let at = 0; at < values.length; at++) values[at] = (values[at] - min) * scale;
+}
+
+/** Projects positions on an axis, stretched to fill the bitmap. Returns the size of a pixel. */
+function project(positions: Float32Array, axis: Direction, target: Float32Array): number {
+  // Each loop has a function of its own: V8 kept discarding the code of one that had both.
+  const range = Float32Array.of(Infinity, -Infinity);
+  projectInto(positions, axis, target, range);
+  const pixel = (range[1] - range[0]) / RESOLUTION;
+  rescale(target, range[0], 1 / (pixel || 1));
   return pixel;
 }
 

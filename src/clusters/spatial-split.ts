@@ -1,18 +1,29 @@
 import type {Steps} from './steps.ts';
 
-function longestAxis(points: Float32Array, start: number, end: number): number {
-  let longest = 0;
-  let longestExtent = -1;
+/** About this many points decide an axis. */
+const AXIS_SAMPLES = 64;
+
+/** The axis along which the points have the most variance. */
+function widestAxis(points: Float32Array, start: number, end: number): number {
+  const stride = 3 * (Math.floor((end - start) / AXIS_SAMPLES) | 1);
+  let widest = 0;
+  let greatestSpread = -1;
   for (let axis = 0; axis < 3; axis++) {
-    let min = Infinity;
-    let max = -Infinity;
-    for (let at = start * 3 + axis; at < end * 3; at += 3) {
-      if (points[at] < min) min = points[at];
-      if (points[at] > max) max = points[at];
+    let count = 0;
+    let sum = 0;
+    let squares = 0;
+    for (let at = start * 3 + axis; at < end * 3; at += stride) {
+      const offset = points[at] - points[start * 3 + axis];
+      count++;
+      sum += offset;
+      squares += offset * offset;
     }
-    if (max - min > longestExtent) [longest, longestExtent] = [axis, max - min];
+    const spread = squares - (sum * sum) / count;
+    if (spread <= greatestSpread) continue;
+    widest = axis;
+    greatestSpread = spread;
   }
-  return longest;
+  return widest;
 }
 
 export function countingTo(count: number): Uint32Array {
@@ -56,10 +67,9 @@ function select(
  * Divides points into the fewest compact parts of at most `maxSize`, by median splits.
  * Neighbouring parts come one after another. `points` is reordered.
  *
- * @param granule All parts but the last hold a multiple of this, which must divide `maxSize`.
  * @returns The indices of each part's points.
  */
-export function splitSpatially(points: Float32Array, maxSize: number, granule = 1): Uint32Array[] {
+export function splitSpatially(points: Float32Array, maxSize: number): Uint32Array[] {
   const order = countingTo(points.length / 3);
   const parts: Uint32Array[] = [];
   const split = (start: number, end: number) => {
@@ -67,8 +77,8 @@ export function splitSpatially(points: Float32Array, maxSize: number, granule = 
     if (partCount === 1) parts.push(order.subarray(start, end));
     if (partCount <= 1) return;
     const share = ((end - start) * (partCount >> 1)) / partCount;
-    const middle = start + Math.ceil(share / granule) * granule;
-    select(points, order, longestAxis(points, start, end), [start, middle, end]);
+    const middle = start + Math.ceil(share);
+    select(points, order, widestAxis(points, start, end), [start, middle, end]);
     split(start, middle);
     split(middle, end);
   };
@@ -93,7 +103,7 @@ export function* partitionSpace(points: Float32Array, regionCount: number): Step
   function* split(low: number, high: number): Steps {
     if (high - low === 1) return;
     const middle = (low + high) >> 1;
-    const axis = longestAxis(points, startOf(low), startOf(high));
+    const axis = widestAxis(points, startOf(low), startOf(high));
     select(points, order, axis, [startOf(low), startOf(middle), startOf(high)]);
     axes[middle] = axis;
     planes[middle] = points[startOf(middle) * 3 + axis];

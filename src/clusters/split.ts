@@ -1,120 +1,156 @@
-import {MeshoptClusterizer} from 'meshoptimizer/clusterizer';
+// Splits triangles into clusters by median cuts, which leave every cluster nearly full.
+
 import type {Cluster} from './cluster.ts';
 import {MAX_CLUSTER_TRIANGLES, MAX_CLUSTER_VERTICES} from './format.ts';
-import {type Patch, PatchCutter} from './patch.ts';
-import {splitSpatially} from './spatial-split.ts';
+import type {Patch} from './patch.ts';
+import {countingTo, splitSpatially} from './spatial-split.ts';
 import type {VertexTable} from './vertex-table.ts';
 import {boxOfRows} from './volumes.ts';
+import {NEXT_CORNER, TRIANGLE_OF_CORNER, walkTriangles} from './walk.ts';
 
-/** Median cuts down to this size are far quicker than meshoptimizer's, and cost little tightness. */
-const PIECE_TRIANGLES = 8 * MAX_CLUSTER_TRIANGLES;
-const MIN_CLUSTER_TRIANGLES = 96;
-/** How much full clusters count against tight boxes. */
-const FILL_WEIGHT = 0.75;
+/** Triangles whose indices count into `vertices`, which are rows of the vertex table. */
+export type Triangles = Omit<Patch, 'positions'>;
 
-/** meshoptimizer reorders and rotates triangles without saying how, so they are found again. */
-class PrimitiveFinder {
-  readonly #patch: Patch;
-  readonly #mask: number;
-  readonly #firstInBucket: Int32Array;
-  readonly #nextInBucket: Int32Array;
-  readonly #primitiveAtVertex: Uint32Array;
+/** The vertices a triangle that a cluster has beyond its mesh's, since its border is repeated. */
+const BORDER_VERTICES = 0.15;
 
-  constructor(patch: Patch) {
-    const {indices, primitives, vertices} = patch;
-    this.#patch = patch;
-    this.#mask = 2 ** (32 - Math.clz32(primitives.length)) - 1;
-    this.#firstInBucket = new Int32Array(this.#mask + 1).fill(-1);
-    this.#nextInBucket = new Int32Array(primitives.length);
-    this.#primitiveAtVertex = new Uint32Array(vertices.length);
-    for (let triangle = primitives.length - 1; triangle >= 0; triangle--) {
-      const a = indices[triangle * 3];
-      const b = indices[triangle * 3 + 1];
-      const c = indices[triangle * 3 + 2];
-      const bucket = this.#bucketOf(a, b, c);
-      this.#nextInBucket[triangle] = this.#firstInBucket[bucket];
-      this.#firstInBucket[bucket] = triangle;
-      this.#primitiveAtVertex[a] = primitives[triangle];
-      this.#primitiveAtVertex[b] = primitives[triangle];
-      this.#primitiveAtVertex[c] = primitives[triangle];
+/** Of the cluster being made: its corners and vertices before they are put in order. */
+const draftCorners = new Uint8Array(3 * MAX_CLUSTER_TRIANGLES);
+const draftVertices = new Uint32Array(3 * MAX_CLUSTER_TRIANGLES);
+const finalPlusOne = new Uint8Array(MAX_CLUSTER_VERTICES);
+const entries = new Uint16Array(MAX_CLUSTER_TRIANGLES);
+
+class Splitter {
+  readonly clusters: Cluster[] = [];
+  readonly #mesh: Triangles;
+  readonly #table: VertexTable;
+  readonly #draftPlusOne: Uint16Array;
+  /** The clusters' arrays are cut from these: many small buffers are slow to make. */
+  readonly #corners: Uint8Array;
+  readonly #primitives: Uint32Array;
+  readonly #vertices: Uint32Array;
+  #triangleCount = 0;
+  #vertexCount = 0;
+
+  constructor(mesh: Triangles, table: VertexTable) {
+    this.#mesh = mesh;
+    this.#table = table;
+    this.#draftPlusOne = new Uint16Array(mesh.vertices.length);
+    this.#corners = new Uint8Array(mesh.indices.length);
+    this.#primitives = new Uint32Array(mesh.indices.length / 3);
+    this.#vertices = new Uint32Array(mesh.indices.length);
+  }
+
+  /** Makes one cluster of up to 128 triangles, or several if they have too many vertices. */
+  add(triangles: Uint32Array): void {
+    const vertexCount = this.#draft(triangles);
+    if (vertexCount <= MAX_CLUSTER_VERTICES) {
+      this.#finish(triangles, vertexCount);
+      return;
+    }
+    const size = Math.ceil(triangles.length / Math.ceil(vertexCount / MAX_CLUSTER_VERTICES));
+    for (const part of splitSpatially(centersOf(this.#mesh, this.#table, triangles), size)) {
+      this.add(part.map(index => triangles[index]));
     }
   }
 
-  /** The primitive of this very triangle, each duplicate in turn, or else of one that touches it. */
-  take(a: number, b: number, c: number): number {
-    const {indices, primitives} = this.#patch;
-    const next = this.#nextInBucket;
-    const bucket = this.#bucketOf(a, b, c);
-    let previous = -1;
-    for (let triangle = this.#firstInBucket[bucket]; triangle >= 0; triangle = next[triangle]) {
-      const x = indices[triangle * 3];
-      const y = indices[triangle * 3 + 1];
-      const z = indices[triangle * 3 + 2];
-      if (
-        a === x ? b === y && c === z : a === y ? b === z && c === x : a === z && b === x && c === y
-      ) {
-        if (previous < 0) this.#firstInBucket[bucket] = next[triangle];
-        else next[previous] = next[triangle];
-        return primitives[triangle];
+  /** Numbers the triangles' vertices, and returns how many there are. */
+  #draft(triangles: Uint32Array): number {
+    const {indices} = this.#mesh;
+    const draftPlusOne = this.#draftPlusOne;
+    let count = 0;
+    for (let index = 0; index < triangles.length; index++) {
+      for (let corner = 0; corner < 3; corner++) {
+        const vertex = indices[triangles[index] * 3 + corner];
+        if (draftPlusOne[vertex] === 0) {
+          draftVertices[count] = vertex;
+          draftPlusOne[vertex] = ++count;
+        }
+        draftCorners[index * 3 + corner] = draftPlusOne[vertex] - 1;
       }
-      previous = triangle;
     }
-    return this.#primitiveAtVertex[a];
+    for (let at = 0; at < count; at++) draftPlusOne[draftVertices[at]] = 0;
+    return count;
   }
 
-  #bucketOf(a: number, b: number, c: number): number {
-    return (a * b + b * c + c * a + a + b + c) & this.#mask;
+  /** Puts the draft's triangles in the order of a walk, and its vertices in order of first use. */
+  #finish(triangles: Uint32Array, vertexCount: number): void {
+    const mesh = this.#mesh;
+    const first = this.#triangleCount;
+    const end = first + triangles.length;
+    const corners = this.#corners.subarray(3 * first, 3 * end);
+    const primitives = this.#primitives.subarray(first, end);
+    const vertices = this.#vertices.subarray(this.#vertexCount, this.#vertexCount + vertexCount);
+    this.#triangleCount = end;
+    this.#vertexCount += vertexCount;
+
+    walkTriangles(draftCorners, triangles.length, entries);
+    finalPlusOne.fill(0);
+    let used = 0;
+    for (let step = 0; step < triangles.length; step++) {
+      let corner = entries[step];
+      primitives[step] = mesh.primitives[triangles[TRIANGLE_OF_CORNER[corner]]];
+      for (let at = 3 * step; at < 3 * step + 3; at++, corner = NEXT_CORNER[corner]) {
+        const draft = draftCorners[corner];
+        if (finalPlusOne[draft] === 0) {
+          vertices[used] = mesh.vertices[draftVertices[draft]];
+          finalPlusOne[draft] = ++used;
+        }
+        corners[at] = finalPlusOne[draft] - 1;
+      }
+    }
+    const box = boxOfRows(this.#table.data, this.#table.stride, vertices);
+    this.clusters.push({vertices, triangles: corners, primitives, box});
   }
 }
 
-/** Splits `indices`, which are the patch's own or a simplification of them, into clusters. */
+/** Three times each triangle's centroid, from a corner so that single floats are precise enough. */
+function centersOf(
+  {vertices, indices}: Triangles,
+  {data, stride}: VertexTable,
+  triangles: Uint32Array
+): Float32Array {
+  const centers = new Float32Array(triangles.length * 3);
+  const [x, y, z] = data.subarray(vertices[indices[0]] * stride);
+  for (let index = 0; index < triangles.length; index++) {
+    const a = vertices[indices[triangles[index] * 3]] * stride;
+    const b = vertices[indices[triangles[index] * 3 + 1]] * stride;
+    const c = vertices[indices[triangles[index] * 3 + 2]] * stride;
+    centers[index * 3] = data[a] + data[b] + data[c] - 3 * x;
+    centers[index * 3 + 1] = data[a + 1] + data[b + 1] + data[c + 1] - 3 * y;
+    centers[index * 3 + 2] = data[a + 2] + data[b + 2] + data[c + 2] - 3 * z;
+  }
+  return centers;
+}
+
+/** The triangles that a cluster of this mesh can be expected to have room for. */
+function clusterSizeOf({vertices, indices}: Triangles): number {
+  const isUsed = new Uint8Array(vertices.length);
+  for (let corner = 0; corner < indices.length; corner++) isUsed[indices[corner]] = 1;
+  let used = 0;
+  for (let vertex = 0; vertex < isUsed.length; vertex++) used += isUsed[vertex];
+  const isOneCluster = used <= MAX_CLUSTER_VERTICES;
+  const perTriangle = isOneCluster ? 1 : Math.min((3 * used) / indices.length + BORDER_VERTICES, 3);
+  return Math.min(Math.floor(MAX_CLUSTER_VERTICES / perTriangle), MAX_CLUSTER_TRIANGLES);
+}
+
+export function splitTriangles(mesh: Triangles, table: VertexTable): Cluster[] {
+  if (mesh.indices.length === 0) return [];
+  const splitter = new Splitter(mesh, table);
+  const centers = centersOf(mesh, table, countingTo(mesh.indices.length / 3));
+  for (const part of splitSpatially(centers, clusterSizeOf(mesh))) splitter.add(part);
+  return splitter.clusters;
+}
+
+/** Splits a simplification of a patch. Each triangle stands for a primitive at its first corner. */
 export function splitPatch(patch: Patch, indices: Uint32Array, table: VertexTable): Cluster[] {
-  const meshlets = MeshoptClusterizer.buildMeshletsSpatial(
-    indices,
-    patch.positions,
-    3,
-    MAX_CLUSTER_VERTICES,
-    MIN_CLUSTER_TRIANGLES,
-    MAX_CLUSTER_TRIANGLES,
-    FILL_WEIGHT
-  );
-  const finder = new PrimitiveFinder(patch);
-  const allPrimitives = new Uint32Array(indices.length / 3);
-  let taken = 0;
-  return Array.from({length: meshlets.meshletCount}, (_, index) => {
-    const {vertices, triangles} = MeshoptClusterizer.extractMeshlet(meshlets, index);
-    const first = taken;
-    for (let at = 0; at < triangles.length; at += 3) {
-      allPrimitives[taken++] = finder.take(
-        vertices[triangles[at]],
-        vertices[triangles[at + 1]],
-        vertices[triangles[at + 2]]
-      );
-    }
-    for (let at = 0; at < vertices.length; at++) vertices[at] = patch.vertices[vertices[at]];
-    const box = boxOfRows(table.data, table.stride, vertices);
-    return {vertices, triangles, primitives: allPrimitives.subarray(first, taken), box};
-  });
-}
-
-/** Splits triangles over a table's vertices into full-detail clusters. */
-export function splitMesh(
-  mesh: Pick<Patch, 'indices' | 'primitives'>,
-  table: VertexTable
-): Cluster[] {
-  const {data, stride} = table;
-  const cutter = new PatchCutter(table);
-  const centers = new Float32Array(mesh.indices.length);
-  for (let at = 0; at < centers.length; at += 3) {
-    const a = mesh.indices[at] * stride;
-    const b = mesh.indices[at + 1] * stride;
-    const c = mesh.indices[at + 2] * stride;
-    for (let axis = 0; axis < 3; axis++) {
-      centers[at + axis] = data[a + axis] + data[b + axis] + data[c + axis];
+  const primitiveAt = new Uint32Array(patch.vertices.length);
+  for (let triangle = 0; triangle < patch.primitives.length; triangle++) {
+    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+      primitiveAt[patch.indices[corner]] = patch.primitives[triangle];
     }
   }
-  return splitSpatially(centers, PIECE_TRIANGLES, MAX_CLUSTER_TRIANGLES).flatMap(triangles => {
-    const patch = cutter.ofTriangles(mesh, triangles);
-    return splitPatch(patch, patch.indices, table);
-  });
+  const primitives = new Uint32Array(indices.length / 3);
+  for (let at = 0; at < primitives.length; at++) primitives[at] = primitiveAt[indices[3 * at]];
+  return splitTriangles({vertices: patch.vertices, indices, primitives}, table);
 }

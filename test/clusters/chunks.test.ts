@@ -4,7 +4,7 @@ import {buildClusters, selectCut} from 'lumanari/clusters';
 import {expect, test} from 'vitest';
 import {StagedBuild} from '../../src/clusters/build.ts';
 import {checkFullDetail, checkStructure, checkWatertight, cutAtLevel} from './invariants.ts';
-import {meshOf, shuffled, soup, texturedTorus, torus, unwelded} from './meshes.ts';
+import {meshOf, sheet, shuffled, soup, texturedTorus, torus, unwelded} from './meshes.ts';
 
 const HERE = {workers: 0};
 
@@ -20,7 +20,7 @@ test.each([
 });
 
 test('a mesh of three stages has full clusters, halving levels, no crack and local pages', async () => {
-  const mesh = await buildClusters(torus(700, 320), HERE);
+  const mesh = await buildClusters(torus(1000, 420), HERE);
   let finer = mesh.triangleCount;
   for (let level = 1; level <= 8; level++) {
     const cut = cutAtLevel(mesh, level);
@@ -54,6 +54,11 @@ test.each([
   const mesh = await buildClusters(source, HERE);
   checkStructure(mesh);
   checkFullDetail(mesh, source);
+});
+
+test('a large mesh of slivers is not taken for a scan, whose grid would collapse them', async () => {
+  const {mesh: band} = sheet(50_000, 1, (u, v) => [Math.cos(6 * u), v, Math.sin(6 * u)]);
+  expect((await buildClusters(band, HERE)).triangleCount).toBe(100_000);
 });
 
 test('a large mesh that the grid collapses has no pages', async () => {
