@@ -85,7 +85,7 @@ function* defaultStep(mesh: SourceMesh, extent: number): Steps<number> {
   const isScan =
     triangleCount >= SMALLEST_SCAN &&
     edges[Math.floor(edges.length * 0.99)] < SCAN_EDGE_SPREAD * median &&
-    edges[Math.floor(edges.length * 0.2)] > median / SCAN_EDGE_SPREAD &&
+    edges[Math.floor(edges.length * 0.1)] > median / SCAN_EDGE_SPREAD &&
     !hasFlatFaces(mesh, triangles);
   return Math.min(median / STEPS_PER_EDGE, isScan ? Infinity : extent / FINE_STEPS);
 }

@@ -13,6 +13,10 @@ export type Triangles = Omit<Patch, 'positions'>;
 
 /** The vertices a triangle that a cluster has beyond its mesh's, since its border is repeated. */
 const BORDER_VERTICES = 0.15;
+/** Triangles less than a sample has room for, so that clusters like it seldom overflow. */
+const STRIP_ALLOWANCE = 6;
+/** This many triangles fit even if they share no vertex. */
+const SMALLEST_SIZE = Math.floor(MAX_CLUSTER_VERTICES / 3);
 
 /** Of the cluster being made: its corners and vertices before they are put in order. */
 const draftCorners = new Uint8Array(3 * MAX_CLUSTER_TRIANGLES);
@@ -52,6 +56,11 @@ class Splitter {
     for (const part of splitSpatially(centersOf(this.#mesh, this.#table, triangles), size)) {
       this.add(part.map(index => triangles[index]));
     }
+  }
+
+  /** The triangles that clusters have room for, if they have vertices as these triangles do. */
+  sizeLike(triangles: Uint32Array): number {
+    return Math.floor((triangles.length * MAX_CLUSTER_VERTICES) / this.#draft(triangles));
   }
 
   /** Numbers the triangles' vertices, and returns how many there are. */
@@ -137,8 +146,14 @@ function clusterSizeOf({vertices, indices}: Triangles): number {
 export function splitTriangles(mesh: Triangles, table: VertexTable): Cluster[] {
   if (mesh.indices.length === 0) return [];
   const splitter = new Splitter(mesh, table);
-  const centers = centersOf(mesh, table, countingTo(mesh.indices.length / 3));
-  for (const part of splitSpatially(centers, clusterSizeOf(mesh))) splitter.add(part);
+  const all = countingTo(mesh.indices.length / 3);
+  const partsOf = (size: number) => splitSpatially(centersOf(mesh, table, all), size);
+  let parts = partsOf(clusterSizeOf(mesh));
+  // Slivers are cut into strips, which have more vertices than their mesh lets one expect.
+  const sample = parts[parts.length >> 1];
+  const size = splitter.sizeLike(sample);
+  if (size < sample.length) parts = partsOf(Math.max(size - STRIP_ALLOWANCE, SMALLEST_SIZE));
+  for (const part of parts) splitter.add(part);
   return splitter.clusters;
 }
 
