@@ -1,5 +1,5 @@
 import {equalContents} from '../objects/array.ts';
-import {type Bounds, emptyBounds, includeTransformed, unionOfBounds} from '../objects/bounds.ts';
+import type {Bounds} from '../objects/bounds.ts';
 import {ANARIInstance, type InstanceState, type Placements, valueAt} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
 import type {ANARIObject} from '../objects/object.ts';
@@ -8,9 +8,11 @@ import {
   type ChangeSet,
   emptyChangeSet,
   mergeChangeSets,
+  mergeSpans,
   NO_CHANGES,
   type Span
 } from './change-set.ts';
+import {WorldBounds} from './world-bounds.ts';
 import {
   copiesOf,
   type InstanceEntry,
@@ -67,20 +69,24 @@ export class CommittedWorld {
   layout = EMPTY_LAYOUT;
   /** In world space. */
   lights: readonly LightState[] = [];
-  /** Holds all that is visible; moving things only makes it larger. Empty if `min` exceeds `max`. */
-  bounds: Bounds = emptyBounds();
   readonly counts = {surfaceCount: 0, instanceCount: 0, triangleCount: 0};
 
   #members = new WeakSet<ANARIObject>();
   #entriesOf = new Map<ANARIObject | undefined, InstanceEntry[]>();
   #materialSlots = new Map<ANARIObject, number>();
   #litInstances: InstanceEntry[] = [];
+  readonly #bounds = new WorldBounds();
   readonly #pending = new Set<ANARIObject>();
   readonly #journal: ChangeSet[] = [];
 
   constructor(world: ANARIWorld) {
     this.world = world;
     this.#pending.add(world);
+  }
+
+  /** Holds all that is visible, and perhaps where some of it was. Empty if `min` exceeds `max`. */
+  get bounds(): Bounds {
+    return this.#bounds.box;
   }
 
   noteCommit(object: ANARIObject): void {
@@ -100,6 +106,9 @@ export class CommittedWorld {
     if (isRestructured) this.#restructure(changes);
     for (const object of this.#pending) this.#repaint(object, changes);
     this.#pending.clear();
+
+    changes.dirtyPlacements = mergeSpans(changes.dirtyPlacements, this.layout.placementCount);
+    this.#bounds.update(this.layout, changes.dirtyPlacements, isRestructured);
 
     if (changes.lights) this.#relight(changes);
     if (this.#journal.push(changes) > JOURNAL_LENGTH) this.#journal.shift();
@@ -152,21 +161,10 @@ export class CommittedWorld {
     }
   }
 
-  /** Marks some of an instance's placements in one of its ranges, and grows the bounds by them. */
+  /** Marks some of an instance's placements in one of its ranges. */
   #markPlacements(range: PlacementRange, {first, count}: Span, changes: ChangeSet): void {
-    const {geometry} = this.layout.surfaces[range.surface];
-    const {transforms, visible} = range.owner.placements;
-    const copies = copiesOf(geometry);
+    const copies = copiesOf(this.layout.surfaces[range.surface].geometry);
     changes.dirtyPlacements.push({first: range.first + first * copies, count: count * copies});
-    range.bounds ??= emptyBounds();
-    for (let index = first; geometry.bounds && index < first + count; index++) {
-      if (valueAt(visible, index))
-        includeTransformed(range.bounds, geometry.bounds, transforms, index * 16);
-    }
-    for (let axis = 0; axis < 3; axis++) {
-      this.bounds.min[axis] = Math.min(this.bounds.min[axis], range.bounds.min[axis]);
-      this.bounds.max[axis] = Math.max(this.bounds.max[axis], range.bounds.max[axis]);
-    }
   }
 
   #restructure(changes: ChangeSet): void {
@@ -211,10 +209,6 @@ export class CommittedWorld {
       if (isKept) range.bounds = old.bounds;
       else this.#markPlacements(range, {first: 0, count: range.owner.placements.count}, changes);
     }
-    const occupied = ranges.flatMap(({bounds}) =>
-      bounds && bounds.min[0] <= bounds.max[0] ? [bounds] : []
-    );
-    this.bounds = unionOfBounds(occupied) ?? emptyBounds();
   }
 
   #compareSurfaces(before: WorldLayout, changes: ChangeSet): void {

@@ -37,7 +37,7 @@ export interface PlacementRange {
   /** Index into the layout's surfaces. */
   surface: number;
   owner: InstanceEntry;
-  /** Holds every placement that has been in this range. Kept by the committed world. */
+  /** Holds its visible placements. Kept by `WorldBounds`. */
   bounds?: Bounds;
 }
 

@@ -18,14 +18,17 @@ export function includeInterval(bounds: Bounds, axis: number, center: number, ra
   if (center + radius > bounds.max[axis]) bounds.max[axis] = center + radius;
 }
 
+/** Grows `bounds` to hold `box`, which may be empty. */
+export function includeBounds(bounds: Bounds, box: Bounds | null | undefined): void {
+  for (let axis = 0; box && axis < 3; axis++) {
+    bounds.min[axis] = Math.min(bounds.min[axis], box.min[axis]);
+    bounds.max[axis] = Math.max(bounds.max[axis], box.max[axis]);
+  }
+}
+
 export function unionOfBounds(boxes: Iterable<Bounds | null>): Bounds | null {
   const union = emptyBounds();
-  for (const box of boxes) {
-    for (let axis = 0; box && axis < 3; axis++) {
-      includeInterval(union, axis, box.min[axis]);
-      includeInterval(union, axis, box.max[axis]);
-    }
-  }
+  for (const box of boxes) includeBounds(union, box);
   return boundsOrNull(union);
 }
 
