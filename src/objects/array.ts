@@ -22,7 +22,7 @@ export type TypedArray =
   | Int8Array;
 
 type Numbers = TypedArray | readonly number[] | readonly (readonly number[])[];
-type ArrayData = Numbers | readonly ANARIObject[];
+type ArrayData = Numbers | readonly boolean[] | readonly ANARIObject[];
 
 /** Numbers as an application passes them: flat, nested one level, or in an array object. */
 export type NumericInput = Numbers | ANARIArray;
@@ -39,6 +39,10 @@ export interface NumericData {
 
 interface ArrayState extends Omit<NumericData, 'data'> {
   data: ArrayData;
+  /** What the numbers of a plain list are stored as, where the element type says. */
+  Stored?: new (
+    numbers: TypedArray
+  ) => TypedArray;
 }
 
 const contents = parameterKind<ArrayData, ArrayData>('array', input => {
@@ -59,6 +63,12 @@ function componentsOf(elementType: string): number | undefined {
   return count ? Number(count) : /rgba?(?<!srgb)/i.exec(elementType)?.[0].length;
 }
 
+/** The element types whose numbers run past 1 for full intensity. */
+function storageOf(elementType: string): ArrayState['Stored'] {
+  const bits = /u(?:norm|fixed|int)(8|16)/i.exec(elementType)?.[1];
+  return bits ? (bits === '8' ? Uint8Array : Uint16Array) : undefined;
+}
+
 export const arraySubtype = defineSubtype({
   description: 'Numbers or objects. Committing it again updates every object that uses it.',
   parameters: {
@@ -72,7 +82,8 @@ export const arraySubtype = defineSubtype({
     data,
     dimensions,
     components: elementType ? componentsOf(elementType) : undefined,
-    srgb: elementType ? /srgb/i.test(elementType) : undefined
+    srgb: elementType ? /srgb/i.test(elementType) : undefined,
+    Stored: elementType ? storageOf(elementType) : undefined
   })
 });
 
@@ -102,8 +113,15 @@ function flatten(list: unknown): NumericData {
 export function readNumericData(input: unknown, owner: ObjectOwner): NumericData {
   if (!(input instanceof ANARIArray)) return flatten(input);
   const {state} = readReference<ANARIArray>(input, 'array', owner);
+  const {Stored, ...described} = state;
   const {data, components} = flatten(state.data);
-  return {...state, data, components: state.components ?? components};
+  const stored = Stored && Array.isArray(state.data) ? new Stored(data) : data;
+  if (stored !== data && !equalContents(stored, data)) {
+    throw new ParameterFault(
+      `must hold whole numbers from 0 to ${unitOf(stored)}, as its "elementType" says`
+    );
+  }
+  return {...described, data: stored, components: state.components ?? components};
 }
 
 export function numericArray(elementType: string) {

@@ -6,8 +6,16 @@ import type {Inputs, Values} from './parameter.ts';
 import type {ANARISurface} from './surface.ts';
 
 export const groupParameters = {
-  surface: referenceList<ANARISurface>('surface')({description: 'Its surfaces.', default: []}),
-  light: referenceList<ANARILight>('light')({description: 'Its lights.', default: []})
+  surface: referenceList<ANARISurface>('surface')({
+    description: 'Its surfaces.',
+    default: [],
+    alias: 'surfaces'
+  }),
+  light: referenceList<ANARILight>('light')({
+    description: 'Its lights.',
+    default: [],
+    alias: 'lights'
+  })
 };
 
 export type GroupState = Values<typeof groupParameters>;

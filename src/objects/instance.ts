@@ -1,4 +1,5 @@
 import {
+  ANARIArray,
   type NumericData,
   type NumericInput,
   numericArray,
@@ -46,7 +47,8 @@ const flags = parameterKind<boolean | readonly boolean[] | NumericInput, ArrayLi
   (input, _, owner) => {
     if (typeof input === 'boolean') return [Number(input)];
     const toNumber = (flag: unknown) => (typeof flag === 'boolean' ? Number(flag) : flag);
-    const {data} = readNumericData(Array.isArray(input) ? input.map(toNumber) : input, owner);
+    const list = input instanceof ANARIArray ? input.state.data : input;
+    const {data} = readNumericData(Array.isArray(list) ? list.map(toNumber) : list, owner);
     return new Uint8Array(data.length).map((_, index) => (data[index] ? 1 : 0));
   }
 );

@@ -95,7 +95,10 @@ function baseColor(fallback: readonly number[]) {
 }
 
 const common = {
-  baseColorTexture: sampler({description: 'Multiplies the colour and opacity.'}),
+  baseColorTexture: sampler({
+    description: 'Multiplies the colour and opacity.',
+    alias: 'colorTexture'
+  }),
   opacity: mappedFloat({description: "Multiplies the colour's alpha.", default: 1}),
   alphaMode: choice(['opaque', 'blend', 'mask'], {
     description: 'How opacity is used.',
@@ -128,7 +131,10 @@ const physical = {
     description: 'Multiplies `roughness` by green and `metallic` by blue.'
   }),
   specular: mappedFloat({description: "Strength of a dielectric's reflection.", default: 1}),
-  specularTexture: sampler({description: 'Multiplies `specular` by alpha.'}),
+  specularTexture: sampler({
+    description: 'Multiplies `specular` by alpha.',
+    alias: 'specularIntensityTexture'
+  }),
   specularColor: mappedColor({description: 'Its tint, head on.', default: [1, 1, 1]}),
   specularColorTexture: sampler({description: 'Multiplies `specularColor`.'}),
   ior: positive({description: 'Index of refraction.', default: 1.5})

@@ -1,4 +1,11 @@
-import {ParameterFault, type ParameterTable, text, type Values} from './parameter.ts';
+import {
+  describe,
+  isList,
+  ParameterFault,
+  type ParameterTable,
+  text,
+  type Values
+} from './parameter.ts';
 import type {Severity, Status} from './status.ts';
 import {unknownParameterMessage} from './suggestions.ts';
 
@@ -74,7 +81,7 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     type: ObjectType,
     subtype: string,
     definition: Subtype<State>,
-    parameters: Inputs
+    parameters: Inputs = {} as Inputs
   ) {
     this.device = device;
     this.type = type;
@@ -106,7 +113,12 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
   }
 
   setParameters(parameters: Inputs): this {
-    for (const name in parameters) this.setParameter(name, parameters[name]);
+    if (typeof parameters !== 'object' || isList(parameters) || parameters instanceof ANARIObject) {
+      throw new Error(
+        `${this}: parameters must be an object of names and values, not ${describe(parameters)}.`
+      );
+    }
+    for (const name in parameters as Inputs) this.setParameter(name, (parameters as Inputs)[name]);
     return this;
   }
 
@@ -164,7 +176,8 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     try {
       for (name in definition.parameters) {
         const parameter = definition.parameters[name];
-        const input = inputs[name] ?? parameter.default;
+        const aliased = parameter.alias ? inputs[parameter.alias] : undefined;
+        const input = inputs[name] ?? aliased ?? parameter.default;
         if (input === undefined && parameter.required) throw new ParameterFault('is required');
         values[name] = input === undefined ? undefined : parameter.read(input, this.device);
       }
@@ -183,7 +196,7 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     if (open) return;
     for (const name in inputs) {
       if (Object.hasOwn(parameters, name)) continue;
-      this.#report('warning', unknownParameterMessage(name, Object.keys(parameters)));
+      this.#report('warning', unknownParameterMessage(name, parameters));
     }
   }
 

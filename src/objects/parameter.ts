@@ -10,6 +10,8 @@ export interface ParameterInfo {
   maximum?: number;
   /** The only values allowed, where the parameter is a choice. */
   values?: readonly (string | number)[];
+  /** Another spelling that works, with a warning, where the name itself is unset. */
+  alias?: string;
 }
 
 /** One row of a parameter table: `Input` is what users pass, `Value` what runtimes get. */

@@ -10,7 +10,8 @@ export const worldSubtype = defineSubtype({
   parameters: {
     instance: referenceList<ANARIInstance>('instance')({
       description: 'Its instances.',
-      default: []
+      default: [],
+      alias: 'instances'
     }),
     ...groupParameters
   },

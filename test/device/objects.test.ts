@@ -103,6 +103,30 @@ describe('parameters', () => {
     expect(context.statuses[0]).toMatchObject({severity: 'warning', object: material});
   });
 
+  test('a name that only looks like another is not offered it', () => {
+    const {anari} = context;
+    anari.newMaterial('physicallyBased', {sheenColorTexture: 1, clearcoatRoughnessTexture: 1});
+    anari.newGeometry('quad', {'vertex.attribute2': [0], 'vertex.joint': [0]});
+    expect(messages()).toEqual(Array(4).fill(expect.stringMatching(/is ignored\.$/)));
+  });
+
+  test('a plural list works with a warning, and gives way to the singular', () => {
+    const {anari} = context;
+    const surface = surfaceOf(anari, cube());
+    const instance = anari.newInstance({group: anari.newGroup({surfaces: [surface]})});
+    expect(anari.newWorld({instances: [instance]}).bounds.max).toEqual([1, 1, 1]);
+    expect(anari.newWorld({instances: [instance], instance: []}).bounds).toBeNull();
+    expect(messages()[0]).toMatch(/"surfaces" stands in for "surface"/);
+  });
+
+  test('come as one object', () => {
+    const {anari} = context;
+    expect(() => anari.newInstance('transform')).toThrow(/must be an object .* not "transform"/);
+    expect(() => anari.newArray(new Float32Array(9))).toThrow(/not a list of 9/);
+    expect(() => anari.newSurface()).toThrow(/"geometry" is required/);
+    expect(messages()).toEqual([]);
+  });
+
   test('after a refused commit, the last good state keeps rendering', async () => {
     const {anari} = context;
     const surface = surfaceOf(anari, cube(), {color: [0, 1, 0]});
@@ -128,6 +152,30 @@ describe('arrays', () => {
     expect(geometry.bounds.max).toEqual([5, 1, 0]);
     data[7] = 2;
     expect(geometry.commitParameters().bounds.max).toEqual([5, 2, 0]);
+  });
+
+  test('that are plain lists mean what their element type says', async () => {
+    const {anari} = context;
+    const quadOf = data =>
+      anari.newGeometry('quad', {
+        'primitive.color': anari.newArray({data, elementType: 'unorm8x3'})
+      });
+    const material = anari.newMaterial('matte', {color: 'color'});
+    const surface = anari.newSurface({geometry: quadOf([255, 0, 255]), material});
+    const frame = frameOf(anari, anari.newWorld({surface}), lookingAt([0, 1, 1]), {}, [3, 3]);
+    expect(pixelOf(await frame.map('albedo'), 1, 1)).toEqual([1, 0, 1]);
+    expect(() => quadOf([0.5, 0, 0])).toThrow(/whole numbers from 0 to 255/);
+    expect(() => quadOf([0, 0, 0, 0])).toThrow(/must have 3 numbers for each of the 1 primitives/);
+  });
+
+  test('may hold flags', () => {
+    const {anari} = context;
+    const instance = instanceOf(anari, surfaceOf(anari, cube()), [
+      placed(),
+      placed({at: [5, 0, 0]})
+    ]);
+    instance.setParameter('visible', anari.newArray({data: [false, true]})).commitParameters();
+    expect(instance.bounds.min).toEqual([4, -1, -1]);
   });
 
   test('may hold objects', () => {

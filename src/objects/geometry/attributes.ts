@@ -66,17 +66,19 @@ function srgbToLinear(encoded: number): number {
 
 /** Copies `count` elements as floats, padded from (0, 0, 0, 1). */
 function readAttribute(
-  {data, srgb}: NumericData,
+  {data, srgb, components: declared}: NumericData,
   name: MeshAttribute,
   count: number,
   scope: Scope
 ): Float32Array {
   const components = count === 0 ? ALLOWED_COMPONENTS[name][0] : data.length / count;
   const parameter = `${scope}.${PARAMETER_NAMES[name]}`;
-  if (!ALLOWED_COMPONENTS[name].includes(components)) {
+  const allowed = ALLOWED_COMPONENTS[name];
+  const expected = declared && count > 0 && allowed.includes(declared) ? [declared] : allowed;
+  if (!expected.includes(components)) {
     const elements = {faceVarying: 'corners', vertex: 'vertices', primitive: 'primitives'}[scope];
     throw new ParameterFault(
-      `must have ${ALLOWED_COMPONENTS[name].join(' or ')} numbers for each of the ${count} ` +
+      `must have ${expected.join(' or ')} numbers for each of the ${count} ` +
         `${elements}, but has ${data.length} in all`,
       parameter
     );
