@@ -1,6 +1,7 @@
 /** Packs what a pixel shows into two texels. A third holds its ids as they are. */
 export const gBufferWgsl = /* wgsl */ `
 const LARGEST_HALF = 65504.0;
+const COARSE_NORMAL_STEPS = 2047.0;
 const UNLIT_BIT = 1u << 31u;
 // Emission is three halves under a shared power of two, so that a sun-bright one fits.
 const EMISSION_EXPONENT_BIAS = 64;
@@ -31,6 +32,16 @@ fn unpackNormal(packed: u32) -> vec3f {
   return unitFromOctahedral(unpack2x16snorm(packed));
 }
 
+// Twelve bits a coordinate, then a byte.
+fn packNormalAndByte(normal: vec3f, byte: u32) -> u32 {
+  let steps = vec2u(round((octahedralFromUnit(normal) + 1.0) * COARSE_NORMAL_STEPS));
+  return steps.x | (steps.y << 12u) | (byte << 24u);
+}
+
+fn unpackCoarseNormal(packed: u32) -> vec3f {
+  return unitFromOctahedral(vec2f(vec2u(packed, packed >> 12u) & vec2u(0xfffu)) / COARSE_NORMAL_STEPS - 1.0);
+}
+
 // Three halves, then two bytes.
 fn packColorAndBytes(color: vec3f, bytes: vec2f) -> vec2u {
   let limited = min(color, vec3f(LARGEST_HALF));
@@ -42,7 +53,9 @@ fn unpackColor(packed: vec2u) -> vec3f {
 }
 
 fn packPixel(shading: Shading, geometry: PixelGeometry) -> PixelTexels {
-  let color = packColorAndBytes(shading.baseColor, vec2f(shading.metallic, shading.roughness));
+  // A highlight's peak goes with the fourth power of roughness, so that takes a byte in each texel.
+  let roughness = pack2x16unorm(vec2f(shading.roughness, 0.0));
+  let color = packColorAndBytes(shading.baseColor, vec2f(shading.metallic, f32(roughness >> 8u) / 255.0));
   let dielectric = pack4x8unorm(vec4f(sqrt(shading.dielectricReflectance), shading.specular));
   let exponent = clamp(frexp(maxComponent(shading.emission)).exp, -EMISSION_EXPONENT_BIAS, EMISSION_EXPONENT_BIAS - 1);
   let exponentByte = f32(exponent + EMISSION_EXPONENT_BIAS) / 255.0;
@@ -50,22 +63,21 @@ fn packPixel(shading: Shading, geometry: PixelGeometry) -> PixelTexels {
   let flags = select(0u, UNLIT_BIT, shading.isUnlit);
   return PixelTexels(
     vec4u(packNormal(shading.normal), color, dielectric),
-    vec4u(bitcast<u32>(geometry.distance), packNormal(geometry.faceNormal), emission.x, emission.y | flags));
+    vec4u(bitcast<u32>(geometry.distance), packNormalAndByte(geometry.faceNormal, roughness & 0xffu), emission.x, emission.y | flags));
 }
 
 fn unpackGeometry(texels: PixelTexels) -> PixelGeometry {
-  return PixelGeometry(bitcast<f32>(texels.geometry.x), unpackNormal(texels.geometry.y));
+  return PixelGeometry(bitcast<f32>(texels.geometry.x), unpackCoarseNormal(texels.geometry.y));
 }
 
 fn unpackShading(texels: PixelTexels) -> Shading {
-  let surfaceBytes = unpack4x8unorm(texels.material.z);
   let dielectric = unpack4x8unorm(texels.material.w);
   let exponent = i32((texels.geometry.w & ~UNLIT_BIT) >> 24u) - EMISSION_EXPONENT_BIAS;
   var shading: Shading;
   shading.normal = unpackNormal(texels.material.x);
   shading.baseColor = unpackColor(texels.material.yz);
-  shading.metallic = surfaceBytes.z;
-  shading.roughness = surfaceBytes.w;
+  shading.metallic = unpack4x8unorm(texels.material.z).z;
+  shading.roughness = unpack2x16unorm(((texels.material.z >> 24u) << 8u) | (texels.geometry.y >> 24u)).x;
   shading.specular = dielectric.a;
   shading.dielectricReflectance = dielectric.rgb * dielectric.rgb;
   shading.occlusion = unpack4x8unorm(texels.geometry.w).z;
