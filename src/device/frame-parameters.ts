@@ -14,10 +14,16 @@ import type {ANARIRenderer} from '../objects/renderer.ts';
 import type {ANARIWorld} from '../objects/world.ts';
 
 const framebuffer = parameterKind<Framebuffer, Framebuffer>('Framebuffer', input => {
-  if (input instanceof Framebuffer && input.colorAttachments.length > 0) return input;
-  throw new ParameterFault(
-    `must be a luma.gl Framebuffer with a colour attachment, not ${describe(input)}`
-  );
+  if (!(input instanceof Framebuffer) || input.colorAttachments.length === 0) {
+    throw new ParameterFault(
+      `must be a luma.gl Framebuffer with a colour attachment, not ${describe(input)}`
+    );
+  }
+  const {format} = input.colorAttachments[0].texture;
+  if (format.endsWith('int')) {
+    throw new ParameterFault(`must have a normalised or float colour format, not ${format}`);
+  }
+  return input;
 });
 
 const parameters = {

@@ -49,6 +49,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   #texture: Texture | undefined;
   #lastStatistics: FrameStatistics | undefined;
   #runtime: Runtime | undefined;
+  #settlingCount = 0;
   #isDestroyed = false;
 
   constructor(
@@ -81,13 +82,21 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     return this.#host.worlds.acquire(this, this.state.world);
   }
 
+  /** For runtimes: whether a `settle` is under way. */
+  get isSettling(): boolean {
+    return this.#settlingCount > 0;
+  }
+
   /** For runtimes: where to present this frame. */
   acquireTarget(): FrameTarget {
     const {framebuffer} = this.state;
     const canvas = this.#host.graphics.canvasContext;
     if (framebuffer?.destroyed)
       throw new Error(`${this}: its "framebuffer" is destroyed; set another.`);
-    if (framebuffer) return {view: framebuffer.colorAttachments[0]};
+    if (framebuffer) {
+      this.#releaseTexture();
+      return {view: framebuffer.colorAttachments[0]};
+    }
     if (!canvas) return {view: this.#ownTexture().view};
     const {colorAttachments} = canvas.getCurrentFramebuffer({depthStencilFormat: false});
     return {view: colorAttachments[0], canvas};
@@ -98,7 +107,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     const runtime = this.#currentRuntime();
     this.#host.submissions.poll();
     const statistics = runtime.render(this);
-    this.#lastStatistics = statistics;
+    this.#lastStatistics = {...statistics};
     return statistics;
   }
 
@@ -107,16 +116,17 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     if (!Number.isInteger(frames) || frames < 1) {
       throw new Error(`${this}: "frames" must be a whole number above 0, not ${describe(frames)}.`);
     }
-    const {submissions} = this.#host;
-    await this.#currentRuntime().settle?.(this);
-    for (let frame = 1; frame < frames; frame++) {
-      this.render();
-      if (frame % FRAMES_IN_FLIGHT === 0) await submissions.finish();
-      else submissions.submit();
+    this.#settlingCount++;
+    try {
+      // The renderer may be changed for another while this waits.
+      for (let settled: Runtime | undefined; settled !== this.#currentRuntime(); ) {
+        settled = this.#currentRuntime();
+        await settled.settle?.(this);
+      }
+      return await this.#renderAndWait(frames);
+    } finally {
+      this.#settlingCount--;
     }
-    const statistics = this.render();
-    await submissions.finish();
-    return statistics;
   }
 
   /** Reads a channel of the last frame. Where none has been rendered, it settles first. */
@@ -132,6 +142,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
 
   /** What the last frame shows at a pixel, counted from the top left; null where that is nothing. */
   async pick(x: number, y: number): Promise<PickResult | null> {
+    if (!this.#currentRuntime().pick) return null;
     const runtime = this.#readableRuntime() ?? (await this.#settledRuntime());
     return (await runtime.pick?.(this, Math.floor(x), Math.floor(y))) ?? null;
   }
@@ -153,16 +164,29 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     };
   }
 
-  /** Frees the frame's GPU memory, and that of all that no other frame shows. */
+  /** Frees the frame's GPU memory, and that of all that no other frame shows. It may submit. */
   destroy(): void {
     if (this.#isDestroyed) return;
     this.#isDestroyed = true;
     for (const runtime of this.#host.registry.runtimes) runtime.destroyFrame(this);
     this.#host.worlds.release(this);
-    this.#host.submissions.retire(this.#texture);
+    this.#releaseTexture();
     this.#host.frames.delete(this);
-    this.#texture = undefined;
     this.#lastStatistics = undefined;
+    // The memory goes at the next submit, and there may be no other.
+    this.#host.submissions.flush();
+  }
+
+  async #renderAndWait(frames: number): Promise<FrameStatistics> {
+    const {submissions} = this.#host;
+    for (let frame = 1; frame < frames; frame++) {
+      this.render();
+      if (frame % FRAMES_IN_FLIGHT === 0) await submissions.finish();
+      else submissions.submit();
+    }
+    const statistics = this.render();
+    await submissions.finish();
+    return statistics;
   }
 
   #checkAlive(): void {
@@ -192,14 +216,19 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
 
   async #settledRuntime(): Promise<Runtime> {
     await this.settle();
-    return this.#currentRuntime();
+    return this.#readableRuntime() ?? this.#settledRuntime();
+  }
+
+  #releaseTexture(): void {
+    this.#host.submissions.retire(this.#texture);
+    this.#texture = undefined;
   }
 
   #ownTexture(): Texture {
     this.#checkAlive();
     const [width, height] = this.size;
     if (this.#texture?.width === width && this.#texture.height === height) return this.#texture;
-    this.#host.submissions.retire(this.#texture);
+    this.#releaseTexture();
     this.#texture = this.#host.graphics.createTexture({
       id: `${this.id} picture`,
       width,

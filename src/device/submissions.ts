@@ -8,6 +8,7 @@ export class Submissions {
   readonly #graphics: Device;
   #encoder: CommandEncoder;
   #waiting: (() => void)[] = [];
+  #isPollQueued = false;
 
   constructor(graphics: Device) {
     this.#graphics = graphics;
@@ -16,8 +17,14 @@ export class Submissions {
 
   afterSubmit(callback: () => void): void {
     this.poll();
+    this.#waiting.push(callback);
+    if (this.#isPollQueued) return;
     // Most applications submit before they next yield.
-    if (this.#waiting.push(callback) === 1) queueMicrotask(() => this.poll());
+    this.#isPollQueued = true;
+    queueMicrotask(() => {
+      this.#isPollQueued = false;
+      this.poll();
+    });
   }
 
   /** Destroys a resource that recorded commands may still use. */

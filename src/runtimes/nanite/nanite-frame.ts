@@ -45,7 +45,8 @@ export class NaniteFrame {
 
   /** Makes the remaining programs that `render` will need, so that they can be compiled ahead. */
   prepare(frame: ANARIFrame): void {
-    this.#targetsOf(frame.size);
+    // Targets of a new size would take the last frame from those who read it meanwhile.
+    if (!this.#targets) this.#targetsOf(frame.size);
     this.#presenter.prepare(frame.acquireTarget());
   }
 

@@ -56,7 +56,9 @@ export class NaniteRuntime implements Runtime {
   async settle(frame: ANARIFrame): Promise<void> {
     const {builds, streamer} = this.#scenes;
     const own = this.#ownOf(frame);
-    const isGone = () => this.#frames.get(frame) !== own;
+    const {subtype} = frame.state.renderer;
+    const isGone = () =>
+      this.#frames.get(frame) !== own || frame.state.renderer.subtype !== subtype;
     const updateScene = () => this.#scenes.update(frame, optionsOf(frame));
     own.prepare(frame);
     updateScene();

@@ -3,11 +3,7 @@ import {type Gpu, Heap, SharedCache} from '../../gpu/index.ts';
 import {PageStreamer} from '../geometry/page-streamer.ts';
 import {TextureStore} from '../textures/texture-store.ts';
 import {type SceneStorage, SceneTables} from './scene-tables.ts';
-
-export interface Budgets {
-  geometryBudgetBytes: number;
-  textureBudgetBytes: number;
-}
+import {type Budgets, SharedBudgets} from './shared-budgets.ts';
 
 /** The worlds that a runtime's frames show, on the GPU. They share their meshes and images. */
 export class SceneCache implements SceneStorage {
@@ -16,6 +12,7 @@ export class SceneCache implements SceneStorage {
   readonly builds: ClusterBuilds;
   readonly streamer: PageStreamer;
   readonly textures: TextureStore;
+  readonly #budgets = new SharedBudgets();
   readonly #byFrame = new Map<ANARIFrame, SceneTables>();
   readonly #byWorld = new SharedCache(
     (world: CommittedWorld) => new SceneTables(this, world),
@@ -31,7 +28,7 @@ export class SceneCache implements SceneStorage {
   }
 
   /** Brings a frame's world up to date, and records the uploads. Call it between passes. */
-  update(frame: ANARIFrame, {geometryBudgetBytes, textureBudgetBytes}: Budgets): SceneTables {
+  update(frame: ANARIFrame, budgets: Budgets): SceneTables {
     const world = frame.committedWorld;
     let tables = this.#byFrame.get(frame);
     if (tables?.world !== world) {
@@ -39,8 +36,9 @@ export class SceneCache implements SceneStorage {
       tables = this.#byWorld.acquire(world);
       this.#byFrame.set(frame, tables);
     }
+    const {geometryBudgetBytes, textureBudgetBytes} = this.#budgets.takeTurn(frame, budgets);
     this.streamer.setBudget(geometryBudgetBytes);
-    this.textures.setBudget(frame, textureBudgetBytes);
+    this.textures.setBudget(textureBudgetBytes);
     tables.update();
     this.textures.update();
     this.heap.flush();
@@ -53,9 +51,10 @@ export class SceneCache implements SceneStorage {
     if (!tables) return;
     this.#byFrame.delete(frame);
     this.#byWorld.release(tables.world);
-    this.textures.setBudget(frame, undefined);
+    this.#budgets.forget(frame);
     if (this.#byFrame.size > 0) return;
     // No frame is left whose next render would shrink the buffers.
+    this.textures.setBudget(0);
     this.textures.update();
     this.heap.flush();
     this.streamer.update();

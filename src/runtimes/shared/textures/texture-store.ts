@@ -54,7 +54,6 @@ export class TextureStore {
   readonly #streaming;
   readonly #sampler: GPUSampler;
   readonly #requestNumbers = new RangeAllocator();
-  readonly #budgets = new Map<object, number>();
   readonly #pooled = new Set<PooledImage>();
   readonly #added = new Set<PooledImage>();
   /** The least recently wanted first. */
@@ -107,11 +106,8 @@ export class TextureStore {
     };
   }
 
-  /** Frames share the largest of their budgets. Undefined takes a frame's away. */
-  setBudget(frame: object, budgetBytes: number | undefined): void {
-    if (budgetBytes === undefined) this.#budgets.delete(frame);
-    else this.#budgets.set(frame, budgetBytes);
-    const slotLimit = this.#pool.limitOf(Math.max(0, ...this.#budgets.values()));
+  setBudget(budgetBytes: number): void {
+    const slotLimit = this.#pool.limitOf(budgetBytes);
     this.demand.isStale ||= slotLimit !== this.#slotLimit;
     this.#slotLimit = slotLimit;
   }
