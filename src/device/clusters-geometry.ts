@@ -110,7 +110,8 @@ function meshOf(
   if (index === undefined && meshes.length > 1) {
     report(
       'warning',
-      `its file has ${meshes.length} meshes, and the first is drawn; set "mesh", or use loadScene.`
+      `its file has ${meshes.length} meshes, and only the first is drawn. For the whole model with ` +
+        `its materials, call loadScene(anari, source) from 'lumanari/scene'; for one mesh, set "mesh".`
     );
   }
   if ((index ?? 0) >= meshes.length) {
@@ -137,8 +138,11 @@ export function clustersSubtype(closing: AbortSignal) {
         report('error', `its file cannot be opened: ${last.failure.message}`);
         return stateOf(previous.streamed);
       }
-      const streamed = last.file && meshOf(last.file, values.mesh, finalization);
-      return !streamed || streamed === previous.streamed ? previous : stateOf(streamed, last);
+      if (!last.file) return previous;
+      const streamed = meshOf(last.file, values.mesh, finalization);
+      // Even with no such mesh, a new state tells the worlds that the wait is over.
+      const isUnchanged = streamed && streamed === previous.streamed;
+      return isUnchanged ? previous : stateOf(streamed ?? previous.streamed, last);
     }
   });
 }

@@ -49,7 +49,6 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   #texture: Texture | undefined;
   #lastStatistics: FrameStatistics | undefined;
   #runtime: Runtime | undefined;
-  #settlingCount = 0;
   #isDestroyed = false;
 
   constructor(
@@ -82,11 +81,6 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     return this.#host.worlds.acquire(this, this.state.world);
   }
 
-  /** For runtimes: whether a `settle` is under way. */
-  get isSettling(): boolean {
-    return this.#settlingCount > 0;
-  }
-
   /** For runtimes: where to present this frame. */
   acquireTarget(): FrameTarget {
     const {framebuffer} = this.state;
@@ -116,17 +110,12 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     if (!Number.isInteger(frames) || frames < 1) {
       throw new Error(`${this}: "frames" must be a whole number above 0, not ${describe(frames)}.`);
     }
-    this.#settlingCount++;
-    try {
-      // The renderer may be changed for another while this waits.
-      for (let settled: Runtime | undefined; settled !== this.#currentRuntime(); ) {
-        settled = this.#currentRuntime();
-        await settled.settle?.(this);
-      }
-      return await this.#renderAndWait(frames);
-    } finally {
-      this.#settlingCount--;
+    // The renderer may be changed for another while this waits.
+    for (let settled: Runtime | undefined; settled !== this.#currentRuntime(); ) {
+      settled = this.#currentRuntime();
+      await settled.settle?.(this);
     }
+    return this.#renderAndWait(frames);
   }
 
   /** Reads a channel of the last frame. Where none has been rendered, it settles first. */

@@ -16,6 +16,7 @@ import {
   surfaceOf
 } from '../support/scenes.ts';
 import {blob, placed, seededRandom} from '../support/shapes.ts';
+import {streamedFrom, streamedSurface} from './streamed-meshes.ts';
 
 const PAGE_BYTES = 65536;
 const source = blob(96);
@@ -46,25 +47,8 @@ describeOnBothDevices('streamed geometry', context => {
 
   function streamedFrame(from, renderer = {}) {
     const {anari} = context;
-    const geometry = anari.newGeometry('clusters', {source: from});
-    const surface = anari.newSurface({geometry, material: anari.newMaterial('matte')});
+    const surface = streamedSurface(anari, from);
     return frameOf(anari, anari.newWorld({surface}), inside, {pixelError: 0, ...renderer});
-  }
-
-  /** The mesh as if it were a file's, with every read passed through `intercept`. */
-  function interceptedMesh(intercept) {
-    const {pages, dependencies, ...mesh} = built;
-    const readPage = async (page, signal) => {
-      await intercept(page, signal);
-      return {words: pages[page], dependencies: dependencies[page]};
-    };
-    return {
-      ...mesh,
-      bounds: {min: [-2, -2, -2], max: [2, 2, 2]},
-      pageCount: pages.length,
-      root: pages[0],
-      readPage
-    };
   }
 
   async function wholeDepth() {
@@ -106,7 +90,7 @@ describeOnBothDevices('streamed geometry', context => {
   test('reads only what the view needs', async () => {
     const read = new Set();
     const frame = streamedFrame(
-      interceptedMesh(page => read.add(page)),
+      streamedFrom(built, page => read.add(page)),
       {pixelError: 1}
     );
     change(frame, 'camera', lookingAt([0, 0, 10]));
@@ -145,7 +129,7 @@ describeOnBothDevices('streamed geometry', context => {
     const signals = [];
     const hang = signal => new Promise(() => signals.push(signal));
     const frame = streamedFrame(
-      interceptedMesh((page, signal) => page > 3 && page % 3 === 0 && hang(signal))
+      streamedFrom(built, (page, signal) => page > 3 && page % 3 === 0 && hang(signal))
     );
     for (let step = 0; step < 12; step++)
       expect(missesOf(await renderChannel(frame, 'depth'))).toBe(0);
@@ -162,7 +146,7 @@ describeOnBothDevices('streamed geometry', context => {
       let readCount = 0;
       const geometryBudgetBytes = pageCount * PAGE_BYTES;
       const frame = streamedFrame(
-        interceptedMesh(() => readCount++),
+        streamedFrom(built, () => readCount++),
         {geometryBudgetBytes}
       );
       for (const direction of [

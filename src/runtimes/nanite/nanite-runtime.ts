@@ -54,33 +54,9 @@ export class NaniteRuntime implements Runtime {
   }
 
   async settle(frame: ANARIFrame): Promise<void> {
-    const {builds, streamer} = this.#scenes;
     const own = this.#ownOf(frame);
-    const {subtype} = frame.state.renderer;
-    const isGone = () =>
-      this.#frames.get(frame) !== own || frame.state.renderer.subtype !== subtype;
-    const updateScene = () => this.#scenes.update(frame, optionsOf(frame));
-    own.prepare(frame);
-    updateScene();
-    streamer.retry();
-    await Promise.all([this.#gpu.compilePrograms(), builds.finish()]);
-
-    for (let round = 0; round < MAX_SETTLE_ROUNDS && !isGone(); round++) {
-      if (frame.render().pendingGeometryCount) {
-        await builds.finish();
-        continue;
-      }
-      const {version} = streamer.pool;
-      const report = await own.clusters.report();
-      if (isGone()) return;
-      for (updateScene(); streamer.pendingCount > 0; updateScene()) {
-        this.#gpu.submissions.submit();
-        await streamer.progress();
-        if (isGone()) return;
-      }
-      if (!report?.canImprove && streamer.pool.version === version) break;
-    }
-    await own.settleTextures();
+    const endSettling = this.#scenes.beginSettling(frame, own.clusters);
+    await this.#refine(frame, own).finally(endSettling);
   }
 
   map(frame: ANARIFrame, channel: Channel): Promise<MappedChannel> {
@@ -112,6 +88,34 @@ export class NaniteRuntime implements Runtime {
     for (const frame of this.#frames.keys()) this.destroyFrame(frame);
     this.#scenes.destroy();
     this.#gpu.destroy();
+  }
+
+  async #refine(frame: ANARIFrame, own: NaniteFrame): Promise<void> {
+    const {builds, streamer} = this.#scenes;
+    const {subtype} = frame.state.renderer;
+    const isGone = () =>
+      this.#frames.get(frame) !== own || frame.state.renderer.subtype !== subtype;
+    const updateScene = () => this.#scenes.update(frame, optionsOf(frame));
+    own.prepare(frame);
+    updateScene();
+    await Promise.all([this.#gpu.compilePrograms(), builds.finish()]);
+
+    for (let round = 0; round < MAX_SETTLE_ROUNDS && !isGone(); round++) {
+      if (frame.render().pendingGeometryCount) {
+        await builds.finish();
+        continue;
+      }
+      const {version} = streamer.pool;
+      const report = await own.clusters.report();
+      if (isGone()) return;
+      for (updateScene(); streamer.isPendingFor(own.clusters); updateScene()) {
+        this.#gpu.submissions.submit();
+        await streamer.progress();
+        if (isGone()) return;
+      }
+      if (!report?.canImprove && !streamer.hasNewsFor(own.clusters, version)) break;
+    }
+    await own.settleTextures();
   }
 
   #ownOf(frame: ANARIFrame): NaniteFrame {

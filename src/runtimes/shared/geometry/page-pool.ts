@@ -18,6 +18,8 @@ export interface Page {
   dependents: number;
   /** When a view last wanted it. */
   lastWanted: number;
+  /** The pool's version when it last came or went. */
+  version: number;
 }
 
 /** A mesh in the pool. Its root page is resident for as long as it is. */
@@ -52,7 +54,8 @@ export class PooledMesh {
       slotWords: guessedWords(this.clusters),
       dependencies: [],
       dependents: 0,
-      lastWanted: 0
+      lastWanted: 0,
+      version: 0
     };
     return this.#pages[index];
   }
@@ -148,6 +151,8 @@ export class PagePool {
   /** Returns whether there was room. The page's dependencies must be resident. */
   install(page: Page, contents: LoadedPage, limitBytes: number): boolean {
     describePage(page, contents);
+    // Roots may lie past the limit, and leave more room below it than they allow.
+    if (this.heap.usedBytes + page.slotWords * WORD_BYTES > limitBytes) return false;
     page.block = this.heap.allocate(page.slotWords, limitBytes);
     if (!page.block) return false;
     this.heap.write(page.block.address, contents.words);
@@ -176,8 +181,9 @@ export class PagePool {
     this.heap.flush(limitBytes, reservedBytes);
   }
 
-  #noteChange({mesh, index, dependencies}: Page, change: number): void {
-    this.version++;
+  #noteChange(page: Page, change: number): void {
+    const {mesh, index, dependencies} = page;
+    page.version = ++this.version;
     for (const dependency of dependencies) dependency.dependents += change;
     const [first, last] = this.#staleEntries.get(mesh) ?? [index, index];
     this.#staleEntries.set(mesh, [Math.min(first, index), Math.max(last, index)]);

@@ -1,7 +1,9 @@
 import {PAGE_WORDS} from '../../../clusters/format.ts';
 import type {LoadedPage, PagedMesh, StreamedMesh} from '../../../clusters/streamed.ts';
 import {type Gpu, SharedCache, WORD_BYTES} from '../../gpu/index.ts';
+import {Claims} from '../streaming/claims.ts';
 import {ReadQueue} from '../streaming/read-queue.ts';
+import {clearStretch, evictOldest, shrink} from './page-eviction.ts';
 import {
   describePage,
   guessedBytes,
@@ -12,8 +14,6 @@ import {
 } from './page-pool.ts';
 import {rankPages} from './page-ranking.ts';
 
-/** A view that has not reported for this many reports of others no longer holds pages. */
-const DEMAND_LIFETIME = 16;
 /** Uploads on demand in one frame, so that streaming never makes a frame long. */
 const WORDS_PER_FRAME = 32 * PAGE_WORDS;
 /** Only this many of the most urgent missing pages are read, since a moving view soon wants others. */
@@ -32,11 +32,14 @@ export class PageStreamer {
   );
   /** Whether views want pages that have no room. */
   isFull = false;
-  /** Pages that views want, that have room and have not failed, and are yet to be installed. */
-  pendingCount = 0;
   readonly #gpu: Gpu;
   readonly #reads: ReadQueue<Page, LoadedPage>;
-  readonly #demands = new Map<object, {urgencies: Float32Array; time: number}>();
+  /** By view, the urgency of each page by its number. */
+  readonly #demands = new Claims<Float32Array>();
+  /** Pages that views want, that have room and have not failed, and are yet to be installed. */
+  #pending: Page[] = [];
+  /** The pool's version when its meshes or its budget last changed. */
+  #upsetVersion = 0;
   #unfilled: PooledMesh[] = [];
   #budgetBytes = Infinity;
   #streamedBytes = 0;
@@ -58,23 +61,29 @@ export class PageStreamer {
     });
   }
 
+  get pendingCount(): number {
+    return this.#pending.length;
+  }
+
   /** Takes what a view wants, by page number. */
   demand(view: object, urgencies: Float32Array): void {
-    this.#demands.set(view, {urgencies, time: ++this.#time});
+    this.#demands.renew(view, urgencies);
     this.#hasNewDemand = true;
   }
 
   forget(view: object): void {
-    this.#demands.delete(view);
+    if (this.#demands.forget(view)) this.#hasNewDemand = true;
   }
 
   /** Call it before acquiring meshes, whose roots keep to it where they can. */
   setBudget(budgetBytes: number): void {
     const limited = Math.min(budgetBytes, this.#gpu.largestBinding);
     if (limited === this.#budgetBytes) return;
-    if (this.pool.heap.topBytes > limited) this.#evictAll();
+    shrink(this.pool, limited);
     this.#budgetBytes = limited;
     this.#unfilled = [...this.pool.meshes];
+    this.#upsetVersion = this.pool.version;
+    this.#hasNewDemand = true;
   }
 
   /** Installs and evicts pages, and records the uploads. Call it between passes. */
@@ -84,9 +93,28 @@ export class PageStreamer {
     this.pool.flush(this.#budgetBytes, this.#streamedBytes);
   }
 
-  /** Tries the pages that have failed again, without waiting for their turn. */
-  retry(): void {
-    this.#reads.retry();
+  /**
+   * Until the returned function is called, a view is waited for: if the pool is short, it takes it
+   * from those that are not. Pages that have failed get one more try.
+   */
+  beginSettling(view: object): () => void {
+    const release = this.#demands.hold(view);
+    const resumeRetries = this.#reads.beginSettling();
+    return () => {
+      release();
+      resumeRetries();
+    };
+  }
+
+  /** Whether a page that this view wants is still to come. */
+  isPendingFor(view: object): boolean {
+    return this.#pending.some(this.#isWantedBy(view));
+  }
+
+  /** Whether a view that was drawn at that version of the pool may now find more in it. */
+  hasNewsFor(view: object, version: number): boolean {
+    const news = [...this.pool.resident].filter(page => page.version > version);
+    return this.#upsetVersion > version || news.some(this.#isWantedBy(view));
   }
 
   /** Resolves when another `update` may install pending pages. */
@@ -103,7 +131,10 @@ export class PageStreamer {
 
   #add(clusters: PagedMesh): PooledMesh {
     let mesh = this.pool.add(clusters, this.#budgetBytes);
-    if (!mesh && this.#evictAll()) mesh = this.pool.add(clusters, this.#budgetBytes);
+    for (let words = PAGE_WORDS; !mesh && this.pool.resident.size > 0; words *= 2) {
+      evictOldest(this.pool, words * WORD_BYTES);
+      mesh = this.pool.add(clusters, this.#budgetBytes);
+    }
     mesh ??= this.pool.add(clusters, Infinity);
     if (!mesh) {
       throw new Error(
@@ -112,6 +143,7 @@ export class PageStreamer {
       );
     }
     this.#unfilled.push(mesh);
+    this.#upsetVersion = this.pool.version;
     this.#reserveFor(mesh, 1);
     return mesh;
   }
@@ -120,7 +152,7 @@ export class PageStreamer {
     this.pool.remove(mesh);
     this.#reserveFor(mesh, -1);
     // Its page numbers may go to another mesh.
-    for (const {urgencies} of this.#demands.values()) {
+    for (const urgencies of this.#demands.all) {
       urgencies.fill(0, mesh.firstPageNumber, mesh.firstPageNumber + mesh.pageCount);
     }
     this.#hasNewDemand = true;
@@ -129,15 +161,6 @@ export class PageStreamer {
   /** A pool that grew as pages arrived would be copied again and again, each time in some frame. */
   #reserveFor({clusters}: PooledMesh, sign: number): void {
     if (!('pages' in clusters)) this.#streamedBytes += sign * guessedBytes(clusters);
-  }
-
-  /** Leaves only the roots. Returns whether there was anything else. */
-  #evictAll(): boolean {
-    if (this.pool.resident.size === 0) return false;
-    for (const page of [...this.pool.resident].sort((a, b) => b.index - a.index))
-      this.pool.evict(page);
-    this.#unfilled = [...this.pool.meshes];
-    return true;
   }
 
   /** New meshes in memory take what room is free, coarse pages first, so that they need no round trip. */
@@ -155,11 +178,9 @@ export class PageStreamer {
     }
   }
 
-  #currentDemands(): Float32Array[] {
-    for (const [view, {time}] of this.#demands) {
-      if (time + DEMAND_LIFETIME < this.#time) this.#demands.delete(view);
-    }
-    return Array.from(this.#demands.values(), ({urgencies}) => urgencies);
+  #isWantedBy(view: object): (page: Page) => boolean {
+    const urgencies = this.#demands.of(view) ?? [];
+    return ({mesh, index}) => urgencies[mesh.firstPageNumber + index] > 0;
   }
 
   /**
@@ -168,7 +189,7 @@ export class PageStreamer {
    */
   #divide() {
     const {pool} = this;
-    const {wanted, idle} = rankPages(pool, this.#currentDemands(), this.#time);
+    const {wanted, idle} = rankPages(pool, this.#demands.all, ++this.#time);
     let room = (this.#budgetBytes - pool.heap.usedBytes) / WORD_BYTES;
     for (const page of pool.resident) room += page.slotWords;
 
@@ -187,7 +208,7 @@ export class PageStreamer {
       if (fits && !page.block) missing.push(page);
       if (!fits && page.block) spare.push(page);
     }
-    return {missing, lost, spare: spare.concat(idle), isFull: room === -Infinity};
+    return {wanted, missing, lost, spare: spare.concat(idle), isFull: room === -Infinity};
   }
 
   #contentsOf(page: Page): LoadedPage | undefined {
@@ -198,34 +219,50 @@ export class PageStreamer {
     this.#hasNewDemand = false;
     if (this.pool.missingCount === 0) {
       this.#reads.want([]);
-      [this.isFull, this.pendingCount] = [false, 0];
+      [this.isFull, this.#pending] = [false, []];
       return;
     }
-    const {missing, lost, spare, isFull} = this.#divide();
+    let division = this.#divide();
+    if (division.isFull && this.#demands.isAnyHeld && this.#demands.keepOnlyHeld())
+      division = this.#divide();
+    const {wanted, missing, lost, spare, isFull} = division;
     const pending: Page[] = [];
+    const displaced: Page[] = [];
     let words = 0;
     let homeless: Page | undefined;
+    const isReady = (page: Page) => page.dependencies.every(({block}) => block);
     for (const page of missing) {
       const contents = words < WORDS_PER_FRAME && this.#contentsOf(page);
-      if (!contents || !page.dependencies.every(({block}) => block)) pending.push(page);
-      else if (this.#installOver(page, contents, spare)) words += page.slotWords;
-      else homeless = page;
-      if (homeless) break;
+      if (!contents || !isReady(page)) {
+        pending.push(page);
+        continue;
+      }
+      if (!this.#installOver(page, contents, spare)) {
+        // The free room lies in gaps too small, so less urgent pages make way, and come back later.
+        const kept = wanted.slice(0, wanted.indexOf(page));
+        displaced.push(...clearStretch(this.pool, page.slotWords, kept, this.#budgetBytes));
+        if (!isReady(page) || !this.pool.install(page, contents, this.#budgetBytes)) {
+          homeless = page;
+          break;
+        }
+      }
+      words += page.slotWords;
     }
-    // The room that is left may lie in gaps too small. Such a page is kept, or it would be read again and again.
+    // A page with no place is kept, or it would be read again and again.
     const toRead = [...pending, ...(homeless ? [homeless] : [])].filter(page => !pageAtHand(page));
     const toRetry = [...lost].filter(page => this.#reads.hasFailed(page));
     this.#reads.want([...toRead.slice(0, READ_AHEAD), ...toRetry]);
     this.isFull = isFull || homeless !== undefined;
-    this.pendingCount = pending.length;
-    this.#canGoOnAtOnce = words > 0;
+    this.#pending = pending.concat(displaced);
+    this.#canGoOnAtOnce = words > 0 || displaced.length > 0;
   }
 
   #installOver(page: Page, contents: LoadedPage, spare: Page[]): boolean {
     while (!this.pool.install(page, contents, this.#budgetBytes)) {
       const victim = spare.pop();
       if (!victim) return false;
-      if (victim.dependents === 0 && !page.dependencies.includes(victim)) this.pool.evict(victim);
+      if (victim.block && victim.dependents === 0 && !page.dependencies.includes(victim))
+        this.pool.evict(victim);
     }
     return true;
   }

@@ -30,20 +30,36 @@ export class SceneCache implements SceneStorage {
   /** Brings a frame's world up to date, and records the uploads. Call it between passes. */
   update(frame: ANARIFrame, budgets: Budgets): SceneTables {
     const world = frame.committedWorld;
-    let tables = this.#byFrame.get(frame);
-    if (tables?.world !== world) {
-      this.release(frame);
-      tables = this.#byWorld.acquire(world);
-      this.#byFrame.set(frame, tables);
-    }
+    const before = this.#byFrame.get(frame);
+    const tables = before?.world === world ? before : this.#byWorld.acquire(world);
+    this.#byFrame.set(frame, tables);
     const {geometryBudgetBytes, textureBudgetBytes} = this.#budgets.takeTurn(frame, budgets);
     this.streamer.setBudget(geometryBudgetBytes);
     this.textures.setBudget(textureBudgetBytes);
-    tables.update();
+    try {
+      tables.update();
+    } finally {
+      // Only now, so that the meshes and images which both worlds have stay resident.
+      if (before && before !== tables) this.#byWorld.release(before.world);
+    }
     this.textures.update();
     this.heap.flush();
     this.streamer.update();
     return tables;
+  }
+
+  /**
+   * Until the returned function is called, a frame is waited for.
+   *
+   * @param view What asks the streamer for the frame's pages.
+   */
+  beginSettling(frame: ANARIFrame, view: object): () => void {
+    const releaseBudgets = this.#budgets.beginSettling(frame);
+    const releasePages = this.streamer.beginSettling(view);
+    return () => {
+      releaseBudgets();
+      releasePages();
+    };
   }
 
   release(frame: ANARIFrame): void {

@@ -26,16 +26,14 @@ export class ReadQueue<Item, Contents> {
   readonly #reader: Reader<Item, Contents>;
   readonly #reading = new Map<Item, AbortController>();
   readonly #arrived = new Map<Item, Contents>();
-  readonly #failures = new WeakMap<object, Failures<Item>>();
+  readonly #reported = new WeakSet<object>();
+  #failures = new WeakMap<object, Failures<Item>>();
+  #settlingCount = 0;
   #missing = new Set<Item>();
   #listeners: (() => void)[] = [];
 
   constructor(reader: Reader<Item, Contents>) {
     this.#reader = reader;
-  }
-
-  get isReading(): boolean {
-    return this.#reading.size > 0;
   }
 
   /** Replaces the items to read, and gives up those that are no longer among them. */
@@ -72,14 +70,15 @@ export class ReadQueue<Item, Contents> {
     return taken;
   }
 
-  /** Gives the items that have failed another try at once, and returns all that are missing. */
-  retry(): Item[] {
-    for (const item of this.#missing) {
-      const failures = this.#failuresOf(item);
-      if (failures) failures.retryTime = 0;
-    }
+  /**
+   * Gives the items that have failed one more try, at once, and no other until the returned function
+   * is called. Failures can be slower than the wait for a retry, and would then never all be over.
+   */
+  beginSettling(): () => void {
+    this.#failures = new WeakMap();
+    this.#settlingCount++;
     this.#advance();
-    return [...this.#missing];
+    return () => this.#settlingCount--;
   }
 
   /** Whether an item is still to come: it is wanted, and has neither been taken nor failed. */
@@ -101,7 +100,7 @@ export class ReadQueue<Item, Contents> {
 
   /** Resolves when a read has ended or been given up, and at once if there is none. */
   async nextChange(): Promise<void> {
-    if (this.isReading) await new Promise<void>(resolve => this.#listeners.push(resolve));
+    if (this.#reading.size > 0) await new Promise<void>(resolve => this.#listeners.push(resolve));
   }
 
   #failuresOf(item: Item): Failures<Item> | undefined {
@@ -118,7 +117,7 @@ export class ReadQueue<Item, Contents> {
       const readCount = this.#reading.size;
       if (readCount === MAX_READS || readCount + this.#arrived.size === MAX_WAITING) break;
       const failures = this.#failuresOf(item);
-      if (failures && failures.retryTime <= now) {
+      if (failures && failures.retryTime <= now && this.#settlingCount === 0) {
         const delay = Math.min(2 * failures.delay, LAST_RETRY_MILLISECONDS);
         Object.assign(failures, {items: new Set(), streak: 0, retryTime: Infinity, delay});
       }
@@ -145,7 +144,8 @@ export class ReadQueue<Item, Contents> {
   }
 
   #noteFailure(item: Item, error: unknown): void {
-    let failures = this.#failuresOf(item);
+    const source = this.#reader.sourceOf(item);
+    let failures = this.#failures.get(source);
     if (!failures) {
       failures = {
         items: new Set(),
@@ -153,11 +153,13 @@ export class ReadQueue<Item, Contents> {
         retryTime: Infinity,
         delay: FIRST_RETRY_MILLISECONDS
       };
-      this.#failures.set(this.#reader.sourceOf(item), failures);
-      this.#reader.reportFailure(item, error instanceof Error ? error.message : String(error));
+      this.#failures.set(source, failures);
     }
     failures.items.add(item);
     failures.streak++;
     failures.retryTime = performance.now() + failures.delay;
+    if (this.#reported.has(source)) return;
+    this.#reported.add(source);
+    this.#reader.reportFailure(item, error instanceof Error ? error.message : String(error));
   }
 }

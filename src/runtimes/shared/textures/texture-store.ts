@@ -14,7 +14,7 @@ import {
 } from '../../gpu/index.ts';
 import {isGone, storeImage, type WholeImage} from './image-transfer.ts';
 import {PooledImage, type Tile, tableWordsOf} from './pooled-image.ts';
-import {type Requests, TileDemand} from './tile-demand.ts';
+import {type Requests, TileDemand, withAncestors} from './tile-demand.ts';
 import {type Encoding, STEPS_PER_LEVEL} from './tile-layout.ts';
 import {TilePool} from './tile-pool.ts';
 import {TileReads} from './tile-reads.ts';
@@ -137,9 +137,10 @@ export class TextureStore {
 
   /** Submits until the tiles that a view requests are in, have no room, or have failed. */
   async settle(view: object, requests: Requests): Promise<void> {
-    this.demand.beginSettling(view, requests, this.#slotLimit);
+    const release = this.demand.beginSettling(view, requests, this.#slotLimit);
     this.#plan();
-    const awaited = this.#reads.retry();
+    const resumeRetries = this.#reads.beginSettling();
+    const awaited = [...withAncestors([requests]).keys()];
     const isPending = () => awaited.some(tile => this.#reads.isPending(tile));
     try {
       while (isPending()) {
@@ -149,7 +150,8 @@ export class TextureStore {
         if (isPending()) await this.#reads.progress();
       }
     } finally {
-      this.demand.endSettling(view);
+      release();
+      resumeRetries();
     }
   }
 

@@ -1,8 +1,7 @@
+import {Claims} from '../streaming/claims.ts';
 import type {PooledImage, Tile} from './pooled-image.ts';
 import {STEPS_PER_LEVEL} from './tile-layout.ts';
 
-/** A view that has not been drawn for this many frames of each no longer holds tiles. */
-const DEMAND_LIFETIME = 16;
 /** Detail comes back only where it leaves this much of the pool free, so that it does not flutter. */
 const HEADROOM = 1 / 8;
 /** No bias gives up the last tile of an image. */
@@ -11,9 +10,18 @@ const TAIL_URGENCY = 64 * STEPS_PER_LEVEL;
 /** For each tile that a view asked for, its urgency: the bias at which the view can do without it. */
 export type Requests = Map<Tile, number>;
 
-interface View {
-  requests?: Requests;
-  lastDrawn: number;
+/** The tiles that are asked for, and their ancestors. */
+export function withAncestors(all: readonly (Requests | undefined)[]): Requests {
+  const urgencies: Requests = new Map();
+  const raise = (tile: Tile, urgency: number) => {
+    if ((urgencies.get(tile) ?? 0) >= urgency) return;
+    urgencies.set(tile, tile.parent ? urgency : TAIL_URGENCY);
+    if (tile.parent) raise(tile.parent, urgency + STEPS_PER_LEVEL);
+  };
+  for (const requests of all) {
+    for (const [tile, urgency] of requests ?? []) raise(tile, urgency);
+  }
+  return urgencies;
 }
 
 /**
@@ -28,54 +36,43 @@ export class TileDemand {
   /** In steps of a level. */
   bias = 0;
   isStale = false;
-  readonly #views = new Map<object, View>();
-  readonly #settling = new Set<object>();
-  #time = 0;
+  /** A view's requests are unset until the first have been read back. */
+  readonly #views = new Claims<{requests?: Requests}>();
 
   /** Whether a view has said what it shows, so that tiles that are not wanted may go. */
   get isKnown(): boolean {
-    return [...this.#views.values()].some(({requests}) => requests);
+    return this.#views.all.some(({requests}) => requests);
   }
 
   noteDrawn(view: object): void {
-    this.#views.set(view, {...this.#views.get(view), lastDrawn: ++this.#time});
-    for (const [other, {lastDrawn}] of this.#views) {
-      const isIdle = lastDrawn + DEMAND_LIFETIME * this.#views.size < this.#time;
-      if (isIdle && !this.#settling.has(other)) this.forget(other);
-    }
+    if (this.#views.renew(view, this.#views.of(view) ?? {})) this.isStale = true;
   }
 
   request(view: object, requests: Requests): void {
-    const known = this.#views.get(view);
+    const known = this.#views.of(view);
     if (!known || (known.requests && areEqual(known.requests, requests))) return;
     known.requests = requests;
     this.isStale = true;
   }
 
   forget(view: object): void {
-    const known = this.#views.get(view);
-    this.isStale ||= Boolean(known?.requests);
-    this.#views.delete(view);
+    if (this.#views.forget(view)) this.isStale = true;
   }
 
   /**
-   * Plans for a view that is waited for, until `endSettling`. It may have all of the pool: if that
-   * is short, other views are forgotten, and ask again when they are next drawn.
+   * Plans for a view that is waited for, until the returned function is called. It may have all of
+   * the pool: if that is short, other views are forgotten, and ask again when they are next drawn.
    */
-  beginSettling(view: object, requests: Requests, slotLimit: number): void {
-    this.#views.set(view, {requests, lastDrawn: this.#time});
-    this.#settling.add(view);
+  beginSettling(view: object, requests: Requests, slotLimit: number): () => void {
+    const release = this.#views.hold(view);
+    this.#views.renew(view, {requests});
     this.plan(slotLimit);
-    if (this.bias === 0) return;
-    for (const other of this.#views.keys()) if (!this.#settling.has(other)) this.forget(other);
-  }
-
-  endSettling(view: object): void {
-    this.#settling.delete(view);
+    if (this.bias > 0) this.#views.keepOnlyHeld();
+    return release;
   }
 
   removeImage(image: PooledImage): void {
-    for (const {requests} of this.#views.values()) {
+    for (const {requests} of this.#views.all) {
       for (const tile of image.knownTiles) requests?.delete(tile);
     }
     this.isStale = true;
@@ -85,7 +82,7 @@ export class TileDemand {
     const ranked = this.#rank();
     const least = firstPast(ranked, slotLimit);
     const biasFor = (index: number) => Math.min(ranked[index]?.[1] ?? 0, TAIL_URGENCY - 1);
-    const roomy = this.#settling.size > 0 ? least : firstPast(ranked, slotLimit * (1 - HEADROOM));
+    const roomy = this.#views.isAnyHeld ? least : firstPast(ranked, slotLimit * (1 - HEADROOM));
     this.bias = Math.min(Math.max(this.bias, biasFor(least)), biasFor(roomy));
 
     const wanted = ranked.slice(0, least).filter(([, urgency]) => urgency > this.bias);
@@ -94,17 +91,9 @@ export class TileDemand {
     this.isStale = false;
   }
 
-  /** The tiles asked for and their ancestors. Among equals the resident come first, and so stay. */
+  /** Among equals the resident come first, and so stay. */
   #rank(): [Tile, number][] {
-    const urgencies: Requests = new Map();
-    const raise = (tile: Tile, urgency: number) => {
-      if ((urgencies.get(tile) ?? 0) >= urgency) return;
-      urgencies.set(tile, tile.parent ? urgency : TAIL_URGENCY);
-      if (tile.parent) raise(tile.parent, urgency + STEPS_PER_LEVEL);
-    };
-    for (const {requests} of this.#views.values()) {
-      for (const [tile, urgency] of requests ?? []) raise(tile, urgency);
-    }
+    const urgencies = withAncestors(this.#views.all.map(({requests}) => requests));
     return [...urgencies].sort((a, b) => b[1] - a[1] || b[0].slots.length - a[0].slots.length);
   }
 }
