@@ -1,28 +1,8 @@
 import {expect, test} from 'vitest';
+import {coverageAt, silhouetteShift} from '../support/coverage.ts';
 import {describeOnBothDevices} from '../support/gpu.ts';
 import {change, countWhere, frameOf, lookingAt, renderChannel, worldOf} from '../support/scenes.ts';
 import {blob, cube, knot, placed, scattered, seededRandom} from '../support/shapes.ts';
-
-/** The farthest that a pixel covered in one mask is from those covered in the other. */
-function farthestStray(mask, other, width) {
-  const covered = [...other.keys()].filter(pixel => other[pixel]);
-  const apart = (a, b) =>
-    Math.hypot((a % width) - (b % width), Math.floor(a / width) - Math.floor(b / width));
-  const strays = [...mask.keys()].filter(pixel => mask[pixel] && !other[pixel]);
-  return Math.max(
-    0,
-    ...strays.map(pixel =>
-      covered.reduce((least, near) => Math.min(least, apart(pixel, near)), Infinity)
-    )
-  );
-}
-
-async function coverageAt(frame, pixelError) {
-  change(frame, 'renderer', {pixelError});
-  await frame.settle();
-  const mask = Uint8Array.from((await frame.map('depth')).data, Number.isFinite);
-  return {mask, ...(await frame.readStatistics())};
-}
 
 describeOnBothDevices('level of detail', context => {
   test.each([
@@ -38,8 +18,7 @@ describeOnBothDevices('level of detail', context => {
       // Off the axis, where perspective stretches most.
       change(frame, 'camera', lookingAt([0, 0, distance], [distance / 2.5, distance / 5, 0]));
       const [full, coarse] = [await coverageAt(frame, 0), await coverageAt(frame, 1)];
-      expect(farthestStray(full.mask, coarse.mask, 160)).toBeLessThanOrEqual(2);
-      expect(farthestStray(coarse.mask, full.mask, 160)).toBeLessThanOrEqual(2);
+      expect(silhouetteShift(full.mask, coarse.mask, 160)).toBeLessThanOrEqual(2);
       expect(coarse.drawnTriangleCount).toBeLessThan(full.drawnTriangleCount);
     }
   });
