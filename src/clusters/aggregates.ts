@@ -10,6 +10,7 @@ import type {VertexTable} from './vertex-table.ts';
 
 /** A connected piece with more triangles is a surface, whose area says little of what it covers. */
 const PART_TRIANGLES = 96;
+const THICKET_PARTS = 8;
 /** A part this small is dropped whole, and may be swapped for one of up to `COMPARABLE_AREA` times its area. */
 const LEAST_PART_TRIANGLES = 8;
 const COMPARABLE_AREA = 4;
@@ -122,6 +123,10 @@ export class Aggregate {
       part.triangles.push(triangle);
       part.areaBefore += faceNormal(patch, triangle, normal);
     }
+  }
+
+  get isThicket(): boolean {
+    return this.#parts.size >= THICKET_PARTS;
   }
 
   /**

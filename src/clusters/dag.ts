@@ -3,6 +3,7 @@
 
 import {Aggregate} from './aggregates.ts';
 import {type Cluster, type Group, triangleCountOf} from './cluster.ts';
+import {errorWithLostTips} from './lost-tips.ts';
 import {packSpatially, partition} from './partition.ts';
 import {type Patch, PatchCutter} from './patch.ts';
 import {simplify, VERTEX_LOCKED} from './simplify.ts';
@@ -147,8 +148,13 @@ export class DagBuilder {
     const target = Math.max(patch.primitives.length >> 1, FEWEST_TRIANGLES);
     const collapsed = simplify(patch, vertices, flags, target);
     if (!collapsed) return clusters;
-    const aggregate = Aggregate.of(patch, this.#localSites(patch), flags);
+    const localSites = this.#localSites(patch);
+    const aggregate = Aggregate.of(patch, localSites, flags);
     const simplified = aggregate?.thinEvenly(collapsed) ?? collapsed;
+    // A thicket loses whole leaves on purpose. And a large mesh is in its last chunk by the time
+    // that its thin parts are down to tips, so the other chunks are spared the search.
+    const keepsTips = !aggregate?.isThicket && !this.#topology.border;
+    const error = keepsTips ? errorWithLostTips(patch, localSites, simplified) : simplified.error;
     const margin = aggregate?.restoreArea(simplified, vertices) ?? 0;
 
     const inherited = Math.max(...clusters.map(({source}) => source?.error ?? LEAST_ERROR));
@@ -158,7 +164,7 @@ export class DagBuilder {
       parents: splitPatch(patch, simplified.indices, vertices),
       level: 1 + Math.max(...clusters.map(({source}) => source?.level ?? 0)),
       // Each step's error is measured from the step before, and they seldom point the same way.
-      error: Math.hypot(inherited * ROUNDING_MARGIN, simplified.error, margin),
+      error: Math.hypot(inherited * ROUNDING_MARGIN, error, margin),
       sphere: enclosingSphere(clusters.map(({source, box}) => source?.sphere ?? sphereOfBox(box)))
     };
     for (const parent of group.parents) parent.source = group;
