@@ -1,3 +1,6 @@
+import {execFile} from 'node:child_process';
+import {join} from 'node:path';
+import {promisify} from 'node:util';
 import {encodeClusters, openClusters, tileCountOf} from 'lumanari/clusters';
 import {afterEach, describe, expect, test, vi} from 'vitest';
 import {randomNumbers} from '../clusters/meshes.ts';
@@ -130,6 +133,22 @@ describe('on a bad server', () => {
     expect(server.requests.length).toBe(count);
   });
 
+  test('while the server is down, reads get one try each', async () => {
+    const {meshes} = await open(undefined, {retries: 3});
+    const requestsFor = async page => {
+      const before = server.requests.length;
+      await meshes[1].readPage(page).catch(() => {});
+      return server.requests.length - before;
+    };
+    const down = () => ({status: 503});
+    server.behave = down;
+    expect([await requestsFor(1), await requestsFor(2), await requestsFor(3)]).toEqual([4, 4, 1]);
+    server.behave = () => undefined;
+    await meshes[1].readPage(1);
+    server.behave = down;
+    expect(await requestsFor(2)).toBe(4);
+  });
+
   test('what failed can be read again later, the directory too', async () => {
     const large = await encodeClusters({meshes: [], images: [numberedImage(4096)]});
     const {images} = await open(undefined, {retries: 0}, {'model.clusters': large});
@@ -193,6 +212,22 @@ describe('on a server that ignores Range', () => {
     file.close();
     await expect(reading).rejects.toThrow('is closed');
     await vi.waitFor(() => expect(server.requests[0].closed).toBe(true), 20_000);
+  });
+
+  test('a download that nobody reads does not keep Node from exiting', async () => {
+    const half = {ignoreRange: true, stallAfter: bytes.length >> 1};
+    server = await serveFiles({'model.clusters': bytes}, () => half);
+    const program = [join(import.meta.dirname, 'open-and-exit.ts'), server.url('model.clusters')];
+    const flags = ['--import', 'tsx', '--conditions=lumanari-source'];
+    const {stdout} = await promisify(execFile)(process.execPath, [...flags, ...program]);
+    expect(Number(stdout)).toBe(content.meshes[0].pages[1].length);
+  });
+
+  test('an idle download is hung up, and the next one runs to its end', async () => {
+    const file = await open(({index}) => ({ignoreRange: true, stallAfter: [5000][index]}));
+    await vi.waitFor(() => expect(server.requests[0].closed).toBe(true), 20_000);
+    expect(await isWhole(file, content)).toBe(true);
+    expect(server.requests.length).toBe(2);
   });
 
   test('parts work too', async () => {

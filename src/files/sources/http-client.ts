@@ -36,6 +36,8 @@ export const STATUS = {whole: 200, partial: 206, pastEnd: 416};
 const MISSING_STATUSES = [404, 410];
 const PASSING_STATUSES = [408, 425, 429];
 const LONGEST_RETRY_AFTER = 30_000;
+/** After this many requests in a row have used up their retries, the server is taken to be down. */
+const FAILURES_WHEN_DOWN = 2;
 
 class BusyError extends Error {
   /** Milliseconds that the server asked us to wait. */
@@ -81,15 +83,20 @@ function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
 export class HttpClient {
   readonly queue: PQueue;
   readonly #options: HttpOptions;
+  #failureStreak = 0;
 
   constructor(options: HttpOptions) {
     this.#options = options;
     this.queue = new PQueue({concurrency: options.maxRequests ?? 6});
   }
 
-  /** Tries again, later and later, after any error but a `ClusterFileError`. */
+  /**
+   * Tries again, later and later, after any error but a `ClusterFileError`. While the server is down
+   * there is one try, or a view's reads would take minutes to fail, a few at a time.
+   */
   async retry(url: URL, signal: AbortSignal, attempt: () => Promise<void>): Promise<void> {
-    const {retries = 4, retryDelay = 250} = this.#options;
+    const {retryDelay = 250} = this.#options;
+    const retries = this.#failureStreak < FAILURES_WHEN_DOWN ? (this.#options.retries ?? 4) : 0;
     const mayPass = (error: unknown) => !signal.aborted && !(error instanceof ClusterFileError);
     // p-retry gives up on a TypeError whose text it does not know, and browsers have many.
     const wrapped = () =>
@@ -109,8 +116,10 @@ export class HttpClient {
           return mayPass(error);
         }
       });
+      this.#failureStreak = 0;
     } catch (cause) {
       if (!mayPass(cause)) throw cause;
+      this.#failureStreak++;
       const tries = retries === 0 ? '' : ` in ${retries + 1} tries`;
       const message = `${displayUrl(url)} could not be read${tries}: ${messageOf(cause)}.`;
       throw new ClusterFileError('unavailable', message, {cause});

@@ -1,11 +1,16 @@
+import {startIdleTimer} from '#platform/workers';
 import {type HttpClient, type Reply, STATUS} from './http-client.ts';
 import type {PendingReads} from './pending-reads.ts';
 
 const SLAB_BYTES = 1 << 20;
+const IDLE_MILLISECONDS = 2000;
 
 /**
  * The one download that serves all reads when a server ignores `Range`. It is read only as far as
  * someone waits for, and what has come is kept.
+ *
+ * An open reply keeps Node alive and takes one of a browser's few connections, so an idle one is hung
+ * up. The next must start from the first byte, and is read to its end so that there is no third.
  */
 export class WholeDownload {
   readonly #url: URL;
@@ -19,6 +24,8 @@ export class WholeDownload {
   #position = 0;
   #isComplete = false;
   #isPulling = false;
+  #hasHungUp = false;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(url: URL, client: HttpClient, pending: PendingReads, reply: Reply) {
     this.#url = url;
@@ -30,30 +37,46 @@ export class WholeDownload {
   /** Resolves the pending reads, each as soon as its bytes are here. */
   async serve(): Promise<void> {
     this.#deliver();
-    if (this.#isPulling || this.#pending.size === 0) return;
+    if (this.#isPulling) return;
     this.#isPulling = true;
+    clearTimeout(this.#idleTimer);
     try {
-      while (this.#pending.size > 0) {
+      while (this.#isWanted) {
         await this.#client.retry(this.#url, this.#closing.signal, () => this.#pull());
       }
     } catch (error) {
       for (const read of this.#pending) read.reject(error);
-    } finally {
-      this.#isPulling = false;
     }
+    this.#isPulling = false;
+    if (!this.#reply || this.#isComplete) return;
+    this.#idleTimer = startIdleTimer(() => {
+      this.#hasHungUp = true;
+      this.#hangUp();
+    }, IDLE_MILLISECONDS);
   }
 
   close(): void {
     this.#closing.abort();
-    this.#reply?.cancel();
+    this.#hangUp();
     this.#slabs = [];
+  }
+
+  get #isWanted(): boolean {
+    const runsToEnd = this.#hasHungUp && this.#reply !== undefined && !this.#isComplete;
+    return this.#pending.size > 0 || runsToEnd;
+  }
+
+  #hangUp(): void {
+    this.#reply?.cancel();
+    this.#reply = undefined;
+    this.#position = 0;
   }
 
   async #pull(): Promise<void> {
     try {
       this.#reply ??= await this.#client.request(this.#url, this.#closing.signal);
       if (this.#reply.status !== STATUS.whole) throw new Error('the server sent only a range');
-      while (this.#pending.size > 0) {
+      while (this.#isWanted) {
         const chunk = await this.#reply.next();
         this.#closing.signal.throwIfAborted();
         if (chunk) this.#append(chunk);
@@ -61,9 +84,7 @@ export class WholeDownload {
         this.#deliver();
       }
     } catch (error) {
-      this.#reply?.cancel();
-      this.#reply = undefined;
-      this.#position = 0;
+      this.#hangUp();
       throw error;
     }
   }
