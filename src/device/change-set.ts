@@ -1,3 +1,6 @@
+import {type Placements, valueAt} from '../objects/instance.ts';
+import type {WorldLayout} from './world-layout.ts';
+
 /** The placements or slots from `first` to just before `first + count`. */
 export interface Span {
   first: number;
@@ -13,10 +16,10 @@ export interface ChangeSet {
   /** A material or sampler changed, or a surface took another material. */
   materials: boolean;
   lights: boolean;
-  /** Whether any of the layout's surface entries differ. */
-  surfaces: boolean;
   /** Sorted and disjoint. */
   dirtyPlacements: Span[];
+  /** Those whose material or id changed. */
+  dirtySurfaces: Span[];
   dirtyMaterials: Span[];
 }
 
@@ -28,8 +31,8 @@ export function emptyChangeSet(): ChangeSet {
     transforms: false,
     materials: false,
     lights: false,
-    surfaces: false,
     dirtyPlacements: [],
+    dirtySurfaces: [],
     dirtyMaterials: []
   };
 }
@@ -49,22 +52,38 @@ export function mergeSpans(spans: readonly Span[], end: number): Span[] {
 
 export function mergeChangeSets(
   sets: readonly ChangeSet[],
-  placementCount: number,
-  materialCount: number
+  {placementCount, surfaces, materials}: WorldLayout
 ): ChangeSet {
+  const merge = (name: keyof ChangeSet & `dirty${string}`, end: number) =>
+    mergeSpans(
+      sets.flatMap(set => set[name]),
+      end
+    );
   return {
     topology: sets.some(set => set.topology),
     transforms: sets.some(set => set.transforms),
     materials: sets.some(set => set.materials),
     lights: sets.some(set => set.lights),
-    surfaces: sets.some(set => set.surfaces),
-    dirtyPlacements: mergeSpans(
-      sets.flatMap(set => set.dirtyPlacements),
-      placementCount
-    ),
-    dirtyMaterials: mergeSpans(
-      sets.flatMap(set => set.dirtyMaterials),
-      materialCount
-    )
+    dirtyPlacements: merge('dirtyPlacements', placementCount),
+    dirtySurfaces: merge('dirtySurfaces', surfaces.length),
+    dirtyMaterials: merge('dirtyMaterials', materials.length)
   };
+}
+
+/** The runs of placements that differ between two commits with the same count. */
+export function changedPlacements(before: Placements, after: Placements): Span[] {
+  const spans: Span[] = [];
+  for (let index = 0; before !== after && index < after.count; index++) {
+    let same =
+      valueAt(before.visible, index) === valueAt(after.visible, index) &&
+      (before.ids && valueAt(before.ids, index)) === (after.ids && valueAt(after.ids, index));
+    for (let at = index * 16; same && at < index * 16 + 16; at++) {
+      same = before.transforms[at] === after.transforms[at];
+    }
+    if (same) continue;
+    const last = spans.at(-1);
+    if (last && last.first + last.count === index) last.count++;
+    else spans.push({first: index, count: 1});
+  }
+  return spans;
 }

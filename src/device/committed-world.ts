@@ -1,23 +1,27 @@
 import {equalContents} from '../objects/array.ts';
 import type {Bounds} from '../objects/bounds.ts';
-import {ANARIInstance, type InstanceState, type Placements, valueAt} from '../objects/instance.ts';
+import {ANARIInstance, type InstanceState, type Placements} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
 import type {ANARIObject} from '../objects/object.ts';
+import {ANARISurface} from '../objects/surface.ts';
 import type {ANARIWorld} from '../objects/world.ts';
 import {
   type ChangeSet,
+  changedPlacements,
   emptyChangeSet,
   mergeChangeSets,
   mergeSpans,
   NO_CHANGES,
   type Span
 } from './change-set.ts';
+import {MaterialSlots} from './material-slots.ts';
 import {WorldBounds} from './world-bounds.ts';
 import {
   copiesOf,
   type InstanceEntry,
   layOutWorld,
   type PlacementRange,
+  type SurfaceEntry,
   type WorldLayout
 } from './world-layout.ts';
 import {placeLights} from './world-lights.ts';
@@ -33,22 +37,8 @@ const EMPTY_LAYOUT: WorldLayout = {
   placementCount: 0
 };
 
-/** The runs of placements that differ between two commits with the same count. */
-function changedPlacements(before: Placements, after: Placements): Span[] {
-  const spans: Span[] = [];
-  for (let index = 0; before !== after && index < after.count; index++) {
-    let same =
-      valueAt(before.visible, index) === valueAt(after.visible, index) &&
-      (before.ids && valueAt(before.ids, index)) === (after.ids && valueAt(after.ids, index));
-    for (let at = index * 16; same && at < index * 16 + 16; at++) {
-      same = before.transforms[at] === after.transforms[at];
-    }
-    if (same) continue;
-    const last = spans.at(-1);
-    if (last && last.first + last.count === index) last.count++;
-    else spans.push({first: index, count: 1});
-  }
-  return spans;
+function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
 }
 
 function haveSameStructure(before: Placements, after: InstanceState): boolean {
@@ -65,7 +55,7 @@ export class CommittedWorld {
   readonly world: ANARIWorld;
   /** Rises with each update that changed something. */
   version = 0;
-  /** Replaced, not edited, when the structure changes. */
+  /** Replaced when the structure changes. */
   layout = EMPTY_LAYOUT;
   /** In world space. */
   lights: readonly LightState[] = [];
@@ -73,7 +63,8 @@ export class CommittedWorld {
 
   #members = new WeakSet<ANARIObject>();
   #entriesOf = new Map<ANARIObject | undefined, InstanceEntry[]>();
-  #materialSlots = new Map<ANARIObject, number>();
+  #slotsOf = new Map<ANARIObject, number[]>();
+  readonly #materialSlots = new MaterialSlots();
   #litInstances: InstanceEntry[] = [];
   readonly #bounds = new WorldBounds();
   readonly #pending = new Set<ANARIObject>();
@@ -98,12 +89,10 @@ export class CommittedWorld {
     const changes = emptyChangeSet();
     let isRestructured = false;
     for (const object of this.#pending) {
-      if (object instanceof ANARIInstance)
-        isRestructured = !this.#move(object, changes) || isRestructured;
-      else if (object.type === 'light') changes.lights = true;
-      else if (object.type !== 'material' && object.type !== 'sampler') isRestructured = true;
+      if (!this.#takeIn(object, changes)) isRestructured = true;
     }
     if (isRestructured) this.#restructure(changes);
+    for (const slot of this.#materialSlots.takeChanged()) this.#markMaterial(slot, changes);
     for (const object of this.#pending) this.#repaint(object, changes);
     this.#pending.clear();
 
@@ -119,20 +108,27 @@ export class CommittedWorld {
   changesSince(version: number): Readonly<ChangeSet> {
     const missed = this.version - version;
     if (missed === 0) return NO_CHANGES;
-    const {placementCount, materials} = this.layout;
     const all = [{first: 0, count: Infinity}];
     const everything: ChangeSet = {
       topology: true,
       transforms: true,
       materials: true,
       lights: true,
-      surfaces: true,
       dirtyPlacements: all,
+      dirtySurfaces: all,
       dirtyMaterials: all
     };
     const isKnown = version > 0 && missed <= this.#journal.length;
     const sets = isKnown ? this.#journal.slice(-missed) : [everything];
-    return mergeChangeSets(sets, placementCount, materials.length);
+    return mergeChangeSets(sets, this.layout);
+  }
+
+  /** Returns false if the commit needs a new layout. */
+  #takeIn(object: ANARIObject, changes: ChangeSet): boolean {
+    if (object instanceof ANARIInstance) return this.#move(object, changes);
+    if (object instanceof ANARISurface) return this.#restyle(object, changes);
+    changes.lights ||= object.type === 'light';
+    return ['light', 'material', 'sampler'].includes(object.type);
   }
 
   /** Takes in an instance's commit, unless that changes the layout. */
@@ -140,9 +136,9 @@ export class CommittedWorld {
     for (const entry of this.#entriesOf.get(instance) ?? []) {
       if (!haveSameStructure(entry.placements, instance.state)) return false;
       const spans = changedPlacements(entry.placements, instance.state);
-      this.#count(entry, -1);
+      this.#count(entry.ranges, -1);
       entry.placements = instance.state;
-      this.#count(entry, 1);
+      this.#count(entry.ranges, 1);
       if (spans.length === 0) continue;
       changes.transforms = true;
       changes.lights ||= entry.lights.length > 0;
@@ -153,11 +149,37 @@ export class CommittedWorld {
     return true;
   }
 
-  #count({placements, ranges}: InstanceEntry, sign: number): void {
-    for (const {surface} of ranges) {
-      const {triangleCount} = this.layout.surfaces[surface].geometry;
-      this.counts.instanceCount += sign * placements.visibleCount;
-      this.counts.triangleCount += sign * placements.visibleCount * triangleCount;
+  /** Takes in a surface's commit, unless it has another geometry or is not laid out. */
+  #restyle(surface: ANARISurface, changes: ChangeSet): boolean {
+    const {geometry, material, visible, id} = surface.state;
+    const {surfaces} = this.layout;
+    const slots = this.#slotsOf.get(surface);
+    if (!slots) return !visible;
+    if (surfaces[slots[0]].geometry !== geometry.state) return false;
+    this.counts.surfaceCount += Number(visible) - Number(surfaces[slots[0]].isVisible);
+    for (const slot of slots) {
+      const entry = surfaces[slot];
+      const old = {...entry};
+      entry.material = this.#materialSlots.acquire(material);
+      this.#materialSlots.release(old.material);
+      entry.objectId = id ?? entry.index;
+      this.#compareSurface(old, entry, slot, changes);
+      if (visible === old.isVisible) continue;
+      this.#count(entry.ranges, -1);
+      entry.isVisible = visible;
+      this.#count(entry.ranges, 1);
+      changes.transforms = true;
+      for (const {first, count} of entry.ranges) changes.dirtyPlacements.push({first, count});
+    }
+    return true;
+  }
+
+  #count(ranges: readonly PlacementRange[], sign: number): void {
+    for (const {surface, owner} of ranges) {
+      const {geometry, isVisible} = this.layout.surfaces[surface];
+      const count = isVisible ? sign * owner.placements.visibleCount : 0;
+      this.counts.instanceCount += count;
+      this.counts.triangleCount += count * geometry.triangleCount;
     }
   }
 
@@ -170,25 +192,23 @@ export class CommittedWorld {
   #restructure(changes: ChangeSet): void {
     const before = this.layout;
     this.#members = new WeakSet();
-    this.layout = layOutWorld(this.world, this.#members);
+    this.layout = layOutWorld(this.world, this.#members, this.#materialSlots);
     const {surfaces, materials, instances} = this.layout;
+    for (const {material} of before.surfaces) this.#materialSlots.release(material);
+    for (const slot of materials.keys()) this.#follow(slot);
     this.#compareRanges(before, changes);
-    this.#compareSurfaces(before, changes);
+    for (const [slot, entry] of surfaces.entries())
+      this.#compareSurface(before.surfaces[slot], entry, slot, changes);
 
-    this.#materialSlots = new Map(materials.map((material, slot) => [material, slot]));
-    for (const [slot, material] of materials.entries()) {
-      this.#followSamplers(slot);
-      if (material !== before.materials[slot]) this.#markMaterial(slot, changes);
-    }
-    changes.materials ||= materials.length !== before.materials.length;
-
+    this.#slotsOf = new Map();
+    for (const [slot, {surface}] of surfaces.entries()) append(this.#slotsOf, surface, slot);
     this.#entriesOf = new Map();
-    this.counts.surfaceCount = new Set(surfaces.map(({surface}) => surface)).size;
+    this.counts.surfaceCount = this.#slotsOf.size;
     this.counts.instanceCount = 0;
     this.counts.triangleCount = 0;
     for (const entry of instances) {
-      this.#entriesOf.set(entry.instance, [...(this.#entriesOf.get(entry.instance) ?? []), entry]);
-      this.#count(entry, 1);
+      append(this.#entriesOf, entry.instance, entry);
+      this.#count(entry.ranges, 1);
     }
     this.#litInstances = instances.filter(({lights}) => lights.length > 0);
     changes.lights = true;
@@ -204,6 +224,7 @@ export class CommittedWorld {
         old.surface === range.surface &&
         old.owner.placements === range.owner.placements &&
         old.owner.firstId === range.owner.firstId &&
+        before.surfaces[old.surface].isVisible &&
         before.surfaces[old.surface].geometry === surfaces[range.surface].geometry;
       changes.topology ||= !isKept;
       if (isKept) range.bounds = old.bounds;
@@ -211,32 +232,37 @@ export class CommittedWorld {
     }
   }
 
-  #compareSurfaces(before: WorldLayout, changes: ChangeSet): void {
-    const {surfaces} = this.layout;
-    for (const [slot, {material, objectId}] of surfaces.entries()) {
-      changes.materials ||= material !== before.surfaces[slot]?.material;
-      changes.surfaces ||= objectId !== before.surfaces[slot]?.objectId;
-    }
-    changes.surfaces ||= changes.topology || changes.materials;
+  #compareSurface(
+    old: SurfaceEntry | undefined,
+    entry: SurfaceEntry,
+    slot: number,
+    changes: ChangeSet
+  ): void {
+    if (old?.material === entry.material && old.objectId === entry.objectId) return;
+    changes.materials ||= old?.material !== entry.material;
+    changes.dirtySurfaces.push({first: slot, count: 1});
   }
 
   #repaint(object: ANARIObject, changes: ChangeSet): void {
-    const slot = this.#materialSlots.get(object);
-    if (slot !== undefined) {
-      this.#followSamplers(slot);
-      this.#markMaterial(slot, changes);
-    }
+    const slot = this.#materialSlots.slotOf(object);
+    if (slot !== undefined) this.#markMaterial(slot, changes);
     if (object.type !== 'sampler') return;
-    for (const [slot, {state}] of this.layout.materials.entries()) {
-      if (state.maps.some(({sampler}) => sampler === object)) this.#markMaterial(slot, changes);
+    for (const [slot, material] of this.layout.materials.entries()) {
+      if (material?.state.maps.some(({sampler}) => sampler === object))
+        this.#markMaterial(slot, changes);
     }
   }
 
-  #followSamplers(slot: number): void {
-    for (const {sampler} of this.layout.materials[slot].state.maps) this.#members.add(sampler);
+  /** Watches a material and its samplers for commits. */
+  #follow(slot: number): void {
+    const material = this.layout.materials[slot];
+    if (!material) return;
+    this.#members.add(material);
+    for (const {sampler} of material.state.maps) this.#members.add(sampler);
   }
 
   #markMaterial(slot: number, changes: ChangeSet): void {
+    this.#follow(slot);
     changes.materials = true;
     changes.dirtyMaterials.push({first: slot, count: 1});
   }

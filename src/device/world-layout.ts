@@ -9,14 +9,19 @@ import type {ANARIMaterial} from '../objects/material.ts';
 import type {ANARIObject} from '../objects/object.ts';
 import type {ANARISurface} from '../objects/surface.ts';
 import type {ANARIWorld} from '../objects/world.ts';
+import type {MaterialSlots} from './material-slots.ts';
 
-/** A visible surface, as a member of one group or of the world. */
+/** A surface that was visible when it was laid out, as a member of one group or of the world. */
 export interface SurfaceEntry {
   surface: ANARISurface;
   geometry: GeometryState;
-  /** Index into the layout's materials. */
+  /** Its place in its group's or world's list. */
+  index: number;
+  ranges: PlacementRange[];
+  /** These three follow the surface's commits. This is an index into the layout's materials. */
   material: number;
   objectId: number;
+  isVisible: boolean;
 }
 
 /** One use of an instance or, with `instance` unset, the world's own surfaces and lights. */
@@ -43,7 +48,8 @@ export interface PlacementRange {
 
 export interface WorldLayout {
   surfaces: SurfaceEntry[];
-  materials: ANARIMaterial[];
+  /** Each keeps its place while it is in use, so there may be gaps. */
+  materials: readonly (ANARIMaterial | undefined)[];
   instances: InstanceEntry[];
   ranges: PlacementRange[];
   placementCount: number;
@@ -63,25 +69,34 @@ export function copiesOf(geometry: GeometryState): number {
 }
 
 /** @param members Receives every object that the layout depends on. */
-export function layOutWorld(world: ANARIWorld, members: WeakSet<ANARIObject>): WorldLayout {
+export function layOutWorld(
+  world: ANARIWorld,
+  members: WeakSet<ANARIObject>,
+  materialSlots: MaterialSlots
+): WorldLayout {
   const layout: WorldLayout = {
     surfaces: [],
-    materials: [],
+    materials: materialSlots.materials,
     instances: [],
     ranges: [],
     placementCount: 0
   };
-  const materialSlots = new Map<ANARIMaterial, number>();
   const surfaceSlots = new Map<ANARIObject, number[]>();
 
   const addSurface = (surface: ANARISurface, index: number): number[] => {
     const {geometry, material, visible, id} = surface.state;
     members.add(surface);
     if (!visible) return [];
-    members.add(geometry).add(material);
-    const slot = materialSlots.get(material) ?? layout.materials.push(material) - 1;
-    materialSlots.set(material, slot);
-    const entry = {surface, geometry: geometry.state, material: slot, objectId: id ?? index};
+    members.add(geometry);
+    const entry = {
+      surface,
+      geometry: geometry.state,
+      index,
+      ranges: [],
+      material: materialSlots.acquire(material),
+      objectId: id ?? index,
+      isVisible: true
+    };
     return [layout.surfaces.push(entry) - 1];
   };
 
@@ -103,6 +118,7 @@ export function layOutWorld(world: ANARIWorld, members: WeakSet<ANARIObject>): W
         const count = placements.count * copiesOf(layout.surfaces[surface].geometry);
         const range = {first: layout.placementCount, count, surface, owner};
         owner.ranges.push(range);
+        layout.surfaces[surface].ranges.push(range);
         layout.ranges.push(range);
         layout.placementCount += count;
       }

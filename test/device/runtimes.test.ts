@@ -140,6 +140,32 @@ describe('a change set', () => {
     expect(changesAfter(world, {light: []})).toEqual(['lights', []]);
   });
 
+  test('of a surface that is restyled or hidden is that surface alone', async () => {
+    const {anari} = context;
+    const geometry = anari.newGeometry('quad');
+    const surfaces = Array.from({length: 200}, () =>
+      anari.newSurface({geometry, material: anari.newMaterial('matte')})
+    );
+    const frame = frameWith('nanite', anari.newWorld({surface: surfaces}));
+    await frame.settle();
+    const {layout} = frame.committedWorld;
+    const edits = [
+      {material: surfaces[9].getParameter('material')},
+      {material: anari.newMaterial('matte')},
+      {id: 7},
+      {visible: false},
+      {visible: true}
+    ];
+    for (const edit of edits) {
+      surfaces[2].setParameters(edit).commitParameters();
+      const {sceneUploadBytes, surfaceCount} = frame.render();
+      expect(sceneUploadBytes).toBeGreaterThan(0);
+      expect(sceneUploadBytes).toBeLessThan(200);
+      expect(surfaceCount).toBe(edit.visible === false ? 199 : 200);
+    }
+    expect(frame.committedWorld.layout).toBe(layout);
+  });
+
   test('covers all the versions that a consumer missed', () => {
     const {frame, instance, light, takeChanges} = watchedScene();
     const commit = (object, parameters) =>

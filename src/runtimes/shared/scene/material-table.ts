@@ -41,18 +41,19 @@ export class MaterialTable {
     return this.#table.address;
   }
 
-  update(materials: readonly ANARIMaterial[], dirty: readonly Span[]): void {
+  update(materials: readonly (ANARIMaterial | undefined)[], dirty: readonly Span[]): void {
     const hasMoved = this.#table.reserve(materials.length);
     const replaced = this.#holdings.splice(materials.length);
     for (const {first, count} of hasMoved
       ? mergeSpans([{first: 0, count: Infinity}], materials.length)
       : dirty) {
-      const rows = materials.slice(first, first + count).map((material, index) => {
-        if (this.#holdings[first + index]) replaced.push(this.#holdings[first + index]);
-        this.#holdings[first + index] = {images: []};
-        return this.#rowOf(material, this.#holdings[first + index]);
-      });
-      this.#table.write(first, MATERIAL.pack(rows));
+      for (let slot = first; slot < first + count; slot++) {
+        const material = materials[slot];
+        if (this.#holdings[slot]) replaced.push(this.#holdings[slot]);
+        this.#holdings[slot] = {images: []};
+        if (material)
+          this.#table.write(slot, MATERIAL.pack([this.#rowOf(material, this.#holdings[slot])]));
+      }
     }
     // Last, so that an image that only changes hands stays where it is.
     for (const holdings of replaced) this.#release(holdings);

@@ -33,7 +33,7 @@ function packRange(
   layout: WorldLayout,
   origin: Vector3
 ) {
-  const {geometry} = layout.surfaces[range.surface];
+  const {geometry, isVisible} = layout.surfaces[range.surface];
   const {sphereList} = geometry;
   const {placements, firstId} = range.owner;
   const {transforms, visible, ids} = placements;
@@ -68,7 +68,7 @@ function packRange(
     u32[at + offsets.instanceId] = ids ? valueAt(ids, placement) : firstId + placement;
     u32[at + offsets.primitiveId] = sphereList ? sphere : NO_ID;
     u32[at + offsets.color] = sphereList ? packColor(sphereList, sphere) : WHITE;
-    u32[at + offsets.isHidden] = valueAt(visible, placement) && scale > 0 ? 0 : 1;
+    u32[at + offsets.isHidden] = isVisible && valueAt(visible, placement) && scale > 0 ? 0 : 1;
   }
 }
 

@@ -74,8 +74,9 @@ export class SceneTables {
     this.#version = 0;
 
     const hasMoved = this.#placements.reserve(world.layout.placementCount);
-    const shifted =
-      changes.surfaces || this.surfaces.isStale ? this.surfaces.update(world.layout) : [];
+    let shifted: Span[] = [];
+    if (changes.topology || this.surfaces.isStale) shifted = this.surfaces.update(world.layout);
+    else this.surfaces.restyle(world.layout, changes.dirtySurfaces);
     this.#writePlacements(hasMoved ? [{first: 0, count: Infinity}] : shifted, changes);
     if (changes.materials) this.#materials.update(world.layout.materials, changes.dirtyMaterials);
     if (changes.lights) this.#writeLights();

@@ -75,6 +75,19 @@ export class SurfaceTable {
     });
   }
 
+  /** Rewrites the rows of surfaces that have kept their meshes. */
+  restyle({surfaces}: WorldLayout, dirty: readonly Span[]): void {
+    for (const {first, count} of dirty) {
+      const rows = surfaces.slice(first, first + count).map((entry, index) => ({
+        ...entry,
+        mesh: this.#uploaded[(first + index) * SURFACE.words + SURFACE.offsets.mesh]
+      }));
+      const words = SURFACE.pack(rows);
+      this.#uploaded.set(words, first * SURFACE.words);
+      this.#table.write(first, words);
+    }
+  }
+
   free(): void {
     this.#builds.waitFor(this, new Set());
     this.#release(this.#meshes.splice(0));
