@@ -1,4 +1,6 @@
 import {Texture} from '@luma.gl/core';
+import {ANARIDevice} from 'lumanari';
+import {createHeadlessDevice} from 'lumanari/node';
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {frameOf, instanceOf, lookingAt, pixelOf, surfaceOf, worldOf} from '../support/scenes.ts';
@@ -76,6 +78,17 @@ test('a read that has begun outlives its frame', async () => {
   expect(statistics.triangleCount).toBe(12);
 });
 
+test('the graphics device may go first, which fails a read with that reason', async () => {
+  const graphics = await createHeadlessDevice({portable: true});
+  const anari = new ANARIDevice(graphics);
+  const frame = frameOf(anari, anari.newWorld(), VIEW, {}, [3, 3]);
+  frame.render();
+  const read = frame.map('color');
+  graphics.destroy();
+  await expect(read).rejects.toThrow(/device is lost or destroyed/);
+  anari.destroy();
+});
+
 test('a runtime that cannot pick is not made to render for it', async () => {
   const {anari} = context;
   const log = [];
@@ -114,7 +127,7 @@ describe("a frame's own texture", () => {
 });
 
 describe('frames with different budgets', () => {
-  const SMALL = 1 << 17;
+  const SMALL = 400_000 / 3;
 
   function twoFrames() {
     const {anari} = context;

@@ -7,7 +7,9 @@ function recordCopy(encoder: GPUCommandEncoder, source: Buffer, staging: Buffer)
 
 async function takeContents(staging: Buffer): Promise<ArrayBuffer> {
   const buffer = nativeBuffer(staging);
-  await buffer.mapAsync(GPUMapMode.READ);
+  await buffer.mapAsync(GPUMapMode.READ).catch(cause => {
+    throw new Error('Reading from the GPU failed: its device is lost or destroyed.', {cause});
+  });
   const contents = buffer.getMappedRange().slice(0);
   buffer.unmap();
   return contents;

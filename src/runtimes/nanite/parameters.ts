@@ -34,12 +34,12 @@ export const naniteParameters = {
     description: 'Skips what is hidden. The picture is the same either way.',
     default: true
   }),
-  geometryBudgetBytes: integer({
+  geometryBudgetBytes: float({
     description: 'GPU memory for cluster pages, if the device allows as much in one buffer.',
     default: 512 << 20,
     minimum: 0
   }),
-  textureBudgetBytes: integer({
+  textureBudgetBytes: float({
     description: 'GPU memory for the tiles of images. Past it, their detail is lowered evenly.',
     default: 512 << 20,
     minimum: 0

@@ -20,7 +20,8 @@ export class SharedBudgets {
     if (!this.#known.has(frame)) this.#claims.keepOnlyHeld();
     this.#known.add(frame);
     this.#claims.renew(frame, own);
-    const largest = (name: keyof Budgets) => Math.max(...this.#claims.all.map(each => each[name]));
+    const largest = (name: keyof Budgets) =>
+      Math.floor(Math.max(...this.#claims.all.map(each => each[name])));
     return {
       geometryBudgetBytes: largest('geometryBudgetBytes'),
       textureBudgetBytes: largest('textureBudgetBytes')
