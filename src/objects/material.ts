@@ -32,7 +32,7 @@ export const MAP_TARGETS = [
   'packedNormal'
 ] as const;
 
-export type MapTarget = (typeof MAP_TARGETS)[number];
+type MapTarget = (typeof MAP_TARGETS)[number];
 
 export interface MaterialMap {
   target: MapTarget;

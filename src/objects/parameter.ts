@@ -48,7 +48,7 @@ export type Vector4 = readonly [number, number, number, number];
 export type ParameterOptions = Omit<ParameterInfo, 'type' | 'values'>;
 
 /** A parameter with neither a default nor `required` may stay undefined. */
-export type Resolved<Value, Options> = Options extends {default: unknown} | {required: true}
+type Resolved<Value, Options> = Options extends {default: unknown} | {required: true}
   ? Value
   : Value | undefined;
 

@@ -5,7 +5,7 @@ import {choice, color, float, type Inputs, type ParameterTable, type Values} fro
 export const ToneMapMode = {none: 0, reinhard: 1, pbrNeutral: 2, aces: 3} as const;
 
 /** The parameters of every renderer. A runtime adds its own when it is registered. */
-export const rendererParameters = {
+const rendererParameters = {
   background: color({
     description: 'Radiance and alpha where the camera sees no surface. It lights nothing.',
     default: [0, 0, 0, 1]

@@ -21,7 +21,7 @@ const ALLOWED_COMPONENTS: Record<MeshAttribute, number[]> = {
 /** What an attribute has one value for, in order of priority. */
 const SCOPES = ['faceVarying', 'vertex', 'primitive'] as const;
 
-export type Scope = (typeof SCOPES)[number];
+type Scope = (typeof SCOPES)[number];
 
 export interface Attribute {
   name: MeshAttribute;
@@ -30,7 +30,7 @@ export interface Attribute {
   values: Float32Array;
 }
 
-export const colorParameters = {
+const colorParameters = {
   color: color({description: "Multiplies the material's colour."}),
   'vertex.color': numericArray('color')({
     description: 'A colour a vertex. Integers are normalised.'

@@ -22,7 +22,7 @@ export function structWgsl({name, fields, words}: Layout): string {
   return `struct ${name} {\n${members.join('\n')}\n}\nconst ${constantName(name)}_WORDS = ${words}u;`;
 }
 
-export function constantName(name: string): string {
+function constantName(name: string): string {
   return name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toUpperCase();
 }
 

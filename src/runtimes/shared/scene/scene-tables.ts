@@ -25,7 +25,7 @@ export interface SceneStorage {
   textures: TextureStore;
 }
 
-export type SceneResources = Resources<
+type SceneResources = Resources<
   typeof sceneBindings & typeof poolBindings & typeof textureBindings
 >;
 
