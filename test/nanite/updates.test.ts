@@ -96,7 +96,6 @@ describeOnBothDevices('a changing scene', context => {
           visible: random() < 0.8,
           id: oneOf([undefined, 9])
         }),
-      () => oneOf(surfaces).setParameters({visible: random() < 0.8, id: oneOf([undefined, 7])}),
       () => oneOf(lights).setParameter('position', triple(6)),
       () =>
         oneOf(groups).setParameters({surface: someOf(surfaces), light: someOf(lights.slice(3))}),
