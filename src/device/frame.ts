@@ -85,8 +85,10 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   acquireTarget(): FrameTarget {
     const {framebuffer} = this.state;
     const canvas = this.#host.graphics.canvasContext;
-    if (framebuffer?.destroyed)
-      throw new Error(`${this}: its "framebuffer" is destroyed; set another.`);
+    if (framebuffer?.destroyed || framebuffer?.colorAttachments[0].texture.destroyed)
+      throw new Error(
+        `${this}: its "framebuffer" or that one's texture is destroyed; set another.`
+      );
     if (framebuffer) {
       this.#releaseTexture();
       return {view: framebuffer.colorAttachments[0]};

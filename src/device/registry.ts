@@ -9,6 +9,7 @@ interface Registration {
   definition: Subtype<RendererState>;
 }
 
+const REQUIRED_METHODS = ['render', 'destroyFrame', 'destroy'] as const;
 const UNREGISTERED = rendererSubtype('A renderer whose runtime is not registered yet.');
 
 /** Renderer subtypes, and the one runtime that each factory has made. */
@@ -52,14 +53,24 @@ export class RuntimeRegistry {
   runtimeOf(subtype: string): Runtime {
     const factory = this.#registrations.get(subtype)?.factory;
     if (!factory) throw unknownSubtypeError('renderer', subtype, [...this.#registrations.keys()]);
-    const runtime = this.#runtimes.get(factory) ?? factory(this.#graphics, this.#services);
-    this.#runtimes.set(factory, runtime);
-    return runtime;
+    return this.#runtimes.get(factory) ?? this.#create(subtype, factory);
   }
 
   destroy(): void {
     for (const runtime of this.#runtimes.values()) runtime.destroy();
     this.#runtimes.clear();
+  }
+
+  #create(subtype: string, factory: RuntimeFactory): Runtime {
+    const runtime = factory(this.#graphics, this.#services);
+    const missing = REQUIRED_METHODS.filter(name => typeof runtime?.[name] !== 'function');
+    if (missing.length > 0) {
+      throw new Error(
+        `The runtime of renderer "${subtype}" must have the methods ${missing.join(', ')}.`
+      );
+    }
+    this.#runtimes.set(factory, runtime);
+    return runtime;
   }
 }
 

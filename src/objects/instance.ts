@@ -42,10 +42,10 @@ export function valueAt(values: ArrayLike<number>, placement: number): number {
   return values[values.length === 1 ? 0 : placement];
 }
 
-const flags = parameterKind<boolean | readonly boolean[] | NumericInput, ArrayLike<number>>(
+const flags = parameterKind<boolean | 0 | 1 | readonly boolean[] | NumericInput, ArrayLike<number>>(
   'boolean | boolean[]',
   (input, _, owner) => {
-    if (typeof input === 'boolean') return [Number(input)];
+    if (typeof input === 'boolean' || input === 0 || input === 1) return [Number(input)];
     const toNumber = (flag: unknown) => (typeof flag === 'boolean' ? Number(flag) : flag);
     const list = input instanceof ANARIArray ? input.state.data : input;
     const {data} = readNumericData(Array.isArray(list) ? list.map(toNumber) : list, owner);

@@ -123,6 +123,8 @@ describe("a frame's own texture", () => {
       .commitParameters()
       .settle();
     expect(texture.destroyed).toBe(true);
+    frame.getParameter('framebuffer').colorAttachments[0].texture.destroy();
+    expect(() => frame.render()).toThrow(/texture is destroyed; set another/);
   });
 });
 

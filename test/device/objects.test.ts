@@ -176,6 +176,7 @@ describe('arrays', () => {
     ]);
     instance.setParameter('visible', anari.newArray({data: [false, true]})).commitParameters();
     expect(instance.bounds.min).toEqual([4, -1, -1]);
+    expect(instance.setParameter('visible', 0).commitParameters().bounds).toBeNull();
   });
 
   test('may hold objects', () => {

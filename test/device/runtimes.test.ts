@@ -70,6 +70,15 @@ describe('a runtime', () => {
     await expect(frame.map('color')).rejects.toThrow(/no channels/);
   });
 
+  test('that lacks a method is refused, and the device can still be destroyed', () => {
+    const {anari} = context;
+    anari.registerRenderer('partial', () => ({render() {}}));
+    expect(() => frameWith('partial').render()).toThrow(
+      /must have the methods destroyFrame, destroy/
+    );
+    anari.destroy();
+  });
+
   test('can be swapped on a frame at any time', async () => {
     const {anari} = context;
     const log = [];
