@@ -1,9 +1,8 @@
 // Compressed bytes are their plain length and then a raw DEFLATE stream.
 
 import {deflateRuns, inflate} from '#platform/deflate';
-import {viewOf} from './container/header.ts';
 import {checkLimit, type Limit} from './limits.ts';
-import {byteLengthOf, concatenate} from './sources/byte-source.ts';
+import {byteLengthOf, concatenate, viewOf} from './sources/byte-source.ts';
 
 const LENGTH_BYTES = 4;
 /** Huffman codes of their own do not pay for fewer bytes. */

@@ -1,7 +1,7 @@
 // The body is a run of blocks, each a payload and then a seal.
 
 import CRC32 from 'crc-32';
-import {viewOf} from './header.ts';
+import {viewOf} from '../sources/byte-source.ts';
 
 export const SEAL_BYTES = 4;
 

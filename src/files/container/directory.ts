@@ -1,8 +1,9 @@
 // Where each page and tile lies. Chunks are of one size, so any is found without another table.
 
 import {checkLimit} from '../limits.ts';
+import {viewOf} from '../sources/byte-source.ts';
 import {type Block, blockOf, type Extent, SEAL_BYTES} from './block.ts';
-import {type Header, viewOf} from './header.ts';
+import type {Header} from './header.ts';
 
 const CHUNK_ENTRIES = 512;
 const ENTRY_BYTES = 12;

@@ -3,6 +3,7 @@
 import CRC32 from 'crc-32';
 import {ClusterFileError} from '../errors.ts';
 import {checkLimit} from '../limits.ts';
+import {viewOf} from '../sources/byte-source.ts';
 
 export const FORMAT_VERSION = 1;
 export const HEADER_BYTES = 48;
@@ -32,10 +33,6 @@ export interface Header {
   manifestBytes: number;
   /** Pages and tiles in the directory. */
   entryCount: number;
-}
-
-export function viewOf({buffer, byteOffset, byteLength}: ArrayBufferView): DataView {
-  return new DataView(buffer, byteOffset, byteLength);
 }
 
 export function partCountOf({bodyBytes, bytesPerPart}: Header): number {

@@ -41,6 +41,10 @@ export function localUrlSource(url: URL): ByteSource {
   };
 }
 
+export function viewOf({buffer, byteOffset, byteLength}: ArrayBufferView): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
+}
+
 export function byteLengthOf(pieces: readonly Uint8Array[]): number {
   return pieces.reduce((sum, {length}) => sum + length, 0);
 }
