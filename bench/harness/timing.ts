@@ -23,6 +23,10 @@ interface Sample {
 /** The pace of a display, for cases in which streaming needs real time to pass. */
 export const FRAME_MILLISECONDS = 1000 / 60;
 const RADIANS_A_FRAME = 0.002;
+/** As a browser's swap chain allows. */
+const FRAMES_IN_FLIGHT = 3;
+/** JavaScript is compiled, and a GPU raises its clocks, by the time spent and not by the frame. */
+const WARM_UP_MILLISECONDS = 1500;
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -73,12 +77,15 @@ export async function drawDrained(timed: Timed, viewpoint: Viewpoint): Promise<S
 
 async function drawQueued(timed: Timed, path: Viewpoint[]): Promise<number> {
   const start = performance.now();
+  const inFlight: Promise<unknown>[] = [];
   for (const viewpoint of path) {
+    if (inFlight.length === FRAMES_IN_FLIGHT) await inFlight.shift();
     timed.moveCamera(viewpoint);
     timed.render();
     timed.submit?.();
+    inFlight.push(timed.queue.onSubmittedWorkDone());
   }
-  await timed.queue.onSubmittedWorkDone();
+  await Promise.all(inFlight);
   return (performance.now() - start) / path.length;
 }
 
@@ -88,14 +95,16 @@ export async function timeFrames(
   viewpoint: Viewpoint,
   {frames, warmUp}: Options
 ): Promise<FrameTimes> {
-  const path = orbit(viewpoint, 2 * warmUp + 3 * frames);
+  const path = orbit(viewpoint, warmUp + 3 * frames);
   const drawEach = async (renderer: Timed, count: number) => {
     const samples = [];
     for (const each of path.splice(0, count)) samples.push(await drawDrained(renderer, each));
     return mediansOf(samples);
   };
-  await drawQueued(timed, path.splice(0, warmUp));
-  await drawEach(timed, warmUp);
+  const warmUpPath = path.splice(0, warmUp);
+  const warm = performance.now() + WARM_UP_MILLISECONDS;
+  do await drawQueued(timed, warmUpPath);
+  while (performance.now() < warm);
   const queuedMilliseconds = await drawQueued(timed, path.splice(0, frames));
   // Reading statistics is work that the peers do not do, so it has frames of its own.
   const clock = await drawEach({...timed, readStatistics: undefined}, frames);

@@ -5,6 +5,9 @@ import {Program, type ProgramProps} from './program.ts';
 /** Kernels with a thread a pixel use square workgroups of this side. */
 export const PIXEL_TILE = 8;
 
+/** Every call into WebGPU costs microseconds, and most dispatches repeat the kernel before them. */
+const lastKernels = new WeakMap<GPUComputePassEncoder, object>();
+
 /** A compute shader. Its source has one entry point. */
 export class Kernel<Declared extends Bindings = Bindings> extends Program<
   Declared,
@@ -18,7 +21,8 @@ export class Kernel<Declared extends Bindings = Bindings> extends Program<
   dispatch(pass: GPUComputePassEncoder, resources: Resources<Declared>, x = 1, y = 1): void {
     // Chromium warns of an empty dispatch in the console.
     if (x === 0 || y === 0) return;
-    pass.setPipeline(this.pipeline);
+    if (lastKernels.get(pass) !== this) pass.setPipeline(this.pipeline);
+    lastKernels.set(pass, this);
     pass.setBindGroup(0, this.bindGroup(resources));
     pass.dispatchWorkgroups(x, y);
   }

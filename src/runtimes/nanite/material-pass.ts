@@ -50,7 +50,7 @@ export class MaterialPass {
 
   resolve(passes: Passes, visible: VisibleClusters, scene: SceneTables, gBuffer: GBuffer): void {
     this.tileRequests.collect(requests => {
-      const resources = {...scene.resources, ...visible, ...gBuffer.textures, ...requests};
+      const resources = Object.assign(scene.resources, visible, gBuffer.textures, requests);
       passes.compute('materials', pass =>
         this.#kernel.dispatchPixels(pass, resources, gBuffer.size)
       );

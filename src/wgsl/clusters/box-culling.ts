@@ -4,7 +4,7 @@ export const boxCullingWgsl = /* wgsl */ `
 const PIXEL_MARGIN = 1.0 / 64.0;
 // Keeps a wall that faces the view from hiding its own box.
 const DEPTH_MARGIN = 1.0001;
-// Texels that a test reads along each side, at most.
+// Texels that a test reads along each side.
 const PYRAMID_FOOTPRINT = 4u;
 
 struct ScreenBox {
@@ -56,6 +56,10 @@ fn isOccluded(view: View, box: ScreenBox) -> bool {
   var shift = firstLeadingBit(max(span / PYRAMID_FOOTPRINT, 1u)) + 1u;
   if any((high >> vec2u(shift)) - (low >> vec2u(shift)) >= vec2u(PYRAMID_FOOTPRINT)) {
     shift++;
+  }
+  // Past the pyramid's top, a test may read twice as far before it gives up.
+  if shift > textureNumLevels(pyramid) + 1u {
+    return false;
   }
   shift = min(shift, textureNumLevels(pyramid));
 

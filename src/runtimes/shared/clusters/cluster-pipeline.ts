@@ -33,7 +33,7 @@ import {
   Traversal,
   type visibleClusterBindings
 } from './layouts.ts';
-import {type ClusterRasterizer, guardedViewport, type RasterResources} from './rasterizer.ts';
+import type {ClusterRasterizer, RasterResources} from './rasterizer.ts';
 
 export interface ClusterOptions {
   pixelError: number;
@@ -184,15 +184,21 @@ export class ClusterPipeline {
     const {placementCount} = scene.world.layout;
     const viewCount = views.views.length;
     const plan = this.#planner.plan({
-      ...options,
+      pixelError: options.pixelError,
+      maxVisibleClusters: options.maxVisibleClusters,
       rootCount: placementCount * viewCount,
       clusterCount: scene.surfaces.placedClusterCount * viewCount
     });
     const requestsPages = pool.missingCount > 0;
-    const {attachment, size} = target;
+    const {viewport, size} = target;
     this.#settings.write({
-      ...plan,
-      ...guardedViewport(this.#gpu, [attachment.width, attachment.height]),
+      queueCapacity: plan.queueCapacity,
+      visibleCapacity: plan.visibleCapacity,
+      hardwareCapacity: plan.hardwareCapacity,
+      pixelError: plan.pixelError,
+      coarserPixelError: plan.coarserPixelError,
+      viewportCenter: viewport.center,
+      clipPerPixel: viewport.clipPerPixel,
       targetWidth: size[0],
       targetHeight: size[1],
       pixelWords: target.pixelWords,
@@ -205,9 +211,7 @@ export class ClusterPipeline {
     });
 
     const lists = this.#lists;
-    const resources = {
-      ...scene.resources,
-      ...outputResources,
+    const own = {
       views: views.buffer,
       settings: this.#settings.buffer,
       draws: this.#draws,
@@ -221,6 +225,7 @@ export class ClusterPipeline {
       visible: lists.visible.fit(plan.visibleCapacity * ITEM_BYTES),
       hardwareQueue: lists.hardwareQueue.fit(plan.hardwareCapacity * HARDWARE_TRIANGLE_BYTES)
     };
+    const resources = Object.assign(own, scene.resources, outputResources);
     this.#gpu.encoder.clearBuffer(nativeBuffer(resources.counters));
     return {plan, resources, placementCount, viewCount, depth: scene.surfaces.depth};
   }
@@ -251,8 +256,11 @@ export class ClusterPipeline {
     });
   }
 
-  #hardwarePass({attachment}: ClusterTarget, record: (pass: GPURenderPassEncoder) => void): void {
-    const {origin, extent} = guardedViewport(this.#gpu, [attachment.width, attachment.height]);
+  #hardwarePass(
+    {attachment, viewport}: ClusterTarget,
+    record: (pass: GPURenderPassEncoder) => void
+  ): void {
+    const {origin, extent} = viewport;
     const view = attachment.view.handle as GPUTextureView;
     this.#passes.render('hardwareRaster', {view, loadOp: 'clear', storeOp: 'discard'}, pass => {
       pass.setViewport(origin[0], origin[1], extent[0], extent[1], 0, 1);

@@ -1,7 +1,7 @@
 import type {Buffer, Texture} from '@luma.gl/core';
 import {type Gpu, WORD_BYTES} from '../../gpu/index.ts';
 import {DepthPyramid} from './depth-pyramid.ts';
-import {createDummyAttachment} from './rasterizer.ts';
+import {createDummyAttachment, guardedViewport} from './rasterizer.ts';
 
 /** Pixels that clusters are rasterised into, with the depth pyramid that outlives each frame. */
 export class ClusterTarget {
@@ -11,6 +11,7 @@ export class ClusterTarget {
   readonly pixelWords: number;
   readonly pyramid: DepthPyramid;
   readonly attachment: Texture;
+  readonly viewport: ReturnType<typeof guardedViewport>;
   /** Whether the pyramid is that of the last frame. */
   hasPyramid = false;
 
@@ -32,6 +33,7 @@ export class ClusterTarget {
     this.pixels = gpu.createBuffer('visibility buffer', size[0] * size[1] * pixelBytes);
     this.pyramid = new DepthPyramid(gpu, size);
     this.attachment = createDummyAttachment(gpu, viewSize);
+    this.viewport = guardedViewport(gpu, viewSize);
   }
 
   destroy(): void {

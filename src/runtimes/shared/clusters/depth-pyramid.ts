@@ -7,8 +7,8 @@ import {
 import {type Binding, bind, type Gpu, kernel, roundUp} from '../../gpu/index.ts';
 import {SETTINGS} from './layouts.ts';
 
-/** Levels are added, two at a time, until the last is no more texels across than one test reads. */
-const TOP_SIZE = 4;
+/** Levels are added, two at a time, until the last is at most this wide. Larger boxes are seldom hidden. */
+const TOP_SIZE = 32;
 
 function reduceKernel(gpu: Gpu, name: string, source: Binding, sourceKey: string) {
   return kernel(gpu, `depth pyramid from ${name}`, {

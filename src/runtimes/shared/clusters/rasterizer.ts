@@ -76,7 +76,7 @@ export function guardedViewport(gpu: Gpu, size: readonly number[]) {
   return {
     origin,
     extent,
-    viewportCenter: origin.map((start, axis) => start + extent[axis] / 2),
+    center: origin.map((start, axis) => start + extent[axis] / 2),
     clipPerPixel: [2 / extent[0], -2 / extent[1]]
   };
 }

@@ -44,12 +44,8 @@ export class Lighting {
       (fromLights, channel) => fromLights + ambientColor[channel] * ambientRadiance
     );
     this.#sky.write({background, ambient});
-    const resources = {
-      ...scene.resources,
-      ...gBuffer.textures,
-      views: views.buffer,
-      sky: this.#sky.buffer
-    };
+    const own = {views: views.buffer, sky: this.#sky.buffer};
+    const resources = Object.assign(own, scene.resources, gBuffer.textures);
     passes.compute('lighting', pass => this.#kernel.dispatchPixels(pass, resources, gBuffer.size));
   }
 

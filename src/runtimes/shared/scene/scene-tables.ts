@@ -54,7 +54,7 @@ export class SceneTables {
     this.#addresses = new Uniform(gpu, SCENE);
   }
 
-  /** For this frame: the buffers move as they grow. */
+  /** A new object each time, for this frame: the buffers move as they grow. */
   get resources(): SceneResources {
     const {heap, streamer, textures} = this.#storage;
     return {
