@@ -19,6 +19,8 @@ const LARGEST_GROWTH = 2;
 const AREA_FLOOR = 0.25;
 /** A root whose areas miss by more than this, as a root mean square, gives way to a convex proxy. */
 const ACCEPTABLE_MISFIT = 0.02;
+/** Unless its outline is this many times as far off, as for a terrain: a root is also seen close up, while streaming. */
+const WORST_OUTLINE_RATIO = 3;
 /** By the triangles of the reference, so that a fit never costs many times the rest of the build. */
 const EFFORTS = [
   {leastTriangles: 4096, viewpoints: spreadViewpoints(96), steps: 200},
@@ -182,7 +184,9 @@ export function restoreCoverage(dag: Dag, table: VertexTable): void {
       let shape = scaleToGoal(patch, cluster === dag.root ? goal : roughGoal);
       if (cluster === dag.root && shape.misfit > ACCEPTABLE_MISFIT) {
         const proxy = convexProxy(goal, steps);
-        if (proxy.misfit < shape.misfit) shape = proxy;
+        const keepsOutline =
+          outlineError(proxy, goal) < WORST_OUTLINE_RATIO * outlineError(shape, goal);
+        if (proxy.misfit < shape.misfit && keepsOutline) shape = proxy;
       }
       source.error = Math.max(source.error, outlineError(shape, goal));
       cluster.vertices = shape.vertices.map((vertex, at) =>
