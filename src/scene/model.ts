@@ -9,21 +9,10 @@ import type {
   SamplerParameters,
   SurfaceParameters
 } from 'lumanari';
-import type {StreamedMesh, TiledImage} from 'lumanari/clusters';
+import type {SourceMesh, StreamedMesh, TiledImage} from 'lumanari/clusters';
 
-/** Indexed triangles. Attributes have an element a vertex. */
-export interface ModelMesh {
-  positions: Float32Array | Float64Array;
-  indices: Uint32Array;
-  normals?: Float32Array;
-  /** With handedness in w. */
-  tangents?: Float32Array;
-  /** With v = 0 at the top of an image. */
-  uv0?: Float32Array;
-  uv1?: Float32Array;
-  /** Linear RGBA. */
-  colors?: Float32Array;
-}
+/** Indexed triangles, with v = 0 at the top of an image. */
+export type ModelMesh = Omit<SourceMesh, 'primitiveIds'>;
 
 /** An image as its file holds it, since decoded ones are many times larger. */
 export interface ModelImage {

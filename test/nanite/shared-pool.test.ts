@@ -118,23 +118,28 @@ test('a mesh keeps its pages when the frame gets another world that has it too',
   expect((await draw(frame)).drawnTriangleCount).toBe(large.triangleCount);
 });
 
-test('a near mesh gets room in a pool that many small, distant ones have filled', async () => {
+test('a near mesh gets room, though the pages that can be spared are small and scattered', async () => {
   const {anari} = context;
   const distant = Array.from({length: 60}, (_, index) =>
-    placedAt(streamedFrom(small), [0, 0, -400 - 10 * ((index * 37) % 60)])
+    placedAt(streamedFrom(small), [0, 0, -10 - index])
   );
-  const near = placedAt(streamedFrom(large), [100, 0, 0]);
+  const medium = await buildClusters(blob(14));
+  const near = placedAt(streamedFrom(medium), [100, 0, 0]);
   const world = anari.newWorld({instance: [near, ...distant]});
-  const renderer = {...EVERYTHING, geometryBudgetBytes: 4 * PAGE_BYTES};
-  const frame = frameOf(anari, world, {...lookingAt([0, 0, 4]), fovy: 0.6}, renderer);
-  await frame.settle();
-  near.setParameter('transform', placed()).commitParameters();
-  await frame.settle();
-  // The distant meshes keep their pages for this one frame, but draw nothing.
-  for (const instance of distant) instance.setParameter('visible', false).commitParameters();
+  const frame = frameOf(anari, world, lookingAt([0, 0, 3]), EVERYTHING);
+  const geometryBudgetBytes = (await settled(frame)).geometryBytes + 64;
+  change(frame, 'renderer', {geometryBudgetBytes});
+
+  const moveTo = (instance, at) =>
+    instance.setParameter('transform', placed({at})).commitParameters();
+  for (const [index, instance] of distant.entries())
+    moveTo(instance, [0, 0, -10 - ((index * 37) % 60)]);
+  moveTo(near, [0, 0, 0]);
+  expect((await settled(frame)).geometryBytes).toBeGreaterThan(geometryBudgetBytes - PAGE_BYTES);
+  for (const instance of distant) moveTo(instance, [100, 0, 0]);
   const {drawnTriangleCount, geometryBytes} = await draw(frame);
-  expect(drawnTriangleCount).toBeGreaterThan(2000);
-  expect(geometryBytes).toBeLessThanOrEqual(renderer.geometryBudgetBytes);
+  expect(drawnTriangleCount).toBe(medium.triangleCount);
+  expect(geometryBytes).toBeLessThanOrEqual(geometryBudgetBytes);
 });
 
 test('settles though failures take longer than the wait before a retry, and recovers', async () => {

@@ -12,7 +12,7 @@ export interface Channel {
 }
 
 /** In the order of the file. A later version may add more at the end. */
-export const CHANNEL_NAMES = [
+const CHANNEL_NAMES = [
   'structure',
   'runs',
   'corners',

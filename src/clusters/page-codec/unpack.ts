@@ -7,7 +7,7 @@ import {getField} from './records.ts';
 
 const INDEX_WIDTHS = INDEX_BITS * (1 + (1 << WIDTH_BITS) + (1 << (2 * WIDTH_BITS)));
 
-export function widthOf(widths: number, component: number): number {
+function widthOf(widths: number, component: number): number {
   return (widths >>> (component * WIDTH_BITS)) & ((1 << WIDTH_BITS) - 1);
 }
 

@@ -61,7 +61,7 @@ export class PooledMesh {
   }
 }
 
-export function pageCountOf(mesh: PagedMesh): number {
+function pageCountOf(mesh: PagedMesh): number {
   return 'pages' in mesh ? mesh.pages.length : mesh.pageCount;
 }
 
