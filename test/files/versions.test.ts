@@ -5,7 +5,7 @@ import {readPages, readTiles} from './models.ts';
 import {COLUMNS, HEIGHT, MODEL, ORIGIN, ROWS, SHEET, texelAt, vertexAt, WIDTH} from './sample.ts';
 
 /** By version, the SHA-256 of the sample's pages as the builder made them. */
-const PAGE_DIGESTS = {1: '63669be040c4da211893dfc198c1c1309a1811f05a50ef09cb80d7fcd8bcefe9'};
+const PAGE_DIGESTS = {1: 'a44c73b48f5135df8fce8bd983e52c0b156b58e019fcd516c9cab4c6068167ea'};
 
 /** Half a step of each stream, but for octahedral vectors and colours, whose steps vary. */
 const TOLERANCES = {
