@@ -61,6 +61,9 @@ export type StreamName = (typeof STREAMS)[number]['name'];
 export const WIDTH_BITS = 5;
 export const STREAM_OFFSET_SHIFT = 4 * WIDTH_BITS;
 
+/** The error of the branches above the root's group: past any tolerance, and finite when projected. */
+export const ALWAYS_REFINED = 1e18;
+
 /** A mesh as a DAG of clusters, packed into pages from coarse to fine. */
 export interface ClusterMesh {
   /** The object-space point at grid coordinate 0. */

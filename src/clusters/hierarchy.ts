@@ -2,7 +2,7 @@
 // is close to that of all its groups and a whole level that is too fine fails one test.
 
 import type {EncodedGroup} from './encode-group.ts';
-import {NODE_WIDTH} from './format.ts';
+import {ALWAYS_REFINED, NODE_WIDTH} from './format.ts';
 import {splitItems} from './spatial-split.ts';
 import type {Steps} from './steps.ts';
 import {
@@ -25,9 +25,6 @@ export type Branch = {
   /** Whether all its groups are of one level. */
   isOneLevel: boolean;
 } & ({group: EncodedGroup} | {children: Branch[]});
-
-/** Larger than any tolerance, and still finite after it is projected. */
-const ALWAYS_REFINED = 1e18;
 
 function nodeOf(children: Branch[]): Branch {
   if (children.length === 1) return children[0];

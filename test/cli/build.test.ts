@@ -97,7 +97,7 @@ test('a damaged texture and unusable triangles are left out with warnings', asyn
   expect(stderr).toMatch(/1 triangles with NaN.*\n.*"a.png" is left out/);
   // The triangle with no area still counts, as it does in a frame of the source.
   const {parts} = await openModel(readFileSync(path('a.clusters')));
-  expect(parts[0].surfaces).toMatchObject([{mesh: {triangleCount: 2}}]);
+  expect(parts[0].surfaces).toMatchObject([{mesh: {sourceTriangleCount: 2}}]);
   expect(parts[0].surfaces[0].material.samplers).toEqual({});
 });
 

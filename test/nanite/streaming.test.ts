@@ -181,7 +181,8 @@ describeOnBothDevices('streamed geometry', context => {
       pixelError: 0,
       occlusionCulling: false
     });
-    const geometryBudgetBytes = Math.round((await frame.readStatistics()).geometryBytes * 0.75);
+    // Room for two of the meshes and the gaps between pages of unequal size, but not for three.
+    const geometryBudgetBytes = Math.round((await frame.readStatistics()).geometryBytes * 0.85);
     change(frame, 'renderer', {geometryBudgetBytes});
     const drawnAt = async index => {
       change(frame, 'camera', {position: [10 * index, 0, 3]});

@@ -48,7 +48,9 @@ fn wantPage(candidate: Candidate) {
   const MOST_URGENT = 1e6;
   let error = candidate.error;
   let pixels = select(MOST_URGENT, error.size / error.depth, error.size < MOST_URGENT * error.depth);
-  let urgency = bitcast<u32>(max(pixels, 1.0 / MOST_URGENT));
+  // A branch that always opens says nothing of its page's worth. The root cluster does.
+  let isTelling = candidate.record.error < ALWAYS_REFINED;
+  let urgency = bitcast<u32>(max(select(0.0, pixels, isTelling), 1.0 / MOST_URGENT));
   let slot = FIRST_PAGE_COUNTER + firstPageNumber(candidate.item.mesh) + candidate.record.page;
   if counter(slot) < urgency {
     atomicMax(&counters[slot], urgency);
@@ -158,7 +160,9 @@ fn cullPlacement(index: u32, view: u32) {
   let isCoarse = isTooCoarse(candidate.record, candidate.error, tolerance());
   if givesWay(candidate, isCoarse) {
     candidate.item.record += RECORD_WORDS;
+    let rootError = candidate.record.error;
     candidate.record = loadRecord(candidate.item.record);
+    candidate.record.error = rootError;
   }
   visit(candidate, isCoarse);
 }

@@ -1,4 +1,5 @@
 import {
+  ALWAYS_REFINED,
   INDEX_BITS,
   MAX_CLUSTER_TRIANGLES,
   MAX_CLUSTER_VERTICES,
@@ -29,6 +30,7 @@ export const clusterSource: Source = [
     'STREAM',
     STREAMS.map(({name}) => name)
   ),
+  `const ALWAYS_REFINED = ${ALWAYS_REFINED}f;`,
   `const STREAM_COMPONENTS = array(${STREAMS.map(({components}) => `${components}u`)});`,
   loaderWgsl(RECORD, 'pool'),
   clusterWgsl
