@@ -37,6 +37,8 @@ export interface Plan {
   mayOverflow: boolean;
   /** Whether the lists may not grow any more. */
   isAtLimit: boolean;
+  /** Counts what the planner had learnt when it made this. */
+  revision: number;
 }
 
 /**
@@ -49,6 +51,7 @@ export class CapacityPlanner {
   #hardwareBudget = FIRST_HARDWARE_BUDGET;
   #leastError = 0;
   #limit = 0;
+  #revision = 0;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
@@ -77,13 +80,14 @@ export class CapacityPlanner {
       pixelError: error,
       coarserPixelError: Math.max(error * COARSENING, LEAST_COARSER_ERROR),
       mayOverflow,
-      isAtLimit: budget === limit
+      isAtLimit: budget === limit,
+      revision: this.#revision
     };
   }
 
   /** Learns from a frame that was made to `plan`. Returns whether the next plan will be a better one. */
   observe(plan: Plan, counters: Counters): boolean {
-    const before = [this.#clusterBudget, this.#hardwareBudget, this.#leastError].join();
+    const before = this.#lessons();
     if (counters.hardware > plan.hardwareCapacity) {
       const largest = this.#gpu.largestBinding / HARDWARE_TRIANGLE_BYTES;
       this.#hardwareBudget = Math.max(
@@ -94,7 +98,13 @@ export class CapacityPlanner {
     if (counters.traversal === Traversal.main) this.#relax(plan, counters);
     else if (plan.isAtLimit) this.#leastError = Math.max(this.#leastError, plan.coarserPixelError);
     else this.#clusterBudget = Math.max(this.#clusterBudget, plan.queueCapacity * GROWTH);
-    return before !== [this.#clusterBudget, this.#hardwareBudget, this.#leastError].join();
+    if (before !== this.#lessons()) this.#revision++;
+    // A frame's counters may come twice, by feedback and by request, in either order.
+    return this.#revision !== plan.revision;
+  }
+
+  #lessons(): string {
+    return [this.#clusterBudget, this.#hardwareBudget, this.#leastError].join();
   }
 
   #relax(plan: Plan, {large, small, deferred}: Counters): void {
