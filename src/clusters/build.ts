@@ -2,8 +2,14 @@
 // remains along other borders, and repeat until one chunk is left. It says which chunks may be
 // reduced side by side and leaves it to its caller how, so the bytes never depend on the threads.
 
-import {CHUNK_CLUSTERS, type Chunk, type Division, type ReducedChunk} from './chunk.ts';
-import {divideClusters} from './divide-clusters.ts';
+import {
+  CHUNK_CLUSTERS,
+  type Chunk,
+  type Division,
+  type LooseCluster,
+  type ReducedChunk
+} from './chunk.ts';
+import {divideClusters, divideGroups} from './divide-clusters.ts';
 import {divideSource} from './divide-source.ts';
 import type {EncodedGroup} from './encode-group.ts';
 import type {ClusterMesh} from './format.ts';
@@ -21,6 +27,10 @@ const GROUP_IDS_PER_CHUNK = 2 ** 28;
 /** A stage that leaves this share of its clusters has nearly every vertex on a border. */
 const STALLED_SHARE = 0.75;
 const GROWTH_WHEN_STALLED = 8;
+/** So few clusters would make too few spatial chunks to keep many cores busy. */
+const MOST_GROUPED_CLUSTERS = 2560;
+/** So few are not worth sharing out. The coverage fit needs a level about this fine. */
+const LAST_CHUNK_CLUSTERS = 160;
 
 export const EMPTY_MESH: ClusterMesh = {
   origin: [0, 0, 0],
@@ -85,11 +95,18 @@ export class StagedBuild {
     if (hasStalled) this.#chunkSize *= GROWTH_WHEN_STALLED;
     this.#remainingClusters = clusters.length;
     this.#earlierChunks += this.chunkCount;
-    this.#division = yield* divideClusters(clusters, {
-      stride: VertexTable.strideOf(this.#encoding.streams),
-      stage: ++this.stage,
-      chunkSize: this.#chunkSize
-    });
+    this.stage++;
+    this.#division = yield* this.#divide(clusters);
+  }
+
+  #divide(clusters: LooseCluster[]): Steps<Division> {
+    const {streams} = this.#encoding;
+    const chunkSize = this.#chunkSize;
+    const hasNeverStalled = chunkSize === CHUNK_CLUSTERS;
+    const isFew = clusters.length > LAST_CHUNK_CLUSTERS && clusters.length <= MOST_GROUPED_CLUSTERS;
+    if (isFew && hasNeverStalled) return divideGroups(clusters, streams);
+    const stride = VertexTable.strideOf(streams);
+    return divideClusters(clusters, {stride, stage: this.stage, chunkSize});
   }
 
   *#assemble(root: EncodedGroup | undefined): Steps<ClusterMesh> {

@@ -6,6 +6,7 @@ import {MAX_CLUSTER_TRIANGLES} from './format.ts';
 import type {SourcePart} from './quantize.ts';
 import type {Steps} from './steps.ts';
 import type {Encoding} from './survey.ts';
+import {type VertexStream, VertexTable} from './vertex-table.ts';
 
 /** Small enough to stay in a core's cache and to keep many cores busy on a mesh of a million. */
 export const CHUNK_TRIANGLES = 256 * MAX_CLUSTER_TRIANGLES;
@@ -21,6 +22,8 @@ export interface ChunkContents {
   geometry: SourcePart | LooseCluster[];
   /** Grid positions that other chunks may use. Unset in the last chunk, which has no others. */
   border: Int32Array | undefined;
+  /** Set if its clusters are grouped already, in runs of these lengths. It then gains one level. */
+  groupSizes?: number[];
 }
 
 export interface Chunk extends ChunkContents {
@@ -47,6 +50,18 @@ export interface Division {
 
 export function chunkCountOf(size: number, chunkSize: number): number {
   return Math.max(Math.round(size / chunkSize), 1);
+}
+
+/** The clusters' rows, one after another. */
+export function tableOfLoose(clusters: LooseCluster[], streams: VertexStream[]): VertexTable {
+  const length = clusters.reduce((sum, {rows}) => sum + rows.length, 0);
+  const table = new VertexTable(streams, length / VertexTable.strideOf(streams));
+  let at = 0;
+  for (const {rows} of clusters) {
+    table.data.set(rows, at);
+    at += rows.length;
+  }
+  return table;
 }
 
 /** Returns a function that turns a point about two axes in place, to choose where borders run. */

@@ -62,6 +62,12 @@ export class DagBuilder {
     return clusters;
   }
 
+  /** Adds one level to some of a mesh's groups, of which the chunk's border cuts none. */
+  addLevel(sets: Cluster[][]): Cluster[] {
+    const flags = this.#lockBorders(sets);
+    return sets.flatMap(set => (set.length === 1 ? set : this.#reduce(set, flags, Infinity)));
+  }
+
   /** Adds all further levels to clusters, at least one, that make up a whole mesh. */
   complete(finest: Cluster[]): Dag {
     let clusters = finest;
@@ -138,11 +144,14 @@ export class DagBuilder {
     return length;
   }
 
-  #reduce(clusters: Cluster[], siteFlags: Uint8Array): Cluster[] {
+  #reduce(
+    clusters: Cluster[],
+    siteFlags: Uint8Array,
+    longestBorder = LONGEST_CHUNK_BORDER
+  ): Cluster[] {
     const {sites, vertices} = this.#topology;
     const patch = this.#cutter.ofClusters(clusters);
-    if (this.#chunkBorderLength(patch) > LONGEST_CHUNK_BORDER * patch.primitives.length)
-      return clusters;
+    if (this.#chunkBorderLength(patch) > longestBorder * patch.primitives.length) return clusters;
     const flags = new Uint8Array(patch.vertices.length);
     for (let at = 0; at < flags.length; at++) flags[at] = siteFlags[sites[patch.vertices[at]]];
     const target = Math.max(patch.primitives.length >> 1, FEWEST_TRIANGLES);

@@ -1,13 +1,18 @@
 // The later divisions, of the clusters that earlier chunks have left.
 
-import {chunkCountOf, type Division, type LooseCluster, turning} from './chunk.ts';
+import {chunkCountOf, type Division, type LooseCluster, tableOfLoose, turning} from './chunk.ts';
+import {maxGroupSizeOf} from './encode-group.ts';
+import {partition} from './partition.ts';
 import {partitionSpace} from './spatial-split.ts';
 import {inSpans, type Steps} from './steps.ts';
+import type {VertexStream} from './vertex-table.ts';
 import {sphereOfBox} from './volumes.ts';
-import {hashOfRow, slotCountFor} from './weld.ts';
+import {hashOfRow, slotCountFor, weld} from './weld.ts';
 
 /** Radians between the axes of one stage and the next, so that their borders only cross. */
 const TURN_PER_STAGE = 0.6;
+/** Of a chunk that is made of whole groups: a few milliseconds of work. */
+const GROUPS_PER_CHUNK = 2;
 
 /**
  * The positions that each chunk shares with another. They are told apart by hash alone, which
@@ -71,6 +76,42 @@ export function* divideClusters(
     *gather(chunk) {
       yield;
       return {geometry: chunks[chunk], border: borders && Int32Array.from(borders[chunk])};
+    }
+  };
+}
+
+/**
+ * Groups all clusters at once and deals the groups out, for one level. Such chunks can be small
+ * at no cost in quality, since they lock nothing that their groups would not.
+ */
+export function* divideGroups(clusters: LooseCluster[], streams: VertexStream[]): Steps<Division> {
+  const table = tableOfLoose(clusters, streams);
+  const {data, stride} = table;
+  const maxGroupSize = maxGroupSizeOf(table);
+  yield;
+  const sites = weld(data, stride, 3, table.count);
+  yield;
+  let end = 0;
+  const outlines = clusters.map(cluster => {
+    const start = end;
+    end += cluster.rows.length / stride;
+    return {cluster, box: cluster.box, vertices: sites.subarray(start, end)};
+  });
+  const groups = partition(outlines, sites, maxGroupSize, new Int32Array(sites.length));
+  yield;
+  const count = Math.ceil(groups.length / GROUPS_PER_CHUNK);
+  const groupsOf = (chunk: number) =>
+    groups.slice(chunk * GROUPS_PER_CHUNK, (chunk + 1) * GROUPS_PER_CHUNK);
+  const chunks = Array.from({length: count}, (_, chunk) =>
+    groupsOf(chunk).flatMap(group => group.map(({cluster}) => cluster))
+  );
+  const borders = yield* findBorders(chunks, stride);
+  return {
+    count,
+    *gather(chunk) {
+      yield;
+      const groupSizes = groupsOf(chunk).map(({length}) => length);
+      return {geometry: chunks[chunk], border: Int32Array.from(borders[chunk]), groupSizes};
     }
   };
 }

@@ -10,25 +10,33 @@ import {
   turning
 } from './chunk.ts';
 import {type Grid, snap} from './grid.ts';
+import {countingTo} from './point-order.ts';
 import type {SourcePart} from './quantize.ts';
 import {ATTRIBUTES, pickRows, type SourceMesh, sampledTriangle} from './source-mesh.ts';
-import {countingTo, partitionSpace, regionOf} from './spatial-split.ts';
+import {partitionSpace, RegionFinder} from './spatial-split.ts';
 import {inSpans, type Steps} from './steps.ts';
 
 const SAMPLES_PER_CHUNK = 256;
 /** Radians. Keeps a wall from lying wholly in a dividing plane. */
 const TILT = 1e-3;
 
-/** @param locals Scratch space: a number for each of the mesh's vertices, which need not be 0. */
-function* partOf(mesh: SourceMesh, triangles: Uint32Array, locals: Uint32Array): Steps<SourcePart> {
-  const indices = new Uint32Array(triangles.length * 3);
+/**
+ * Numbers the triangles' vertices in order of first use. Returns which each number stands for.
+ *
+ * @param locals Scratch space: a number for each of the mesh's vertices, which need not be 0.
+ */
+function renumber(
+  source: Uint32Array,
+  triangles: Uint32Array,
+  locals: Uint32Array,
+  indices: Uint32Array
+): Uint32Array {
   const used = new Uint32Array(Math.min(indices.length, locals.length));
-  const primitiveIds = triangles.slice();
   let count = 0;
   for (let index = 0; index < triangles.length; index++) {
-    if (mesh.primitiveIds) primitiveIds[index] = mesh.primitiveIds[triangles[index]];
+    const first = triangles[index] * 3;
     for (let corner = 0; corner < 3; corner++) {
-      const vertex = mesh.indices[triangles[index] * 3 + corner];
+      const vertex = source[first + corner];
       let local = locals[vertex];
       if (local >= count || used[local] !== vertex) {
         local = count++;
@@ -38,9 +46,16 @@ function* partOf(mesh: SourceMesh, triangles: Uint32Array, locals: Uint32Array):
       indices[index * 3 + corner] = local;
     }
   }
+  return used.slice(0, count);
+}
+
+function* partOf(mesh: SourceMesh, triangles: Uint32Array, locals: Uint32Array): Steps<SourcePart> {
+  const indices = new Uint32Array(triangles.length * 3);
+  const vertexIds = renumber(mesh.indices, triangles, locals, indices);
   yield;
 
-  const vertexIds = used.slice(0, count);
+  const ids = mesh.primitiveIds;
+  const primitiveIds = ids ? pickRows(ids, 1, triangles) : triangles.slice();
   const positions = pickRows(mesh.positions, 3, vertexIds);
   const part: SourcePart = {positions, indices, primitiveIds, vertexIds};
   for (const [name, size] of ATTRIBUTES) {
@@ -62,7 +77,7 @@ function* findHomes({positions, indices}: SourceMesh, grid: Grid, chunkCount: nu
       turn(samples, sample * 3);
     }
   });
-  const space = yield* partitionSpace(samples, chunkCount);
+  const finder = new RegionFinder(yield* partitionSpace(samples, chunkCount));
 
   const homes = new Uint16Array(positions.length / 3);
   const point = new Float32Array(3);
@@ -70,7 +85,7 @@ function* findHomes({positions, indices}: SourceMesh, grid: Grid, chunkCount: nu
     for (let vertex = start; vertex < end; vertex++) {
       snap(grid, positions, vertex, point, 0);
       turn(point, 0);
-      homes[vertex] = regionOf(space, point);
+      homes[vertex] = finder.regionOf(point);
     }
   });
   return homes;
@@ -103,58 +118,68 @@ class SourceDivision implements Division {
 
   /** A counting sort. */
   *sortTriangles(): Steps {
-    const order = this.#order;
     const cursors = this.#ends;
-    const chunks = new Uint16Array(order.length);
-    yield* inSpans(order.length, (start, end) => {
-      for (let triangle = start; triangle < end; triangle++) {
-        chunks[triangle] = this.#assign(triangle);
-        cursors[chunks[triangle]]++;
-      }
-    });
+    const chunks = new Uint16Array(this.#order.length);
+    yield* inSpans(chunks.length, (start, end) => this.#assignAll(chunks, start, end));
     let first = 0;
     for (const [chunk, size] of cursors.entries()) {
       cursors[chunk] = first;
       first += size;
     }
-    yield* inSpans(order.length, (start, end) => {
-      for (let triangle = start; triangle < end; triangle++) {
-        order[cursors[chunks[triangle]]++] = triangle;
-      }
-    });
+    yield* inSpans(chunks.length, (start, end) => this.#placeAll(chunks, start, end));
   }
 
   *gather(chunk: number): Steps<ChunkContents> {
     const triangles = this.#order.subarray(this.#ends[chunk - 1] ?? 0, this.#ends[chunk]);
     const geometry = yield* partOf(this.#mesh, triangles, this.#locals);
+    return {geometry, border: this.#borderOf(chunk, geometry.vertexIds)};
+  }
+
+  #borderOf(chunk: number, vertexIds: Uint32Array): Int32Array {
+    const homes = this.#homes;
     const shared = [...this.#lent[chunk]];
-    const {vertexIds} = geometry;
     for (let at = 0; at < vertexIds.length; at++) {
-      if (this.#homes[vertexIds[at]] !== chunk) shared.push(vertexIds[at]);
+      if (homes[vertexIds[at]] !== chunk) shared.push(vertexIds[at]);
     }
     const border = new Int32Array(shared.length * 3);
     for (const [index, vertex] of shared.entries()) {
       snap(this.#grid, this.#mesh.positions, vertex, border, index * 3);
     }
-    return {geometry, border};
+    return border;
   }
 
-  #assign(triangle: number): number {
+  #assignAll(chunks: Uint16Array, start: number, end: number): void {
     const {indices} = this.#mesh;
     const homes = this.#homes;
-    const a = homes[indices[triangle * 3]];
-    const b = homes[indices[triangle * 3 + 1]];
-    const c = homes[indices[triangle * 3 + 2]];
-    if (a === b && b === c) return a;
+    const counts = this.#ends;
+    for (let triangle = start; triangle < end; triangle++) {
+      const a = homes[indices[triangle * 3]];
+      const b = homes[indices[triangle * 3 + 1]];
+      const c = homes[indices[triangle * 3 + 2]];
+      const chunk = b === c ? b : a;
+      if (a !== b || b !== c) this.#lendCorners(triangle, chunk);
+      chunks[triangle] = chunk;
+      counts[chunk]++;
+    }
+  }
 
-    const chunk = b === c ? b : a;
+  #placeAll(chunks: Uint16Array, start: number, end: number): void {
+    const order = this.#order;
+    const cursors = this.#ends;
+    for (let triangle = start; triangle < end; triangle++) {
+      order[cursors[chunks[triangle]]++] = triangle;
+    }
+  }
+
+  #lendCorners(triangle: number, chunk: number): void {
+    const {indices} = this.#mesh;
+    const homes = this.#homes;
     for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
       const vertex = indices[corner];
       if (homes[vertex] === chunk || this.#isLent[vertex]) continue;
       this.#isLent[vertex] = 1;
       this.#lent[homes[vertex]].push(vertex);
     }
-    return chunk;
   }
 }
 

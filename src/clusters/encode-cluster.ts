@@ -10,7 +10,7 @@ import {
   WIDTH_BITS
 } from './format.ts';
 import type {Words} from './layout.ts';
-import {countingTo} from './spatial-split.ts';
+import {countingTo} from './point-order.ts';
 import type {VertexTable} from './vertex-table.ts';
 
 /** Some columns of some rows of a table of integers. */

@@ -1,5 +1,5 @@
 import type {Cluster, Group} from './cluster.ts';
-import {encodeCluster} from './encode-cluster.ts';
+import {encodeCluster, largestClusterWords} from './encode-cluster.ts';
 import {PAGE_WORDS, RECORD, ROOT_PAGE} from './format.ts';
 import {roundUp, Words} from './layout.ts';
 import type {Encoding} from './survey.ts';
@@ -19,7 +19,14 @@ export const NO_GROUP = -1;
 /** The root page has the hierarchy's top record after the root's own. */
 const ROOT_RECORDS = 2;
 
+const MAX_GROUP_CLUSTERS = 24;
+
 const scratch = new Words(2 * PAGE_WORDS);
+
+/** The most clusters of these vertices that a group may have, and be sure to fit in a page. */
+export function maxGroupSizeOf(table: VertexTable): number {
+  return Math.min(MAX_GROUP_CLUSTERS, Math.floor(PAGE_WORDS / largestClusterWords(table)));
+}
 
 function detailOf({source, box}: Cluster): Pick<Group, 'sphere' | 'error' | 'level'> {
   return source ?? {sphere: sphereOfBox(box), error: 0, level: 0};

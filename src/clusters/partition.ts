@@ -5,9 +5,12 @@ import type {Cluster} from './cluster.ts';
 import {splitItems} from './spatial-split.ts';
 import {sphereOfBox, unionOfBoxes} from './volumes.ts';
 
-interface Part {
+/** All that grouping needs to know of a cluster. */
+type Outline = Pick<Cluster, 'vertices' | 'box'>;
+
+interface Part<Item = Outline> {
   /** Empty once the part has joined another. */
-  clusters: Cluster[];
+  clusters: Item[];
   /** Vertices shared with each neighbour. */
   borders: Map<Part, number>;
 }
@@ -18,8 +21,12 @@ function addBorder(a: Part, b: Part, length: number): void {
   b.borders.set(a, total);
 }
 
-function connect(clusters: readonly Cluster[], sites: Uint32Array, lastUser: Int32Array): Part[] {
-  const parts = clusters.map((cluster): Part => ({clusters: [cluster], borders: new Map()}));
+function connect<Item extends Outline>(
+  clusters: readonly Item[],
+  sites: Uint32Array,
+  lastUser: Int32Array
+): Part<Item>[] {
+  const parts = clusters.map((cluster): Part<Item> => ({clusters: [cluster], borders: new Map()}));
   const shared = new Uint8Array(clusters.length);
   lastUser.fill(-1);
   for (const [index, {vertices}] of clusters.entries()) {
@@ -59,8 +66,8 @@ function absorb(part: Part, other: Part): void {
 }
 
 /** Packs sets of clusters with their nearest neighbours in space, whether they touch or not. */
-export function packSpatially(sets: Cluster[][], maxSize: number): Cluster[][] {
-  const centerOf = (set: Cluster[]) => sphereOfBox(unionOfBoxes(set.map(({box}) => box)));
+export function packSpatially<Item extends Outline>(sets: Item[][], maxSize: number): Item[][] {
+  const centerOf = (set: Item[]) => sphereOfBox(unionOfBoxes(set.map(({box}) => box)));
   const total = sets.reduce((sum, set) => sum + set.length, 0);
   if (total <= maxSize) return total > 0 ? [sets.flat()] : [];
   const halves = splitItems(sets, centerOf, Math.ceil(sets.length / 2));
@@ -72,12 +79,12 @@ export function packSpatially(sets: Cluster[][], maxSize: number): Cluster[][] {
  *
  * @param scratch One number a vertex.
  */
-export function partition(
-  clusters: Cluster[],
+export function partition<Item extends Outline>(
+  clusters: Item[],
   sites: Uint32Array,
   maxSize: number,
   scratch: Int32Array
-): Cluster[][] {
+): Item[][] {
   if (clusters.length <= maxSize) return [clusters];
   const targetSize = Math.ceil((maxSize * 2) / 3);
   const parts = connect(clusters, sites, scratch);
@@ -91,8 +98,8 @@ export function partition(
     }
   }
 
-  const groups: Cluster[][] = [];
-  const islands: Cluster[][] = [];
+  const groups: Item[][] = [];
+  const islands: Item[][] = [];
   for (const {clusters, borders} of parts) {
     if (clusters.length === 0) continue;
     (borders.size === 0 && clusters.length < targetSize ? islands : groups).push(clusters);

@@ -1,17 +1,13 @@
 import {MeshoptSimplifier} from 'meshoptimizer/simplifier';
-import type {Chunk, LooseCluster, ReducedChunk} from './chunk.ts';
+import {type Chunk, type LooseCluster, type ReducedChunk, tableOfLoose} from './chunk.ts';
 import {type Cluster, triangleCountOf} from './cluster.ts';
 import {restoreCoverage} from './coverage.ts';
 import {DagBuilder} from './dag.ts';
-import {largestClusterWords} from './encode-cluster.ts';
-import {encodeGroup, encodeRoot} from './encode-group.ts';
-import {PAGE_WORDS} from './format.ts';
+import {encodeGroup, encodeRoot, maxGroupSizeOf} from './encode-group.ts';
 import {quantize, type SourcePart} from './quantize.ts';
 import {splitTriangles} from './split.ts';
 import {type Topology, topologyOf} from './topology.ts';
-import {type VertexStream, VertexTable} from './vertex-table.ts';
-
-const MAX_GROUP_CLUSTERS = 24;
+import type {VertexTable} from './vertex-table.ts';
 
 /** Resolves once meshoptimizer's WebAssembly has loaded. */
 export const builderReady: Promise<unknown> = MeshoptSimplifier.ready;
@@ -35,17 +31,6 @@ function clustersOfSource(part: SourcePart, {vertices, sites, twins}: Topology):
     {vertices: twins, indices: indices.subarray(0, kept * 3), primitives},
     vertices
   );
-}
-
-function tableOfLoose(clusters: LooseCluster[], streams: VertexStream[]): VertexTable {
-  const length = clusters.reduce((sum, {rows}) => sum + rows.length, 0);
-  const table = new VertexTable(streams, length / VertexTable.strideOf(streams));
-  let at = 0;
-  for (const {rows} of clusters) {
-    table.data.set(rows, at);
-    at += rows.length;
-  }
-  return table;
 }
 
 function clustersOfLoose(clusters: LooseCluster[], {vertices, twins}: Topology): Cluster[] {
@@ -79,7 +64,8 @@ function loosen(cluster: Cluster, {data, stride}: VertexTable): LooseCluster {
  * Adds some levels to a chunk with its border locked, or all that are left to the last chunk, and
  * encodes the groups that this makes. `builderReady` must have resolved.
  */
-export function reduceChunk({geometry, border, encoding, firstGroupId}: Chunk): ReducedChunk {
+export function reduceChunk(chunk: Chunk): ReducedChunk {
+  const {geometry, border, groupSizes, encoding, firstGroupId} = chunk;
   const {grid, streams} = encoding;
   const isLoose = Array.isArray(geometry);
   const table = isLoose ? tableOfLoose(geometry, streams) : quantize(geometry, grid, streams);
@@ -89,16 +75,17 @@ export function reduceChunk({geometry, border, encoding, firstGroupId}: Chunk): 
     : clustersOfSource(geometry, topology);
   if (clusters.length === 0) return {groups: [], remainder: [], triangleCount: 0};
 
-  const clustersPerPage = Math.floor(PAGE_WORDS / largestClusterWords(table));
-  const maxGroupSize = Math.min(MAX_GROUP_CLUSTERS, clustersPerPage);
-  const builder = new DagBuilder(topology, maxGroupSize, firstGroupId);
+  const builder = new DagBuilder(topology, maxGroupSizeOf(table), firstGroupId);
   const result = (rest: Pick<ReducedChunk, 'remainder' | 'root'>) => ({
     groups: builder.groups.map(group => encodeGroup(group, table, encoding)),
     triangleCount: isLoose ? 0 : triangleCountOf(clusters),
     ...rest
   });
   if (border) {
-    return result({remainder: builder.addLevels(clusters).map(cluster => loosen(cluster, table))});
+    const coarsest = groupSizes
+      ? builder.addLevel(groupSizes.map(size => clusters.splice(0, size)))
+      : builder.addLevels(clusters);
+    return result({remainder: coarsest.map(cluster => loosen(cluster, table))});
   }
   const dag = builder.complete(clusters);
   if (encoding.keepsCoverage) restoreCoverage(dag, table);

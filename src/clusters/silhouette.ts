@@ -48,12 +48,17 @@ function rescale(values: Float32Array, min: number, scale: number): void {
 }
 
 /** Projects positions on an axis, stretched to fill the bitmap. Returns the size of a pixel. */
-function project(positions: Float32Array, axis: Direction, target: Float32Array): number {
+function project(
+  positions: Float32Array,
+  axis: Direction,
+  {coordinates, beyond}: Projection
+): number {
   // Each loop has a function of its own: V8 kept discarding the code of one that had both.
   const range = Float32Array.of(Infinity, -Infinity);
-  projectInto(positions, axis, target, range);
+  projectInto(positions, axis, coordinates, range);
   const pixel = (range[1] - range[0]) / RESOLUTION;
-  rescale(target, range[0], 1 / (pixel || 1));
+  rescale(coordinates, range[0], 1 / (pixel || 1));
+  markBeyond(coordinates, beyond);
   return pixel;
 }
 
@@ -69,14 +74,46 @@ function flipRightOf(rows: Int32Array, x0: number, y0: number, x1: number, y1: n
 
 const triangleRows = new Int32Array(RESOLUTION);
 
-function fillTriangles(rows: Int32Array, xs: Float32Array, ys: Float32Array, indices: Uint32Array) {
+/** For each coordinate, a bit for each row or column whose centre lies beyond it. */
+function markBeyond(coordinates: Float32Array, masks: Int32Array): void {
+  for (let at = 0; at < masks.length; at++) {
+    const first = (coordinates[at] + 0.5) | 0;
+    masks[at] = first < RESOLUTION ? -1 << first : 0;
+  }
+}
+
+/** The rows or columns whose centres lie between a triangle's corners. */
+function spanOf(beyond: Int32Array, a: number, b: number, c: number): number {
+  return (beyond[a] ^ beyond[b]) | (beyond[a] ^ beyond[c]);
+}
+
+/** A mesh's vertices along one axis of the bitmap. */
+interface Projection {
+  coordinates: Float32Array;
+  beyond: Int32Array;
+}
+
+function fillTriangles(
+  rows: Int32Array,
+  across: Projection,
+  down: Projection,
+  indices: Uint32Array
+) {
+  const {coordinates: xs, beyond: columnsBeyond} = across;
+  const {coordinates: ys, beyond: rowsBeyond} = down;
   for (let at = 0; at < indices.length; at += 3) {
     const a = indices[at];
     const b = indices[at + 1];
     const c = indices[at + 2];
-    const first = (Math.min(ys[a], ys[b], ys[c]) + 0.5) | 0;
-    const end = (Math.max(ys[a], ys[b], ys[c]) + 0.5) | 0;
-    if (first === end) continue;
+    const columnSpan = spanOf(columnsBeyond, a, b, c);
+    const rowSpan = spanOf(rowsBeyond, a, b, c);
+    if (rowSpan === 0) continue;
+    const first = 31 - Math.clz32(rowSpan & -rowSpan);
+    const end = 32 - Math.clz32(rowSpan);
+    // Most triangles lie between the pixels' centres, or over pixels that are covered already.
+    let uncovered = 0;
+    for (let row = first; row < end; row++) uncovered |= columnSpan & ~rows[row];
+    if (uncovered === 0) continue;
     flipRightOf(triangleRows, xs[a], ys[a], xs[b], ys[b]);
     flipRightOf(triangleRows, xs[b], ys[b], xs[c], ys[c]);
     flipRightOf(triangleRows, xs[c], ys[c], xs[a], ys[a]);
@@ -99,8 +136,10 @@ export function silhouetteAreas(
   indices: Uint32Array,
   viewpoints: readonly Viewpoint[]
 ): number[] {
-  const xs = new Float32Array(positions.length / 3);
-  const ys = new Float32Array(positions.length / 3);
+  const [xs, ys] = [0, 1].map(() => ({
+    coordinates: new Float32Array(positions.length / 3),
+    beyond: new Int32Array(positions.length / 3)
+  }));
   const rows = new Int32Array(RESOLUTION);
   return viewpoints.map(({right, up}) => {
     const pixelArea = project(positions, right, xs) * project(positions, up, ys);

@@ -109,7 +109,7 @@ export function sampledTriangle(
 }
 
 /** Copies some elements, of `size` numbers each. */
-export function pickRows<Rows extends Float32Array | Float64Array>(
+export function pickRows<Rows extends Float32Array | Float64Array | Uint32Array>(
   source: Rows,
   size: number,
   rows: Uint32Array

@@ -1,88 +1,26 @@
+import {PointOrder} from './point-order.ts';
 import type {Steps} from './steps.ts';
-
-/** About this many points decide an axis. */
-const AXIS_SAMPLES = 64;
-
-/** The axis along which the points have the most variance. */
-function widestAxis(points: Float32Array, start: number, end: number): number {
-  const stride = 3 * (Math.floor((end - start) / AXIS_SAMPLES) | 1);
-  let widest = 0;
-  let greatestSpread = -1;
-  for (let axis = 0; axis < 3; axis++) {
-    let count = 0;
-    let sum = 0;
-    let squares = 0;
-    for (let at = start * 3 + axis; at < end * 3; at += stride) {
-      const offset = points[at] - points[start * 3 + axis];
-      count++;
-      sum += offset;
-      squares += offset * offset;
-    }
-    const spread = squares - (sum * sum) / count;
-    if (spread <= greatestSpread) continue;
-    widest = axis;
-    greatestSpread = spread;
-  }
-  return widest;
-}
-
-export function countingTo(count: number): Uint32Array {
-  const numbers = new Uint32Array(count);
-  for (let index = 0; index < count; index++) numbers[index] = index;
-  return numbers;
-}
-
-/** Hoare's selection: moves the points that are least along `axis` in front of `middle`. */
-function select(
-  points: Float32Array,
-  order: Uint32Array,
-  axis: number,
-  [start, middle, end]: [number, number, number]
-): void {
-  let low = start;
-  let high = end - 1;
-  while (low < high) {
-    const pivot = points[middle * 3 + axis];
-    let i = low;
-    let j = high;
-    while (i <= j) {
-      while (points[i * 3 + axis] < pivot) i++;
-      while (points[j * 3 + axis] > pivot) j--;
-      if (i > j) break;
-      for (let component = 0; component < 3; component++) {
-        const value = points[i * 3 + component];
-        points[i * 3 + component] = points[j * 3 + component];
-        points[j * 3 + component] = value;
-      }
-      const index = order[i];
-      order[i++] = order[j];
-      order[j--] = index;
-    }
-    if (j < middle) low = i;
-    if (middle < i) high = j;
-  }
-}
 
 /**
  * Divides points into the fewest compact parts of at most `maxSize`, by median splits.
- * Neighbouring parts come one after another. `points` is reordered.
+ * Neighbouring parts come one after another.
  *
  * @returns The indices of each part's points.
  */
 export function splitSpatially(points: Float32Array, maxSize: number): Uint32Array[] {
-  const order = countingTo(points.length / 3);
+  const order = new PointOrder(points);
   const parts: Uint32Array[] = [];
   const split = (start: number, end: number) => {
     const partCount = Math.ceil((end - start) / maxSize);
-    if (partCount === 1) parts.push(order.subarray(start, end));
+    if (partCount === 1) parts.push(order.indices.subarray(start, end));
     if (partCount <= 1) return;
     const share = ((end - start) * (partCount >> 1)) / partCount;
     const middle = start + Math.ceil(share);
-    select(points, order, widestAxis(points, start, end), [start, middle, end]);
+    order.cut(start, middle, end);
     split(start, middle);
     split(middle, end);
   };
-  split(0, order.length);
+  split(0, order.indices.length);
   return parts;
 }
 
@@ -94,39 +32,71 @@ export interface SpacePartition {
   parts: Uint32Array[];
 }
 
-/** Divides space into regions with equal shares of the points, which are reordered. */
+/** Divides space into regions with equal shares of the points. */
 export function* partitionSpace(points: Float32Array, regionCount: number): Steps<SpacePartition> {
-  const order = countingTo(points.length / 3);
-  const startOf = (region: number) => Math.floor((region * order.length) / regionCount);
+  const order = new PointOrder(points);
+  const startOf = (region: number) => Math.floor((region * order.indices.length) / regionCount);
   const axes = new Uint8Array(regionCount);
   const planes = new Float32Array(regionCount);
   function* split(low: number, high: number): Steps {
     if (high - low === 1) return;
     const middle = (low + high) >> 1;
-    const axis = widestAxis(points, startOf(low), startOf(high));
-    select(points, order, axis, [startOf(low), startOf(middle), startOf(high)]);
+    const axis = order.cut(startOf(low), startOf(middle), startOf(high));
     axes[middle] = axis;
-    planes[middle] = points[startOf(middle) * 3 + axis];
+    planes[middle] = points[order.indices[startOf(middle)] * 3 + axis];
     yield;
     yield* split(low, middle);
     yield* split(middle, high);
   }
   yield* split(0, regionCount);
   const parts = Array.from(axes, (_, region) =>
-    order.subarray(startOf(region), startOf(region + 1))
+    order.indices.subarray(startOf(region), startOf(region + 1))
   );
   return {axes, planes, parts};
 }
 
-export function regionOf({axes, planes}: SpacePartition, point: Float32Array): number {
-  let low = 0;
-  let high = axes.length;
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (point[axes[middle]] < planes[middle]) high = middle;
-    else low = middle;
+/** Finds the regions of points, soonest where each is in the same as the one before. */
+export class RegionFinder {
+  readonly #space: SpacePartition;
+  /** Of `#region`: the least corner, then the greatest. */
+  readonly #box = new Float32Array(6);
+  #region = 0;
+
+  constructor(space: SpacePartition) {
+    this.#space = space;
   }
-  return low;
+
+  regionOf(point: Float32Array): number {
+    const box = this.#box;
+    const isInside =
+      point[0] >= box[0] &&
+      point[1] >= box[1] &&
+      point[2] >= box[2] &&
+      point[0] < box[3] &&
+      point[1] < box[4] &&
+      point[2] < box[5];
+    if (!isInside) this.#descendTo(point);
+    return this.#region;
+  }
+
+  #descendTo(point: Float32Array): void {
+    const {axes, planes} = this.#space;
+    const box = this.#box;
+    for (let axis = 0; axis < 3; axis++) {
+      box[axis] = -Infinity;
+      box[axis + 3] = Infinity;
+    }
+    let low = 0;
+    let high = axes.length;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      const isBelow = point[axes[middle]] < planes[middle];
+      box[axes[middle] + (isBelow ? 3 : 0)] = planes[middle];
+      if (isBelow) high = middle;
+      else low = middle;
+    }
+    this.#region = low;
+  }
 }
 
 /** `splitSpatially` for objects. */

@@ -3,7 +3,8 @@
 import type {Cluster} from './cluster.ts';
 import {MAX_CLUSTER_TRIANGLES, MAX_CLUSTER_VERTICES} from './format.ts';
 import type {Patch} from './patch.ts';
-import {countingTo, splitSpatially} from './spatial-split.ts';
+import {countingTo} from './point-order.ts';
+import {splitSpatially} from './spatial-split.ts';
 import type {VertexTable} from './vertex-table.ts';
 import {boxOfRows} from './volumes.ts';
 import {NEXT_CORNER, TRIANGLE_OF_CORNER, walkTriangles} from './walk.ts';
@@ -23,6 +24,26 @@ const draftCorners = new Uint8Array(3 * MAX_CLUSTER_TRIANGLES);
 const draftVertices = new Uint32Array(3 * MAX_CLUSTER_TRIANGLES);
 const finalPlusOne = new Uint8Array(MAX_CLUSTER_VERTICES);
 const entries = new Uint16Array(MAX_CLUSTER_TRIANGLES);
+
+/** Writes the draft's corners in the order of `entries`, and fills `finalPlusOne` to match. */
+function renumberAlongWalk(corners: Uint8Array): void {
+  const numbers = finalPlusOne.fill(0);
+  const drafts = draftCorners;
+  const next = NEXT_CORNER;
+  let used = 0;
+  for (let step = 0; 3 * step < corners.length; step++) {
+    let corner = entries[step];
+    for (let at = 3 * step; at < 3 * step + 3; at++, corner = next[corner]) {
+      const draft = drafts[corner];
+      const known = numbers[draft];
+      const isNew = +(known === 0);
+      used += isNew;
+      const number = known | (used & -isNew);
+      numbers[draft] = number;
+      corners[at] = number - 1;
+    }
+  }
+}
 
 class Splitter {
   readonly clusters: Cluster[] = [];
@@ -67,18 +88,24 @@ class Splitter {
   #draft(triangles: Uint32Array): number {
     const {indices} = this.#mesh;
     const draftPlusOne = this.#draftPlusOne;
+    const vertices = draftVertices;
+    const corners = draftCorners;
     let count = 0;
     for (let index = 0; index < triangles.length; index++) {
+      const first = triangles[index] * 3;
       for (let corner = 0; corner < 3; corner++) {
-        const vertex = indices[triangles[index] * 3 + corner];
-        if (draftPlusOne[vertex] === 0) {
-          draftVertices[count] = vertex;
-          draftPlusOne[vertex] = ++count;
-        }
-        draftCorners[index * 3 + corner] = draftPlusOne[vertex] - 1;
+        const vertex = indices[first + corner];
+        // Whether a vertex is new is too irregular to branch on.
+        const known = draftPlusOne[vertex];
+        const isNew = +(known === 0);
+        vertices[count] = vertex;
+        count += isNew;
+        const number = known | (count & -isNew);
+        draftPlusOne[vertex] = number;
+        corners[index * 3 + corner] = number - 1;
       }
     }
-    for (let at = 0; at < count; at++) draftPlusOne[draftVertices[at]] = 0;
+    for (let at = 0; at < count; at++) draftPlusOne[vertices[at]] = 0;
     return count;
   }
 
@@ -94,19 +121,12 @@ class Splitter {
     this.#vertexCount += vertexCount;
 
     walkTriangles(draftCorners, triangles.length, entries);
-    finalPlusOne.fill(0);
-    let used = 0;
     for (let step = 0; step < triangles.length; step++) {
-      let corner = entries[step];
-      primitives[step] = mesh.primitives[triangles[TRIANGLE_OF_CORNER[corner]]];
-      for (let at = 3 * step; at < 3 * step + 3; at++, corner = NEXT_CORNER[corner]) {
-        const draft = draftCorners[corner];
-        if (finalPlusOne[draft] === 0) {
-          vertices[used] = mesh.vertices[draftVertices[draft]];
-          finalPlusOne[draft] = ++used;
-        }
-        corners[at] = finalPlusOne[draft] - 1;
-      }
+      primitives[step] = mesh.primitives[triangles[TRIANGLE_OF_CORNER[entries[step]]]];
+    }
+    renumberAlongWalk(corners);
+    for (let draft = 0; draft < vertexCount; draft++) {
+      vertices[finalPlusOne[draft] - 1] = mesh.vertices[draftVertices[draft]];
     }
     const box = boxOfRows(this.#table.data, this.#table.stride, vertices);
     this.clusters.push({vertices, triangles: corners, primitives, box});
@@ -134,6 +154,8 @@ function centersOf(
 
 /** The triangles that a cluster of this mesh can be expected to have room for. */
 function clusterSizeOf({vertices, indices}: Triangles): number {
+  // No count is needed where even all of the vertices would leave room.
+  if (vertices.length / (indices.length / 3) + BORDER_VERTICES <= 1) return MAX_CLUSTER_TRIANGLES;
   const isUsed = new Uint8Array(vertices.length);
   for (let corner = 0; corner < indices.length; corner++) isUsed[indices[corner]] = 1;
   let used = 0;
@@ -147,7 +169,8 @@ export function splitTriangles(mesh: Triangles, table: VertexTable): Cluster[] {
   if (mesh.indices.length === 0) return [];
   const splitter = new Splitter(mesh, table);
   const all = countingTo(mesh.indices.length / 3);
-  const partsOf = (size: number) => splitSpatially(centersOf(mesh, table, all), size);
+  const centers = centersOf(mesh, table, all);
+  const partsOf = (size: number) => splitSpatially(centers, size);
   let parts = partsOf(clusterSizeOf(mesh));
   // Slivers are cut into strips, which have more vertices than their mesh lets one expect.
   const sample = parts[parts.length >> 1];

@@ -51,20 +51,26 @@ function includeVertices(
   start: number,
   end: number
 ): void {
-  for (let vertex = start; vertex < end; vertex++) {
-    if (isUsed[vertex] === 0) continue;
-    for (let axis = 0; axis < 3; axis++) {
+  for (let axis = 0; axis < 3; axis++) {
+    let min = box[axis];
+    let max = box[axis + 3];
+    for (let vertex = start; vertex < end; vertex++) {
       const value = positions[vertex * 3 + axis];
-      if (!(Math.abs(value) <= LARGEST_COORDINATE)) {
-        const position = positions.subarray(vertex * 3, vertex * 3 + 3).join(', ');
-        throw new RangeError(
-          `Vertex ${vertex} is at (${position}); coordinates must be finite and within ${LARGEST_COORDINATE}.`
-        );
-      }
-      if (value < box[axis]) box[axis] = value;
-      if (value > box[axis + 3]) box[axis + 3] = value;
+      if ((value >= min && value <= max) || isUsed[vertex] === 0) continue;
+      if (!(Math.abs(value) <= LARGEST_COORDINATE)) throw outOfRange(positions, vertex);
+      min = Math.min(min, value);
+      max = Math.max(max, value);
     }
+    box[axis] = min;
+    box[axis + 3] = max;
   }
+}
+
+function outOfRange(positions: SourceMesh['positions'], vertex: number): RangeError {
+  const position = positions.subarray(vertex * 3, vertex * 3 + 3).join(', ');
+  return new RangeError(
+    `Vertex ${vertex} is at (${position}); coordinates must be finite and within ${LARGEST_COORDINATE}.`
+  );
 }
 
 function areFlat(mesh: SourceMesh, normals: Float32Array, start: number, end: number): boolean {
