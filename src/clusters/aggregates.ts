@@ -58,6 +58,20 @@ function connectedRoots({indices}: Patch, sites: Uint32Array): Uint32Array {
   return roots;
 }
 
+function trianglesByRoot({indices}: Patch, roots: Uint32Array): Uint32Array {
+  const sizes = new Uint32Array(roots.length);
+  for (let at = 0; at < indices.length; at += 3) sizes[roots[indices[at]]]++;
+  return sizes;
+}
+
+function verticesOfSmallParts(roots: Uint32Array, sizes: Uint32Array): number[] {
+  const vertices: number[] = [];
+  for (let vertex = 0; vertex < roots.length; vertex++) {
+    if (sizes[roots[vertex]] <= PART_TRIANGLES) vertices.push(vertex);
+  }
+  return vertices;
+}
+
 function offsetOf(positions: Float32Array, vertex: number, center: number[]): number[] {
   return center.map((value, axis) => positions[vertex * 3 + axis] - value);
 }
@@ -93,11 +107,8 @@ export class Aggregate {
    */
   static of(patch: Patch, sites: Uint32Array, flags: Uint8Array): Aggregate | undefined {
     const roots = connectedRoots(patch, sites);
-    const sizes = new Uint32Array(roots.length);
-    for (let at = 0; at < patch.indices.length; at += 3) sizes[roots[patch.indices[at]]]++;
     const parts = new Map<number, Part>();
-    for (let vertex = 0; vertex < roots.length; vertex++) {
-      if (sizes[roots[vertex]] > PART_TRIANGLES) continue;
+    for (const vertex of verticesOfSmallParts(roots, trianglesByRoot(patch, roots))) {
       const part = parts.get(roots[vertex]) ?? {
         triangles: [],
         isLocked: false,

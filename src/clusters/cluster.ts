@@ -10,7 +10,7 @@ export interface Cluster {
   primitives: Uint32Array;
   box: Box;
   /** The group that this is a simplification of. Unset at full detail. */
-  source?: Group;
+  source?: Group | undefined;
 }
 
 /**

@@ -34,6 +34,24 @@ const FEWEST_CHUNK_CLUSTERS = 40;
  */
 const LONGEST_CHUNK_BORDER = 0.2;
 
+// Loops over vertices have small functions of their own. One inside a method that calls much else
+// has V8 compile all of that again, in every worker, which takes longer than building a chunk.
+
+/** Locks the sites of a cluster that a group other than `owner` has used. */
+function claimSites({vertices}: Cluster, owner: number, sites: Uint32Array, owners: Int32Array, flags: Uint8Array): void {
+  for (let at = 0; at < vertices.length; at++) {
+    const site = sites[vertices[at]];
+    if (owners[site] >= 0 && owners[site] !== owner) flags[site] |= VERTEX_LOCKED;
+    owners[site] = owner;
+  }
+}
+
+function flagsOf({vertices}: Patch, sites: Uint32Array, siteFlags: Uint8Array): Uint8Array {
+  const flags = new Uint8Array(vertices.length);
+  for (let at = 0; at < flags.length; at++) flags[at] = siteFlags[sites[vertices[at]]];
+  return flags;
+}
+
 /** Builds levels over the vertices of one chunk. */
 export class DagBuilder {
   readonly groups: Group[] = [];
@@ -125,13 +143,7 @@ export class DagBuilder {
     const flags = this.#topology.flags.slice();
     const owners = this.#scratch.fill(-1);
     for (const [index, set] of sets.entries()) {
-      for (const {vertices} of set) {
-        for (let at = 0; at < vertices.length; at++) {
-          const site = sites[vertices[at]];
-          if (owners[site] >= 0 && owners[site] !== index) flags[site] |= VERTEX_LOCKED;
-          owners[site] = index;
-        }
-      }
+      for (const cluster of set) claimSites(cluster, index, sites, owners, flags);
     }
     return flags;
   }
@@ -152,8 +164,7 @@ export class DagBuilder {
     const {sites, vertices} = this.#topology;
     const patch = this.#cutter.ofClusters(clusters);
     if (this.#chunkBorderLength(patch) > longestBorder * patch.primitives.length) return clusters;
-    const flags = new Uint8Array(patch.vertices.length);
-    for (let at = 0; at < flags.length; at++) flags[at] = siteFlags[sites[patch.vertices[at]]];
+    const flags = flagsOf(patch, sites, siteFlags);
     const target = Math.max(patch.primitives.length >> 1, FEWEST_TRIANGLES);
     const collapsed = simplify(patch, vertices, flags, target);
     if (!collapsed) return clusters;

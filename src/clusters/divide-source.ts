@@ -15,10 +15,14 @@ import type {SourcePart} from './quantize.ts';
 import {ATTRIBUTES, pickRows, type SourceMesh, sampledTriangle} from './source-mesh.ts';
 import {partitionSpace, RegionFinder} from './spatial-split.ts';
 import {inSpans, type Steps} from './steps.ts';
+import {TriangleRuns} from './triangle-runs.ts';
 
 const SAMPLES_PER_CHUNK = 256;
 /** Radians. Keeps a wall from lying wholly in a dividing plane. */
 const TILT = 1e-3;
+
+/** Has room for the corners of any chunk but a lopsided one. */
+const usedScratch = new Uint32Array(2 * 3 * CHUNK_TRIANGLES);
 
 /**
  * Numbers the triangles' vertices in order of first use. Returns which each number stands for.
@@ -31,7 +35,7 @@ function renumber(
   locals: Uint32Array,
   indices: Uint32Array
 ): Uint32Array {
-  const used = new Uint32Array(Math.min(indices.length, locals.length));
+  const used = indices.length <= usedScratch.length ? usedScratch : new Uint32Array(indices.length);
   let count = 0;
   for (let index = 0; index < triangles.length; index++) {
     const first = triangles[index] * 3;
@@ -55,7 +59,7 @@ function* partOf(mesh: SourceMesh, triangles: Uint32Array, locals: Uint32Array):
   yield;
 
   const ids = mesh.primitiveIds;
-  const primitiveIds = ids ? pickRows(ids, 1, triangles) : triangles.slice();
+  const primitiveIds = ids ? pickRows(ids, 1, triangles) : triangles;
   const positions = pickRows(mesh.positions, 3, vertexIds);
   const part: SourcePart = {positions, indices, primitiveIds, vertexIds};
   for (const [name, size] of ATTRIBUTES) {
@@ -91,6 +95,14 @@ function* findHomes({positions, indices}: SourceMesh, grid: Grid, chunkCount: nu
   return homes;
 }
 
+function awayFromHome(vertices: Uint32Array, homes: Uint16Array, chunk: number): number[] {
+  const away: number[] = [];
+  for (let at = 0; at < vertices.length; at++) {
+    if (homes[vertices[at]] !== chunk) away.push(vertices[at]);
+  }
+  return away;
+}
+
 class SourceDivision implements Division {
   readonly count: number;
   readonly #mesh: SourceMesh;
@@ -99,9 +111,7 @@ class SourceDivision implements Division {
   /** For each chunk, the vertices that live in it and that another uses. */
   readonly #lent: number[][];
   readonly #isLent: Uint8Array;
-  /** The triangles by chunk, and where each chunk's end. */
-  readonly #order: Uint32Array;
-  readonly #ends: Uint32Array;
+  readonly #runs: TriangleRuns;
   readonly #locals: Uint32Array;
 
   constructor(mesh: SourceMesh, grid: Grid, homes: Uint16Array, count: number) {
@@ -111,36 +121,23 @@ class SourceDivision implements Division {
     this.#homes = homes;
     this.#lent = Array.from({length: count}, () => []);
     this.#isLent = new Uint8Array(homes.length);
-    this.#order = new Uint32Array(mesh.indices.length / 3);
-    this.#ends = new Uint32Array(count);
+    this.#runs = new TriangleRuns(mesh.indices.length / 3, count);
     this.#locals = new Uint32Array(homes.length);
   }
 
-  /** A counting sort. */
   *sortTriangles(): Steps {
-    const cursors = this.#ends;
-    const chunks = new Uint16Array(this.#order.length);
-    yield* inSpans(chunks.length, (start, end) => this.#assignAll(chunks, start, end));
-    let first = 0;
-    for (const [chunk, size] of cursors.entries()) {
-      cursors[chunk] = first;
-      first += size;
-    }
-    yield* inSpans(chunks.length, (start, end) => this.#placeAll(chunks, start, end));
+    yield* inSpans(this.#mesh.indices.length / 3, (start, end) => this.#assign(start, end));
+    yield* this.#runs.sort();
   }
 
   *gather(chunk: number): Steps<ChunkContents> {
-    const triangles = this.#order.subarray(this.#ends[chunk - 1] ?? 0, this.#ends[chunk]);
+    const triangles = this.#runs.trianglesOf(chunk);
     const geometry = yield* partOf(this.#mesh, triangles, this.#locals);
     return {geometry, border: this.#borderOf(chunk, geometry.vertexIds)};
   }
 
   #borderOf(chunk: number, vertexIds: Uint32Array): Int32Array {
-    const homes = this.#homes;
-    const shared = [...this.#lent[chunk]];
-    for (let at = 0; at < vertexIds.length; at++) {
-      if (homes[vertexIds[at]] !== chunk) shared.push(vertexIds[at]);
-    }
+    const shared = [...this.#lent[chunk], ...awayFromHome(vertexIds, this.#homes, chunk)];
     const border = new Int32Array(shared.length * 3);
     for (const [index, vertex] of shared.entries()) {
       snap(this.#grid, this.#mesh.positions, vertex, border, index * 3);
@@ -148,26 +145,17 @@ class SourceDivision implements Division {
     return border;
   }
 
-  #assignAll(chunks: Uint16Array, start: number, end: number): void {
+  #assign(start: number, end: number): void {
     const {indices} = this.#mesh;
     const homes = this.#homes;
-    const counts = this.#ends;
+    const runs = this.#runs;
     for (let triangle = start; triangle < end; triangle++) {
       const a = homes[indices[triangle * 3]];
       const b = homes[indices[triangle * 3 + 1]];
       const c = homes[indices[triangle * 3 + 2]];
       const chunk = b === c ? b : a;
       if (a !== b || b !== c) this.#lendCorners(triangle, chunk);
-      chunks[triangle] = chunk;
-      counts[chunk]++;
-    }
-  }
-
-  #placeAll(chunks: Uint16Array, start: number, end: number): void {
-    const order = this.#order;
-    const cursors = this.#ends;
-    for (let triangle = start; triangle < end; triangle++) {
-      order[cursors[chunks[triangle]]++] = triangle;
+      runs.add(triangle, chunk);
     }
   }
 

@@ -21,6 +21,17 @@ function addBorder(a: Part, b: Part, length: number): void {
   b.borders.set(a, total);
 }
 
+/** Counts in `shared` a cluster's sites that earlier ones used last, and returns those clusters. */
+function meetNeighbours(vertices: Uint32Array, index: number, sites: Uint32Array, lastUser: Int32Array, shared: Uint8Array): number[] {
+  const neighbours: number[] = [];
+  for (let at = 0; at < vertices.length; at++) {
+    const other = lastUser[sites[vertices[at]]];
+    lastUser[sites[vertices[at]]] = index;
+    if (other >= 0 && other !== index && shared[other]++ === 0) neighbours.push(other);
+  }
+  return neighbours;
+}
+
 function connect<Item extends Outline>(
   clusters: readonly Item[],
   sites: Uint32Array,
@@ -29,14 +40,8 @@ function connect<Item extends Outline>(
   const parts = clusters.map((cluster): Part<Item> => ({clusters: [cluster], borders: new Map()}));
   const shared = new Uint8Array(clusters.length);
   lastUser.fill(-1);
-  for (const [index, {vertices}] of clusters.entries()) {
-    const neighbours: number[] = [];
-    for (let at = 0; at < vertices.length; at++) {
-      const other = lastUser[sites[vertices[at]]];
-      lastUser[sites[vertices[at]]] = index;
-      if (other >= 0 && other !== index && shared[other]++ === 0) neighbours.push(other);
-    }
-    for (const other of neighbours) {
+  for (let index = 0; index < clusters.length; index++) {
+    for (const other of meetNeighbours(clusters[index].vertices, index, sites, lastUser, shared)) {
       addBorder(parts[index], parts[other], shared[other]);
       shared[other] = 0;
     }

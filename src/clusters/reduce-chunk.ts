@@ -5,15 +5,16 @@ import {restoreCoverage} from './coverage.ts';
 import {DagBuilder} from './dag.ts';
 import {encodeGroup, encodeRoot, maxGroupSizeOf} from './encode-group.ts';
 import {quantize, type SourcePart} from './quantize.ts';
-import {splitTriangles} from './split.ts';
+import {splitTriangles, type Triangles} from './split.ts';
 import {type Topology, topologyOf} from './topology.ts';
 import type {VertexTable} from './vertex-table.ts';
+import {emptyBox} from './volumes.ts';
 
 /** Resolves once meshoptimizer's WebAssembly has loaded. */
 export const builderReady: Promise<unknown> = MeshoptSimplifier.ready;
 
-/** Welds equal vertices, drops the triangles that the grid has collapsed, and splits the rest. */
-function clustersOfSource(part: SourcePart, {vertices, sites, twins}: Topology): Cluster[] {
+/** Welds equal vertices, and drops the triangles that the grid has collapsed. */
+function weldedTriangles(part: SourcePart, {sites, twins}: Topology): Triangles {
   const indices = new Uint32Array(part.indices.length);
   const primitives = new Uint32Array(part.primitiveIds.length);
   let kept = 0;
@@ -27,10 +28,7 @@ function clustersOfSource(part: SourcePart, {vertices, sites, twins}: Topology):
     indices[kept * 3 + 2] = twins[c];
     primitives[kept++] = part.primitiveIds[triangle];
   }
-  return splitTriangles(
-    {vertices: twins, indices: indices.subarray(0, kept * 3), primitives},
-    vertices
-  );
+  return {vertices: twins, indices: indices.subarray(0, kept * 3), primitives};
 }
 
 function clustersOfLoose(clusters: LooseCluster[], {vertices, twins}: Topology): Cluster[] {
@@ -38,7 +36,9 @@ function clustersOfLoose(clusters: LooseCluster[], {vertices, twins}: Topology):
   return clusters.map(({rows, triangles, primitives, box, source}) => {
     const start = end;
     end += rows.length / vertices.stride;
-    return {vertices: twins.subarray(start, end), triangles, primitives, box, source};
+    // A message turns a box into an array of another kind, for which V8 would compile anew.
+    const ownBox = Object.assign(emptyBox(), box);
+    return {vertices: twins.subarray(start, end), triangles, primitives, box: ownBox, source};
   });
 }
 
@@ -72,7 +72,7 @@ export function reduceChunk(chunk: Chunk): ReducedChunk {
   const topology = topologyOf(table, border);
   const clusters = isLoose
     ? clustersOfLoose(geometry, topology)
-    : clustersOfSource(geometry, topology);
+    : splitTriangles(weldedTriangles(geometry, topology), table);
   if (clusters.length === 0) return {groups: [], remainder: [], triangleCount: 0};
 
   const builder = new DagBuilder(topology, maxGroupSizeOf(table), firstGroupId);

@@ -129,7 +129,7 @@ class Splitter {
       vertices[finalPlusOne[draft] - 1] = mesh.vertices[draftVertices[draft]];
     }
     const box = boxOfRows(this.#table.data, this.#table.stride, vertices);
-    this.clusters.push({vertices, triangles: corners, primitives, box});
+    this.clusters.push({vertices, triangles: corners, primitives, box, source: undefined});
   }
 }
 
@@ -180,15 +180,26 @@ export function splitTriangles(mesh: Triangles, table: VertexTable): Cluster[] {
   return splitter.clusters;
 }
 
+/** For each vertex, the primitive of a triangle that uses it. */
+function primitivesByVertex({vertices, indices, primitives}: Patch): Uint32Array {
+  const primitiveAt = new Uint32Array(vertices.length);
+  for (let triangle = 0; triangle < primitives.length; triangle++) {
+    const primitive = primitives[triangle];
+    primitiveAt[indices[3 * triangle]] = primitive;
+    primitiveAt[indices[3 * triangle + 1]] = primitive;
+    primitiveAt[indices[3 * triangle + 2]] = primitive;
+  }
+  return primitiveAt;
+}
+
+function atFirstCorners(byVertex: Uint32Array, indices: Uint32Array): Uint32Array {
+  const byTriangle = new Uint32Array(indices.length / 3);
+  for (let at = 0; at < byTriangle.length; at++) byTriangle[at] = byVertex[indices[3 * at]];
+  return byTriangle;
+}
+
 /** Splits a simplification of a patch. Each triangle stands for a primitive at its first corner. */
 export function splitPatch(patch: Patch, indices: Uint32Array, table: VertexTable): Cluster[] {
-  const primitiveAt = new Uint32Array(patch.vertices.length);
-  for (let triangle = 0; triangle < patch.primitives.length; triangle++) {
-    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-      primitiveAt[patch.indices[corner]] = patch.primitives[triangle];
-    }
-  }
-  const primitives = new Uint32Array(indices.length / 3);
-  for (let at = 0; at < primitives.length; at++) primitives[at] = primitiveAt[indices[3 * at]];
+  const primitives = atFirstCorners(primitivesByVertex(patch), indices);
   return splitTriangles({vertices: patch.vertices, indices, primitives}, table);
 }

@@ -34,11 +34,12 @@ function* boundsOf(mesh: SourceMesh): Steps<Box> {
 }
 
 function markUsed({indices}: SourceMesh, isUsed: Uint8Array, start: number, end: number): void {
+  const vertexCount = isUsed.length;
   for (let corner = start; corner < end; corner++) {
     const vertex = indices[corner];
-    if (vertex >= isUsed.length) {
+    if (vertex >= vertexCount) {
       const subject = `Triangle ${Math.floor(corner / 3)} uses vertex ${vertex}`;
-      throw new RangeError(`${subject}, but "positions" holds only ${isUsed.length}.`);
+      throw new RangeError(`${subject}, but "positions" holds only ${vertexCount}.`);
     }
     isUsed[vertex] = 1;
   }
