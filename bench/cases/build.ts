@@ -6,24 +6,36 @@ import {checkFinestLevel} from '../harness/checks.ts';
 import {median} from '../harness/timing.ts';
 import {Terrain} from '../terrain/terrain.ts';
 
-const RUNS = 3;
+interface Trial {
+  /** With none, the calling thread builds. */
+  workers: number;
+  /** A cold trial is one build, which pays for starting workers and compiling their code. */
+  isWarm: boolean;
+}
 
-/** With no workers, the calling thread builds. */
-async function measureBuild(name: string, source: SourceMesh, workers: number): Promise<Result> {
+const WARM_RUNS = 3;
+
+async function measureBuild(
+  name: string,
+  source: SourceMesh,
+  {workers, isWarm}: Trial
+): Promise<Result> {
   const sourceCount = source.indices.length / 3;
   const seconds = [];
   const checks: Check[] = [];
   const onFallback = (description: string) => {
     checks[0] = {passed: false, description};
   };
-  for (let run = 1; run <= RUNS; run++) {
+  if (isWarm) await buildClusters(source, {workers, onFallback});
+  const runs = isWarm ? WARM_RUNS : 1;
+  for (let run = 1; run <= runs; run++) {
     const start = performance.now();
     const mesh = await buildClusters(source, {workers, onFallback});
     seconds.push((performance.now() - start) / 1000);
-    if (run === RUNS) checks.push(checkFinestLevel(mesh, sourceCount));
+    if (run === runs) checks.push(checkFinestLevel(mesh, sourceCount));
   }
   return {
-    work: `DAG build, ${name}, ${workers === 0 ? 'one core' : `${workers} cores`}`,
+    work: `DAG build, ${name}, ${workers === 0 ? 'one core' : `${workers} cores`}, ${isWarm ? 'warm' : 'cold'}`,
     value: sourceCount / median(seconds) / 1e6,
     unit: 'M triangles/s',
     bar: workers === 0 ? '0.35 M/s' : '3 M/s on 16',
@@ -45,9 +57,12 @@ export const build: Case = {
   description: 'Cluster DAGs: the dragon on one core and on all, and a larger mesh on all',
   async *run(session) {
     const dragon = await session.dragon();
-    const cores = availableParallelism();
-    yield measureBuild('dragon', dragon, 0);
-    yield measureBuild('dragon', dragon, cores);
-    yield measureBuild('terrain', terrainMesh(session.options.buildTriangles), cores);
+    const workers = availableParallelism();
+    const terrain = terrainMesh(session.options.buildTriangles);
+    // This outlasts the idle time of any workers that earlier cases have started.
+    yield measureBuild('dragon', dragon, {workers: 0, isWarm: true});
+    yield measureBuild('dragon', dragon, {workers, isWarm: false});
+    yield measureBuild('terrain', terrain, {workers, isWarm: true});
+    yield measureBuild('dragon', dragon, {workers, isWarm: true});
   }
 };

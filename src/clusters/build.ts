@@ -1,6 +1,7 @@
 // The build as a whole: divide the mesh into chunks, reduce each for some levels, divide what
-// remains along other borders, and repeat until one chunk is left. It says which chunks may be
-// reduced side by side and leaves it to its caller how, so the bytes never depend on the threads.
+// remains along other borders, and repeat, at last a level at a time, until one chunk is left. It
+// says which chunks may be reduced side by side and leaves it to its caller how, so the bytes never
+// depend on the threads.
 
 import {
   CHUNK_CLUSTERS,

@@ -38,7 +38,13 @@ const LONGEST_CHUNK_BORDER = 0.2;
 // has V8 compile all of that again, in every worker, which takes longer than building a chunk.
 
 /** Locks the sites of a cluster that a group other than `owner` has used. */
-function claimSites({vertices}: Cluster, owner: number, sites: Uint32Array, owners: Int32Array, flags: Uint8Array): void {
+function claimSites(
+  {vertices}: Cluster,
+  owner: number,
+  sites: Uint32Array,
+  owners: Int32Array,
+  flags: Uint8Array
+): void {
   for (let at = 0; at < vertices.length; at++) {
     const site = sites[vertices[at]];
     if (owners[site] >= 0 && owners[site] !== owner) flags[site] |= VERTEX_LOCKED;

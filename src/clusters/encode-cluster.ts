@@ -12,6 +12,7 @@ import {
 import type {Words} from './layout.ts';
 import {countingTo} from './point-order.ts';
 import type {VertexTable} from './vertex-table.ts';
+import type {Box} from './volumes.ts';
 
 /** Some columns of some rows of a table of integers. */
 interface Selection {
@@ -57,6 +58,15 @@ function packingOf({data, stride, column, components, rows}: Selection): Packing
   return packing;
 }
 
+function packingOfBox(box: Box): Packing {
+  const packing: Packing = {least: [], widths: []};
+  for (let axis = 0; axis < 3; axis++) {
+    packing.least.push(box[axis] | 0);
+    packing.widths.push(32 - Math.clz32(box[axis + 3] - box[axis]));
+  }
+  return packing;
+}
+
 /** Writes a bit stream, lowest bit first, and returns the word after it. */
 function writeBits(target: Int32Array, start: number, selection: Selection, packing: Packing) {
   const {data, stride, column, components, rows} = selection;
@@ -98,7 +108,7 @@ function streamBit(name: StreamName): number {
 
 /** Writes a cluster's triangles, positions, stream directory and streams from word `start`. */
 export function encodeCluster(
-  {vertices, triangles, primitives}: Cluster,
+  {vertices, triangles, primitives, box}: Cluster,
   {data, stride, streams: vertexStreams}: Pick<VertexTable, 'data' | 'stride' | 'streams'>,
   withPrimitiveIds: boolean,
   target: Words,
@@ -110,7 +120,7 @@ export function encodeCluster(
   let end = writeBits(target.i32, start, byTriangle, INDEX_PACKING);
 
   const positions = {column: 0, rows: vertices, data, stride, components: 3};
-  const positionPacking = packingOf(positions);
+  const positionPacking = packingOfBox(box);
   end = writeBits(target.i32, end, positions, positionPacking);
 
   const streams = vertexStreams.map(({name, step, column, components}) => {

@@ -22,7 +22,13 @@ function addBorder(a: Part, b: Part, length: number): void {
 }
 
 /** Counts in `shared` a cluster's sites that earlier ones used last, and returns those clusters. */
-function meetNeighbours(vertices: Uint32Array, index: number, sites: Uint32Array, lastUser: Int32Array, shared: Uint8Array): number[] {
+function meetNeighbours(
+  vertices: Uint32Array,
+  index: number,
+  sites: Uint32Array,
+  lastUser: Int32Array,
+  shared: Uint8Array
+): number[] {
   const neighbours: number[] = [];
   for (let at = 0; at < vertices.length; at++) {
     const other = lastUser[sites[vertices[at]]];

@@ -1,5 +1,7 @@
 /** About this many points decide an axis. */
 const AXIS_SAMPLES = 64;
+/** A cut within this share of an end is reached sooner from a pivot that is near that end too. */
+const NEAR_END = 0.2;
 
 export function countingTo(count: number): Uint32Array {
   const numbers = new Uint32Array(count);
@@ -7,7 +9,10 @@ export function countingTo(count: number): Uint32Array {
   return numbers;
 }
 
-function medianOf(a: number, b: number, c: number): number {
+/** Of three keys, the one likeliest to lie just past a cut at this share of their range. */
+function pivotFor(share: number, a: number, b: number, c: number): number {
+  if (share < NEAR_END) return Math.min(a, b, c);
+  if (share > 1 - NEAR_END) return Math.max(a, b, c);
   return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
 }
 
@@ -38,7 +43,8 @@ export class PointOrder {
     let high = end;
     while (high - low > 1) {
       const quarter = (high - low) >> 2;
-      const pivot = medianOf(keys[low + quarter], keys[middle], keys[high - 1 - quarter]);
+      const share = (middle - low) / (high - low);
+      const pivot = pivotFor(share, keys[low + quarter], keys[middle], keys[high - 1 - quarter]);
       let boundary = this.#moveLesser(low, high, pivot);
       if (boundary === low) {
         boundary = this.#moveLesser(low, high, pivot + 1);

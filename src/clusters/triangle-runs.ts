@@ -54,7 +54,8 @@ export class TriangleRuns {
     const triangles = new Uint32Array(count);
     for (let at = 0, index = 0; index < runs.length; index++) {
       const end = starts[runs[index] + 1];
-      for (let triangle = starts[runs[index]]; triangle < end; triangle++) triangles[at++] = triangle;
+      for (let triangle = starts[runs[index]]; triangle < end; triangle++)
+        triangles[at++] = triangle;
     }
     return triangles;
   }

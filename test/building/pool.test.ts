@@ -21,7 +21,7 @@ async function runNode(...parameters: string[]) {
 afterEach(() => vi.restoreAllMocks());
 
 test('the bytes do not depend on the number of workers', async () => {
-  for (const source of [large, torus(20, 10)]) {
+  for (const source of [torus(400, 250), large, torus(20, 10)]) {
     const meshes = await Promise.all([0, 1, 3].map(workers => buildClusters(source, {workers})));
     expect(new Set(meshes.map(digestOf)).size).toBe(1);
   }

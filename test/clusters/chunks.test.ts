@@ -19,7 +19,7 @@ test.each([
   checkWatertight(mesh, 1, 2);
 });
 
-test('a mesh of three stages has full clusters, halving levels, no crack and local pages', async () => {
+test('a mesh of several stages has full clusters, halving levels, no crack and local pages', async () => {
   const mesh = await buildClusters(torus(1000, 420), HERE);
   let finer = mesh.triangleCount;
   for (let level = 1; level <= 8; level++) {
