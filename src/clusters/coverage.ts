@@ -2,9 +2,10 @@
 // covers 55% of its sphere. That is under a pixel for one placement, but a distant field of them
 // would thin out. The last levels share no border with anything, so they are free to grow back.
 
-import {type Cluster, triangleCountOf} from './cluster.ts';
+import {type Cluster, type Group, triangleCountOf} from './cluster.ts';
 import {fitConvexProxy} from './convex-proxy.ts';
 import type {Dag} from './dag.ts';
+import {MAX_CLUSTER_TRIANGLES} from './format.ts';
 import {type Patch, PatchCutter} from './patch.ts';
 import {silhouetteAreas, spreadViewpoints, type Viewpoint} from './silhouette.ts';
 import type {VertexTable} from './vertex-table.ts';
@@ -137,23 +138,48 @@ function referenceLevel({groups, root}: Dag): Cluster[] {
   return [...cut];
 }
 
-/** The simplified levels that are a single cluster, from fine to coarse. */
-function tailOf({root}: Dag): Cluster[] {
-  const tail: Cluster[] = [];
+/**
+ * The groups whose parents are a whole small level, from fine to coarse. That is one cluster, or
+ * up to three of separate leaves, which have more vertices.
+ */
+function tailOf({root}: Dag): Group[] {
+  const tail: Group[] = [];
   for (
     let level = [root];
-    level.length === 1 && level[0].source?.clusters.length;
-    level = level[0].source.clusters
+    triangleCountOf(level) <= MAX_CLUSTER_TRIANGLES;
+    level = tail[0].clusters
   ) {
-    tail.unshift(level[0]);
+    const {source} = level[0];
+    if (source?.parents.length !== level.length || level.some(other => other.source !== source))
+      break;
+    tail.unshift(source);
   }
   return tail;
 }
 
+/** Gives clusters the shape that was made from their patch, on new vertices. */
+function reshape(clusters: Cluster[], shape: Shape, origin: Int32Array, table: VertexTable): void {
+  const moved = shape.vertices.map((vertex, at) =>
+    table.appendMoved(
+      vertex,
+      origin.map((value, axis) => Math.round(value + shape.positions[at * 3 + axis]))
+    )
+  );
+  if (clusters.length === 1) {
+    const {indices, primitives} = shape;
+    Object.assign(clusters[0], {vertices: moved, triangles: Uint8Array.from(indices), primitives});
+  } else {
+    for (const cluster of clusters) {
+      cluster.vertices = cluster.vertices.map(vertex => moved[shape.vertices.indexOf(vertex)]);
+    }
+  }
+  for (const cluster of clusters)
+    cluster.box = boxOfRows(table.data, table.stride, cluster.vertices);
+}
+
 /** Grows the coarsest levels until they cover what the full mesh covers; the root, from any side. */
 export function restoreCoverage(dag: Dag, table: VertexTable): void {
-  const hasLost = ({source}: Cluster) =>
-    source && source.error > NEGLIGIBLE_ERROR * source.sphere[3];
+  const hasLost = ({error, sphere}: Group) => error > NEGLIGIBLE_ERROR * sphere[3];
   const tail = tailOf(dag);
   if (!tail.some(hasLost)) return;
 
@@ -172,32 +198,23 @@ export function restoreCoverage(dag: Dag, table: VertexTable): void {
   const origin = table.data.slice(first, first + 3);
 
   let finerError = 0;
-  for (const cluster of tail) {
-    const {source} = cluster;
-    if (!source) continue;
-    if (hasLost(cluster)) {
-      const patch = cutter.ofClusters([cluster]);
+  for (const source of tail) {
+    if (hasLost(source)) {
+      const isRoot = source === dag.root.source;
+      const patch = cutter.ofClusters(source.parents);
       patch.positions = patch.positions.map(
         (_, at) =>
           table.data[patch.vertices[Math.floor(at / 3)] * table.stride + (at % 3)] - origin[at % 3]
       );
-      let shape = scaleToGoal(patch, cluster === dag.root ? goal : roughGoal);
-      if (cluster === dag.root && shape.misfit > ACCEPTABLE_MISFIT) {
+      let shape = scaleToGoal(patch, isRoot ? goal : roughGoal);
+      if (isRoot && shape.misfit > ACCEPTABLE_MISFIT) {
         const proxy = convexProxy(goal, steps);
         const keepsOutline =
           outlineError(proxy, goal) < WORST_OUTLINE_RATIO * outlineError(shape, goal);
         if (proxy.misfit < shape.misfit && keepsOutline) shape = proxy;
       }
       source.error = Math.max(source.error, outlineError(shape, goal));
-      cluster.vertices = shape.vertices.map((vertex, at) =>
-        table.appendMoved(
-          vertex,
-          origin.map((value, axis) => Math.round(value + shape.positions[at * 3 + axis]))
-        )
-      );
-      cluster.triangles = Uint8Array.from(shape.indices);
-      cluster.primitives = shape.primitives;
-      cluster.box = boxOfRows(table.data, table.stride, cluster.vertices);
+      reshape(source.parents, shape, origin, table);
     }
     source.error = Math.max(source.error, finerError * ROUNDING_MARGIN);
     finerError = source.error;
