@@ -23,6 +23,7 @@ export class Viewer {
   #needsSettling = true;
   #isSettling = false;
   #isReadingStatistics = false;
+  #areStatisticsStale = false;
 
   constructor(anari: ANARIDevice, canvas: HTMLCanvasElement) {
     this.#anari = anari;
@@ -82,6 +83,8 @@ export class Viewer {
     }
     if (this.#needsFrame) this.#draw();
     else if (this.#needsSettling && !this.#isSettling) this.#settle().catch(showFailure);
+    if (this.#areStatisticsStale && !this.#isReadingStatistics)
+      this.#readStatistics().catch(showFailure);
   }
 
   #draw(): void {
@@ -90,7 +93,7 @@ export class Viewer {
     // Each mesh shows as soon as it is built.
     this.#needsFrame = pendingGeometryCount > 0;
     showBuilding(pendingGeometryCount);
-    if (!this.#isReadingStatistics) this.#readStatistics().catch(showFailure);
+    this.#areStatisticsStale = true;
   }
 
   async #settle(): Promise<void> {
@@ -104,6 +107,7 @@ export class Viewer {
 
   async #readStatistics(): Promise<void> {
     this.#isReadingStatistics = true;
+    this.#areStatisticsStale = false;
     showStatistics(await this.#frame.readStatistics());
     this.#isReadingStatistics = false;
   }
