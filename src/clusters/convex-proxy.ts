@@ -2,6 +2,7 @@
 // covers half the sum of |n · d| over its faces (Cauchy), so the fit has an exact gradient.
 
 import type {Viewpoint} from './silhouette.ts';
+import {areaNormal} from './source-mesh.ts';
 
 const POINT_COUNT = 8;
 
@@ -16,23 +17,6 @@ const START = [
   [0, 0.94, 0.34],
   [0, -0.94, 0.34]
 ];
-
-/** Writes the cross product of two of a face's edges. */
-function areaNormal(
-  points: Float64Array,
-  a: number,
-  b: number,
-  c: number,
-  normal: Float64Array
-): void {
-  for (let axis = 0; axis < 3; axis++) {
-    const u = (axis + 1) % 3;
-    const v = (axis + 2) % 3;
-    normal[axis] =
-      (points[b + u] - points[a + u]) * (points[c + v] - points[a + v]) -
-      (points[b + v] - points[a + v]) * (points[c + u] - points[a + u]);
-  }
-}
 
 /** The outward faces, found by trying every three points. Corners are offsets into `points`. */
 function hullOf(points: Float64Array): number[] {

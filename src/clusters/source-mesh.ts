@@ -76,15 +76,14 @@ export function checkShape(source: SourceMesh, {positionPrecision}: EncodingOpti
   }
 }
 
-/** Writes a triangle's normal, as long as twice its area, and returns that length. */
-export function faceNormal(
-  {positions, indices}: Pick<SourceMesh, 'positions' | 'indices'>,
-  triangle: number,
+/** Writes the normal of the triangle at three offsets into `positions`, as long as twice its area. */
+export function areaNormal(
+  positions: SourceMesh['positions'],
+  a: number,
+  b: number,
+  c: number,
   normal: Float64Array
-): number {
-  const a = indices[triangle * 3] * 3;
-  const b = indices[triangle * 3 + 1] * 3;
-  const c = indices[triangle * 3 + 2] * 3;
+): void {
   const ux = positions[b] - positions[a];
   const uy = positions[b + 1] - positions[a + 1];
   const uz = positions[b + 2] - positions[a + 2];
@@ -94,6 +93,16 @@ export function faceNormal(
   normal[0] = uy * vz - uz * vy;
   normal[1] = uz * vx - ux * vz;
   normal[2] = ux * vy - uy * vx;
+}
+
+/** Writes the `areaNormal` of a mesh's triangle, and returns its length. */
+export function faceNormal(
+  {positions, indices}: Pick<SourceMesh, 'positions' | 'indices'>,
+  triangle: number,
+  normal: Float64Array
+): number {
+  const first = triangle * 3;
+  areaNormal(positions, indices[first] * 3, indices[first + 1] * 3, indices[first + 2] * 3, normal);
   return Math.sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
 }
 

@@ -27,7 +27,10 @@ function nearest(value: number): number {
   return Math.floor(value + 0.5) | 0;
 }
 
-/** Sets `normal` from the positions at three places in `data`. */
+/**
+ * Sets `normal` from the positions at three places in `data`. Stored files depend on its exact
+ * rounding, so it is not shared with the builder, whose arithmetic may change.
+ */
 function findNormal(data: Int32Array, a: number, b: number, c: number): void {
   const ax = data[a] - data[c];
   const ay = data[a + 1] - data[c + 1];
