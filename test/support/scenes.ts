@@ -22,12 +22,16 @@ export function worldOf(anari, objects, light = []) {
   return anari.newWorld({instance, light});
 }
 
-/** A `nanite` frame. A camera with a `height` is orthographic. */
+/** A `nanite` frame, unshadowed and sampled at pixel centres unless it is told otherwise. A camera with a `height` is orthographic. */
 export function frameOf(anari, world, camera, renderer = {}, size = [96, 64]) {
   return anari.newFrame({
     world,
     camera: anari.newCamera(camera.height ? 'orthographic' : 'perspective', camera),
-    renderer: anari.newRenderer('nanite', renderer),
+    renderer: anari.newRenderer('nanite', {
+      shadows: false,
+      temporalAntialiasing: false,
+      ...renderer
+    }),
     size
   });
 }

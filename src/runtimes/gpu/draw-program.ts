@@ -3,7 +3,7 @@ import type {Bindings, Resources} from './bindings.ts';
 import {type Gpu, nativeBuffer} from './gpu.ts';
 import {Program, type ProgramProps} from './program.ts';
 
-interface DrawProgramProps<Declared extends Bindings> extends ProgramProps<Declared> {
+export interface DrawProgramProps<Declared extends Bindings> extends ProgramProps<Declared> {
   target: GPUColorTargetState;
   samples?: number;
 }

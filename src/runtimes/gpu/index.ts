@@ -10,6 +10,7 @@ export {RangeAllocator} from './range-allocator.ts';
 export {Feedback, readBuffer, readBufferApart} from './readback.ts';
 export {SharedCache} from './shared-cache.ts';
 export {SizedBuffer} from './sized-buffer.ts';
+export * from './specialized.ts';
 export {
   constantsWgsl,
   loaderWgsl,

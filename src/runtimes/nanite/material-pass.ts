@@ -1,6 +1,6 @@
 import {materialsWgsl} from '../../wgsl/nanite/materials.ts';
 import {seamsWgsl} from '../../wgsl/nanite/seams.ts';
-import {bind, type Gpu, kernel, type Passes} from '../gpu/index.ts';
+import {bind, type Gpu, type Passes, specializedKernel} from '../gpu/index.ts';
 import {
   type GBuffer,
   gBufferSource,
@@ -30,7 +30,7 @@ export class MaterialPass {
 
   constructor(gpu: Gpu, textures: TextureStore) {
     this.tileRequests = new TileRequests(gpu, textures);
-    this.#kernel = kernel(gpu, 'materials', {
+    this.#kernel = specializedKernel(gpu, 'materials', {
       bindings: {
         ...visibilityBindings,
         ...textureBindings,
@@ -48,11 +48,15 @@ export class MaterialPass {
     });
   }
 
+  prepare(scene: SceneTables): void {
+    this.#kernel(scene.features);
+  }
+
   resolve(passes: Passes, visible: VisibleClusters, scene: SceneTables, gBuffer: GBuffer): void {
     this.tileRequests.collect(requests => {
       const resources = Object.assign(scene.resources, visible, gBuffer.textures, requests);
       passes.compute('materials', pass =>
-        this.#kernel.dispatchPixels(pass, resources, gBuffer.size)
+        this.#kernel(scene.features).dispatchPixels(pass, resources, gBuffer.size)
       );
     });
   }

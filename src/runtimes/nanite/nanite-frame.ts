@@ -44,9 +44,11 @@ export class NaniteFrame {
   }
 
   /** Makes the remaining programs that `render` will need, so that they can be compiled ahead. */
-  prepare(frame: ANARIFrame): void {
+  prepare(frame: ANARIFrame, scene: SceneTables, options: NaniteState): void {
     // Targets of a new size would take the last frame from those who read it meanwhile.
     if (!this.#targets) this.#targetsOf(frame.size);
+    this.#materials.prepare(scene);
+    this.#lighting.prepare(scene, options);
     this.#presenter.prepare(frame.acquireTarget());
   }
 

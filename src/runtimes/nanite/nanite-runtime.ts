@@ -96,8 +96,7 @@ export class NaniteRuntime implements Runtime {
     const isGone = () =>
       this.#frames.get(frame) !== own || frame.state.renderer.subtype !== subtype;
     const updateScene = () => this.#scenes.update(frame, optionsOf(frame));
-    own.prepare(frame);
-    updateScene();
+    own.prepare(frame, updateScene(), optionsOf(frame));
     await Promise.all([this.#gpu.compilePrograms(), builds.finish()]);
 
     for (let round = 0; round < MAX_SETTLE_ROUNDS && !isGone(); round++) {

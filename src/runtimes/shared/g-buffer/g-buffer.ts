@@ -1,8 +1,7 @@
 import type {Texture} from '@luma.gl/core';
-import {bsdfWgsl} from '../../../wgsl/common/bsdf.ts';
 import {gBufferReadWgsl, gBufferWgsl} from '../../../wgsl/common/g-buffer.ts';
-import {mathWgsl} from '../../../wgsl/common/math.ts';
 import {bind, type Gpu, type Source} from '../../gpu/index.ts';
+import {bsdfSource} from '../materials/source.ts';
 
 const FORMAT = 'rgba32uint';
 const RADIANCE_FORMAT = 'rgba32float';
@@ -21,7 +20,7 @@ export const gBufferReadBindings = {
 
 export const radianceWriteBindings = {radiance: bind.storageTexture(RADIANCE_FORMAT)};
 
-export const gBufferSource: Source = [mathWgsl, bsdfWgsl, gBufferWgsl];
+export const gBufferSource: Source = [bsdfSource, gBufferWgsl];
 export const gBufferReadSource: Source = [gBufferSource, gBufferReadWgsl];
 
 /** What each pixel shows, and its radiance. Every channel is read from these. */

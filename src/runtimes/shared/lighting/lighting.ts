@@ -1,15 +1,16 @@
 import type {RendererState} from '../../../device/index.ts';
 import {lightingWgsl} from '../../../wgsl/common/lighting.ts';
-import {bind, type Gpu, kernel, Layout, type Passes, Uniform} from '../../gpu/index.ts';
+import {bind, type Gpu, Layout, type Passes, specializedKernel, Uniform} from '../../gpu/index.ts';
 import {
   type GBuffer,
   gBufferReadBindings,
   gBufferReadSource,
   radianceWriteBindings
 } from '../g-buffer/g-buffer.ts';
-import {sceneBindings, shadingSource} from '../scene/layouts.ts';
+import {sceneBindings} from '../scene/layouts.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 import {type ViewBuffer, viewBindings} from '../view/view-buffer.ts';
+import {shadingSource} from './source.ts';
 
 const SKY = new Layout('Sky', {background: 'vec4f', ambient: 'vec3f'});
 
@@ -20,7 +21,7 @@ export class Lighting {
 
   constructor(gpu: Gpu) {
     this.#sky = new Uniform(gpu, SKY);
-    this.#kernel = kernel(gpu, 'lighting', {
+    this.#kernel = specializedKernel(gpu, 'lighting', {
       bindings: {
         ...sceneBindings,
         ...viewBindings,
@@ -32,6 +33,11 @@ export class Lighting {
     });
   }
 
+  /** Makes the programs that `shade` will need, so that they can be compiled ahead. */
+  prepare(scene: SceneTables, _renderer: RendererState): void {
+    this.#kernel(scene.features);
+  }
+
   shade(
     passes: Passes,
     gBuffer: GBuffer,
@@ -40,13 +46,15 @@ export class Lighting {
     renderer: RendererState
   ): void {
     const {background, ambientColor, ambientRadiance} = renderer;
-    const ambient = scene.ambient.map(
+    const ambient = scene.lights.ambient.map(
       (fromLights, channel) => fromLights + ambientColor[channel] * ambientRadiance
     );
     this.#sky.write({background, ambient});
     const own = {views: views.buffer, sky: this.#sky.buffer};
     const resources = Object.assign(own, scene.resources, gBuffer.textures);
-    passes.compute('lighting', pass => this.#kernel.dispatchPixels(pass, resources, gBuffer.size));
+    passes.compute('lighting', pass =>
+      this.#kernel(scene.features).dispatchPixels(pass, resources, gBuffer.size)
+    );
   }
 
   destroy(): void {

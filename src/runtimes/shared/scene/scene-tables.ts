@@ -5,13 +5,20 @@ import {
   mergeSpans,
   type Span
 } from '../../../device/index.ts';
-import {type Gpu, type Heap, type Resources, Uniform} from '../../gpu/index.ts';
+import {
+  type Features,
+  type Gpu,
+  type Heap,
+  keyOfFeatures,
+  type Resources,
+  Uniform
+} from '../../gpu/index.ts';
 import type {poolBindings} from '../geometry/cluster-source.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
+import {LightTable} from '../lighting/light-table.ts';
+import {MaterialTable} from '../materials/material-table.ts';
 import type {TextureStore, textureBindings} from '../textures/texture-store.ts';
-import {lowParts} from '../view/view-buffer.ts';
-import {LIGHT, LIGHT_KINDS, PLACEMENT, SCENE, type sceneBindings} from './layouts.ts';
-import {MaterialTable} from './material-table.ts';
+import {PLACEMENT, SCENE, type sceneBindings} from './layouts.ts';
 import {packPlacements} from './pack-placements.ts';
 import {SurfaceTable} from './surface-table.ts';
 import {Table} from './table.ts';
@@ -33,14 +40,13 @@ type SceneResources = Resources<
 export class SceneTables {
   readonly world: CommittedWorld;
   readonly surfaces: SurfaceTable;
-  /** The radiance of the world's ambient lights. */
-  ambient = [0, 0, 0];
+  readonly materials: MaterialTable;
+  readonly lights: LightTable;
+  /** What shaders may leave out for this world. Replaced when that changes. */
+  features: Features = {};
   readonly #storage: SceneStorage;
   readonly #placements: Table;
-  readonly #materials: MaterialTable;
-  readonly #lights: Table;
   readonly #addresses;
-  #lightCount = 0;
   #version = 0;
 
   constructor(storage: SceneStorage, world: CommittedWorld) {
@@ -49,8 +55,8 @@ export class SceneTables {
     this.#storage = storage;
     this.surfaces = new SurfaceTable(heap, builds, streamer);
     this.#placements = new Table(heap, PLACEMENT);
-    this.#materials = new MaterialTable(gpu, heap, textures);
-    this.#lights = new Table(heap, LIGHT);
+    this.materials = new MaterialTable(gpu, heap, textures);
+    this.lights = new LightTable(storage);
     this.#addresses = new Uniform(gpu, SCENE);
   }
 
@@ -78,22 +84,27 @@ export class SceneTables {
     if (changes.topology || this.surfaces.isStale) shifted = this.surfaces.update(world.layout);
     else this.surfaces.restyle(world.layout, changes.dirtySurfaces);
     this.#writePlacements(hasMoved ? [{first: 0, count: Infinity}] : shifted, changes);
-    if (changes.materials) this.#materials.update(world.layout.materials, changes.dirtyMaterials);
-    if (changes.lights) this.#writeLights();
+    if (changes.materials) this.materials.update(world.layout.materials, changes.dirtyMaterials);
+    if (changes.lights) this.lights.update(world.lights);
 
     this.#addresses.write({
       placements: this.#placements.address,
       placementCount: world.layout.placementCount,
       surfaces: this.surfaces.address,
-      materials: this.#materials.address,
-      lights: this.#lights.address,
-      lightCount: this.#lightCount
+      materials: this.materials.address,
+      ...this.lights.addresses
     });
+    const features = {
+      ...this.surfaces.features,
+      ...this.materials.features,
+      ...this.lights.features
+    };
+    if (keyOfFeatures(features) !== keyOfFeatures(this.features)) this.features = features;
     this.#version = world.version;
   }
 
   free(): void {
-    for (const table of [this.surfaces, this.#placements, this.#materials, this.#lights])
+    for (const table of [this.surfaces, this.#placements, this.materials, this.lights])
       table.free();
     this.#storage.gpu.retire(this.#addresses);
   }
@@ -104,26 +115,5 @@ export class SceneTables {
       const words = packPlacements(layout, span, surface => this.surfaces.originOf(surface));
       this.#placements.write(span.first, words);
     }
-  }
-
-  #writeLights(): void {
-    const {lights} = this.world;
-    const ambient = lights.filter(({kind}) => kind === 'ambient');
-    this.ambient = [0, 1, 2].map(channel =>
-      ambient.reduce((sum, {emission}) => sum + emission[channel], 0)
-    );
-    const rows = lights
-      .filter(({kind}) => kind !== 'ambient')
-      .map(light => ({
-        ...light,
-        kind: LIGHT_KINDS.indexOf(light.kind),
-        positionHigh: light.position,
-        positionLow: lowParts(light.position),
-        outerCosine: Math.cos(light.outerAngle),
-        innerCosine: Math.cos(light.innerAngle)
-      }));
-    this.#lightCount = rows.length;
-    this.#lights.reserve(rows.length);
-    this.#lights.write(0, LIGHT.pack(rows));
   }
 }

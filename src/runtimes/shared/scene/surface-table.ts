@@ -1,6 +1,6 @@
 import type {PagedMesh} from '../../../clusters/streamed.ts';
 import type {ClusterBuilds, Span, Vector3, WorldLayout} from '../../../device/index.ts';
-import type {Heap} from '../../gpu/index.ts';
+import type {Features, Heap} from '../../gpu/index.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import {SURFACE} from './layouts.ts';
 import {Table} from './table.ts';
@@ -9,6 +9,8 @@ const ZERO: Vector3 = [0, 0, 0];
 
 /** A world's surfaces, and the meshes that they keep in the page pool. */
 export class SurfaceTable {
+  /** Replaced when they change. */
+  features: Features = {};
   /** Geometries whose clusters are still being built. */
   pendingCount = 0;
   /** Of the deepest mesh. */

@@ -8,11 +8,11 @@ import {
   type Span,
   WRAP_MODES
 } from '../../../device/index.ts';
-import type {Block, Gpu, Heap} from '../../gpu/index.ts';
+import type {Block, Features, Gpu, Heap} from '../../gpu/index.ts';
+import {Table} from '../scene/table.ts';
 import type {TextureStore} from '../textures/texture-store.ts';
 import {ENCODINGS, type Encoding, encodingOf} from '../textures/tile-layout.ts';
 import {MAP, MATERIAL} from './layouts.ts';
-import {Table} from './table.ts';
 
 const COLOR_TARGETS: readonly string[] = ['baseColor', 'emissive', 'specularColor'];
 
@@ -24,6 +24,8 @@ interface Holdings {
 
 /** A world's materials, their maps, and the images that those keep resident. */
 export class MaterialTable {
+  /** Replaced when they change. */
+  features: Features = {};
   readonly #gpu: Gpu;
   readonly #heap: Heap;
   readonly #textures: TextureStore;

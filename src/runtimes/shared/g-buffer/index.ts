@@ -1,0 +1,2 @@
+export {mapChannel, pickPixel, type RenderedFrame} from './channels.ts';
+export * from './g-buffer.ts';

@@ -1,0 +1,2 @@
+export {Lighting} from './lighting.ts';
+export {shadingSource} from './source.ts';

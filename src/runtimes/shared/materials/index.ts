@@ -1,0 +1,1 @@
+export {bsdfSource, materialSource} from './source.ts';

@@ -1,0 +1,1 @@
+export {type PresentationOptions, Presenter} from './presenter.ts';
