@@ -1,0 +1,9 @@
+export type {
+  FrameJob,
+  FrameStages,
+  RuntimeContext,
+  RuntimeDefinition,
+  SharedStages
+} from './frame-stages.ts';
+export {type SceneOptions, sceneParameters} from './parameters.ts';
+export {stagedRuntime} from './staged-runtime.ts';

@@ -1,0 +1,209 @@
+import type {Device} from '@luma.gl/core';
+import type {
+  ANARIFrame,
+  Channel,
+  FrameStatistics,
+  GpuStatistics,
+  MappedChannel,
+  PickResult,
+  Runtime,
+  RuntimeFactory,
+  RuntimeServices
+} from '../../../device/index.ts';
+import {Gpu} from '../../gpu/index.ts';
+import {mapChannel, pickPixel, type RenderedFrame} from '../g-buffer/index.ts';
+import {SceneCache, type SceneTables} from '../scene/index.ts';
+import type {FrameStages, RuntimeDefinition, SharedStages} from './frame-stages.ts';
+import {HistoryGuard} from './history-guard.ts';
+import type {SceneOptions} from './parameters.ts';
+
+/** Each round refines by at least a level, so only a view that keeps moving needs more. */
+const MAX_SETTLE_ROUNDS = 512;
+
+interface OwnFrame<Options extends SceneOptions> {
+  stages: FrameStages<Options>;
+  history: HistoryGuard;
+  isRefining: boolean;
+}
+
+/**
+ * Makes a runtime of its frames' stages. It keeps the scenes on the GPU, settles, reads channels,
+ * picks and statistics, and warns of full pools.
+ *
+ * @example
+ * const createRuntime = stagedRuntime(context => ({newFrame: () => new MyFrame(context)}));
+ */
+export function stagedRuntime<Options extends SceneOptions>(
+  define: RuntimeDefinition<Options>
+): RuntimeFactory {
+  return (graphics, services) => new StagedRuntime(graphics, services, define);
+}
+
+class StagedRuntime<Options extends SceneOptions> implements Runtime {
+  readonly #gpu: Gpu;
+  readonly #scenes: SceneCache;
+  readonly #shared: SharedStages<Options>;
+  readonly #frames = new Map<ANARIFrame, OwnFrame<Options>>();
+
+  constructor(graphics: Device, services: RuntimeServices, define: RuntimeDefinition<Options>) {
+    this.#gpu = new Gpu(graphics, services);
+    this.#scenes = new SceneCache(this.#gpu, services.builds);
+    this.#shared = define({gpu: this.#gpu, scenes: this.#scenes});
+  }
+
+  render(frame: ANARIFrame): FrameStatistics {
+    const {streamer, builds} = this.#scenes;
+    const {stages, history, isRefining} = this.#ownOf(frame);
+    const options = this.#optionsOf(frame);
+
+    const uploadedBefore = this.#gpu.uploads.byteCount;
+    const scene = this.#updateScene(frame);
+    const sceneUploadBytes = this.#gpu.uploads.byteCount - uploadedBefore;
+    if (isRefining && sceneUploadBytes > 0) history.noteUpload();
+    const restartsHistory = history.advance(frame, streamer.pool.version, isRefining);
+    stages.passes.beginFrame();
+    const statistics = stages.render({frame, scene, options, isRefining, restartsHistory});
+
+    this.#reportShortfalls(frame, stages);
+    return {
+      ...scene.world.counts,
+      sceneUploadBytes,
+      pendingGeometryCount: scene.surfaces.pendingCount,
+      pendingPageCount: streamer.pendingCount,
+      buildProgress: builds.progress,
+      ...statistics
+    };
+  }
+
+  async settle(frame: ANARIFrame): Promise<void> {
+    const own = this.#ownOf(frame);
+    const holds = own.stages.pageViews.map(view => this.#scenes.beginSettling(frame, view));
+    try {
+      await this.#refine(frame, own);
+    } finally {
+      for (const release of holds) release();
+    }
+  }
+
+  map(frame: ANARIFrame, channel: Channel): Promise<MappedChannel> {
+    return mapChannel(this.#gpu, this.#renderedOf(frame), channel);
+  }
+
+  pick(frame: ANARIFrame, x: number, y: number): Promise<PickResult | null> {
+    return pickPixel(this.#gpu, this.#renderedOf(frame), x, y);
+  }
+
+  async readStatistics(frame: ANARIFrame): Promise<Partial<GpuStatistics>> {
+    const {stages} = this.#ownOf(frame);
+    const {streamer, textures} = this.#scenes;
+    const memory = {
+      geometryBytes: streamer.pool.heap.usedBytes,
+      textureBytes: textures.allocatedBytes
+    };
+    const [own, times] = await Promise.all([stages.readStatistics(), stages.passes.readTimes()]);
+    return {...memory, ...times, ...own};
+  }
+
+  destroyFrame(frame: ANARIFrame): void {
+    this.#gpu.retire(this.#frames.get(frame)?.stages);
+    this.#frames.delete(frame);
+    this.#scenes.release(frame);
+  }
+
+  destroy(): void {
+    for (const frame of this.#frames.keys()) this.destroyFrame(frame);
+    this.#shared.destroy?.();
+    this.#scenes.destroy();
+    this.#gpu.destroy();
+  }
+
+  async #refine(frame: ANARIFrame, own: OwnFrame<Options>): Promise<void> {
+    const {builds, streamer} = this.#scenes;
+    const {stages} = own;
+    const {subtype} = frame.state.renderer;
+    const isGone = () =>
+      this.#frames.get(frame) !== own || frame.state.renderer.subtype !== subtype;
+    const awaitsPages = () => stages.pageViews.some(view => streamer.isPendingFor(view));
+    await Promise.all([this.#compile(frame, stages), builds.finish()]);
+
+    for (let round = 0; round < MAX_SETTLE_ROUNDS && !isGone(); round++) {
+      if (this.#renderToRefine(frame, own).pendingGeometryCount) {
+        await builds.finish();
+        continue;
+      }
+      const {version} = streamer.pool;
+      const canImprove = await stages.refine();
+      if (isGone()) return;
+      for (this.#updateScene(frame); awaitsPages(); this.#updateScene(frame)) {
+        this.#gpu.submissions.submit();
+        await streamer.progress();
+        if (isGone()) return;
+      }
+      if (!canImprove && !stages.pageViews.some(view => streamer.hasNewsFor(view, version))) break;
+    }
+    const uploadedBefore = this.#gpu.uploads.byteCount;
+    await stages.settleTextures();
+    if (this.#gpu.uploads.byteCount > uploadedBefore) own.history.noteUpload();
+  }
+
+  #compile(frame: ANARIFrame, stages: FrameStages<Options>): Promise<void> {
+    const scene = this.#updateScene(frame);
+    const options = this.#optionsOf(frame);
+    stages.prepare({frame, scene, options, isRefining: true, restartsHistory: false});
+    return this.#gpu.compilePrograms();
+  }
+
+  /** The application may render while `settle` waits, so only this one drawing is marked. */
+  #renderToRefine(frame: ANARIFrame, own: OwnFrame<Options>): FrameStatistics {
+    own.isRefining = true;
+    try {
+      return frame.render();
+    } finally {
+      own.isRefining = false;
+    }
+  }
+
+  #optionsOf(frame: ANARIFrame): Options {
+    return frame.state.renderer.state as Options;
+  }
+
+  #updateScene(frame: ANARIFrame): SceneTables {
+    const {geometryBudgetBytes, textureBudgetBytes} = this.#optionsOf(frame);
+    return this.#scenes.update(frame, {
+      geometryBudgetBytes: geometryBudgetBytes * (this.#shared.pageShare ?? 1),
+      textureBudgetBytes
+    });
+  }
+
+  #ownOf(frame: ANARIFrame): OwnFrame<Options> {
+    const own = this.#frames.get(frame) ?? {
+      stages: this.#shared.newFrame(),
+      history: new HistoryGuard(),
+      isRefining: false
+    };
+    this.#frames.set(frame, own);
+    return own;
+  }
+
+  #renderedOf(frame: ANARIFrame): RenderedFrame {
+    const {rendered} = this.#ownOf(frame).stages;
+    if (!rendered)
+      throw new Error(`${frame} has not been rendered at its present size; render it first.`);
+    return rendered;
+  }
+
+  #reportShortfalls(frame: ANARIFrame, stages: FrameStages<Options>): void {
+    const {renderer} = frame.state;
+    const warn = (message: string) =>
+      this.#gpu.report({severity: 'warning', message: `${renderer}: ${message}`, object: renderer});
+    stages.shortfalls?.(this.#optionsOf(frame)).forEach(warn);
+    if (this.#scenes.textures.isFull) {
+      warn('the texture pool is full, so detail is lowered; raise "textureBudgetBytes".');
+    }
+    if (this.#scenes.streamer.isFull) {
+      warn(
+        'the geometry pool is full, so detail is lowered; raise "geometryBudgetBytes" or "pixelError".'
+      );
+    }
+  }
+}
