@@ -26,6 +26,8 @@ export interface CameraState {
   far: number | undefined;
   /** Left, bottom, right and top of the part of the image to render, from 0 to 1. */
   imageRegion: readonly number[];
+  apertureRadius: number;
+  focusDistance: number;
 }
 
 const common = {
@@ -38,6 +40,15 @@ const common = {
   imageRegion: numbers(4)({
     description: 'Left, bottom, right and top of the part of the image to render.',
     default: [0, 0, 1, 1]
+  }),
+  apertureRadius: float({
+    description: 'Radius of the lens, for depth of field in `raytrace`. 0 keeps everything sharp.',
+    default: 0,
+    minimum: 0
+  }),
+  focusDistance: positive({
+    description: 'How far along `direction` the plane lies that the lens keeps sharp.',
+    default: 1
   })
 };
 
@@ -74,13 +85,15 @@ function cameraState(
     aspect,
     near,
     far,
-    imageRegion
+    imageRegion,
+    apertureRadius: values.apertureRadius,
+    focusDistance: values.focusDistance
   };
 }
 
 export const cameraSubtypes = {
   perspective: defineSubtype({
-    description: 'A pinhole camera.',
+    description: 'A pinhole camera or, with an aperture, a thin lens.',
     parameters: {
       ...common,
       fovy: positive({description: 'Full vertical angle in radians.', default: Math.PI / 3})

@@ -10,10 +10,24 @@ fn relativeTo(view: View, high: vec3f, low: vec3f) -> vec3f {
   return (high - view.originHigh) + (low - view.originLow);
 }
 
+// Noise that is seeded by this is the same whether a picture is rendered whole or in tiles.
+fn imagePixel(view: View, pixel: vec2u) -> vec2u {
+  return view.imageOffset + pixel;
+}
+
 // The direction is not normalised: it reaches one unit along the view's axis.
 fn rayThrough(view: View, pixel: vec2f) -> Ray {
   let onImage = view.imageCorner + pixel.x * view.imagePerX + pixel.y * view.imagePerY;
   return Ray(onImage * (1.0 - view.perspective), view.forward + onImage * view.perspective);
+}
+
+// A thin lens, sampled evenly by two numbers from 0 to 1. The direction is scaled as in rayThrough.
+fn rayThroughLens(view: View, pixel: vec2f, random: vec2f) -> Ray {
+  let ray = rayThrough(view, pixel);
+  let angle = 2.0 * PI * random.y;
+  let across = cos(angle) * normalizeOr(view.imagePerX, vec3f()) + sin(angle) * normalizeOr(view.imagePerY, vec3f());
+  let onLens = view.apertureRadius * sqrt(random.x) * across;
+  return Ray(ray.origin + onLens, ray.direction - onLens / view.focusDistance);
 }
 
 // From the camera or, without perspective, from its plane. Never 0, which stands for a miss.

@@ -17,11 +17,23 @@ const VIEW = new Layout('View', {
   /** 1 or 0. */
   perspective: 'f32',
   imageCorner: 'vec3f',
+  near: 'f32',
   imagePerX: 'vec3f',
+  far: 'f32',
   imagePerY: 'vec3f',
+  apertureRadius: 'f32',
   size: 'vec2u',
-  targetOffset: 'vec2u'
+  targetOffset: 'vec2u',
+  imageOffset: 'vec2u',
+  jitter: 'vec2f',
+  previousJitter: 'vec2f',
+  /** Where last frame's origin lies. */
+  previousOrigin: 'vec3f',
+  focusDistance: 'f32'
 });
+
+/** Shaders may assume that there are no infinities. */
+const LARGEST_FLOAT = 3.4e38;
 
 export const viewBindings = {views: bind.read('array<View>')};
 export const viewSource: Source = [structWgsl(VIEW), mathWgsl, viewWgsl];
@@ -57,6 +69,9 @@ export class ViewBuffer {
         return {
           ...view,
           previousPixelFromWorld: mat4.translate([], previous.pixelFromWorld, moved),
+          previousJitter: previous.jitter,
+          previousOrigin: moved.map(part => -part),
+          far: Math.min(view.far, LARGEST_FLOAT),
           originHigh: view.origin,
           originLow: lowParts(view.origin),
           perspective: Number(view.perspective)

@@ -9,6 +9,8 @@ export interface View {
   size: readonly [number, number];
   /** Of its top left pixel in a target that it shares with other views. */
   targetOffset: readonly [number, number];
+  /** Of its top left pixel in the whole picture, of which `imageRegion` is a part. */
+  imageOffset: readonly [number, number];
   perspective: boolean;
   /** To homogeneous pixel coordinates and depth; column-major. */
   pixelFromWorld: number[];
@@ -21,7 +23,18 @@ export interface View {
   imageCorner: Vector3;
   imagePerX: Vector3;
   imagePerY: Vector3;
+  /** Along the axis, where rays start and end: the camera's own limits, or 0 and infinity. */
+  near: number;
+  far: number;
+  apertureRadius: number;
+  focusDistance: number;
+  /** How far, in pixels, each pixel's sample lies from its centre. Matrices and rays include it. */
+  jitter: readonly [number, number];
 }
+
+type Lens = Pick<CameraState, 'apertureRadius' | 'focusDistance'>;
+/** A camera, which needs no lens if it is a light's. */
+type Viewpoint = Omit<CameraState, keyof Lens> & Partial<Lens>;
 
 /** Depth keys hold depths down to 2^-31, so the near plane is at least this share of the scene. */
 const NEAREST_SHARE = 2 ** -29;
@@ -38,7 +51,7 @@ function combine(a: Vector3, timesA: number, b: Vector3 = a, timesB = 0): Vector
 }
 
 /** How far along the camera's axis the scene's centre is, and the radius of the scene. */
-function sceneReach({position, forward}: CameraState, {min, max}: Bounds) {
+function sceneReach({position, forward}: Viewpoint, {min, max}: Bounds) {
   if (min[0] > max[0]) return {middle: 0, radius: 1};
   const middle = forward.reduce(
     (sum, part, axis) => sum + part * ((min[axis] + max[axis]) / 2 - position[axis]),
@@ -48,7 +61,7 @@ function sceneReach({position, forward}: CameraState, {min, max}: Bounds) {
 }
 
 /** Depth, times w, is `perDistance` times the distance along the axis, plus `atCamera`. */
-function depthMapping(camera: CameraState, bounds: Bounds) {
+function depthMapping(camera: Viewpoint, bounds: Bounds) {
   const {middle, radius} = sceneReach(camera, bounds);
   const {far = Infinity} = camera;
   if (camera.perspective) {
@@ -64,7 +77,12 @@ function depthMapping(camera: CameraState, bounds: Bounds) {
 }
 
 /** @param bounds Of the scene, from which the depth range follows, so that no unit is assumed. */
-export function viewOf(camera: CameraState, size: readonly [number, number], bounds: Bounds): View {
+export function viewOf(
+  camera: Viewpoint,
+  size: readonly [number, number],
+  bounds: Bounds,
+  jitter: View['jitter'] = [0, 0]
+): View {
   const {right, up, forward, perspective, height} = camera;
   const [left, bottom, rightEdge, top] = camera.imageRegion;
   // Without an aspect of its own, a camera has square pixels.
@@ -72,8 +90,8 @@ export function viewOf(camera: CameraState, size: readonly [number, number], bou
   const width = height * aspect;
   const pixelsPerX = size[0] / (width * (rightEdge - left));
   const pixelsPerY = size[1] / (height * (top - bottom));
-  const cornerX = (left - 0.5) * width;
-  const cornerY = (top - 0.5) * height;
+  const cornerX = (left - 0.5) * width + jitter[0] / pixelsPerX;
+  const cornerY = (top - 0.5) * height - jitter[1] / pixelsPerY;
 
   const {perDistance, atCamera, farDepth} = depthMapping(camera, bounds);
   const w = perspective ? [...forward, 0] : [0, 0, 0, 1];
@@ -87,6 +105,10 @@ export function viewOf(camera: CameraState, size: readonly [number, number], bou
     origin: camera.position,
     size,
     targetOffset: [0, 0],
+    imageOffset: [
+      Math.round(left * width * pixelsPerX),
+      Math.round((1 - top) * height * pixelsPerY)
+    ],
     perspective,
     pixelFromWorld: Array.from({length: 16}, (_, at) => rows[at % 4][at >> 2]),
     farDepth,
@@ -94,7 +116,12 @@ export function viewOf(camera: CameraState, size: readonly [number, number], bou
     forward,
     imageCorner: combine(right, cornerX, up, cornerY),
     imagePerX: combine(right, 1 / pixelsPerX),
-    imagePerY: combine(up, -1 / pixelsPerY)
+    imagePerY: combine(up, -1 / pixelsPerY),
+    near: camera.near ?? 0,
+    far: camera.far ?? Infinity,
+    apertureRadius: camera.apertureRadius ?? 0,
+    focusDistance: camera.focusDistance ?? 1,
+    jitter
   };
 }
 
