@@ -6,8 +6,10 @@ const FIELD_TYPES = {
   f32: {scalar: 'f32', words: 1, alignment: 1},
   vec2u: {scalar: 'u32', words: 2, alignment: 2},
   vec2f: {scalar: 'f32', words: 2, alignment: 2},
+  vec3u: {scalar: 'u32', words: 3, alignment: 4},
   vec3i: {scalar: 'i32', words: 3, alignment: 4},
   vec3f: {scalar: 'f32', words: 3, alignment: 4},
+  vec4u: {scalar: 'u32', words: 4, alignment: 4},
   vec4f: {scalar: 'f32', words: 4, alignment: 4},
   mat4x4f: {scalar: 'f32', words: 16, alignment: 4}
 } as const;
