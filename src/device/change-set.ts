@@ -70,20 +70,32 @@ export function mergeChangeSets(
   };
 }
 
-/** The runs of placements that differ between two commits with the same count. */
-export function changedPlacements(before: Placements, after: Placements): Span[] {
+/** The runs of indices below `count` for which a condition holds. */
+export function spansWhere(count: number, holds: (index: number) => boolean): Span[] {
   const spans: Span[] = [];
-  for (let index = 0; before !== after && index < after.count; index++) {
-    let same =
-      valueAt(before.visible, index) === valueAt(after.visible, index) &&
-      (before.ids && valueAt(before.ids, index)) === (after.ids && valueAt(after.ids, index));
-    for (let at = index * 16; same && at < index * 16 + 16; at++) {
-      same = before.transforms[at] === after.transforms[at];
-    }
-    if (same) continue;
+  for (let index = 0; index < count; index++) {
+    if (!holds(index)) continue;
     const last = spans.at(-1);
     if (last && last.first + last.count === index) last.count++;
     else spans.push({first: index, count: 1});
   }
   return spans;
+}
+
+export function haveSameTransform(before: Placements, after: Placements, index: number): boolean {
+  for (let at = index * 16; before !== after && at < index * 16 + 16; at++) {
+    if (before.transforms[at] !== after.transforms[at]) return false;
+  }
+  return true;
+}
+
+/** The runs of placements that differ between two commits with the same count. */
+export function changedPlacements(before: Placements, after: Placements): Span[] {
+  return spansWhere(
+    before === after ? 0 : after.count,
+    index =>
+      valueAt(before.visible, index) !== valueAt(after.visible, index) ||
+      (before.ids && valueAt(before.ids, index)) !== (after.ids && valueAt(after.ids, index)) ||
+      !haveSameTransform(before, after, index)
+  );
 }

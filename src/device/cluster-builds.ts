@@ -54,6 +54,7 @@ export class ClusterBuilds {
   readonly #running = new Map<TriangleMesh, Build>();
   readonly #buildOf = new Map<ANARIObject, Build>();
   readonly #awaited = new Map<object, ReadonlySet<ANARIGeometry>>();
+  readonly #loads = new Set<Promise<unknown>>();
   readonly #standIns = new StandIns();
   /** What this turn of the event loop has built inline. Unset until it has asked for anything. */
   #inlineCost: number | undefined;
@@ -110,11 +111,19 @@ export class ClusterBuilds {
     if (build) this.#cancel(build);
   }
 
+  /** Makes `finish` wait for other work too, however that ends. */
+  include<Result>(work: Promise<Result>): Promise<Result> {
+    const ended: Promise<unknown> = work.catch(() => {}).then(() => this.#loads.delete(ended));
+    this.#loads.add(ended);
+    return work;
+  }
+
   /** Resolves when all that is wanted now is built, opened or cancelled. */
   async finish(): Promise<void> {
     const states = [...this.#awaited.values()].flatMap(set => Array.from(set, ({state}) => state));
     const openings = states.filter(isClustersState).map(({opening}) => opening);
-    await Promise.all([...this.#buildOf.values(), ...openings].map(work => work?.ended));
+    const ends = [...this.#buildOf.values(), ...openings].map(work => work?.ended);
+    await Promise.all([...ends, ...this.#loads]);
   }
 
   destroy(): void {

@@ -17,6 +17,7 @@ import {
 import {MaterialSlots} from './material-slots.ts';
 import {WorldBounds} from './world-bounds.ts';
 import {
+  append,
   copiesOf,
   type InstanceEntry,
   layOutWorld,
@@ -25,6 +26,7 @@ import {
   type WorldLayout
 } from './world-layout.ts';
 import {placeLights} from './world-lights.ts';
+import {stateOfRange, WorldWatch} from './world-watch.ts';
 
 /** A consumer that has missed more versions than this is told that everything changed. */
 const JOURNAL_LENGTH = 32;
@@ -36,10 +38,6 @@ const EMPTY_LAYOUT: WorldLayout = {
   ranges: [],
   placementCount: 0
 };
-
-function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
-}
 
 function haveSameStructure(before: Placements, after: InstanceState): boolean {
   return (
@@ -69,6 +67,7 @@ export class CommittedWorld {
   readonly #bounds = new WorldBounds();
   readonly #pending = new Set<ANARIObject>();
   readonly #journal: ChangeSet[] = [];
+  readonly #watches = new Set<WorldWatch>();
 
   constructor(world: ANARIWorld) {
     this.world = world;
@@ -78,6 +77,13 @@ export class CommittedWorld {
   /** Holds all that is visible, and perhaps where some of it was. Empty if `min` exceeds `max`. */
   get bounds(): Bounds {
     return this.#bounds.box;
+  }
+
+  /** Collects what moves, comes, goes or deforms from now on, until it is closed. */
+  watch(): WorldWatch {
+    const watch = new WorldWatch(this, () => this.#watches.delete(watch));
+    this.#watches.add(watch);
+    return watch;
   }
 
   noteCommit(object: ANARIObject): void {
@@ -136,6 +142,7 @@ export class CommittedWorld {
     for (const entry of this.#entriesOf.get(instance) ?? []) {
       if (!haveSameStructure(entry.placements, instance.state)) return false;
       const spans = changedPlacements(entry.placements, instance.state);
+      if (spans.length > 0) this.#noteChange(entry.ranges);
       this.#count(entry.ranges, -1);
       entry.placements = instance.state;
       this.#count(entry.ranges, 1);
@@ -165,6 +172,7 @@ export class CommittedWorld {
       entry.objectId = id ?? entry.index;
       this.#compareSurface(old, entry, slot, changes);
       if (visible === old.isVisible) continue;
+      this.#noteChange(entry.ranges);
       this.#count(entry.ranges, -1);
       entry.isVisible = visible;
       this.#count(entry.ranges, 1);
@@ -172,6 +180,13 @@ export class CommittedWorld {
       for (const {first, count} of entry.ranges) changes.dirtyPlacements.push({first, count});
     }
     return true;
+  }
+
+  /** Call it before the ranges change. */
+  #noteChange(ranges: readonly PlacementRange[]): void {
+    for (const watch of this.#watches) {
+      for (const range of ranges) watch.noteChange(range, stateOfRange(this.layout, range));
+    }
   }
 
   #count(ranges: readonly PlacementRange[], sign: number): void {
@@ -197,6 +212,7 @@ export class CommittedWorld {
     for (const {material} of before.surfaces) this.#materialSlots.release(material);
     for (const slot of materials.keys()) this.#follow(slot);
     this.#compareRanges(before, changes);
+    for (const watch of this.#watches) watch.noteLayout(before);
     for (const [slot, entry] of surfaces.entries())
       this.#compareSurface(before.surfaces[slot], entry, slot, changes);
 

@@ -240,6 +240,14 @@ export class CoreDevice implements ObjectOwner {
     this.#host.worlds.noteCommit(object);
   }
 
+  /**
+   * Runs work that will commit objects when it ends, such as reading the rest of a model. Frames
+   * wait for it in `settle`. Its signal aborts when the device is destroyed.
+   */
+  load<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    return this.#builds.include(work(this.#closing.signal));
+  }
+
   /** Frees every frame and runtime, after submitting what they recorded. `device` lives on. */
   destroy(): void {
     const {frames, registry, submissions} = this.#host;

@@ -33,16 +33,15 @@ export class WorldBounds {
 
 /** Takes those of a range's placements that lie within `span` into its bounds, and returns these. */
 function measure({surfaces}: WorldLayout, range: PlacementRange, span: Span): Bounds | undefined {
-  const {geometry, isVisible} = surfaces[range.surface];
+  const {geometry, bounds, isVisible} = surfaces[range.surface];
   const {transforms, visible} = range.owner.placements;
   const first = Math.max(span.first - range.first, 0);
   const end = Math.min(span.first + span.count - range.first, range.count);
-  if (!geometry.bounds) return undefined;
+  if (!bounds) return undefined;
   if (!range.bounds || end - first === range.count) range.bounds = emptyBounds();
   const copies = copiesOf(geometry);
   for (let index = Math.floor(first / copies); isVisible && index * copies < end; index++) {
-    if (valueAt(visible, index))
-      includeTransformed(range.bounds, geometry.bounds, transforms, index * 16);
+    if (valueAt(visible, index)) includeTransformed(range.bounds, bounds, transforms, index * 16);
   }
   return range.bounds;
 }

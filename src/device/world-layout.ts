@@ -15,6 +15,8 @@ import type {MaterialSlots} from './material-slots.ts';
 export interface SurfaceEntry {
   surface: ANARISurface;
   geometry: GeometryState;
+  /** Around it as it is posed, in its own space. Replaced whenever its shape changes. */
+  bounds: Bounds | null;
   /** Its place in its group's or world's list. */
   index: number;
   ranges: PlacementRange[];
@@ -91,6 +93,7 @@ export function layOutWorld(
     const entry = {
       surface,
       geometry: geometry.state,
+      bounds: geometry.state.bounds,
       index,
       ranges: [],
       material: materialSlots.acquire(material),
@@ -134,6 +137,53 @@ export function layOutWorld(
   }
   addInstance(undefined, PLACED_ONCE, [world]);
   return layout;
+}
+
+/**
+ * Pairs the ranges of a new layout with those of the old one that placed the same surface by the
+ * same instance. A range that has come or gone has no partner.
+ */
+export function matchRanges(
+  before: WorldLayout,
+  after: WorldLayout,
+  visit: (old: PlacementRange | undefined, range: PlacementRange | undefined) => void
+): void {
+  const surfaceOf = ({surfaces}: WorldLayout, {surface}: PlacementRange) =>
+    surfaces[surface].surface;
+  matchLists(
+    before.instances,
+    after.instances,
+    [({instance}) => instance, ({instance}) => instance],
+    (old, entry) =>
+      matchLists(
+        old?.ranges ?? [],
+        entry?.ranges ?? [],
+        [range => surfaceOf(before, range), range => surfaceOf(after, range)],
+        visit
+      )
+  );
+}
+
+/** Pairs items with the same key, in order. */
+function matchLists<Item>(
+  before: readonly Item[],
+  after: readonly Item[],
+  [oldKeyOf, keyOf]: ((item: Item) => unknown)[],
+  visit: (old: Item | undefined, item: Item | undefined) => void
+): void {
+  const shared = Math.min(before.length, after.length);
+  let at = 0;
+  for (; at < shared && oldKeyOf(before[at]) === keyOf(after[at]); at++)
+    visit(before[at], after[at]);
+  if (at === before.length && at === after.length) return;
+  const unmatched = new Map<unknown, Item[]>();
+  for (const old of before.slice(at).reverse()) append(unmatched, oldKeyOf(old), old);
+  for (const item of after.slice(at)) visit(unmatched.get(keyOf(item))?.pop(), item);
+  for (const old of [...unmatched.values()].flat()) visit(old, undefined);
+}
+
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
 }
 
 /** Which range holds a placement, counted through the whole layout. */

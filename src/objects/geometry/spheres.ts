@@ -5,7 +5,7 @@ import {integer, positive, type Values} from '../parameter.ts';
 import {commonParameters, spreadAttributes} from './attributes.ts';
 import {lathe, type OutlinePoint} from './lathe.ts';
 import {boundsOfMesh, type GeometryState, isUsableCoordinate, type TriangleMesh} from './mesh.ts';
-import {shapeState, skippedMessage} from './mesh-state.ts';
+import {skippedMessage} from './mesh-state.ts';
 import {readPrimitiveList, readScalars} from './primitive-list.ts';
 
 const parameters = {
@@ -20,15 +20,15 @@ const parameters = {
   })
 };
 
-function sphere(radius: number, segments: number): TriangleMesh {
+function unitSphere(segments: number): TriangleMesh {
   const rings = Math.ceil(segments / 2);
   const outline = Array.from({length: rings + 1}, (_, ring): OutlinePoint => {
     const angle = (Math.PI * ring) / rings;
     const outward = ring === rings ? 0 : Math.sin(angle);
     const upward = -Math.cos(angle);
     return {
-      radius: radius * outward,
-      y: radius * upward,
+      radius: outward,
+      y: upward,
       normal: [outward, upward],
       v: 1 - ring / rings
     };
@@ -72,7 +72,7 @@ function sphereListState(
     vertex: index => corners[index],
     primitive: index => index
   });
-  const mesh = unitSpheres.get(values.segments) ?? sphere(1, values.segments);
+  const mesh = unitSpheres.get(values.segments) ?? unitSphere(values.segments);
   unitSpheres.set(values.segments, mesh);
 
   const last = previous?.mesh === mesh ? previous.sphereList : undefined;
@@ -89,11 +89,11 @@ function sphereListState(
   };
 }
 
+const AT_ORIGIN = {'vertex.position': {data: new Float32Array(3)}, 'primitive.index': undefined};
+
 export const sphereSubtype = defineSubtype<GeometryState, typeof parameters>({
   description: 'A sphere at each vertex or, without `vertex.position`, one at the origin.',
   parameters,
   finalize: (values, finalization) =>
-    values['vertex.position']
-      ? sphereListState(values, finalization)
-      : shapeState(sphere(values.radius, values.segments), values, finalization)
+    sphereListState(values['vertex.position'] ? values : {...values, ...AT_ORIGIN}, finalization)
 });

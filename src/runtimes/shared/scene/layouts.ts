@@ -1,7 +1,10 @@
 // The scene's tables on the GPU. All lie in one buffer, and refer to each other by word address.
 
 import {sceneWgsl} from '../../../wgsl/common/scene.ts';
-import {bind, Layout, loaderWgsl, type Source} from '../../gpu/index.ts';
+import {attributesWgsl} from '../../../wgsl/deformation/attributes.ts';
+import {motionWgsl} from '../../../wgsl/deformation/motion.ts';
+import {bind, constantsWgsl, Layout, loaderWgsl, type Source} from '../../gpu/index.ts';
+import {clusterSource} from '../geometry/cluster-source.ts';
 import {LIGHT} from '../lighting/layouts.ts';
 import {MAP, MATERIAL} from '../materials/layouts.ts';
 import {viewSource} from '../view/view-buffer.ts';
@@ -15,7 +18,10 @@ export const SCENE = new Layout('Scene', {
   lights: 'u32',
   lightCount: 'u32',
   /** What belongs to the lights as a whole. */
-  lightSummary: 'u32'
+  lightSummary: 'u32',
+  /** The spans of placements that have moved since the present frame's last render. */
+  movedPlacements: 'u32',
+  movedPlacementCount: 'u32'
 });
 
 export const PLACEMENT = new Layout('Placement', {
@@ -38,8 +44,13 @@ export const SURFACE = new Layout('Surface', {
   /** The address of its page table in the pool; 0 while it has no clusters. */
   mesh: 'u32',
   material: 'u32',
-  objectId: 'u32'
+  objectId: 'u32',
+  /** Whether each of its placements places the unit sphere, for which its mesh stands. */
+  isSphere: 1
 });
+
+/** `count` keys from `first`, which have consecutive rows from `address`. */
+export const MOVED = new Layout('Moved', {first: 'u32', count: 'u32', address: 'u32'});
 
 export const sceneBindings = {scene: bind.uniform(SCENE), tables: bind.read('array<vec4u>')};
 
@@ -48,4 +59,20 @@ export const sceneSource: Source = [
   [PLACEMENT, SURFACE, MATERIAL, MAP, LIGHT].map(layout => loaderWgsl(layout, 'tables')),
   viewSource,
   sceneWgsl
+];
+
+/** Finds where points were at the frame's last render. Needs the bindings of the scene and the pool. */
+export const motionSource: Source = [
+  sceneSource,
+  clusterSource,
+  loaderWgsl(MOVED, 'tables'),
+  motionWgsl
+];
+
+/** Reads attributes by name. Needs the same bindings, and the scene's features. */
+export const attributeSource: Source = [
+  sceneSource,
+  clusterSource,
+  constantsWgsl('ATTRIBUTE', ['0', '1', '2', '3', 'color']),
+  attributesWgsl
 ];

@@ -1,7 +1,9 @@
 import {
   copiesOf,
+  type GeometryState,
   NO_ID,
   type PlacementRange,
+  type Placements,
   rangeIndexOf,
   type Span,
   type SphereList,
@@ -25,31 +27,26 @@ function packColor({colors}: SphereList, sphere: number): number {
   return packed;
 }
 
-/** Packs those of a range's placements that lie within `span`, into that span's words. */
-function packRange(
-  {u32, f32}: Words,
-  span: Span,
-  range: PlacementRange,
-  layout: WorldLayout,
+/** Writes the transforms of a span of a range's placements, from word `start`. */
+export function packTransforms(
+  {f32}: Words,
+  start: number,
+  {first, count}: Span,
+  {geometry, placements: {transforms}}: {geometry: GeometryState; placements: Placements},
   origin: Vector3
-) {
-  const {geometry, isVisible} = layout.surfaces[range.surface];
-  const {sphereList} = geometry;
-  const {placements, firstId} = range.owner;
-  const {transforms, visible, ids} = placements;
+): void {
+  const spheres = geometry.sphereList?.spheres;
   const copies = copiesOf(geometry);
-  const end = Math.min(range.first + range.count, span.first + span.count);
   let [x, y, z] = origin;
   let scale = 1;
-  for (let index = Math.max(range.first, span.first); index < end; index++) {
-    const at = (index - span.first) * PLACEMENT.words;
-    const placement = Math.floor((index - range.first) / copies);
-    const sphere = index - range.first - placement * copies;
-    if (sphereList) {
-      x = sphereList.spheres[sphere * 4];
-      y = sphereList.spheres[sphere * 4 + 1];
-      z = sphereList.spheres[sphere * 4 + 2];
-      scale = sphereList.spheres[sphere * 4 + 3];
+  for (let index = first, at = start; index < first + count; index++, at += PLACEMENT.words) {
+    const placement = Math.floor(index / copies);
+    if (spheres) {
+      const sphere = (index - placement * copies) * 4;
+      x = spheres[sphere];
+      y = spheres[sphere + 1];
+      z = spheres[sphere + 2];
+      scale = spheres[sphere + 3];
     }
     for (let row = 0; row < 3; row++) {
       const from = placement * 16 + row;
@@ -64,11 +61,36 @@ function packRange(
       f32[at + offsets.translationHigh + row] = translation;
       f32[at + offsets.translationLow + row] = translation - Math.fround(translation);
     }
+  }
+}
+
+/** Packs those of a range's placements that lie within `span`, into that span's words. */
+function packRange(
+  words: Words,
+  span: Span,
+  range: PlacementRange,
+  layout: WorldLayout,
+  origin: Vector3
+) {
+  const {u32} = words;
+  const {geometry, isVisible} = layout.surfaces[range.surface];
+  const {sphereList} = geometry;
+  const {placements, firstId} = range.owner;
+  const {visible, ids} = placements;
+  const copies = copiesOf(geometry);
+  const first = Math.max(span.first - range.first, 0);
+  const end = Math.min(range.count, span.first + span.count - range.first);
+  const start = (range.first + first - span.first) * PLACEMENT.words;
+  packTransforms(words, start, {first, count: end - first}, {geometry, placements}, origin);
+  for (let index = first, at = start; index < end; index++, at += PLACEMENT.words) {
+    const placement = Math.floor(index / copies);
+    const sphere = index - placement * copies;
+    const hasSize = !sphereList || sphereList.spheres[sphere * 4 + 3] > 0;
     u32[at + offsets.surface] = range.surface;
     u32[at + offsets.instanceId] = ids ? valueAt(ids, placement) : firstId + placement;
     u32[at + offsets.primitiveId] = sphereList ? sphere : NO_ID;
     u32[at + offsets.color] = sphereList ? packColor(sphereList, sphere) : WHITE;
-    u32[at + offsets.isHidden] = isVisible && valueAt(visible, placement) && scale > 0 ? 0 : 1;
+    u32[at + offsets.isHidden] = isVisible && valueAt(visible, placement) && hasSize ? 0 : 1;
   }
 }
 

@@ -2,6 +2,7 @@ import type {ANARIFrame, ClusterBuilds, CommittedWorld} from '../../../device/in
 import {type Gpu, Heap, SharedCache} from '../../gpu/index.ts';
 import {PageStreamer} from '../geometry/page-streamer.ts';
 import {TextureStore} from '../textures/texture-store.ts';
+import {FrameMotion} from './frame-motion.ts';
 import {type SceneStorage, SceneTables} from './scene-tables.ts';
 import {type Budgets, SharedBudgets} from './shared-budgets.ts';
 
@@ -13,7 +14,7 @@ export class SceneCache implements SceneStorage {
   readonly streamer: PageStreamer;
   readonly textures: TextureStore;
   readonly #budgets = new SharedBudgets();
-  readonly #byFrame = new Map<ANARIFrame, SceneTables>();
+  readonly #byFrame = new Map<ANARIFrame, FrameMotion>();
   readonly #byWorld = new SharedCache(
     (world: CommittedWorld) => new SceneTables(this, world),
     tables => tables.free()
@@ -29,23 +30,12 @@ export class SceneCache implements SceneStorage {
 
   /** Brings a frame's world up to date, and records the uploads. Call it between passes. */
   update(frame: ANARIFrame, budgets: Budgets): SceneTables {
-    const world = frame.committedWorld;
-    const before = this.#byFrame.get(frame);
-    const tables = before?.world === world ? before : this.#byWorld.acquire(world);
-    this.#byFrame.set(frame, tables);
-    const {geometryBudgetBytes, textureBudgetBytes} = this.#budgets.takeTurn(frame, budgets);
-    this.streamer.setBudget(geometryBudgetBytes);
-    this.textures.setBudget(textureBudgetBytes);
-    try {
-      tables.update();
-    } finally {
-      // Only now, so that the meshes and images which both worlds have stay resident.
-      if (before && before !== tables) this.#byWorld.release(before.world);
-    }
-    this.textures.update();
-    this.heap.flush();
-    this.streamer.update();
-    return tables;
+    return this.#update(frame, budgets, false);
+  }
+
+  /** As `update`, for a render: motion is measured from one of a frame's calls to its next. */
+  beginFrame(frame: ANARIFrame, budgets: Budgets): SceneTables {
+    return this.#update(frame, budgets, true);
   }
 
   /**
@@ -63,10 +53,10 @@ export class SceneCache implements SceneStorage {
   }
 
   release(frame: ANARIFrame): void {
-    const tables = this.#byFrame.get(frame);
-    if (!tables) return;
+    const motion = this.#byFrame.get(frame);
+    if (!motion) return;
     this.#byFrame.delete(frame);
-    this.#byWorld.release(tables.world);
+    this.#letGo(motion);
     this.#budgets.forget(frame);
     if (this.#byFrame.size > 0) return;
     // No frame is left whose next render would shrink the buffers.
@@ -79,5 +69,36 @@ export class SceneCache implements SceneStorage {
   destroy(): void {
     for (const frame of this.#byFrame.keys()) this.release(frame);
     this.gpu.retire(this.heap, this.streamer, this.textures);
+  }
+
+  #update(frame: ANARIFrame, budgets: Budgets, isRendered: boolean): SceneTables {
+    const world = frame.committedWorld;
+    const before = this.#byFrame.get(frame);
+    const motion =
+      before?.scene.world === world
+        ? before
+        : new FrameMotion(this.heap, this.#byWorld.acquire(world));
+    const {scene} = motion;
+    this.#byFrame.set(frame, motion);
+    const {geometryBudgetBytes, textureBudgetBytes} = this.#budgets.takeTurn(frame, budgets);
+    this.streamer.setBudget(geometryBudgetBytes);
+    this.textures.setBudget(textureBudgetBytes);
+    try {
+      scene.update();
+    } finally {
+      // Only now, so that the meshes and images which both worlds have stay resident.
+      if (before && before !== motion) this.#letGo(before);
+    }
+    if (isRendered) motion.advance();
+    scene.publish(motion);
+    this.textures.update();
+    this.heap.flush();
+    this.streamer.update();
+    return scene;
+  }
+
+  #letGo(motion: FrameMotion): void {
+    motion.free();
+    this.#byWorld.release(motion.scene.world);
   }
 }

@@ -18,6 +18,7 @@ import type {PageStreamer} from '../geometry/page-streamer.ts';
 import {LightTable} from '../lighting/light-table.ts';
 import {MaterialTable} from '../materials/material-table.ts';
 import type {TextureStore, textureBindings} from '../textures/texture-store.ts';
+import type {FrameMotion} from './frame-motion.ts';
 import {PLACEMENT, SCENE, type sceneBindings} from './layouts.ts';
 import {packPlacements} from './pack-placements.ts';
 import {SurfaceTable} from './surface-table.ts';
@@ -87,13 +88,6 @@ export class SceneTables {
     if (changes.materials) this.materials.update(world.layout.materials, changes.dirtyMaterials);
     if (changes.lights) this.lights.update(world.lights);
 
-    this.#addresses.write({
-      placements: this.#placements.address,
-      placementCount: world.layout.placementCount,
-      surfaces: this.surfaces.address,
-      materials: this.materials.address,
-      ...this.lights.addresses
-    });
     const features = {
       ...this.surfaces.features,
       ...this.materials.features,
@@ -101,6 +95,18 @@ export class SceneTables {
     };
     if (keyOfFeatures(features) !== keyOfFeatures(this.features)) this.features = features;
     this.#version = world.version;
+  }
+
+  /** Says where the tables are, with those of the frame that is about to read them. */
+  publish(motion: FrameMotion): void {
+    this.#addresses.write({
+      placements: this.#placements.address,
+      placementCount: this.world.layout.placementCount,
+      surfaces: this.surfaces.address,
+      materials: this.materials.address,
+      ...this.lights.addresses,
+      ...motion.addresses
+    });
   }
 
   free(): void {

@@ -1,6 +1,13 @@
 import type {PagedMesh} from '../../../clusters/streamed.ts';
-import type {ClusterBuilds, Span, Vector3, WorldLayout} from '../../../device/index.ts';
+import type {
+  ClusterBuilds,
+  Span,
+  SurfaceEntry,
+  Vector3,
+  WorldLayout
+} from '../../../device/index.ts';
 import type {Features, Heap} from '../../gpu/index.ts';
+import type {PooledMesh} from '../geometry/page-pool.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import {SURFACE} from './layouts.ts';
 import {Table} from './table.ts';
@@ -10,7 +17,13 @@ const ZERO: Vector3 = [0, 0, 0];
 /** A world's surfaces, and the meshes that they keep in the page pool. */
 export class SurfaceTable {
   /** Replaced when they change. */
-  features: Features = {};
+  features: Features = {HAS_SPHERES: false, HAS_ATTRIBUTES: false};
+  /** By slot; none where there is nothing to draw. */
+  meshes: readonly (PooledMesh | undefined)[] = [];
+  /** Rises whenever a slot's mesh, or the grid origin that its placements hold, is another. */
+  meshVersion = 0;
+  /** Rises with `meshVersion`, and whenever a deformation has rewritten pages. */
+  shapeVersion = 0;
   /** Geometries whose clusters are still being built. */
   pendingCount = 0;
   /** Of the deepest mesh. */
@@ -55,14 +68,18 @@ export class SurfaceTable {
     this.pendingCount = pending.size;
     this.#meshes = built.map(({mesh}) => (mesh.clusterCount > 0 ? mesh : undefined));
 
-    const rows = surfaces.map(({material, objectId}, slot) => {
-      const mesh = this.#meshes[slot];
-      return {
-        mesh: mesh ? this.#streamer.meshes.acquire(mesh).table.address : 0,
-        material,
-        objectId
-      };
-    });
+    const pooled = this.#meshes.map(mesh => mesh && this.#streamer.meshes.acquire(mesh));
+    const isSame = (mesh: PooledMesh | undefined, slot: number) => mesh === this.meshes[slot];
+    if (pooled.length !== this.meshes.length || !pooled.every(isSame)) {
+      this.meshVersion++;
+      this.shapeVersion++;
+    }
+    this.meshes = pooled;
+    this.features = {
+      ...this.features,
+      HAS_SPHERES: surfaces.some(({geometry}) => geometry.sphereList)
+    };
+    const rows = surfaces.map((entry, slot) => this.#rowOf(entry, slot));
     this.#release(before);
     this.#upload(SURFACE.pack(rows));
 
@@ -80,10 +97,9 @@ export class SurfaceTable {
   /** Rewrites the rows of surfaces that have kept their meshes. */
   restyle({surfaces}: WorldLayout, dirty: readonly Span[]): void {
     for (const {first, count} of dirty) {
-      const rows = surfaces.slice(first, first + count).map((entry, index) => ({
-        ...entry,
-        mesh: this.#uploaded[(first + index) * SURFACE.words + SURFACE.offsets.mesh]
-      }));
+      const rows = surfaces
+        .slice(first, first + count)
+        .map((entry, index) => this.#rowOf(entry, first + index));
       const words = SURFACE.pack(rows);
       this.#uploaded.set(words, first * SURFACE.words);
       this.#table.write(first, words);
@@ -94,6 +110,11 @@ export class SurfaceTable {
     this.#builds.waitFor(this, new Set());
     this.#release(this.#meshes.splice(0));
     this.#table.free();
+  }
+
+  #rowOf({geometry, material, objectId}: SurfaceEntry, slot: number) {
+    const mesh = this.meshes[slot]?.table.address ?? 0;
+    return {mesh, material, objectId, isSphere: geometry.sphereList ? 1 : 0};
   }
 
   #release(meshes: (PagedMesh | undefined)[]): void {

@@ -1,0 +1,154 @@
+// What became of each range of placements since a consumer last looked, however long ago that was.
+
+import {type Bounds, emptyBounds, includeTransformed} from '../objects/bounds.ts';
+import type {GeometryState} from '../objects/geometry/mesh.ts';
+import {type Placements, valueAt} from '../objects/instance.ts';
+import {haveSameTransform, type Span, spansWhere} from './change-set.ts';
+import {copiesOf, matchRanges, type PlacementRange, type WorldLayout} from './world-layout.ts';
+
+/** What a range showed at one time. */
+export interface RangeState {
+  placements: Placements;
+  geometry: GeometryState;
+  /** Around the surface in its own space. Replaced whenever its shape changes. */
+  bounds: Bounds | null;
+  isVisible: boolean;
+}
+
+interface RangeChange {
+  /** Unset, with `after`, for a range that has left the world. */
+  range?: PlacementRange;
+  /** Unset for a range that has come. */
+  before?: RangeState;
+  after?: RangeState;
+}
+
+/** Placements that moved, with where they were. `first` counts within their range. */
+export interface Move extends Span {
+  range: PlacementRange;
+  before: RangeState;
+}
+
+export function stateOfRange(
+  {surfaces}: WorldLayout,
+  {surface, owner}: PlacementRange
+): RangeState {
+  const {geometry, bounds, isVisible} = surfaces[surface];
+  return {placements: owner.placements, geometry, bounds, isVisible};
+}
+
+/** Made by `CommittedWorld.watch`. It keeps at most one state for each range. */
+export class WorldWatch {
+  /** Stops watching. */
+  readonly close: () => void;
+  readonly #world: {layout: WorldLayout};
+  #earlier = new Map<PlacementRange, RangeState | undefined>();
+  #gone: RangeChange[] = [];
+
+  constructor(world: {layout: WorldLayout}, close: () => void) {
+    this.#world = world;
+    this.close = close;
+  }
+
+  /** The placements that have moved since the last take, in their order in the layout. */
+  takeMoves(): Move[] {
+    const moves = this.#take().flatMap(movesOf);
+    return moves.sort((a, b) => a.range.first - b.range.first || a.first - b.first);
+  }
+
+  /**
+   * Boxes in world space around where each placement that has moved, come, gone or deformed since
+   * the last take was and is. Past `most` boxes, each takes in several that follow one another.
+   */
+  takeBoxes(most: number): Bounds[] {
+    return boxesOf(this.#take(), most);
+  }
+
+  #take(): RangeChange[] {
+    const changes = this.#gone;
+    for (const [range, before] of this.#earlier) {
+      changes.push({range, before, after: stateOfRange(this.#world.layout, range)});
+    }
+    this.#gone = [];
+    this.#earlier.clear();
+    return changes;
+  }
+
+  /** The world calls this before it changes a range. */
+  noteChange(range: PlacementRange, before: RangeState): void {
+    if (!this.#earlier.has(range)) this.#earlier.set(range, before);
+  }
+
+  /** The world calls this when it has replaced its layout. */
+  noteLayout(oldLayout: WorldLayout): void {
+    const {layout} = this.#world;
+    const noted = this.#earlier;
+    this.#earlier = new Map();
+    matchRanges(oldLayout, layout, (old, range) => {
+      const before = old && (noted.has(old) ? noted.get(old) : stateOfRange(oldLayout, old));
+      if (range && !isSame(before, stateOfRange(layout, range))) this.#earlier.set(range, before);
+      if (!range && before) this.#gone.push({before});
+    });
+  }
+}
+
+function isSame(before: RangeState | undefined, after: RangeState): boolean {
+  return (
+    before?.placements === after.placements &&
+    before.bounds === after.bounds &&
+    before.isVisible === after.isVisible
+  );
+}
+
+/** The state, if it shows this placement. */
+function showing(state: RangeState | undefined, placement: number): RangeState | undefined {
+  if (!state?.isVisible || placement >= state.placements.count) return undefined;
+  return valueAt(state.placements.visible, placement) ? state : undefined;
+}
+
+function movesOf({range, before, after}: RangeChange): Move[] {
+  if (!range || !before || !after) return [];
+  const copies = copiesOf(after.geometry);
+  const [was, is] = [before.geometry.sphereList, after.geometry.sphereList];
+  if (was?.count !== is?.count) return [];
+  const spans = spansWhere(
+    Math.min(before.placements.count, after.placements.count),
+    at =>
+      was?.spheres !== is?.spheres || !haveSameTransform(before.placements, after.placements, at)
+  );
+  return spans.map(({first, count}) => ({
+    first: first * copies,
+    count: count * copies,
+    range,
+    before
+  }));
+}
+
+function boxesOf(changes: readonly RangeChange[], most: number): Bounds[] {
+  const visit = (include: (box: Bounds, placements: Placements, placement: number) => void) => {
+    for (const {before, after} of changes) {
+      const count = Math.max(before?.placements.count ?? 0, after?.placements.count ?? 0);
+      for (let at = 0; at < count; at++) {
+        const was = showing(before, at);
+        const is = showing(after, at);
+        if (
+          was &&
+          was.bounds === is?.bounds &&
+          haveSameTransform(was.placements, is.placements, at)
+        )
+          continue;
+        if (was?.bounds) include(was.bounds, was.placements, at);
+        if (is?.bounds) include(is.bounds, is.placements, at);
+      }
+    }
+  };
+  let total = 0;
+  visit(() => total++);
+  const perBox = Math.ceil(total / most);
+  const boxes = Array.from({length: total && Math.ceil(total / perBox)}, emptyBounds);
+  let next = 0;
+  visit((box, {transforms}, at) =>
+    includeTransformed(boxes[Math.floor(next++ / perBox)], box, transforms, at * 16)
+  );
+  return boxes;
+}

@@ -1,0 +1,49 @@
+import {type Heap, Words} from '../../gpu/index.ts';
+import {MOVED, PLACEMENT} from './layouts.ts';
+import {packTransforms} from './pack-placements.ts';
+import type {SceneTables} from './scene-tables.ts';
+import {Table} from './table.ts';
+
+/** Where things were when one frame last rendered its world. Only what has moved takes room. */
+export class FrameMotion {
+  /** Part of the `Scene`. */
+  addresses = {movedPlacements: 0, movedPlacementCount: 0};
+  readonly scene: SceneTables;
+  readonly #watch;
+  readonly #spans: Table;
+  readonly #transforms: Table;
+
+  constructor(heap: Heap, scene: SceneTables) {
+    this.scene = scene;
+    this.#watch = scene.world.watch();
+    this.#spans = new Table(heap, MOVED);
+    this.#transforms = new Table(heap, PLACEMENT);
+  }
+
+  /** Call it once for each render, when the scene is up to date. */
+  advance(): void {
+    const moves = this.#watch.takeMoves();
+    const total = moves.reduce((sum, {count}) => sum + count, 0);
+    this.#spans.reserve(moves.length);
+    this.#transforms.reserve(total);
+
+    const words = new Words(total * PLACEMENT.words);
+    let at = 0;
+    const rows = moves.map(move => {
+      const {range, before, first, count} = move;
+      const address = this.#transforms.address + at;
+      packTransforms(words, at, move, before, this.scene.surfaces.originOf(range.surface));
+      at += count * PLACEMENT.words;
+      return {first: range.first + first, count, address};
+    });
+    this.#spans.write(0, MOVED.pack(rows));
+    this.#transforms.write(0, words.u32);
+    this.addresses = {movedPlacements: this.#spans.address, movedPlacementCount: rows.length};
+  }
+
+  free(): void {
+    this.#watch.close();
+    this.#spans.free();
+    this.#transforms.free();
+  }
+}
