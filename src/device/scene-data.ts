@@ -1,0 +1,3 @@
+// What the scene's tables are made from, besides the layout itself.
+
+export type {Move, RangeState, WorldWatch} from './world-watch.ts';
