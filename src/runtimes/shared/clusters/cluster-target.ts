@@ -3,6 +3,14 @@ import {type Gpu, WORD_BYTES} from '../../gpu/index.ts';
 import {DepthPyramid} from './depth-pyramid.ts';
 import {createDummyAttachment, guardedViewport} from './rasterizer.ts';
 
+interface TargetOptions {
+  depthOnly?: boolean;
+  /** For an output that stores pixels in its own way. */
+  pixelWords?: number;
+  /** Of the largest view, where several share the target. */
+  viewSize?: readonly [number, number];
+}
+
 /** Pixels that clusters are rasterised into, with the depth pyramid that outlives each frame. */
 export class ClusterTarget {
   readonly size: readonly [number, number];
@@ -15,14 +23,13 @@ export class ClusterTarget {
   /** Whether the pyramid is that of the last frame. */
   hasPyramid = false;
 
-  /** @param viewSize Of the largest view, where several share the target. */
   constructor(
     gpu: Gpu,
     size: readonly [number, number],
-    {depthOnly = false, viewSize = size} = {}
+    {depthOnly = false, pixelWords = depthOnly ? 1 : 2, viewSize = size}: TargetOptions = {}
   ) {
     this.size = size;
-    this.pixelWords = depthOnly ? 1 : 2;
+    this.pixelWords = pixelWords;
     const pixelBytes = this.pixelWords * WORD_BYTES;
     if (size[0] * size[1] * pixelBytes > gpu.largestBinding) {
       throw new Error(

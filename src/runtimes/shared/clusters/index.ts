@@ -7,5 +7,5 @@ export {
   type VisibleClusters
 } from './cluster-pipeline.ts';
 export {ClusterTarget} from './cluster-target.ts';
-export {visibleClusterBindings, visibleClusterSource} from './layouts.ts';
+export {ITEM, SETTINGS, visibleClusterBindings, visibleClusterSource} from './layouts.ts';
 export {ClusterRasterizer, MAX_SOFTWARE_LIMIT, type RasterOutput} from './rasterizer.ts';

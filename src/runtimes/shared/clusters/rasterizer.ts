@@ -54,7 +54,12 @@ export interface RasterOutput {
   addressSource?: Source;
   /** Defines `fn keepsPixel(view: View, pixel: vec2u, payload: u32) -> bool`. Unset, all are kept. */
   discardSource?: Source;
-  /** What those two need. There is room for one storage buffer. */
+  /**
+   * Defines `fn storePixel(address: u32, key: u32, payload: u32)` over `pixels`, an array of 32-bit
+   * atomics. Everything is then rasterised twice, and `isPayloadPass()` tells the second time.
+   */
+  storeSource?: Source;
+  /** What those need. There is room for one storage buffer. */
   bindings?: Bindings;
 }
 
@@ -101,7 +106,8 @@ export class ClusterRasterizer {
   readonly #hardware;
 
   constructor(gpu: Gpu, output: RasterOutput) {
-    const isWide = !output.depthOnly && gpu.handle.features.has(WIDE_ATOMICS);
+    const isWide =
+      !output.depthOnly && !output.storeSource && gpu.handle.features.has(WIDE_ATOMICS);
     this.#gpu = gpu;
     this.needsPayloadPass = !output.depthOnly && !isWide;
 
@@ -114,9 +120,7 @@ export class ClusterRasterizer {
     const source = [
       isWide
         ? ['enable atomic_vec2u_min_max;', storeWideWgsl]
-        : output.depthOnly
-          ? storeDepthWgsl
-          : storeTwiceWgsl,
+        : (output.storeSource ?? (output.depthOnly ? storeDepthWgsl : storeTwiceWgsl)),
       output.addressSource ?? atlasAddressWgsl,
       output.discardSource ?? keepEveryPixelWgsl,
       constantsSource,
