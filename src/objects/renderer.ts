@@ -12,7 +12,32 @@ const rendererParameters = {
   }),
   ambientColor: color({description: 'Tint of the constant sky.', default: [1, 1, 1]}),
   ambientRadiance: float({description: 'Radiance of the constant sky.', default: 0, minimum: 0}),
+  fogColor: color({
+    description: 'Radiance of fog that hides everything.',
+    default: [0.025, 0.035, 0.075]
+  }),
+  fogDensity: float({
+    description: 'Of a surface at distance d, exp(-d × this) shows through the fog.',
+    default: 0,
+    minimum: 0
+  }),
   exposure: float({description: 'Scales radiance before tone mapping.', default: 1, minimum: 0}),
+  bloomIntensity: float({
+    description: 'Scales the glow that is added around bright pixels. 0 is none.',
+    default: 0,
+    minimum: 0
+  }),
+  bloomThreshold: float({
+    description: 'What exposed radiance has beyond this glows.',
+    default: 0.62,
+    minimum: 0
+  }),
+  bloomRadius: float({
+    description: "About the standard deviation of the glow's widest part, in pixels.",
+    default: 7,
+    minimum: 0,
+    maximum: 64
+  }),
   toneMapMode: choice(Object.values(ToneMapMode), {
     description: '0 none, 1 Reinhard, 2 PBR Neutral, 3 ACES. Unset, 2, or 0 on float targets.'
   }),

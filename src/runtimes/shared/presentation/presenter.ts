@@ -15,6 +15,7 @@ import {
   Layout,
   nativeTexture,
   type Passes,
+  type Resources,
   type Source,
   Uniform
 } from '../../gpu/index.ts';
@@ -51,6 +52,8 @@ const STORED_FORMAT = 'rgba8unorm';
 /** Exposes, tone maps and encodes radiance as a target's format asks. */
 export class Presenter {
   readonly #gpu: Gpu;
+  /** For `presentationBindings`: what the last frame was presented from. */
+  resources!: Resources<typeof presentationBindings>;
   readonly #settings;
 
   constructor(gpu: Gpu) {
@@ -63,8 +66,8 @@ export class Presenter {
     return this.#settings.buffer;
   }
 
-  /** Makes the shader that a target will need, so that it can be compiled ahead. */
-  prepare({view}: FrameTarget): void {
+  /** Makes the shaders that a target will need, so that they can be compiled ahead. */
+  prepare({view}: FrameTarget, _options?: PresentationOptions): void {
     if (this.#canStore(view.texture)) this.#storeKernel();
     else this.#drawProgram(view.texture);
   }
@@ -94,7 +97,8 @@ export class Presenter {
       premultiplies: Number(canvas?.props.alphaMode === 'premultiplied')
     });
 
-    const resources = {presentation: this.settings, radiance, picture: view};
+    this.resources = {presentation: this.settings, radiance};
+    const resources = {...this.resources, picture: view};
     if (this.#canStore(texture)) {
       passes.compute('present', pass => this.#storeKernel().dispatchPixels(pass, resources, size));
       return;

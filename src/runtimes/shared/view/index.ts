@@ -1,2 +1,3 @@
-export {type View, viewOf} from './view.ts';
+export {fogWgsl} from '../../../wgsl/post/fog.ts';
+export {fogOf, type View, viewOf} from './view.ts';
 export {ViewBuffer, viewBindings, viewSource} from './view-buffer.ts';

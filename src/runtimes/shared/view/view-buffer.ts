@@ -2,6 +2,7 @@ import type {Buffer} from '@luma.gl/core';
 import {mat4} from '@math.gl/core';
 import {mathWgsl} from '../../../wgsl/common/math.ts';
 import {viewWgsl} from '../../../wgsl/common/view.ts';
+import {fogWgsl} from '../../../wgsl/post/fog.ts';
 import {bind, type Gpu, Layout, SizedBuffer, type Source, structWgsl} from '../../gpu/index.ts';
 import type {View} from './view.ts';
 
@@ -29,14 +30,16 @@ const VIEW = new Layout('View', {
   previousJitter: 'vec2f',
   /** Where last frame's origin lies. */
   previousOrigin: 'vec3f',
-  focusDistance: 'f32'
+  focusDistance: 'f32',
+  previousForward: 'vec3f',
+  fog: 'vec4f'
 });
 
 /** Shaders may assume that there are no infinities. */
 const LARGEST_FLOAT = 3.4e38;
 
 export const viewBindings = {views: bind.read('array<View>')};
-export const viewSource: Source = [structWgsl(VIEW), mathWgsl, viewWgsl];
+export const viewSource: Source = [structWgsl(VIEW), mathWgsl, viewWgsl, fogWgsl];
 
 /** What single precision loses of each coordinate. */
 export function lowParts(point: readonly number[]): number[] {
@@ -69,6 +72,7 @@ export class ViewBuffer {
         return {
           ...view,
           previousPixelFromWorld: mat4.translate([], previous.pixelFromWorld, moved),
+          previousForward: previous.forward,
           previousJitter: previous.jitter,
           previousOrigin: moved.map(part => -part),
           far: Math.min(view.far, LARGEST_FLOAT),

@@ -1,4 +1,4 @@
-import type {Bounds, CameraState, Vector3} from '../../../device/index.ts';
+import type {Bounds, CameraState, RendererState, Vector3} from '../../../device/index.ts';
 
 /**
  * A camera as the GPU uses it. Points are relative to `origin`. Depth is reversed, with 1 at the
@@ -30,6 +30,8 @@ export interface View {
   focusDistance: number;
   /** How far, in pixels, each pixel's sample lies from its centre. Matrices and rays include it. */
   jitter: readonly [number, number];
+  /** As `fogOf` gives it. `viewOf` leaves the air clear. */
+  fog: readonly number[];
 }
 
 type Lens = Pick<CameraState, 'apertureRadius' | 'focusDistance'>;
@@ -121,8 +123,14 @@ export function viewOf(
     far: camera.far ?? Infinity,
     apertureRadius: camera.apertureRadius ?? 0,
     focusDistance: camera.focusDistance ?? 1,
-    jitter
+    jitter,
+    fog: [0, 0, 0, 0]
   };
+}
+
+/** The fog's radiance and density, as the shaders' `fogged` takes them. */
+export function fogOf({fogColor, fogDensity}: RendererState): number[] {
+  return [...fogColor.slice(0, 3), fogDensity];
 }
 
 /** The point in world space that a pixel's centre shows, from its `depth` channel. */
