@@ -3,6 +3,7 @@ import type {Chunk} from '../clusters/chunk.ts';
 import type {ClusterMesh} from '../clusters/format.ts';
 import {reduceChunk} from '../clusters/reduce-chunk.ts';
 import type {EncodingOptions, SourceMesh} from '../clusters/source-mesh.ts';
+import {buildPageTrees, type PageClusters} from '../clusters/trees/cluster-trees.ts';
 import {encodePageBlock} from '../files/page-block.ts';
 
 export interface MeshOrder {
@@ -31,6 +32,8 @@ export const JOBS = {
       }
     });
   },
+
+  buildPageTrees: (pages: PageClusters[]) => pages.map(buildPageTrees),
 
   encodePages: (pages: Parameters<typeof encodePageBlock>[0][]) => pages.map(encodePageBlock)
 };

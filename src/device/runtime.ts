@@ -110,6 +110,8 @@ export interface Runtime {
   map?(frame: ANARIFrame, channel: Channel): Promise<MappedChannel>;
   pick?(frame: ANARIFrame, x: number, y: number): Promise<PickResult | null>;
   readStatistics?(frame: ANARIFrame): Promise<Partial<GpuStatistics>>;
+  /** How many pixels away a pixel's value may be drawn from, by which the tiles of a still overlap. */
+  tileMargin?(frame: ANARIFrame): number;
 }
 
 /** What the device shares between its runtimes. */

@@ -136,7 +136,8 @@ class Sweeper implements BinaryTree {
         orders[start + left] = item;
         left += isLeft[item];
       }
-      for (let index = left; index < size; index++) orders[start + index] = rightItems[index - left];
+      for (let index = left; index < size; index++)
+        orders[start + index] = rightItems[index - left];
     }
   }
 }

@@ -48,7 +48,9 @@ function buildClusterTree(page: Words, offset: number, topology: number[]): numb
         continue;
       }
       const {vertices, triangles} = pairs[~child];
-      topology.push(vertices.reduceRight((link, vertex) => (link << INDEX_BITS) | vertex) | EMPTY_LINK);
+      topology.push(
+        vertices.reduceRight((link, vertex) => (link << INDEX_BITS) | vertex) | EMPTY_LINK
+      );
       firstTriangles |= triangles[0] << (8 * place);
       secondTriangles |= triangles[1] << (8 * place);
     }

@@ -48,6 +48,12 @@ export const bind = {
     entry: {texture: {sampleType: scalar === 'u32' ? 'uint' : 'unfilterable-float'}}
   }),
 
+  filteredTexture: (): Binding => ({
+    space: '',
+    type: 'texture_2d<f32>',
+    entry: {texture: {sampleType: 'float'}}
+  }),
+
   filteredLayers: (): Binding => ({
     space: '',
     type: 'texture_2d_array<f32>',

@@ -4,26 +4,32 @@ import {type Gpu, nativeBuffer} from './gpu.ts';
 import {Program, type ProgramProps} from './program.ts';
 
 export interface DrawProgramProps<Declared extends Bindings> extends ProgramProps<Declared> {
-  target: GPUColorTargetState;
+  target?: GPUColorTargetState;
   samples?: number;
+  depthStencil?: GPUDepthStencilState;
+  buffers?: GPUVertexBufferLayout[];
+  primitive?: GPUPrimitiveState;
 }
 
-/** A vertex and a fragment shader that draw triangles with no vertex buffers. */
+/** A vertex and a fragment shader that draw triangles. */
 export class DrawProgram<Declared extends Bindings = Bindings> extends Program<
   Declared,
   GPURenderPipeline
 > {
-  readonly #target: GPUColorTargetState;
-  readonly #samples: number;
+  readonly #props: DrawProgramProps<Declared>;
 
   constructor(gpu: Gpu, props: DrawProgramProps<Declared>) {
     super(gpu, props, GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT);
-    this.#target = props.target;
-    this.#samples = props.samples ?? 1;
+    this.#props = props;
+  }
+
+  bind(pass: GPURenderPassEncoder, resources: Resources<Declared>): void {
+    pass.setPipeline(this.pipeline);
+    pass.setBindGroup(0, this.bindGroup(resources));
   }
 
   draw(pass: GPURenderPassEncoder, resources: Resources<Declared>, vertexCount: number): void {
-    this.#bind(pass, resources);
+    this.bind(pass, resources);
     pass.draw(vertexCount);
   }
 
@@ -33,7 +39,7 @@ export class DrawProgram<Declared extends Bindings = Bindings> extends Program<
     commands: Buffer,
     byteOffset: number
   ): void {
-    this.#bind(pass, resources);
+    this.bind(pass, resources);
     pass.drawIndirect(nativeBuffer(commands), byteOffset);
   }
 
@@ -46,18 +52,16 @@ export class DrawProgram<Declared extends Bindings = Bindings> extends Program<
   }
 
   #descriptor(): GPURenderPipelineDescriptor {
+    const {target, samples = 1, depthStencil, buffers, primitive} = this.#props;
     return {
       label: this.label,
       layout: this.pipelineLayout,
-      vertex: {module: this.module},
-      fragment: {module: this.module, targets: [this.#target]},
-      multisample: {count: this.#samples}
+      vertex: {module: this.module, buffers},
+      fragment: {module: this.module, targets: target ? [target] : []},
+      primitive,
+      depthStencil,
+      multisample: {count: samples}
     };
-  }
-
-  #bind(pass: GPURenderPassEncoder, resources: Resources<Declared>): void {
-    pass.setPipeline(this.pipeline);
-    pass.setBindGroup(0, this.bindGroup(resources));
   }
 }
 

@@ -22,15 +22,18 @@ export class Heap {
   usedBytes = 0;
   readonly #gpu: Gpu;
   readonly #label: string;
+  readonly #alignment: number;
   readonly #ranges = new RangeAllocator();
   #writes: {address: number; words: Uint32Array}[] = [];
   #buffer: Buffer;
 
-  constructor(gpu: Gpu, label: string) {
+  /** @param alignment Of every block, in words. */
+  constructor(gpu: Gpu, label: string, alignment = ROW_WORDS) {
+    this.#alignment = alignment;
     this.#gpu = gpu;
     this.#label = label;
     this.#buffer = gpu.createBuffer(label, SMALLEST_WORDS * WORD_BYTES);
-    this.#ranges.allocate(ROW_WORDS, Infinity);
+    this.#ranges.allocate(alignment, Infinity);
   }
 
   /** May be another after each `flush`. */
@@ -45,7 +48,7 @@ export class Heap {
 
   /** Undefined if the block would end past `limitBytes` or past what a shader can see. */
   allocate(words: number, limitBytes = Infinity): Block | undefined {
-    const length = roundUp(Math.max(words, 1), ROW_WORDS);
+    const length = roundUp(Math.max(words, 1), this.#alignment);
     const limit = Math.min(limitBytes, this.#gpu.largestBinding) / WORD_BYTES;
     const address = this.#ranges.allocate(length, limit);
     if (address === undefined) return undefined;

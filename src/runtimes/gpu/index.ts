@@ -4,7 +4,7 @@ export {DrawProgram, drawProgram} from './draw-program.ts';
 export {BufferUsage, Gpu, nativeBuffer, nativeTexture, WORD_BYTES} from './gpu.ts';
 export {type Block, Heap} from './heap.ts';
 export {Kernel, kernel} from './kernel.ts';
-export {Passes} from './passes.ts';
+export {type GpuTimes, Passes} from './passes.ts';
 export type {Source} from './program.ts';
 export {RangeAllocator} from './range-allocator.ts';
 export {Feedback, readBuffer, readBufferApart} from './readback.ts';

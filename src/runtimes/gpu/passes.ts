@@ -1,21 +1,44 @@
 import {Buffer} from '@luma.gl/core';
 import type {GpuStatistics} from '../../device/index.ts';
 import {type Gpu, nativeBuffer} from './gpu.ts';
-import {readBuffer} from './readback.ts';
+import {Feedback, readBuffer} from './readback.ts';
 
-const MAX_TIMED_PASSES = 64;
+const MAX_TIMED_PASSES = 255;
 const TIMESTAMP_BYTES = 8;
+
+export type GpuTimes = Pick<GpuStatistics, 'gpuMilliseconds' | 'stageMilliseconds'>;
+
+/** A stage runs from the end of the pass before it, so the stages add up to the whole. */
+function timesOf(stages: readonly string[], contents: ArrayBuffer): GpuTimes {
+  const nanoseconds = new BigInt64Array(contents);
+  const stageMilliseconds: Record<string, number> = {};
+  let gpuMilliseconds = 0;
+  for (const [index, stage] of stages.entries()) {
+    const sinceStart = Number(nanoseconds[index + 1] - nanoseconds[0]) / 1e6;
+    const own = Math.max(sinceStart - gpuMilliseconds, 0);
+    stageMilliseconds[stage] = (stageMilliseconds[stage] ?? 0) + own;
+    gpuMilliseconds += own;
+  }
+  return {gpuMilliseconds, stageMilliseconds};
+}
 
 /** Records a frame's passes, each under the name of a stage, and times them where the device can. */
 export class Passes {
   readonly #gpu: Gpu;
-  readonly #timestamps: GPUQuerySet | undefined;
+  readonly #timestamps: {queries: GPUQuerySet; resolved: Buffer} | undefined;
+  readonly #feedback: Feedback;
   #stages: string[] = [];
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
+    this.#feedback = new Feedback(gpu);
     if (!gpu.handle.features.has('timestamp-query')) return;
-    this.#timestamps = gpu.handle.createQuerySet({type: 'timestamp', count: MAX_TIMED_PASSES + 1});
+    const count = MAX_TIMED_PASSES + 1;
+    const usage = Buffer.QUERY_RESOLVE | Buffer.COPY_SRC;
+    this.#timestamps = {
+      queries: gpu.handle.createQuerySet({type: 'timestamp', count}),
+      resolved: gpu.createBuffer('timestamps', count * TIMESTAMP_BYTES, usage)
+    };
   }
 
   beginFrame(): void {
@@ -33,10 +56,15 @@ export class Passes {
 
   render(
     stage: string,
-    attachment: GPURenderPassColorAttachment,
-    record: (pass: GPURenderPassEncoder) => void
+    attachment: GPURenderPassColorAttachment | undefined,
+    record: (pass: GPURenderPassEncoder) => void,
+    depthStencilAttachment?: GPURenderPassDepthStencilAttachment
   ): void {
-    const descriptor = {...this.#describe(stage), colorAttachments: [attachment]};
+    const descriptor = {
+      ...this.#describe(stage),
+      colorAttachments: attachment ? [attachment] : [],
+      depthStencilAttachment
+    };
     const pass = this.#gpu.encoder.beginRenderPass(descriptor);
     try {
       record(pass);
@@ -45,41 +73,42 @@ export class Passes {
     }
   }
 
-  /** A stage runs from the end of the pass before it, so the stages add up to the whole. */
-  async readTimes(): Promise<Pick<GpuStatistics, 'gpuMilliseconds' | 'stageMilliseconds'>> {
-    const stages = this.#stages;
-    const stageMilliseconds: Record<string, number> = {};
-    if (!this.#timestamps || stages.length === 0)
-      return {gpuMilliseconds: undefined, stageMilliseconds};
+  /** Submits, and waits for the last frame's times. */
+  async readTimes(): Promise<GpuTimes> {
+    const stages = [...this.#stages];
+    const resolved = this.#resolve();
+    if (!resolved) return {gpuMilliseconds: undefined, stageMilliseconds: {}};
+    return timesOf(stages, await readBuffer(this.#gpu, resolved));
+  }
 
-    const count = stages.length + 1;
-    const usage = Buffer.QUERY_RESOLVE | Buffer.COPY_SRC;
-    const resolved = this.#gpu.createBuffer('timestamps', count * TIMESTAMP_BYTES, usage);
-    this.#gpu.encoder.resolveQuerySet(this.#timestamps, 0, count, nativeBuffer(resolved), 0);
-    this.#gpu.retire(resolved);
-    const nanoseconds = new BigInt64Array(await readBuffer(this.#gpu, resolved));
-
-    let gpuMilliseconds = 0;
-    for (const [index, stage] of stages.entries()) {
-      const sinceStart = Number(nanoseconds[index + 1] - nanoseconds[0]) / 1e6;
-      const own = Math.max(sinceStart - gpuMilliseconds, 0);
-      stageMilliseconds[stage] = (stageMilliseconds[stage] ?? 0) + own;
-      gpuMilliseconds += own;
-    }
-    return {gpuMilliseconds, stageMilliseconds};
+  /** Brings the times of the passes so far back some frames late, if the device has a timer. */
+  watchTimes(receive: (times: GpuTimes) => void): void {
+    const stages = [...this.#stages];
+    const resolved = this.#resolve();
+    if (resolved) this.#feedback.record(resolved, contents => receive(timesOf(stages, contents)));
   }
 
   destroy(): void {
-    this.#timestamps?.destroy();
+    this.#feedback.destroy();
+    this.#timestamps?.queries.destroy();
+    this.#timestamps?.resolved.destroy();
   }
 
+  #resolve(): Buffer | undefined {
+    if (!this.#timestamps || this.#stages.length === 0) return undefined;
+    const {queries, resolved} = this.#timestamps;
+    const count = this.#stages.length + 1;
+    this.#gpu.encoder.resolveQuerySet(queries, 0, count, nativeBuffer(resolved), 0);
+    return resolved;
+  }
+
+  /** Passes beyond the most that are timed count towards the last of those. */
   #describe(label: string): GPUComputePassDescriptor {
-    if (!this.#timestamps || this.#stages.length === MAX_TIMED_PASSES) return {label};
-    const endOfPassWriteIndex = this.#stages.push(label);
+    if (!this.#timestamps) return {label};
+    if (this.#stages.length < MAX_TIMED_PASSES) this.#stages.push(label);
+    const endOfPassWriteIndex = this.#stages.length;
     const beginningOfPassWriteIndex = endOfPassWriteIndex === 1 ? 0 : undefined;
-    return {
-      label,
-      timestampWrites: {querySet: this.#timestamps, beginningOfPassWriteIndex, endOfPassWriteIndex}
-    };
+    const querySet = this.#timestamps.queries;
+    return {label, timestampWrites: {querySet, beginningOfPassWriteIndex, endOfPassWriteIndex}};
   }
 }

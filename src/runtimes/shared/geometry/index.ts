@@ -1,2 +1,4 @@
 export {clusterSource, poolBindings} from './cluster-source.ts';
+export type {Page, PagePool, PooledMesh} from './page-pool.ts';
 export type {PageStreamer} from './page-streamer.ts';
+export * from './resident-cut.ts';

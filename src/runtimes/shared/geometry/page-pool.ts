@@ -1,6 +1,6 @@
 import {PAGE_WORDS, ROOT_PAGE} from '../../../clusters/format.ts';
 import type {LoadedPage, PagedMesh} from '../../../clusters/streamed.ts';
-import {type Block, type Gpu, Heap, RangeAllocator, WORD_BYTES} from '../../gpu/index.ts';
+import {type Block, type Gpu, Heap, RangeAllocator, WORD_BYTES, Words} from '../../gpu/index.ts';
 
 /** About what a cluster takes. */
 const CLUSTER_WORDS = 384;
@@ -11,6 +11,8 @@ export interface Page {
   readonly index: number;
   /** Unset where it is not resident. */
   block?: Block;
+  /** The contents of a resident page, where the pool keeps them. */
+  words?: Words;
   /** These two are known once it has been read. Until then, a guess and none. */
   slotWords: number;
   dependencies: readonly Page[];
@@ -96,6 +98,10 @@ export class PagePool {
   readonly resident = new Set<Page>();
   /** Rises whenever a page comes or goes. */
   version = 0;
+  /** Set before a mesh is added, it keeps resident pages on the host as well. */
+  keepsWords = false;
+  /** Hear of each page that has come or gone, but for those that go with their mesh. */
+  readonly watchers = new Set<(page: Page) => void>();
   readonly #pageNumbers = new RangeAllocator();
   #finerPageCount = 0;
   /** By mesh, the first and last page whose table entry has changed. */
@@ -156,6 +162,7 @@ export class PagePool {
     page.block = this.heap.allocate(page.slotWords, limitBytes);
     if (!page.block) return false;
     this.heap.write(page.block.address, contents.words);
+    if (this.keepsWords) page.words = new Words(contents.words);
     if (page.index !== ROOT_PAGE) this.resident.add(page);
     this.#noteChange(page, 1);
     return true;
@@ -165,6 +172,7 @@ export class PagePool {
   evict(page: Page): void {
     this.heap.free(page.block);
     page.block = undefined;
+    page.words = undefined;
     this.resident.delete(page);
     this.#noteChange(page, -1);
   }
@@ -187,5 +195,6 @@ export class PagePool {
     for (const dependency of dependencies) dependency.dependents += change;
     const [first, last] = this.#staleEntries.get(mesh) ?? [index, index];
     this.#staleEntries.set(mesh, [Math.min(first, index), Math.max(last, index)]);
+    for (const watcher of this.watchers) watcher(page);
   }
 }
