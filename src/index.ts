@@ -40,12 +40,14 @@ export {RECOMMENDED_DEVICE_PROPS} from './device/device-props.ts';
 export {ANARIFrame} from './device/frame.ts';
 export type {FrameParameters} from './device/frame-parameters.ts';
 export type {
+  AccelerationWork,
   Channel,
   ChannelArrays,
   FrameStatistics,
   GpuStatistics,
   MappedChannel,
   PickResult,
+  RayTracingStatistics,
   RendererOptions,
   Runtime,
   RuntimeFactory

@@ -43,6 +43,7 @@ export type {ClusterBuilds, GeometryClusters} from './cluster-builds.ts';
 export type {CommittedWorld} from './committed-world.ts';
 export type {ANARIFrame, FrameTarget} from './frame.ts';
 export * from './runtime.ts';
+export * from './scene-data.ts';
 export type {Submissions} from './submissions.ts';
 export {
   copiesOf,

@@ -25,6 +25,29 @@ export interface FrameStatistics {
   buildProgress?: number;
   /** Bytes of scene data that this frame uploaded: 0 where only the camera changed. */
   sceneUploadBytes?: number;
+  rayTracing?: RayTracingStatistics;
+}
+
+/** How a path tracer spent its frame. */
+export interface RayTracingStatistics {
+  /** The grid of paths that was traced, and its share of the frame's width. */
+  internalWidth: number;
+  internalHeight: number;
+  resolutionScale: number;
+  /** The share of the pixels that got a path. */
+  sampledPixelCoverage: number;
+  frameTimeMilliseconds: number;
+  /** Paths a pixel since anything last changed. */
+  accumulatedSamples: number;
+  /** What was recorded to keep the hierarchy up to date: nothing, unless geometry changed or moved. */
+  acceleration: AccelerationWork;
+}
+
+export interface AccelerationWork {
+  /** Trees that were fitted, because they are new or deformed: over triangles, and over clusters. */
+  clusterTreeCount: number;
+  meshTreeCount: number;
+  placementTree: 'kept' | 'refitted' | 'rebuilt';
 }
 
 /** What only the GPU knows about the last frame. */
@@ -39,6 +62,10 @@ export interface GpuStatistics {
   /** Resident on the GPU. */
   geometryBytes: number;
   textureBytes: number;
+  shadowBytes?: number;
+  /** Pages of the shadow maps that the last frame drew, and those that it could read. */
+  redrawnShadowPageCount?: number;
+  residentShadowPageCount?: number;
   /** From the first pass to the last. Undefined without the `timestamp-query` feature. */
   gpuMilliseconds: number | undefined;
   stageMilliseconds: Record<string, number>;

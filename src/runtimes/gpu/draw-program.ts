@@ -23,7 +23,7 @@ export class DrawProgram<Declared extends Bindings = Bindings> extends Program<
     this.#props = props;
   }
 
-  bind(pass: GPURenderPassEncoder, resources: Resources<Declared>): void {
+  bind(pass: GPURenderPassEncoder | GPURenderBundleEncoder, resources: Resources<Declared>): void {
     pass.setPipeline(this.pipeline);
     pass.setBindGroup(0, this.bindGroup(resources));
   }

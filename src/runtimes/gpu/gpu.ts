@@ -10,6 +10,7 @@ export const BufferUsage = {
   storage: Buffer.STORAGE | Buffer.COPY_DST | Buffer.COPY_SRC,
   uniform: Buffer.UNIFORM | Buffer.COPY_DST,
   index: Buffer.INDEX | Buffer.STORAGE | Buffer.COPY_DST,
+  vertex: Buffer.VERTEX | Buffer.STORAGE | Buffer.COPY_DST,
   indirect: Buffer.STORAGE | Buffer.INDIRECT,
   readback: Buffer.MAP_READ | Buffer.COPY_DST
 } as const;

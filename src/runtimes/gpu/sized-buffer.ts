@@ -1,16 +1,18 @@
 import type {Buffer} from '@luma.gl/core';
-import type {Gpu} from './gpu.ts';
+import {BufferUsage, type Gpu} from './gpu.ts';
 
 /** Below this, a smaller buffer saves nothing, and every binding's minimum size is met. */
 const SMALLEST_BYTES = 1024;
 
-/** A storage buffer for scratch work, replaced when it is too small or far too large. */
+/** A buffer for scratch work, replaced when it is too small or far too large. */
 export class SizedBuffer {
   readonly #gpu: Gpu;
   readonly #label: string;
+  readonly #usage: number;
   #buffer: Buffer | undefined;
 
-  constructor(gpu: Gpu, label: string) {
+  constructor(gpu: Gpu, label: string, usage: number = BufferUsage.storage) {
+    this.#usage = usage;
     this.#gpu = gpu;
     this.#label = label;
   }
@@ -23,7 +25,7 @@ export class SizedBuffer {
     this.#gpu.retire(this.#buffer);
     // Something that has grown once tends to go on growing.
     const roomy = Math.min(Math.ceil((needed * 1.25) / 16) * 16, this.#gpu.largestBinding);
-    this.#buffer = this.#gpu.createBuffer(this.#label, current > 0 ? roomy : needed);
+    this.#buffer = this.#gpu.createBuffer(this.#label, current > 0 ? roomy : needed, this.#usage);
     return this.#buffer;
   }
 

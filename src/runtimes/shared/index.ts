@@ -8,5 +8,6 @@ export * from './materials/index.ts';
 export * from './presentation/index.ts';
 export * from './runtime/index.ts';
 export * from './scene/index.ts';
+export * from './shadows/index.ts';
 export * from './textures/index.ts';
 export * from './view/index.ts';

@@ -31,6 +31,8 @@ export class PooledMesh {
   /** The number of its first page among all the pool's, then the address of each page or 0. */
   readonly table: Block;
   readonly firstPageNumber: number;
+  /** Rises whenever a pose has rewritten its pages on the GPU. The host's keep the rest pose. */
+  deformationVersion = 0;
   /** Those that were ever asked for, which of a huge mesh are few. */
   readonly #pages: (Page | undefined)[] = [];
 
@@ -86,7 +88,8 @@ export function pageAtHand({mesh: {clusters}, index}: Page): LoadedPage | undefi
 /** Notes what a page's contents say about it. */
 export function describePage(page: Page, {words, dependencies}: LoadedPage): void {
   // Most pages take the same room, so that evicting one makes room for another.
-  page.slotWords = words.length > PAGE_WORDS * 0.75 ? PAGE_WORDS : words.length;
+  page.slotWords =
+    words.length > PAGE_WORDS * 0.75 ? Math.max(words.length, PAGE_WORDS) : words.length;
   page.dependencies = dependencies.map(index => page.mesh.page(index));
 }
 
