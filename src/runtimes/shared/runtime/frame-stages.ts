@@ -1,4 +1,9 @@
-import type {ANARIFrame, FrameStatistics, GpuStatistics} from '../../../device/index.ts';
+import type {
+  ANARIFrame,
+  CommittedWorld,
+  FrameStatistics,
+  GpuStatistics
+} from '../../../device/index.ts';
 import type {Gpu, Passes} from '../../gpu/index.ts';
 import type {RenderedFrame} from '../g-buffer/index.ts';
 import type {SceneCache, SceneTables} from '../scene/index.ts';
@@ -19,9 +24,11 @@ export interface FrameJob<Options extends SceneOptions = SceneOptions> {
   /** Whether `settle` draws this only to learn what the view needs. It belongs in no history. */
   isRefining: boolean;
   /**
-   * Set on the first drawing after a `settle` across which something changed: the frame, its camera,
-   * renderer or world, or what is resident. Histories start afresh.
+   * Whether the frame, its camera, renderer or world, or what is resident, differs from the last
+   * drawing that was not refining.
    */
+  hasChanged: boolean;
+  /** Whether it has changed across a `settle`. Histories then start afresh. */
   restartsHistory: boolean;
 }
 
@@ -55,6 +62,8 @@ export interface SharedStages<Options extends SceneOptions = SceneOptions> {
   newFrame(): FrameStages<Options>;
   /** The share of `geometryBudgetBytes` that pages get, where other structures need the rest. */
   readonly pageShare?: number;
+  /** As `Runtime.tileMargin`. */
+  tileMargin?(options: Options, world: CommittedWorld): number;
   destroy?(): void;
 }
 

@@ -1,38 +1,32 @@
 import type {ANARIFrame} from '../../../device/index.ts';
+import type {FrameJob} from './frame-stages.ts';
 
-/** What a picture depends on. Objects replace their state at each commit. */
-function inputsOf(frame: ANARIFrame, poolVersion: number): unknown[] {
-  const {state, committedWorld} = frame;
-  const {camera, renderer} = state;
-  return [state, camera.state, renderer.state, committedWorld, committedWorld.version, poolVersion];
-}
+export type HistoryFlags = Pick<FrameJob, 'isRefining' | 'hasChanged' | 'restartsHistory'>;
+
+export const REFINING: HistoryFlags = {isRefining: true, hasChanged: true, restartsHistory: false};
 
 /**
- * Tells whether a frame's history outlives a `settle`. Its refining drawings use up the motion since
- * the history's last frame, and bring in detail that the history lacks, so after any change it does not.
+ * Tells what has changed since the last drawing that went into a frame's history. The drawings of a
+ * `settle` use up the motion since then, so a history outlives one only if nothing has.
  */
 export class HistoryGuard {
   #inputs: unknown[] = [];
   #hasRefined = false;
-  #hasUploaded = false;
 
-  /** Notes that settling brought in data, such as texture tiles. */
-  noteUpload(): void {
-    this.#hasUploaded = true;
-  }
-
-  /** Call it for each drawing. Returns whether histories start afresh with it. */
-  advance(frame: ANARIFrame, poolVersion: number, isRefining: boolean): boolean {
+  /** @param residentVersion Rises whenever pages, tiles or tables change on the GPU. */
+  advance(frame: ANARIFrame, residentVersion: number, isRefining: boolean): HistoryFlags {
     if (isRefining) {
       this.#hasRefined = true;
-      return false;
+      return REFINING;
     }
-    const inputs = inputsOf(frame, poolVersion);
-    const restarts =
-      this.#hasRefined &&
-      (this.#hasUploaded || inputs.some((input, index) => input !== this.#inputs[index]));
+    // Objects replace their state at each commit.
+    const {state, committedWorld: world} = frame;
+    const {camera, renderer} = state;
+    const inputs = [state, camera.state, renderer.state, world, world.version, residentVersion];
+    const hasChanged = inputs.some((input, index) => input !== this.#inputs[index]);
+    const restartsHistory = hasChanged && this.#hasRefined;
     this.#inputs = inputs;
-    this.#hasRefined = this.#hasUploaded = false;
-    return restarts;
+    this.#hasRefined = false;
+    return {isRefining, hasChanged, restartsHistory};
   }
 }

@@ -14,7 +14,7 @@ import {Gpu} from '../../gpu/index.ts';
 import {mapChannel, pickPixel, type RenderedFrame} from '../g-buffer/index.ts';
 import {SceneCache, type SceneTables} from '../scene/index.ts';
 import type {FrameStages, RuntimeDefinition, SharedStages} from './frame-stages.ts';
-import {HistoryGuard} from './history-guard.ts';
+import {HistoryGuard, REFINING} from './history-guard.ts';
 import type {SceneOptions} from './parameters.ts';
 
 /** Each round refines by at least a level, so only a view that keeps moving needs more. */
@@ -44,6 +44,8 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
   readonly #scenes: SceneCache;
   readonly #shared: SharedStages<Options>;
   readonly #frames = new Map<ANARIFrame, OwnFrame<Options>>();
+  /** All that the scenes have uploaded, for any frame. */
+  #sceneBytes = 0;
 
   constructor(graphics: Device, services: RuntimeServices, define: RuntimeDefinition<Options>) {
     this.#gpu = new Gpu(graphics, services);
@@ -56,13 +58,12 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     const {stages, history, isRefining} = this.#ownOf(frame);
     const options = this.#optionsOf(frame);
 
-    const uploadedBefore = this.#gpu.uploads.byteCount;
-    const scene = this.#updateScene(frame);
-    const sceneUploadBytes = this.#gpu.uploads.byteCount - uploadedBefore;
-    if (isRefining && sceneUploadBytes > 0) history.noteUpload();
-    const restartsHistory = history.advance(frame, streamer.pool.version, isRefining);
+    const uploadedBefore = this.#sceneBytes;
+    const scene = this.#updateScene(frame, 'beginFrame');
+    const sceneUploadBytes = this.#sceneBytes - uploadedBefore;
+    const flags = history.advance(frame, this.#sceneBytes, isRefining);
     stages.passes.beginFrame();
-    const statistics = stages.render({frame, scene, options, isRefining, restartsHistory});
+    const statistics = stages.render({frame, scene, options, ...flags});
 
     this.#reportShortfalls(frame, stages);
     return {
@@ -104,6 +105,10 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     return {...memory, ...times, ...own};
   }
 
+  tileMargin(frame: ANARIFrame): number {
+    return this.#shared.tileMargin?.(this.#optionsOf(frame), frame.committedWorld) ?? 0;
+  }
+
   destroyFrame(frame: ANARIFrame): void {
     this.#gpu.retire(this.#frames.get(frame)?.stages);
     this.#frames.delete(frame);
@@ -143,13 +148,13 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     }
     const uploadedBefore = this.#gpu.uploads.byteCount;
     await stages.settleTextures();
-    if (this.#gpu.uploads.byteCount > uploadedBefore) own.history.noteUpload();
+    this.#sceneBytes += this.#gpu.uploads.byteCount - uploadedBefore;
   }
 
   #compile(frame: ANARIFrame, stages: FrameStages<Options>): Promise<void> {
     const scene = this.#updateScene(frame);
     const options = this.#optionsOf(frame);
-    stages.prepare({frame, scene, options, isRefining: true, restartsHistory: false});
+    stages.prepare({frame, scene, options, ...REFINING});
     return this.#gpu.compilePrograms();
   }
 
@@ -167,12 +172,15 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     return frame.state.renderer.state as Options;
   }
 
-  #updateScene(frame: ANARIFrame): SceneTables {
+  #updateScene(frame: ANARIFrame, how: 'update' | 'beginFrame' = 'update'): SceneTables {
     const {geometryBudgetBytes, textureBudgetBytes} = this.#optionsOf(frame);
-    return this.#scenes.update(frame, {
+    const uploadedBefore = this.#gpu.uploads.byteCount;
+    const scene = this.#scenes[how](frame, {
       geometryBudgetBytes: geometryBudgetBytes * (this.#shared.pageShare ?? 1),
       textureBudgetBytes
     });
+    this.#sceneBytes += this.#gpu.uploads.byteCount - uploadedBefore;
+    return scene;
   }
 
   #ownOf(frame: ANARIFrame): OwnFrame<Options> {
