@@ -1,16 +1,15 @@
-import type {ANARIFrame} from '../../device/index.ts';
 import {type Gpu, Passes} from '../gpu/index.ts';
 import {
   ClusterPipeline,
   ClusterRasterizer,
   ClusterTarget,
+  type FrameJob,
+  type FrameStages,
   GBuffer,
   Lighting,
-  type PageStreamer,
   Presenter,
   type RenderedFrame,
-  type SceneTables,
-  type TextureStore,
+  type RuntimeContext,
   ViewBuffer,
   viewOf
 } from '../shared/index.ts';
@@ -19,7 +18,7 @@ import {MaterialPass} from './material-pass.ts';
 import type {NaniteState} from './parameters.ts';
 
 /** The passes and the GPU memory of one frame. */
-export class NaniteFrame {
+export class NaniteFrame implements FrameStages<NaniteState> {
   readonly passes: Passes;
   readonly clusters: ClusterPipeline;
   rendered: RenderedFrame | undefined;
@@ -32,7 +31,7 @@ export class NaniteFrame {
   #debugViews: DebugViews | undefined;
   #targets: {target: ClusterTarget; gBuffer: GBuffer} | undefined;
 
-  constructor(gpu: Gpu, streamer: PageStreamer, textures: TextureStore) {
+  constructor({gpu, scenes: {streamer, textures}}: RuntimeContext) {
     this.#gpu = gpu;
     this.passes = new Passes(gpu);
     this.clusters = new ClusterPipeline(gpu, this.passes, streamer);
@@ -44,7 +43,7 @@ export class NaniteFrame {
   }
 
   /** Makes the remaining programs that `render` will need, so that they can be compiled ahead. */
-  prepare(frame: ANARIFrame, scene: SceneTables, options: NaniteState): void {
+  prepare({frame, scene, options}: FrameJob<NaniteState>): void {
     // Targets of a new size would take the last frame from those who read it meanwhile.
     if (!this.#targets) this.#targetsOf(frame.size);
     this.#materials.prepare(scene);
@@ -52,8 +51,7 @@ export class NaniteFrame {
     this.#presenter.prepare(frame.acquireTarget());
   }
 
-  /** Returns the number of draw calls. */
-  render(frame: ANARIFrame, scene: SceneTables, options: NaniteState): number {
+  render({frame, scene, options}: FrameJob<NaniteState>) {
     const {passes} = this;
     const views = this.#views;
     const {target, gBuffer} = this.#targetsOf(frame.size);
@@ -63,7 +61,6 @@ export class NaniteFrame {
       rasterizer: this.#rasterizer
     };
     views.update([view]);
-    passes.beginFrame();
 
     const {visible, drawCount} = this.clusters.draw({scene, views, target, options, ...output});
     this.#materials.resolve(passes, visible, scene, gBuffer);
@@ -73,10 +70,30 @@ export class NaniteFrame {
     this.#presenter.present(passes, gBuffer.textures.radiance, frame.acquireTarget(), presentation);
 
     this.rendered = {gBuffer, presenter: this.#presenter, view, layout: scene.world.layout};
-    return drawCount;
+    return {drawCount};
   }
 
-  /** Waits for the texture tiles that the last `render` asked for. */
+  get pageViews() {
+    return [this.clusters];
+  }
+
+  async refine(): Promise<boolean> {
+    return (await this.clusters.report())?.canImprove ?? false;
+  }
+
+  async readStatistics() {
+    return (await this.clusters.report())?.statistics ?? {};
+  }
+
+  shortfalls(options: NaniteState): string[] {
+    return [
+      options.shadows && '"shadows" are not drawn.',
+      options.temporalAntialiasing && '"temporalAntialiasing" is not applied.',
+      this.clusters.pixelError > options.pixelError &&
+        'the lists of visible clusters are full, so detail is lowered; raise "maxVisibleClusters" or "pixelError".'
+    ].filter(shortfall => shortfall !== false);
+  }
+
   settleTextures(): Promise<void> {
     return this.#materials.tileRequests.settle();
   }
