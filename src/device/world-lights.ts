@@ -1,16 +1,47 @@
 import {mat4, vec3} from '@math.gl/core';
 import {valueAt} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
+import type {Vector3} from '../objects/parameter.ts';
 import type {InstanceEntry} from './world-layout.ts';
 
+type Triple = [number, number, number];
+
+const cross = (a: Vector3, b: Vector3) => vec3.cross([], [...a], [...b]) as Triple;
+const scaled = (vector: Vector3, factor: number) => vec3.scale([], [...vector], factor) as Triple;
+const normalized = (vector: Vector3) => vec3.normalize([], [...vector]) as Triple;
+
+/** The unit vector across `a` and `b` on the side of `guide`. */
+function across(a: Vector3, b: Vector3, guide: Vector3): Vector3 {
+  const normal = normalized(cross(a, b));
+  return scaled(normal, vec3.dot([...normal], [...guide]) < 0 ? -1 : 1);
+}
+
+function placeShape(light: LightState, matrix: number[]): Partial<LightState> {
+  const turned = (vector: Vector3) =>
+    vec3.transformMat4([], [...vector], [...matrix.slice(0, 12), 0, 0, 0, 1]) as Triple;
+  const direction = normalized(turned(light.direction));
+  if (light.kind === 'directional') return {direction};
+  if (light.kind !== 'quad' && light.kind !== 'hdri') {
+    return {direction, radius: light.radius * Math.cbrt(Math.abs(mat4.determinant(matrix)))};
+  }
+  const [edge1, edge2] = [turned(light.edge1), turned(light.edge2)];
+  if (light.kind === 'quad') {
+    const area = Math.hypot(...cross(edge1, edge2));
+    const radius = Math.sqrt(area / Math.PI);
+    return {edge1, edge2, direction: across(edge1, edge2, direction), radius};
+  }
+  // The image turns and mirrors, but does not stretch.
+  const right = across(direction, edge2, edge1);
+  return {edge1: right, edge2: normalized(edge2), direction: across(edge2, right, direction)};
+}
+
 function placeLight(light: LightState, matrix: number[]): LightState {
-  const position: [number, number, number] = [0, 0, 0];
-  const direction: [number, number, number] = [0, 0, 0];
-  vec3.transformMat4(position, [...light.position], matrix);
-  vec3.transformMat4(direction, [...light.direction], [...matrix.slice(0, 12), 0, 0, 0, 1]);
-  vec3.normalize(direction, direction);
-  const scale = light.kind === 'directional' ? 1 : Math.cbrt(Math.abs(mat4.determinant(matrix)));
-  return {...light, position, direction, radius: light.radius * scale};
+  const position = vec3.transformMat4([], [...light.position], matrix) as Triple;
+  const placed = {...light, ...placeShape(light, matrix), position};
+  if (light.keepsRadiance) {
+    placed.emission = scaled(light.emission, (placed.radius / light.radius) ** 2);
+  }
+  return placed;
 }
 
 /** Every light in world space, once for each visible placement of its instance. */

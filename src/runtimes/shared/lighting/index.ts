@@ -1,2 +1,2 @@
 export {Lighting} from './lighting.ts';
-export {shadingSource} from './source.ts';
+export {lightBindings, lightSource, lightTableSource, shadingSource} from './source.ts';

@@ -1,9 +1,21 @@
-import type {LightState} from '../../../device/index.ts';
-import type {Features} from '../../gpu/index.ts';
+import type {LightState, RendererState} from '../../../device/index.ts';
+import type {Features, Gpu} from '../../gpu/index.ts';
 import type {SceneStorage} from '../scene/scene-tables.ts';
 import {Table} from '../scene/table.ts';
 import {lowParts} from '../view/view-buffer.ts';
-import {LIGHT, LIGHT_KINDS} from './layouts.ts';
+import {EnvironmentStore} from './environment-store.ts';
+import {ENVIRONMENT, LIGHT, LIGHT_KINDS, LIGHT_NODE, LIGHT_SUMMARY} from './layouts.ts';
+import {brightnessOf, buildLightTree} from './light-tree.ts';
+
+/** An instance that is scaled to nothing leaves its lights no direction or area. */
+function isCollapsed({kind, direction}: LightState): boolean {
+  return kind !== 'point' && direction.every(part => part === 0);
+}
+
+function fill(table: Table, words: Uint32Array, rowWords: number): void {
+  table.reserve(words.length / rowWords);
+  table.write(0, words);
+}
 
 /** A world's lights. */
 export class LightTable {
@@ -11,37 +23,112 @@ export class LightTable {
   features: Features = {};
   /** The radiance of the ambient lights. */
   ambient = [0, 0, 0];
-  /** The others, in the table's order. */
+  /** The others, in the table's order: suns, environments, local lights. */
   rows: readonly LightState[] = [];
-  readonly #table: Table;
+  /** How many are suns or environments. */
+  farCount = 0;
+  environments: EnvironmentStore;
+  readonly #gpu: Gpu;
+  readonly #tables;
 
-  constructor({heap}: SceneStorage) {
-    this.#table = new Table(heap, LIGHT);
+  constructor({gpu, heap}: SceneStorage) {
+    this.#gpu = gpu;
+    this.environments = new EnvironmentStore(gpu, []);
+    this.#tables = {
+      lights: new Table(heap, LIGHT),
+      summary: new Table(heap, LIGHT_SUMMARY),
+      nodes: new Table(heap, LIGHT_NODE),
+      environments: new Table(heap, ENVIRONMENT)
+    };
   }
 
   get addresses() {
-    return {lights: this.#table.address, lightCount: this.rows.length, lightSummary: 0};
+    const {lights, summary} = this.#tables;
+    return {lights: lights.address, lightCount: this.rows.length, lightSummary: summary.address};
+  }
+
+  /** For `lightBindings`. */
+  get resources() {
+    return {environments: this.environments.texture};
+  }
+
+  /** The radiance of the constant sky: the renderer's and that of the ambient lights. */
+  skyWith({ambientColor, ambientRadiance}: RendererState): number[] {
+    return this.ambient.map((own, channel) => own + ambientColor[channel] * ambientRadiance);
   }
 
   update(lights: readonly LightState[]): void {
-    const ambient = lights.filter(({kind}) => kind === 'ambient');
+    const ofKinds = (...kinds: LightState['kind'][]) =>
+      lights.filter(light => kinds.includes(light.kind) && !isCollapsed(light));
+    const ambient = ofKinds('ambient');
+    const suns = ofKinds('directional');
+    const images = ofKinds('hdri');
+    const locals = ofKinds('point', 'spot', 'quad');
+    this.#storeEnvironments(images);
     this.ambient = [0, 1, 2].map(channel =>
       ambient.reduce((sum, {emission}) => sum + emission[channel], 0)
     );
-    this.rows = lights.filter(({kind}) => kind !== 'ambient');
-    const rows = this.rows.map(light => ({
-      ...light,
-      kind: LIGHT_KINDS.indexOf(light.kind),
-      positionHigh: light.position,
-      positionLow: lowParts(light.position),
-      outerCosine: Math.cos(light.outerAngle),
-      innerCosine: Math.cos(light.innerAngle)
-    }));
-    this.#table.reserve(rows.length);
-    this.#table.write(0, LIGHT.pack(rows));
+    this.rows = [...suns, ...images, ...locals];
+    this.farCount = suns.length + images.length;
+    this.features = {
+      HAS_SUN_DISCS: suns.some(({radius}) => radius > 0),
+      HAS_ENVIRONMENT: images.length > 0,
+      HAS_LOCAL_LIGHTS: locals.length > 0,
+      HAS_AREA_LIGHTS: locals.some(({radius}) => radius > 0)
+    };
+    this.#write(suns.length);
   }
 
   free(): void {
-    this.#table.free();
+    for (const table of Object.values(this.#tables)) table.free();
+    this.#gpu.retire(this.environments);
+  }
+
+  #storeEnvironments(images: readonly LightState[]): void {
+    const needed = [...new Set(images.flatMap(({environment}) => environment ?? []))];
+    const old = this.environments;
+    if (!old.holdsJust(needed)) {
+      this.environments = new EnvironmentStore(this.#gpu, needed);
+      this.#gpu.retire(old);
+    }
+    const entries = [...this.environments.entries.values()];
+    fill(this.#tables.environments, ENVIRONMENT.pack(entries), ENVIRONMENT.words);
+  }
+
+  /** Of a far light, on a surface that faces it. */
+  #irradianceOf({emission, environment}: LightState): number {
+    const entry = environment && this.environments.entries.get(environment);
+    const factor = entry ? (Math.PI * entry.meanBrightness * environment.unit) / 3 : 1;
+    return brightnessOf(emission) * factor;
+  }
+
+  #write(sunCount: number): void {
+    const {rows, farCount} = this;
+    const tables = this.#tables;
+    const irradiances = rows.slice(0, farCount).map(light => this.#irradianceOf(light));
+    const farIrradiance = irradiances.reduce((sum, one) => sum + one, 0);
+    const stored = [...this.environments.entries.keys()];
+    const {nodes, leaves} = buildLightTree(rows, farCount);
+    const packed = rows.map(({environment, ...light}, index) => ({
+      kind: LIGHT_KINDS.indexOf(light.kind),
+      positionHigh: light.position,
+      positionLow: lowParts(light.position),
+      radius: light.radius,
+      direction: light.direction,
+      emission: environment ? light.emission.map(part => part * environment.unit) : light.emission,
+      outerCosine: Math.cos(light.outerAngle),
+      innerCosine: Math.cos(light.innerAngle),
+      edge1: light.edge1,
+      edge2: light.edge2,
+      isVisible: Number(light.visible),
+      link: environment
+        ? tables.environments.address + stored.indexOf(environment) * ENVIRONMENT.words
+        : leaves[index],
+      share: irradiances[index] / farIrradiance || 0
+    }));
+    fill(tables.lights, LIGHT.pack(packed), LIGHT.words);
+    fill(tables.nodes, nodes, LIGHT_NODE.words);
+    const summary = {sunCount, farCount, farIrradiance, nodes: tables.nodes.address};
+    fill(tables.summary, LIGHT_SUMMARY.pack([summary]), LIGHT_SUMMARY.words);
   }
 }

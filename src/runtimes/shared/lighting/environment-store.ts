@@ -1,0 +1,111 @@
+import {Texture} from '@luma.gl/core';
+import {type Binding, type Gpu, nativeTexture, roundUp} from '../../gpu/index.ts';
+import {type Distribution, distributionOf, type Environment} from './environment-distribution.ts';
+
+/** The texture is one run of words, in layers of this side. A buffer could not hold an 8K image. */
+export const STORE_SIDE = 1024;
+
+export const environmentBindings: {environments: Binding} = {
+  environments: {
+    space: '',
+    type: 'texture_2d_array<u32>',
+    entry: {texture: {sampleType: 'uint', viewDimension: '2d-array'}}
+  }
+};
+
+/** An `ENVIRONMENT`, and what the host needs of it. */
+export interface StoredEnvironment {
+  size: number[];
+  cells: number[];
+  texels: number;
+  distribution: number;
+  prefiltered: number;
+  meanBrightness: number;
+}
+
+const distributions = new WeakMap<Environment, Distribution>();
+
+function cached<Value>(
+  cache: WeakMap<Environment, Value>,
+  environment: Environment,
+  make: (environment: Environment) => Value
+): Value {
+  const value = cache.get(environment) ?? make(environment);
+  cache.set(environment, value);
+  return value;
+}
+
+/** Some environments on the GPU, with what is derived from them. It never changes its set. */
+export class EnvironmentStore {
+  readonly texture: Texture;
+  readonly entries = new Map<Environment, StoredEnvironment>();
+  readonly #gpu: Gpu;
+
+  constructor(gpu: Gpu, environments: readonly Environment[]) {
+    this.#gpu = gpu;
+    let end = 0;
+    const reserve = (words: number) => {
+      const address = end;
+      end += roundUp(words, STORE_SIDE);
+      return address;
+    };
+    const writes: [number, Uint32Array][] = [];
+    for (const environment of environments) {
+      const {width, height, texels} = environment;
+      const {cells, sums, meanBrightness} = cached(distributions, environment, distributionOf);
+      const entry = {
+        size: [width, height],
+        cells,
+        texels: reserve(texels.length),
+        distribution: reserve(sums.length),
+        prefiltered: 0,
+        meanBrightness
+      };
+      this.entries.set(environment, entry);
+      writes.push([entry.texels, texels], [entry.distribution, new Uint32Array(sums.buffer)]);
+    }
+    this.texture = this.#createTexture(end / STORE_SIDE);
+    for (const [address, words] of writes) this.#write(address, words);
+  }
+
+  holdsJust(environments: readonly Environment[]): boolean {
+    const {entries} = this;
+    return environments.length === entries.size && environments.every(one => entries.has(one));
+  }
+
+  destroy(): void {
+    this.texture.destroy();
+  }
+
+  #createTexture(rows: number): Texture {
+    const layers = Math.ceil(rows / STORE_SIDE);
+    if (layers > this.#gpu.handle.limits.maxTextureArrayLayers) {
+      throw new Error(
+        "The world's hdri lights have more texels than this device can hold; use smaller images."
+      );
+    }
+    return this.#gpu.graphics.createTexture({
+      id: 'environments',
+      dimension: '2d-array',
+      format: 'r32uint',
+      width: rows > 0 ? STORE_SIDE : 1,
+      height: Math.min(rows, STORE_SIDE) || 1,
+      depth: layers || 1,
+      usage: Texture.SAMPLE | Texture.COPY_DST
+    });
+  }
+
+  #write(address: number, words: Uint32Array): void {
+    const texture = nativeTexture(this.texture);
+    for (let done = 0; done < words.length; ) {
+      const row = (address + done) / STORE_SIDE;
+      const origin = [0, row % STORE_SIDE, Math.floor(row / STORE_SIDE)];
+      const rows = Math.min(Math.ceil((words.length - done) / STORE_SIDE), STORE_SIDE - origin[1]);
+      const piece = new Uint32Array(rows * STORE_SIDE);
+      piece.set(words.subarray(done, done + piece.length));
+      const bytes = new Uint8Array(piece.buffer);
+      this.#gpu.uploads.writeTexture({texture, origin}, bytes, [STORE_SIDE, rows]);
+      done += piece.length;
+    }
+  }
+}
