@@ -1,4 +1,6 @@
 import {type CanvasContext, type Device, Texture, type TextureView} from '@luma.gl/core';
+import {raceSignal} from 'race-signal';
+import {ANARICamera, type CameraState} from '../objects/camera.ts';
 import {ANARIObject, type ObjectOwner, type Subtype} from '../objects/object.ts';
 import {describe} from '../objects/parameter.ts';
 import type {CommittedWorld} from './committed-world.ts';
@@ -14,6 +16,7 @@ import {
   type Runtime
 } from './runtime.ts';
 import type {Submissions} from './submissions.ts';
+import {type Rectangle, renderTiles, type Tile, type TileOptions} from './tiles.ts';
 import type {WorldCache} from './world-cache.ts';
 
 /** What frames need from their device. */
@@ -34,8 +37,17 @@ export interface FrameTarget {
   canvas?: CanvasContext;
 }
 
+export interface SettleOptions {
+  /** Default 1. */
+  frames?: number;
+  signal?: AbortSignal;
+  /** Called with the share of the frames that the GPU has finished. */
+  onProgress?: (share: number) => void;
+}
+
 /** Frames recorded by `settle` before it waits for the GPU, so that no queue grows long. */
 const FRAMES_IN_FLIGHT = 8;
+const DEFAULT_TILE_SIZE = 512;
 
 /**
  * A world seen by a camera through a renderer.
@@ -46,9 +58,13 @@ const FRAMES_IN_FLIGHT = 8;
  */
 export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   readonly #host: FrameHost;
+  readonly #definition: Subtype<FrameState>;
+  /** The frame of a tile leaves the canvas alone. */
+  #canvas: CanvasContext | null;
   #texture: Texture | undefined;
   #lastStatistics: FrameStatistics | undefined;
   #runtime: Runtime | undefined;
+  #settleCount = 0;
   #isDestroyed = false;
 
   constructor(
@@ -59,6 +75,8 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   ) {
     super(device, 'frame', 'default', definition, parameters);
     this.#host = host;
+    this.#definition = definition;
+    this.#canvas = host.graphics.canvasContext;
   }
 
   /** Width and height in pixels. */
@@ -72,8 +90,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
 
   /** The picture of a frame with neither a canvas nor a `framebuffer`. A resize replaces it. */
   get texture(): Texture | undefined {
-    const {graphics} = this.#host;
-    return this.state.framebuffer || graphics.canvasContext ? undefined : this.#ownTexture();
+    return this.state.framebuffer || this.#canvas ? undefined : this.#ownTexture();
   }
 
   /** For runtimes: the world as committed now. */
@@ -81,10 +98,15 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     return this.#host.worlds.acquire(this, this.state.world);
   }
 
+  /** For runtimes: whether `settle` is at work, when quality counts and time does not. */
+  get isSettling(): boolean {
+    return this.#settleCount > 0;
+  }
+
   /** For runtimes: where to present this frame. */
   acquireTarget(): FrameTarget {
     const {framebuffer} = this.state;
-    const canvas = this.#host.graphics.canvasContext;
+    const canvas = this.#canvas;
     if (framebuffer?.destroyed || framebuffer?.colorAttachments[0].texture.destroyed)
       throw new Error(
         `${this}: its "framebuffer" or that one's texture is destroyed; set another.`
@@ -108,24 +130,25 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   }
 
   /** Finishes the builds and shaders that this view needs, then renders and submits `frames` frames. */
-  async settle({frames = 1}: {frames?: number} = {}): Promise<FrameStatistics> {
-    if (!Number.isInteger(frames) || frames < 1) {
-      throw new Error(`${this}: "frames" must be a whole number above 0, not ${describe(frames)}.`);
+  async settle({frames = 1, signal, onProgress}: SettleOptions = {}): Promise<FrameStatistics> {
+    this.#checkCounts({frames});
+    this.#settleCount++;
+    try {
+      // The renderer may be changed for another while this waits.
+      for (let settled: Runtime | undefined; settled !== this.#currentRuntime(); ) {
+        signal?.throwIfAborted();
+        settled = this.#currentRuntime();
+        await raceSignal(Promise.resolve(settled.settle?.(this)), signal);
+      }
+      return await this.#renderAndWait(frames, {signal, onProgress});
+    } finally {
+      this.#settleCount--;
     }
-    // The renderer may be changed for another while this waits.
-    for (let settled: Runtime | undefined; settled !== this.#currentRuntime(); ) {
-      settled = this.#currentRuntime();
-      await settled.settle?.(this);
-    }
-    return this.#renderAndWait(frames);
   }
 
   /** Reads a channel of the last frame. Where none has been rendered, it settles first. */
   async map<Name extends Channel>(channel: Name): Promise<MappedChannel<Name>> {
-    if (!Object.hasOwn(CHANNEL_COMPONENTS, channel)) {
-      const known = Object.keys(CHANNEL_COMPONENTS).join(', ');
-      throw new Error(`${this} has no channel ${describe(channel)}; use one of ${known}.`);
-    }
+    this.#checkChannel(channel);
     const runtime = this.#readableRuntime() ?? (await this.#settledRuntime());
     if (!runtime.map) throw new Error(`${this}: ${this.state.renderer} has no channels to map.`);
     return (await runtime.map(this, channel)) as MappedChannel<Name>;
@@ -155,6 +178,32 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     };
   }
 
+  /**
+   * Renders what this frame shows at any size, a tile at a time and row by row. The frame's own
+   * picture and history stay as they are. Keep its world and renderer unchanged meanwhile.
+   *
+   * @example
+   * for await (const {x, y, width, height, data} of frame.exportTiles({width: 3e4, height: 2e4})) {}
+   */
+  async *exportTiles<Name extends Channel = 'color'>(
+    options: TileOptions<Name>
+  ): AsyncGenerator<Tile<Name>> {
+    const {width, height, tileSize = DEFAULT_TILE_SIZE, frames = 1} = options;
+    const {channel = 'color' as Name} = options;
+    this.#checkCounts({width, height, tileSize, frames});
+    this.#checkChannel(channel);
+    const {state} = this;
+    yield* renderTiles({
+      ...options,
+      tileSize,
+      channel,
+      camera: state.camera.state,
+      margin: Math.ceil(this.#currentRuntime().tileMargin?.(this) ?? 0),
+      limit: this.#host.graphics.limits.maxTextureDimension2D,
+      newFrame: (camera, rendered) => this.#frameOfTile(state, camera, rendered)
+    });
+  }
+
   /** Frees the frame's GPU memory, and that of all that no other frame shows. It may submit. */
   destroy(): void {
     if (this.#isDestroyed) return;
@@ -168,16 +217,46 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     this.#host.submissions.flush();
   }
 
-  async #renderAndWait(frames: number): Promise<FrameStatistics> {
+  async #renderAndWait(frames: number, {signal, onProgress}: SettleOptions) {
     const {submissions} = this.#host;
-    for (let frame = 1; frame < frames; frame++) {
-      this.render();
-      if (frame % FRAMES_IN_FLIGHT === 0) await submissions.finish();
-      else submissions.submit();
+    for (let frame = 1; ; frame++) {
+      signal?.throwIfAborted();
+      const statistics = this.render();
+      if (frame === frames || frame % FRAMES_IN_FLIGHT === 0) {
+        await submissions.finish();
+        onProgress?.(frame / frames);
+      } else submissions.submit();
+      if (frame === frames) return statistics;
     }
-    const statistics = this.render();
-    await submissions.finish();
-    return statistics;
+  }
+
+  #frameOfTile(shown: FrameState, state: CameraState, {width, height}: Rectangle): ANARIFrame {
+    this.#checkAlive();
+    const fixed = {description: '', parameters: {}, finalize: () => state};
+    const camera = new ANARICamera(this.device, 'camera', shown.camera.subtype, fixed);
+    const parameters = {
+      world: shown.world,
+      renderer: shown.renderer,
+      camera,
+      size: [width, height]
+    };
+    const frame = new ANARIFrame(this.device, this.#host, this.#definition, parameters);
+    frame.#canvas = null;
+    return frame;
+  }
+
+  #checkCounts(counts: Record<string, number>): void {
+    for (const [name, count] of Object.entries(counts)) {
+      if (Number.isSafeInteger(count) && count > 0) continue;
+      throw new Error(`${this}: "${name}" must be a whole number above 0, not ${describe(count)}.`);
+    }
+  }
+
+  #checkChannel(channel: Channel): void {
+    if (!Object.hasOwn(CHANNEL_COMPONENTS, channel)) {
+      const known = Object.keys(CHANNEL_COMPONENTS).join(', ');
+      throw new Error(`${this} has no channel ${describe(channel)}; use one of ${known}.`);
+    }
   }
 
   #checkAlive(): void {

@@ -1,5 +1,6 @@
 import {readdirSync, readFileSync} from 'node:fs';
-import {expect, test} from 'vitest';
+import parseExr from 'parse-exr';
+import {expect, test, vi} from 'vitest';
 import {folderWith, plyFile, squareDocument, terrainPly} from '../scene/files.ts';
 import {lumanari, readPicture} from './command.ts';
 
@@ -49,6 +50,37 @@ test('options aim the camera and set renderer parameters', async () => {
   expect([at(15, 16), at(16, 16), at(31, 8), at(31, 7)]).toEqual([red, half, half, red]);
 });
 
+test('a picture wider than any texture is saved as radiance', async () => {
+  const {extension, material, glb} = squareDocument();
+  material.setExtension('KHR_materials_unlit', extension('KHR_materials_unlit').createUnlit());
+  const path = folderWith({'a.glb': await glb()});
+  const {stdout} = await lumanari(
+    path(),
+    'render a.glb -s 9000x2 -o a.exr --position 0,0.5,1 --look-at 0,0.5,0 --fov 0.05 --portable ' +
+      '--set exposure=0.5 --set background=20,0,0 --set temporalAntialiasing=false --json'
+  );
+  const {width, height, data} = parseExr(Uint8Array.from(readFileSync(path('a.exr'))).buffer, 1015);
+  expect([width, height]).toEqual([9000, 2]);
+  const pixelSide = Math.tan((0.025 * Math.PI) / 180);
+  const expected = Float32Array.from({length: width * 4}, (_, at) => {
+    const isSquare = Math.abs(((at >> 2) + 0.5 - width / 2) * pixelSide) < 1;
+    return (isSquare ? [1, 1, 1, 1] : [20, 0, 0, 1])[at & 3];
+  });
+  expect(data.subarray(0, width * 4)).toEqual(expected);
+  expect(JSON.parse(stdout).triangleCount).toBe(2);
+});
+
+test('Ctrl-C stops a long render, and leaves the old picture alone', async () => {
+  const path = folderWith({'a.ply': terrainPly(2), 'old.png': 'old'});
+  const running = lumanari(path(), 'render a.ply -s 8x8 -o old.png --frames 100000000');
+  const hasScratch = () => readdirSync(path()).some(name => name.startsWith('.lumanari'));
+  await vi.waitUntil(hasScratch, 60_000);
+  running.child.kill('SIGINT');
+  expect((await running).code).toBe(130);
+  expect(readdirSync(path()).sort()).toEqual(['a.ply', 'old.png']);
+  expect(readFileSync(path('old.png'), 'utf8')).toBe('old');
+});
+
 test('a model with nothing to draw gives a warning and clean JSON', async () => {
   const points = plyFile('ascii', {vertex: [['float x', 'float y', 'float z'], [[0, 0, 0]]]});
   const path = folderWith({'a.ply': points});
@@ -60,6 +92,7 @@ test('a model with nothing to draw gives a warning and clean JSON', async () => 
 test.each([
   ['render cut.ply -o old.png', 1, 'Cannot read cut.ply: the file is cut short'],
   ['render a.ply -o old.png --size 0x9', 2, 'such as 1920x1080'],
+  ['render a.ply -o a.webp --size 20000x9', 2, 'at most 16,383 pixels a side for WebP'],
   ['render a.ply -o a.ply', 2, '--out must end in one of .png'],
   ['render a.ply -o old.png --set pixelEror=2', 2, 'use "pixelError"'],
   ['render a.ply -o old.png --renderer nanit', 2, 'Unknown renderer subtype "nanit"']

@@ -1,10 +1,10 @@
-import {extname} from 'node:path';
 import {type Command, Option} from 'commander';
-import {replaceFiles} from '#platform/byte-files';
-import {ANARIDevice, type ANARIFrame, type MappedChannel, type Status} from '../../index.ts';
+import {ANARIDevice, type ANARIFrame, type Status} from '../../index.ts';
 import {messageOf} from '../../scene/errors.ts';
 import {createScene, type LoadOptions, openModel, type Scene} from '../../scene/index.ts';
 import {createHeadlessDevice} from '../headless-device.ts';
+import {EXTENSIONS, formatOf} from '../stills/formats.ts';
+import {type Still, saveStill} from '../stills/save-still.ts';
 import {
   addReadingOptions,
   checkOutputPath,
@@ -16,7 +16,8 @@ import {
   parseViewAngle,
   stemOf
 } from './arguments.ts';
-import {formatCount, printResult, reportStatus, UsageError} from './reporting.ts';
+import {Progress} from './progress.ts';
+import {formatCount, interruption, printResult, reportStatus, UsageError} from './reporting.ts';
 import {
   BACKGROUND,
   chooseCamera,
@@ -29,6 +30,7 @@ import {
 interface RenderOptions extends ViewOptions, LoadOptions {
   renderer: string;
   frames: number;
+  tileSize: number;
   out?: string;
   json?: boolean;
   set?: Record<string, unknown>;
@@ -36,31 +38,22 @@ interface RenderOptions extends ViewOptions, LoadOptions {
   portable?: boolean;
 }
 
-type ImageFormat = 'png' | 'jpeg' | 'webp' | 'avif' | 'tiff';
-
-const IMAGE_FORMATS: Record<string, ImageFormat> = {
-  '.png': 'png',
-  '.jpg': 'jpeg',
-  '.jpeg': 'jpeg',
-  '.webp': 'webp',
-  '.avif': 'avif',
-  '.tif': 'tiff',
-  '.tiff': 'tiff'
-};
-const LOSSY_QUALITY = 92;
-
-function formatOf(path: string): ImageFormat {
-  const format = IMAGE_FORMATS[extname(path).toLowerCase()];
-  if (format) return format;
-  throw new UsageError(`--out must end in one of ${Object.keys(IMAGE_FORMATS).join(', ')}.`);
+/** What the steps of one run share. */
+interface Job extends RenderOptions {
+  signal: AbortSignal;
+  progress: Progress;
 }
 
-async function encodeImage({data, width, height}: MappedChannel<'color'>, format: ImageFormat) {
-  const {default: sharp} = await import('sharp');
-  const settings = {png: {}, tiff: {compression: 'deflate'}}[format as string];
-  return sharp(data, {raw: {width, height, channels: 4}, limitInputPixels: false})
-    .toFormat(format, settings ?? {quality: LOSSY_QUALITY})
-    .toBuffer();
+type Statistics = Awaited<ReturnType<ANARIFrame['readStatistics']>>;
+
+/** Full HD is one tile, and a tile with its margin fits WebGPU's default limits. */
+const TILE_SIZE = 2048;
+/** The longest side of the picture from which the exposure is measured. */
+const METERING_SIZE = 256;
+
+function meteringSize(size: number[]): number[] {
+  const scale = Math.min(METERING_SIZE / Math.max(...size), 1);
+  return size.map(side => Math.ceil(side * scale));
 }
 
 function createFrame(anari: ANARIDevice, scene: Scene, options: RenderOptions): ANARIFrame {
@@ -70,20 +63,20 @@ function createFrame(anari: ANARIDevice, scene: Scene, options: RenderOptions): 
       world: scene.world,
       camera: chooseCamera(anari, scene, options),
       renderer: anari.newRenderer(options.renderer, {background: BACKGROUND, ...options.set}),
-      size: options.size
+      size: meteringSize(options.size)
     });
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
 }
 
-async function light(anari: ANARIDevice, frame: ANARIFrame, scene: Scene, options: RenderOptions) {
+async function light(anari: ANARIDevice, frame: ANARIFrame, scene: Scene, options: Job) {
   const {world, camera, renderer} = frame.state;
   if (options.lights === 'studio' || scene.lights.length === 0) {
     world.setParameter('light', studioLights(anari, camera)).commitParameters();
     renderer.setParameters({ambientRadiance: STUDIO_AMBIENT_RADIANCE});
   } else if (options.set?.exposure === undefined) {
-    await frame.settle();
+    await frame.settle({signal: options.signal});
     const exposure = meterExposure(await frame.map('radiance'), await frame.map('depth'));
     renderer.setParameters({exposure, background: BACKGROUND.map(value => value / exposure)});
   }
@@ -97,16 +90,53 @@ function onStatus(status: Status): void {
   reportStatus(status);
 }
 
-async function renderPicture(file: string, options: RenderOptions) {
-  const model = await openModel(file, {...options, onStatus});
-  const graphics = await createHeadlessDevice({portable: options.portable});
-  const anari = new ANARIDevice(graphics, {onStatus});
+/** Work adds up over the tiles. The rest describes the scene, or what is resident at the end. */
+function addStatistics(earlier: Statistics | undefined, tile: Statistics): Statistics {
+  if (!earlier) return tile;
+  const stageMilliseconds = {...earlier.stageMilliseconds};
+  for (const [stage, time] of Object.entries(tile.stageMilliseconds)) {
+    stageMilliseconds[stage] = (stageMilliseconds[stage] ?? 0) + time;
+  }
+  return {
+    ...tile,
+    drawCount: earlier.drawCount + tile.drawCount,
+    drawnTriangleCount: earlier.drawnTriangleCount + tile.drawnTriangleCount,
+    drawnClusterCount: earlier.drawnClusterCount + tile.drawnClusterCount,
+    hardwareTriangleCount: earlier.hardwareTriangleCount + tile.hardwareTriangleCount,
+    pixelError: Math.max(earlier.pixelError, tile.pixelError),
+    gpuMilliseconds: tile.gpuMilliseconds && tile.gpuMilliseconds + (earlier.gpuMilliseconds ?? 0),
+    stageMilliseconds
+  };
+}
+
+async function renderStill(file: string, still: Still, job: Job): Promise<Statistics> {
+  const {frames, tileSize, signal, progress} = job;
+  const report = (status: Status) => {
+    progress.clear();
+    onStatus(status);
+  };
+  const model = await openModel(file, {
+    ...job,
+    onStatus: report,
+    onProgress: (bytes, total) => progress.update('Reading', total ? bytes / total : 0)
+  });
+  const graphics = await createHeadlessDevice({portable: job.portable});
+  const anari = new ANARIDevice(graphics, {onStatus: report});
   try {
+    const onProgress = (share: number) => progress.update('Rendering', share);
+    onProgress(0);
     const scene = await createScene(anari, model);
-    const frame = createFrame(anari, scene, options);
-    await light(anari, frame, scene, options);
-    await frame.settle({frames: options.frames});
-    return {color: await frame.map('color'), statistics: await frame.readStatistics()};
+    const frame = createFrame(anari, scene, job);
+    await light(anari, frame, scene, job);
+    const {width, height, channel} = still;
+    const options = {width, height, channel, tileSize, frames, signal, onProgress};
+    let statistics: Statistics | undefined;
+    for await (const tile of frame.exportTiles(options)) {
+      await still.write(tile);
+      statistics = addStatistics(statistics, tile.statistics);
+    }
+    progress.update('Encoding', 1);
+    return statistics as Statistics;
   } finally {
     anari.destroy();
     graphics.destroy();
@@ -116,15 +146,18 @@ async function renderPicture(file: string, options: RenderOptions) {
 async function render(file: string, options: RenderOptions): Promise<void> {
   // The plain stem could be the name of the model's own texture.
   const {out = `${stemOf(file)}-render.png`} = options;
+  const [width, height] = options.size;
   const format = formatOf(out);
+  if (!format) throw new UsageError(`--out must end in one of ${EXTENSIONS.join(', ')}.`);
+  if (Math.max(width, height) > format.longestSide) {
+    const most = formatCount(format.longestSide);
+    throw new UsageError(`--size must be at most ${most} pixels a side for ${format.name}.`);
+  }
   checkOutputPath(out);
-  const {result: statistics} = await replaceFiles(out, async sink => {
-    const {color, statistics} = await renderPicture(file, options);
-    const bytes = await encodeImage(color, format);
-    const destination = await sink({index: 0, suffix: '', byteLength: bytes.length});
-    await new Blob([bytes as BlobPart]).stream().pipeTo(destination);
-    return statistics;
-  });
+  const job = {...options, signal: interruption(), progress: new Progress()};
+  const statistics = await saveStill(out, {format, width, height, signal: job.signal}, still =>
+    renderStill(file, still, job)
+  ).finally(() => job.progress.clear());
   const summary = `Wrote ${out}: ${formatCount(statistics.triangleCount)} triangles.`;
   printResult(options.json, statistics, summary);
 }
@@ -133,6 +166,7 @@ const EXAMPLES = `
 Examples:
   lumanari render dragon.ply --out dragon.png
   lumanari render room.glb --position 0,1.6,2 --look-at 0,1,0 --fov 70
+  lumanari render room.glb --renderer raytrace --frames 256 --size 16000x9000 --out room.exr
   lumanari render scan.clusters --set debugView=clusters --set pixelError=2 --json`;
 
 export function addRenderCommand(program: Command): void {
@@ -140,14 +174,18 @@ export function addRenderCommand(program: Command): void {
     .command('render')
     .description('render a model to a picture')
     .argument('<file>', 'path or URL of a PLY, OBJ, glTF, GLB or .clusters file')
-    .option('-o, --out <image>', 'a PNG, JPEG, WebP, AVIF or TIFF file (default: NAME-render.png)')
+    .option(
+      '-o, --out <image>',
+      'a PNG, EXR, JPEG, WebP, AVIF or TIFF file (default: NAME-render.png)'
+    )
     .option('-r, --renderer <name>', 'the renderer', 'nanite')
     .addOption(
       new Option('-s, --size <WxH>', 'in pixels')
         .argParser(parseSize)
         .default([1280, 720], '1280x720')
     )
-    .option('--frames <count>', 'frames to render, of which the last is saved', parseCount, 1)
+    .option('--frames <count>', 'frames to accumulate, for less noise and aliasing', parseCount, 1)
+    .option('--tile-size <pixels>', 'the longest side rendered at once', parseCount, TILE_SIZE)
     .option('--set <name=value>', 'set a renderer parameter; may be repeated', collectSetting)
     .option(
       '--camera <name>',
