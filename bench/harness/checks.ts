@@ -15,8 +15,18 @@ export function srgbByte(linear: number): number {
   return 255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055);
 }
 
+export function linearOf(byte: number): number {
+  const encoded = byte / 255;
+  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
+}
+
 export function percent(fraction: number): string {
   return `${(100 * fraction).toFixed(1)}%`;
+}
+
+/** A stage that did not run, or has another name, would otherwise seem to meet its bar. */
+export function checkTimed(milliseconds: number): Check {
+  return {passed: milliseconds > 0, description: 'the stage was timed'};
 }
 
 /** The pixels whose rays, at the height `y`, are inside the square of `side` about the y axis. */

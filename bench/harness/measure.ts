@@ -9,9 +9,14 @@ import type {Parameters} from './options.ts';
 import type {Session} from './session.ts';
 import {type Timed, timeFrames} from './timing.ts';
 
+/** Off in a rasteriser unless a case asks, as in the peers and in the closed forms of the checks. */
+const EFFECTS = ['shadows', 'temporalAntialiasing', 'ambientOcclusion'];
+
 export interface Setup {
   anari: ANARIDevice;
   scene: Scene;
+  /** Default `nanite`. */
+  renderer?: string;
   parameters?: Parameters;
   framebuffer?: Framebuffer;
 }
@@ -34,10 +39,16 @@ export async function loadSunlit(anari: ANARIDevice, source: ModelSource) {
 /** A frame of the benchmark's size, and the handle by which the clock drives it. */
 export function newTimedFrame(
   {options}: Session,
-  {anari, scene, parameters, framebuffer}: Setup
+  {anari, scene, renderer: subtype = 'nanite', parameters, framebuffer}: Setup
 ): {frame: ANARIFrame; timed: Timed} {
   const camera = anari.newCamera('perspective', {...scene.viewpoint, fovy: FOVY});
-  const renderer = anari.newRenderer('nanite', {...SKY, shadows: false, ...parameters});
+  const known = anari.getObjectInfo('renderer', subtype).parameters ?? [];
+  const plain = EFFECTS.filter(name => subtype !== 'raytrace' && known.includes(name));
+  const renderer = anari.newRenderer(subtype, {
+    ...SKY,
+    ...Object.fromEntries(plain.map(name => [name, false])),
+    ...parameters
+  });
   const {world} = scene;
   const frame = anari.newFrame({world, camera, renderer, size: options.size, framebuffer});
   const timed: Timed = {

@@ -1,5 +1,5 @@
 import {tmpdir} from 'node:os';
-import {Argument, Command, InvalidArgumentError} from 'commander';
+import {Argument, Command, InvalidArgumentError, Option} from 'commander';
 import {DRAGON_PATH} from '../../examples/scenes/dragon.ts';
 import {parseCount, parseSize, parseValue} from '../../src/node/commands/arguments.ts';
 import type {Case} from './case.ts';
@@ -10,6 +10,8 @@ export interface Options {
   size: [number, number];
   frames: number;
   warmUp: number;
+  /** In milliseconds. JavaScript is compiled, and a GPU raises its clocks, by the time spent. */
+  warmUpTime: number;
   out: string;
   dragon: string;
   /** Every combination of the renderer parameters that are varied. */
@@ -24,6 +26,7 @@ export interface Options {
   smallField: number;
   mediumField: number;
   largeField: number;
+  samples: number;
   meshes: number;
   textureSize: number;
 }
@@ -45,6 +48,8 @@ export function parseCommandLine(cases: Record<string, Case>): {names: string[];
     .option('--size <WxH>', 'of the frame', parseSize, [1920, 1080])
     .option('--frames <count>', 'that are timed', parseCount, 60)
     .option('--warm-up <count>', 'frames before those', parseCount, 20)
+    .option('--warm-up-time <ms>', 'for which they are repeated', parseCount, 1500)
+    .addOption(new Option('--skip <cases...>', 'to leave out').choices(Object.keys(cases)))
     .option('--out <folder>', 'for the pictures and results', 'output/bench')
     .option('--dragon <file>', 'the Stanford dragon, as .ply.gz', DRAGON_PATH)
     .option('--vary <name=a,b>', 'values of a renderer parameter; repeatable', combine, [{}])
@@ -57,10 +62,12 @@ export function parseCommandLine(cases: Record<string, Case>): {names: string[];
     .option('--small-field <side>', 'dragons along the field that the peer draws', parseCount, 10)
     .option('--medium-field <side>', 'dragons along the medium field', parseCount, 100)
     .option('--large-field <side>', 'dragons along the large field', parseCount, 1000)
+    .option('--samples <count>', 'a pixel, in the path-traced pictures', parseCount, 32)
     .option('--meshes <count>', 'distinct small meshes', parseCount, 20_000)
     .option('--texture-size <side>', 'of each of the eight images', parseCount, 8192)
     .addHelpText('after', `\nCases:\n${list.join('\n')}`)
     .parse();
+  const {skip = [], ...options} = command.opts<Options & {skip?: string[]}>();
   const names = command.args.length > 0 ? command.args : Object.keys(cases);
-  return {names, options: command.opts<Options>()};
+  return {names: names.filter(name => !skip.includes(name)), options};
 }

@@ -4,20 +4,25 @@ import type {Viewpoint} from '../../examples/scenes/field.ts';
 import type {FrameTimes} from './case.ts';
 import type {Options} from './options.ts';
 
+export type TimedStatistics = Pick<
+  GpuStatistics,
+  'drawnTriangleCount' | 'gpuMilliseconds' | 'stageMilliseconds'
+>;
+
 /** A renderer as the clock sees it. Ours and the peers go through the same loop. */
-export interface Timed {
+export interface Timed<Statistics = GpuStatistics> {
   queue: GPUQueue;
   moveCamera(viewpoint: Viewpoint): void;
   render(): void;
   /** For a renderer whose `render` only records. */
   submit?(): void;
-  readStatistics?(): Promise<GpuStatistics>;
+  readStatistics?(): Promise<Statistics>;
 }
 
-interface Sample {
+interface Sample<Statistics = TimedStatistics> {
   cpu: number;
   wall: number;
-  statistics: GpuStatistics | undefined;
+  statistics: Statistics | undefined;
 }
 
 /** The pace of a display, for cases in which streaming needs real time to pass. */
@@ -25,8 +30,6 @@ export const FRAME_MILLISECONDS = 1000 / 60;
 const RADIANS_A_FRAME = 0.002;
 /** As a browser's swap chain allows. */
 const FRAMES_IN_FLIGHT = 3;
-/** JavaScript is compiled, and a GPU raises its clocks, by the time spent and not by the frame. */
-const WARM_UP_MILLISECONDS = 1500;
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -42,7 +45,7 @@ function orbit(last: Viewpoint, frames: number): Viewpoint[] {
   });
 }
 
-function gpuMedians(frames: GpuStatistics[]): Partial<FrameTimes> {
+function gpuMedians(frames: TimedStatistics[]): Partial<FrameTimes> {
   if (frames.length === 0) return {};
   const drawnTriangleCount = median(frames.map(frame => frame.drawnTriangleCount));
   if (frames[0].gpuMilliseconds === undefined) return {drawnTriangleCount};
@@ -65,7 +68,10 @@ export function mediansOf(samples: Sample[]): FrameTimes {
   };
 }
 
-export async function drawDrained(timed: Timed, viewpoint: Viewpoint): Promise<Sample> {
+export async function drawDrained<Statistics>(
+  timed: Timed<Statistics>,
+  viewpoint: Viewpoint
+): Promise<Sample<Statistics>> {
   const start = performance.now();
   timed.moveCamera(viewpoint);
   timed.render();
@@ -75,36 +81,49 @@ export async function drawDrained(timed: Timed, viewpoint: Viewpoint): Promise<S
   return {cpu, wall: performance.now() - start, statistics: await timed.readStatistics?.()};
 }
 
-async function drawQueued(timed: Timed, path: Viewpoint[]): Promise<number> {
+/** Milliseconds a frame, of frames that do not wait for each other. */
+export async function timeQueued(queue: GPUQueue, frames: number, draw: (frame: number) => void) {
   const start = performance.now();
   const inFlight: Promise<unknown>[] = [];
-  for (const viewpoint of path) {
+  for (let frame = 0; frame < frames; frame++) {
     if (inFlight.length === FRAMES_IN_FLIGHT) await inFlight.shift();
-    timed.moveCamera(viewpoint);
-    timed.render();
-    timed.submit?.();
-    inFlight.push(timed.queue.onSubmittedWorkDone());
+    draw(frame);
+    inFlight.push(queue.onSubmittedWorkDone());
   }
   await Promise.all(inFlight);
-  return (performance.now() - start) / path.length;
+  return (performance.now() - start) / frames;
+}
+
+function drawQueued(timed: Timed<unknown>, path: Viewpoint[]): Promise<number> {
+  return timeQueued(timed.queue, path.length, frame => {
+    timed.moveCamera(path[frame]);
+    timed.render();
+    timed.submit?.();
+  });
+}
+
+/** Repeats `draw` until the renderer is up to speed, and at least once. */
+export async function warmUpBy(draw: () => Promise<unknown>, {warmUpTime}: Options) {
+  const warm = performance.now() + warmUpTime;
+  do await draw();
+  while (performance.now() < warm);
 }
 
 /** Times frames with the camera moving. The last one that it draws is from `viewpoint`. */
 export async function timeFrames(
-  timed: Timed,
+  timed: Timed<TimedStatistics>,
   viewpoint: Viewpoint,
-  {frames, warmUp}: Options
+  options: Options
 ): Promise<FrameTimes> {
+  const {frames, warmUp} = options;
   const path = orbit(viewpoint, warmUp + 3 * frames);
-  const drawEach = async (renderer: Timed, count: number) => {
+  const drawEach = async (renderer: typeof timed, count: number) => {
     const samples = [];
     for (const each of path.splice(0, count)) samples.push(await drawDrained(renderer, each));
     return mediansOf(samples);
   };
   const warmUpPath = path.splice(0, warmUp);
-  const warm = performance.now() + WARM_UP_MILLISECONDS;
-  do await drawQueued(timed, warmUpPath);
-  while (performance.now() < warm);
+  await warmUpBy(() => drawQueued(timed, warmUpPath), options);
   const queuedMilliseconds = await drawQueued(timed, path.splice(0, frames));
   // Reading statistics is work that the peers do not do, so it has frames of its own.
   const clock = await drawEach({...timed, readStatistics: undefined}, frames);
