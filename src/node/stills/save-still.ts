@@ -41,7 +41,7 @@ export async function saveStill<Result>(
     const encoded = join(scratch, 'encoded');
     let spool: Spool | undefined;
     try {
-      spool = await Spool.create(join(scratch, 'pixels.v'), shape);
+      spool = await Spool.create(join(scratch, 'pixels.tif'), shape);
       const result = await render(spool);
       await encode(spool, encoded, signal);
       const {size} = await stat(encoded);

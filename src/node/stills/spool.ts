@@ -9,16 +9,37 @@ export interface SpoolShape {
   channel: StillChannel;
 }
 
-const HEADER_BYTES = 64;
+const HEADER_BYTES = 512;
 const BANDS = 4;
-const VIPS_MAGIC = 0x08f2a6b6;
-/** The customary 72 an inch. */
-const PIXELS_A_MILLIMETRE = 72 / 25.4;
-/** With libvips's numbers for the type of a sample, and for sRGB and linear RGB. */
-const SAMPLES = {
-  color: {bytes: 1, format: 0, interpretation: 22},
-  radiance: {bytes: 4, format: 6, interpretation: 28}
-};
+/** With TIFF's numbers for unsigned and for floating-point samples. */
+const SAMPLES = {color: {bytes: 1, format: 1}, radiance: {bytes: 4, format: 3}};
+/** "II", version 43, offsets of 8 bytes. */
+const BIG_TIFF = 0x8_002b_4949n;
+const LONG8 = 16;
+
+/** That of a BigTIFF whose pixels follow it as one uncompressed strip. */
+function headerOf(shape: SpoolShape): Uint8Array {
+  const {bytes, format} = SAMPLES[shape.channel];
+  const fields = [
+    [256, shape.width],
+    [257, shape.height],
+    [258, 8 * bytes],
+    [262, 2], // RGB
+    [273, HEADER_BYTES], // Where the strip starts
+    [277, BANDS],
+    [279, spoolBytes(shape) - HEADER_BYTES],
+    [338, 2], // Straight alpha
+    [339, format]
+  ];
+  const header = Buffer.alloc(HEADER_BYTES);
+  let at = 0;
+  for (const word of [BIG_TIFF, 16n, BigInt(fields.length)]) at = header.writeBigUInt64LE(word, at);
+  for (const [tag, value] of fields) {
+    at = header.writeUInt16LE(LONG8, header.writeUInt16LE(tag, at));
+    at = header.writeBigUInt64LE(BigInt(value), header.writeBigUInt64LE(1n, at));
+  }
+  return header;
+}
 
 export function spoolBytes({width, height, channel}: SpoolShape): number {
   return HEADER_BYTES + width * height * BANDS * SAMPLES[channel].bytes;
@@ -32,8 +53,8 @@ export async function writeAt(file: FileHandle, bytes: Uint8Array, position: num
 }
 
 /**
- * A picture on disk, written in tiles and read in rows, so that memory need not hold it. It is in
- * libvips's own format, a header and then bare pixels, which sharp reads a strip at a time.
+ * A picture on disk, written in tiles and read in rows, so that memory need not hold it. It is a TIFF,
+ * which sharp reads a few rows at a time.
  */
 export class Spool {
   readonly path: string;
@@ -51,11 +72,7 @@ export class Spool {
   }
 
   static async create(path: string, shape: SpoolShape): Promise<Spool> {
-    const {format, interpretation} = SAMPLES[shape.channel];
-    const header = new Uint32Array(HEADER_BYTES / 4);
-    header.set([VIPS_MAGIC, shape.width, shape.height, BANDS, 0, format, 0, interpretation]);
-    new Float32Array(header.buffer).fill(PIXELS_A_MILLIMETRE, 8, 10);
-    await writeFile(path, header);
+    await writeFile(path, headerOf(shape));
     return new Spool(path, await open(path, 'r+'), shape);
   }
 
