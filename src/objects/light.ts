@@ -1,147 +1,19 @@
 import {vec3} from '@math.gl/core';
-import {ANARIArray, type NumericData, readNumericData, unitOf} from './array.ts';
+import type {ANARIArray} from './array.ts';
+import {type Environment, environment} from './light/environment.ts';
 import {ANARIObject, defineSubtype} from './object.ts';
 import {
   boolean,
   choice,
   color,
-  describe,
   direction,
   float,
   type Inputs,
   ParameterFault,
-  parameterKind,
   type Vector3,
   type Vector4,
   vector3
 } from './parameter.ts';
-
-// RGB9E5: three mantissas of nine bits under one exponent of five, counted here from 2^0.
-
-const MANTISSA_BITS = 9;
-const LARGEST_MANTISSA = 2 ** MANTISSA_BITS - 1;
-const STEPS = Float64Array.from({length: 32}, (_, exponent) => 2 ** exponent);
-
-/** The power of two in whose multiples `brightest` just fits, which leaves most range below it. */
-export function unitFor(brightest: number): number {
-  const largest = LARGEST_MANTISSA * STEPS[31];
-  return 2 ** Math.max(Math.ceil(Math.log2(brightest / largest)), -100);
-}
-
-/** Rounds to the nearest. Negative values, which lossy files have around bright spots, become 0. */
-export function packTexel(red: number, green: number, blue: number): number {
-  const brightest = Math.max(red, green, blue, 0);
-  const exponent = Math.min(32 - Math.clz32(brightest / (LARGEST_MANTISSA + 0.5)), 31);
-  const perStep = 1 / STEPS[exponent];
-  return (
-    mantissaOf(red * perStep) |
-    (mantissaOf(green * perStep) << MANTISSA_BITS) |
-    (mantissaOf(blue * perStep) << (2 * MANTISSA_BITS)) |
-    (exponent << (3 * MANTISSA_BITS))
-  );
-}
-
-function mantissaOf(steps: number): number {
-  return steps > 0 ? Math.min(steps + 0.5, LARGEST_MANTISSA) | 0 : 0;
-}
-
-/** An equirectangular image of radiance. Lights that share their array share one of these. */
-export interface Environment {
-  width: number;
-  height: number;
-  /** Rows from the top, in the format of `packTexel`, as multiples of `unit`. */
-  texels: Uint32Array;
-  unit: number;
-}
-
-/** Twice the texels of 16K × 8K would fill the texture that holds all environments. */
-const MOST_TEXELS = 2 ** 27;
-
-/** IEEE 754 binary16. */
-function fromHalf(bits: number): number {
-  const exponent = (bits >> 10) & 0x1f;
-  const fraction = (bits & 0x3ff) / 1024;
-  const sign = bits >> 15 ? -1 : 1;
-  if (exponent === 0x1f) return fraction ? Number.NaN : sign * Infinity;
-  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
-}
-
-/** IEC 61966-2-1. */
-function fromSrgb(encoded: number): number {
-  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
-}
-
-/** The radiance that each stored number stands for, unless they stand for themselves. */
-function decodingOf({data, srgb}: NumericData, elementType = ''): Float32Array | undefined {
-  const unit = unitOf(data);
-  if (unit === 1) return undefined;
-  if (unit !== 0xff && unit !== 0xffff) {
-    throw new ParameterFault('must hold floats, halves, or unsigned numbers of 8 or 16 bits');
-  }
-  const isHalf = unit === 0xffff && !/norm|fixed|int/i.test(elementType);
-  const isSrgb = srgb ?? unit === 0xff;
-  return Float32Array.from({length: unit + 1}, (_, stored) => {
-    if (isHalf) return fromHalf(stored);
-    return isSrgb ? fromSrgb(stored / unit) : stored / unit;
-  });
-}
-
-function shapeOf({data, dimensions, components: declared}: NumericData) {
-  if (dimensions?.length !== 2) {
-    throw new ParameterFault('must be an array with "dimensions" of [width, height]');
-  }
-  const [width, height] = dimensions;
-  const components = data.length / (width * height);
-  if (![3, 4].includes(components) || components !== (declared ?? components)) {
-    throw new ParameterFault(
-      `must have 3 or 4 numbers for each of its ${width} × ${height} texels, as any ` +
-        `"elementType" says, but has ${data.length} in all`
-    );
-  }
-  if (width * height > MOST_TEXELS) {
-    throw new ParameterFault(`must have at most 16384 × 8192 texels, not ${width} × ${height}`);
-  }
-  return {width, height, components};
-}
-
-function environmentOf(array: NumericData, elementType?: string): Environment {
-  const {width, height, components} = shapeOf(array);
-  const {data} = array;
-  const decoding = decodingOf(array, elementType);
-  const valueAt = (at: number) => (decoding ? decoding[data[at]] : data[at]);
-
-  let brightest = 0;
-  for (let at = 0; at < data.length; at += components) {
-    const value = Math.max(valueAt(at), valueAt(at + 1), valueAt(at + 2));
-    if (!Number.isFinite(Math.fround(value))) {
-      const texel = at / components;
-      const place = `(${texel % width}, ${Math.floor(texel / width)})`;
-      throw new ParameterFault(`must be finite, but has ${value} at texel ${place}`);
-    }
-    if (value > brightest) brightest = value;
-  }
-
-  const unit = unitFor(brightest);
-  const texels = new Uint32Array(width * height);
-  for (let texel = 0, at = 0; texel < texels.length; texel++, at += components) {
-    texels[texel] = packTexel(valueAt(at) / unit, valueAt(at + 1) / unit, valueAt(at + 2) / unit);
-  }
-  return {width, height, texels, unit};
-}
-
-/** Keyed by an array's committed state, so that a light's other changes cost nothing. */
-const environments = new WeakMap<object, Environment>();
-
-export const environment = parameterKind<ANARIArray, Environment>('image', (input, _, owner) => {
-  if (!(input instanceof ANARIArray)) {
-    throw new ParameterFault(`must be an ANARI array with "dimensions", not ${describe(input)}`);
-  }
-  const known = input.device === owner ? environments.get(input.state) : undefined;
-  const read =
-    known ?? environmentOf(readNumericData(input, owner), input.getParameter('elementType'));
-  environments.set(input.state, read);
-  return read;
-});
 
 export interface LightState {
   kind: 'ambient' | 'directional' | 'point' | 'spot' | 'quad' | 'hdri';
