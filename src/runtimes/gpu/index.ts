@@ -15,6 +15,7 @@ export {
   constantsWgsl,
   loaderWgsl,
   packerWgsl,
+  storerWgsl,
   structWgsl,
   Uniform,
   unpackerWgsl

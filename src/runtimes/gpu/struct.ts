@@ -55,15 +55,33 @@ fn load${layout.name}(address: u32) -> ${layout.name} {
 }`;
 }
 
-/** `packName(value)`, for a struct of one row whose fields are `u32`s or bits. */
-export function packerWgsl({name, fields}: Layout): string {
-  const lanes = [0, 1, 2, 3].map(lane => {
-    const parts = fields
-      .filter(({offset}) => offset === lane)
-      .map(({name, bits}) => `(value.${name} << ${bits?.first ?? 0}u)`);
-    return parts.join(' | ') || '0u';
-  });
-  return `fn pack${name}(value: ${name}) -> vec4u {\n  return vec4u(${lanes.join(', ')});\n}`;
+function wordOfValue({fields}: Layout, word: number): string {
+  const parts = fields
+    .filter(({offset, words}) => offset <= word && word < offset + words)
+    .map(({name, offset, words, bits}) => {
+      if (bits) return `(value.${name} << ${bits.first}u)`;
+      return `bitcast<u32>(value.${name}${words > 1 ? `[${word - offset}]` : ''})`;
+    });
+  return parts.join(' | ') || '0u';
+}
+
+function rowOfValue(layout: Layout, row: number): string {
+  return `vec4u(${[0, 1, 2, 3].map(lane => wordOfValue(layout, 4 * row + lane)).join(', ')})`;
+}
+
+/** `packName(value)`, for a struct of one row. */
+export function packerWgsl(layout: Layout): string {
+  const {name} = layout;
+  return `fn pack${name}(value: ${name}) -> vec4u {\n  return ${rowOfValue(layout, 0)};\n}`;
+}
+
+/** `storeName(address, value)`, the reverse of `loaderWgsl`, for a struct without matrices. */
+export function storerWgsl(layout: Layout, buffer: string): string {
+  const rows = Array.from(
+    {length: layout.words / 4},
+    (_, row) => `  ${buffer}[address / 4u + ${row}u] = ${rowOfValue(layout, row)};`
+  );
+  return `fn store${layout.name}(address: u32, value: ${layout.name}) {\n${rows.join('\n')}\n}`;
 }
 
 /** `const PREFIX_NAME = value;` for each entry, or for each name of a list with its index. */

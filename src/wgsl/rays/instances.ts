@@ -1,0 +1,89 @@
+/** A thread a placement: what a ray needs to enter it, and its box. */
+export const placeInstancesWgsl = /* wgsl */ `
+// Of its size: the thickness that a flattened placement is given, so that it has an inverse.
+const LEAST_THICKNESS = 0x1p-20;
+
+fn cofactorsOf(m: mat3x3f) -> mat3x3f {
+  return mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+}
+
+fn largestOf(m: mat3x3f) -> f32 {
+  return maxComponent(max(abs(m[0]), max(abs(m[1]), abs(m[2]))));
+}
+
+fn absOf(m: mat3x3f) -> mat3x3f {
+  return mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
+}
+
+// The cofactors of a flat matrix map just what it loses to just where it does not reach.
+fn thickened(shape: mat3x3f) -> mat3x3f {
+  let cofactors = cofactorsOf(shape);
+  let volume = determinant(shape);
+  let area = largestOf(cofactors);
+  if area == 0.0 || abs(volume) >= LEAST_THICKNESS * area {
+    return shape;
+  }
+  return shape + cofactors * (signNotZero(volume) * LEAST_THICKNESS / area);
+}
+
+fn transformed(box: Box, axes: mat3x3f) -> Box {
+  if isEmpty(box) {
+    return box;
+  }
+  let center = axes * (0.5 * (box.low + box.high));
+  let reach = absOf(axes) * (0.5 * (box.high - box.low));
+  return Box(center - reach, center + reach);
+}
+
+// Sixteen small boxes, turned, are much tighter than one large one.
+fn boxOfTree(root: u32, axes: mat3x3f) -> Box {
+  var box = EMPTY_BOX;
+  for (var child = 0u; child < TREE_WIDTH; child++) {
+    let link = linkAt(root, child);
+    if kindOf(link) != LINK_NODE {
+      box = unionOf(box, transformed(childBoxOf(nodeAt(root), child), axes));
+      continue;
+    }
+    let node = nodeAt(link);
+    for (var grandchild = 0u; grandchild < TREE_WIDTH; grandchild++) {
+      box = unionOf(box, transformed(childBoxOf(node, grandchild), axes));
+    }
+  }
+  return box;
+}
+
+@compute @workgroup_size(CHUNK_ITEMS)
+fn placeInstances(@builtin(global_invocation_id) thread: vec3u) {
+  let index = thread.x;
+  if index >= scene.placementCount {
+    return;
+  }
+  let placement = placementAt(index);
+  let rootAddress = topTree.roots + placement.surface;
+  let root = trees[rootAddress / 4u][rootAddress % 4u];
+  let shape = thickened(shapeOf(placement));
+  var size = largestOf(axesOf(placement));
+  var box = Box();
+  if root == SPHERE_LINK {
+    let rows = transpose(shape);
+    let reach = size * vec3f(length(rows[0]), length(rows[1]), length(rows[2]));
+    box = Box(-reach, reach);
+  } else if root != EMPTY_LINK {
+    size *= loadRecord(pageAddress(surfaceAt(placement.surface).mesh, ROOT_PAGE)).step;
+    box = boxOfTree(root, shape * size);
+  }
+
+  let volume = determinant(shape) * size;
+  let isHidden = placement.isHidden != 0u || root == EMPTY_LINK || abs(volume) < 1e-36;
+  let inverse = transpose(cofactorsOf(shape)) * select(1.0 / volume, 0.0, isHidden);
+  let low = placement.translationLow;
+  storeInstance(topTree.instances + index * INSTANCE_WORDS, Instance(
+    inverse[0], select(root, EMPTY_LINK, isHidden), inverse[1], low.x, inverse[2], low.y, placement.translationHigh, low.z));
+
+  // Rays reach the tree's frame and the instance's by different roundings.
+  let offset = (placement.translationHigh - topTree.anchor) + low;
+  let margin = 4.0 * FLOAT_ROUNDING * (abs(offset) + max(abs(box.low), abs(box.high)));
+  let link = (LINK_PLACEMENT << LINK_KIND_SHIFT) | index;
+  items[index] = TreeItem(box.low + offset - margin, link, box.high + offset + margin, u32(isHidden));
+}
+`;
