@@ -37,7 +37,7 @@ export class ANARIDevice extends CoreDevice {
 export type {ClustersParameters} from './device/clusters-geometry.ts';
 export type {DeviceOptions, ObjectInfo} from './device/core-device.ts';
 export {RECOMMENDED_DEVICE_PROPS} from './device/device-props.ts';
-export {ANARIFrame} from './device/frame.ts';
+export {ANARIFrame, type SettleOptions} from './device/frame.ts';
 export type {FrameParameters} from './device/frame-parameters.ts';
 export type {
   AccelerationWork,
@@ -52,6 +52,7 @@ export type {
   Runtime,
   RuntimeFactory
 } from './device/runtime.ts';
+export type {Tile, TileOptions} from './device/tiles.ts';
 export {ANARIArray, type ArrayParameters} from './objects/array.ts';
 export type {Bounds} from './objects/bounds.ts';
 export {ANARICamera, type CameraParameters, type CameraSubtype} from './objects/camera.ts';
