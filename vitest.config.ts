@@ -8,6 +8,8 @@ export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
     test: {
       ...files,
       execArgv: ['--conditions=lumanari-source'],
+      // The default leaves a core idle, which on two cores is half of them.
+      maxWorkers: '100%',
       testTimeout: 120_000,
       hookTimeout: 120_000
     }
