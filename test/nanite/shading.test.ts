@@ -1,4 +1,5 @@
 import {expect, test} from 'vitest';
+import {layeredBrdf} from '../materials/reference-brdf.ts';
 import {describeOnBothDevices} from '../support/gpu.ts';
 import {frameOf, instanceOf, lookingAt, pixelOf, surfaceOf} from '../support/scenes.ts';
 import {blob, placed} from '../support/shapes.ts';
@@ -9,22 +10,6 @@ const FROM_ABOVE = {position: [0, 9, 0], direction: [0, -1, 0], up: [0, 0, -1], 
 
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const unit = v => v.map(part => part / Math.hypot(...v));
-
-/** glTF 2.0, appendix B, for one colour channel, times the light's cosine. */
-function gltfBrdf({baseColor, metallic, roughness, ior = 1.5, specular = 1}, n, v, l) {
-  const h = unit(v.map((part, axis) => part + l[axis]));
-  const a2 = roughness ** 4;
-  const [nl, nv] = [dot(n, l), dot(n, v)];
-  const distribution = a2 / (Math.PI * (dot(n, h) ** 2 * (a2 - 1) + 1) ** 2);
-  const visibility =
-    0.5 / (nl * Math.sqrt(nv * nv * (1 - a2) + a2) + nv * Math.sqrt(nl * nl * (1 - a2) + a2));
-  const schlick = f0 => f0 + (1 - f0) * (1 - dot(v, h)) ** 5;
-  const fresnel = specular * schlick(((ior - 1) / (ior + 1)) ** 2);
-  const dielectric = ((1 - fresnel) * baseColor) / Math.PI + fresnel * distribution * visibility;
-  return (
-    ((1 - metallic) * dielectric + metallic * schlick(baseColor) * distribution * visibility) * nl
-  );
-}
 
 function expectClose(actual, expected, share = 0.003) {
   for (const [index, value] of expected.entries()) {
@@ -102,7 +87,7 @@ describeOnBothDevices('shading', context => {
     {baseColor: 0.9, metallic: 1, roughness: 0.2},
     {baseColor: 0.3, metallic: 0.6, roughness: 0.8},
     {baseColor: 0.1, metallic: 0, roughness: 0.6, ior: 2.4, specular: 0.4}
-  ])('%o reflects as glTF says', async material => {
+  ])('%o reflects by the layered model', async material => {
     const light = context.anari.newLight('point', {position: [0, 6, 0]});
     const surface = floor(
       {...material, baseColor: Array(3).fill(material.baseColor)},
@@ -110,7 +95,7 @@ describeOnBothDevices('shading', context => {
     );
     const radiance = await radianceOf({surface, light});
     for (const x of [0, 1, 3, 8, 16]) {
-      const brdf = gltfBrdf(material, [0, 1, 0], [0, 1, 0], unit([-x, 6, 0]));
+      const brdf = layeredBrdf(material, [0, 0, 1], unit([-x, 0, 6]));
       expectClose(pixelOf(radiance, 16 + x, 16), [brdf / (x * x + 36)], 0.005);
     }
   });

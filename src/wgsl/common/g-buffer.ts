@@ -1,4 +1,4 @@
-/** Packs what a pixel shows into two texels. A third holds its ids as they are. */
+/** Packs what a pixel shows into three texels. A fourth holds its ids as they are. */
 export const gBufferWgsl = /* wgsl */ `
 const LARGEST_HALF = 65504.0;
 const COARSE_NORMAL_STEPS = 2047.0;
@@ -22,6 +22,7 @@ struct PixelIds {
 struct PixelTexels {
   material: vec4u,
   geometry: vec4u,
+  motion: vec4u,
 }
 
 fn packNormal(normal: vec3f) -> u32 {
@@ -30,6 +31,10 @@ fn packNormal(normal: vec3f) -> u32 {
 
 fn unpackNormal(packed: u32) -> vec3f {
   return unitFromOctahedral(unpack2x16snorm(packed));
+}
+
+fn byteOf(share: f32) -> u32 {
+  return pack4x8unorm(vec4f(share, 0.0, 0.0, 0.0));
 }
 
 // Twelve bits a coordinate, then a byte.
@@ -52,7 +57,7 @@ fn unpackColor(packed: vec2u) -> vec3f {
   return vec3f(unpack2x16float(packed.x), unpack2x16float(packed.y & 0xffffu).x);
 }
 
-fn packPixel(shading: Shading, geometry: PixelGeometry) -> PixelTexels {
+fn packPixel(shading: Shading, geometry: PixelGeometry, motion: vec3f) -> PixelTexels {
   // A highlight's peak goes with the fourth power of roughness, so that takes a byte in each texel.
   let roughness = pack2x16unorm(vec2f(shading.roughness, 0.0));
   let color = packColorAndBytes(shading.baseColor, vec2f(shading.metallic, f32(roughness >> 8u) / 255.0));
@@ -63,18 +68,25 @@ fn packPixel(shading: Shading, geometry: PixelGeometry) -> PixelTexels {
   let flags = select(0u, UNLIT_BIT, shading.isUnlit);
   return PixelTexels(
     vec4u(packNormal(shading.normal), color, dielectric),
-    vec4u(bitcast<u32>(geometry.distance), packNormalAndByte(geometry.faceNormal, roughness & 0xffu), emission.x, emission.y | flags));
+    vec4u(bitcast<u32>(geometry.distance), packNormalAndByte(geometry.faceNormal, roughness & 0xffu), emission.x, emission.y | flags),
+    vec4u(bitcast<vec3u>(motion), packNormalAndByte(shading.smoothNormal, byteOf(shading.transmission))));
 }
 
 fn unpackGeometry(texels: PixelTexels) -> PixelGeometry {
   return PixelGeometry(bitcast<f32>(texels.geometry.x), unpackCoarseNormal(texels.geometry.y));
 }
 
+// Without the lobes that only some worlds have.
 fn unpackShading(texels: PixelTexels) -> Shading {
   let dielectric = unpack4x8unorm(texels.material.w);
   let exponent = i32((texels.geometry.w & ~UNLIT_BIT) >> 24u) - EMISSION_EXPONENT_BIAS;
   var shading: Shading;
   shading.normal = unpackNormal(texels.material.x);
+  shading.smoothNormal = unpackCoarseNormal(texels.motion.w);
+  shading.faceNormal = unpackCoarseNormal(texels.geometry.y);
+  shading.isFront = true;
+  shading.opacity = 1.0;
+  shading.transmission = unpack4x8unorm(texels.motion.w).w;
   shading.baseColor = unpackColor(texels.material.yz);
   shading.metallic = unpack4x8unorm(texels.material.z).z;
   shading.roughness = unpack2x16unorm(((texels.material.z >> 24u) << 8u) | (texels.geometry.y >> 24u)).x;
@@ -98,10 +110,40 @@ fn unpackIds(texel: vec4u) -> PixelIds {
 /** Needs the G-buffer's textures bound for reading. */
 export const gBufferReadWgsl = /* wgsl */ `
 fn texelsAt(pixel: vec2u) -> PixelTexels {
-  return PixelTexels(textureLoad(materialTexture, pixel, 0), textureLoad(geometryTexture, pixel, 0));
+  return PixelTexels(
+    textureLoad(materialTexture, pixel, LAYER_MATERIAL, 0),
+    textureLoad(geometryTexture, pixel, 0),
+    textureLoad(materialTexture, pixel, LAYER_MOTION, 0));
+}
+
+fn geometryAt(pixel: vec2u) -> PixelGeometry {
+  return unpackGeometry(PixelTexels(vec4u(), textureLoad(geometryTexture, pixel, 0), vec4u()));
+}
+
+// Where the pixel's point was in the last frame, less where it is, along the world's axes.
+fn motionAt(pixel: vec2u) -> vec3f {
+  return bitcast<vec3f>(textureLoad(materialTexture, pixel, LAYER_MOTION, 0).xyz);
 }
 
 fn idsAt(pixel: vec2u) -> PixelIds {
   return unpackIds(textureLoad(idTexture, pixel, 0));
+}
+`;
+
+/** Needs the G-buffer's textures bound for writing. */
+export const gBufferWriteWgsl = /* wgsl */ `
+fn storeTexels(pixel: vec2u, texels: PixelTexels, ids: PixelIds) {
+  textureStore(materialTexture, pixel, LAYER_MATERIAL, texels.material);
+  textureStore(materialTexture, pixel, LAYER_MOTION, texels.motion);
+  textureStore(geometryTexture, pixel, texels.geometry);
+  textureStore(idTexture, pixel, packIds(ids));
+}
+
+fn storePixel(pixel: vec2u, shading: Shading, geometry: PixelGeometry, ids: PixelIds, motion: vec3f) {
+  storeTexels(pixel, packPixel(shading, geometry, motion), ids);
+}
+
+fn storeMiss(pixel: vec2u) {
+  storeTexels(pixel, PixelTexels(), PixelIds(NO_ID, NO_ID, NO_ID, NO_ID));
 }
 `;

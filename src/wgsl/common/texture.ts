@@ -190,11 +190,6 @@ fn sampleImage(map: Map, footprint: Footprint) -> vec4f {
   return sum / taps;
 }
 
-fn transformCoordinate(map: Map, at: Coordinate) -> Coordinate {
-  let linear = mat2x2f(map.inTransform.xy, map.inTransform.zw);
-  return Coordinate(linear * at.uv + map.inOffset, linear * at.perX, linear * at.perY);
-}
-
 fn sampleMap(map: Map, footprint: Footprint) -> vec4f {
   return map.outTransform * sampleImage(map, footprint) + map.outOffset;
 }
@@ -236,4 +231,9 @@ fn requestTiles(map: Map, footprint: Footprint) {
     }
   }
 }
+`;
+
+/** For shaders that sample what is resident, and ask for nothing. */
+export const noTileRequestWgsl = /* wgsl */ `
+fn requestTiles(map: Map, footprint: Footprint) {}
 `;

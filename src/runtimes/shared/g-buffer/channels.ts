@@ -71,7 +71,7 @@ function readRegion(
   const pass = gpu.encoder.beginComputePass({label: 'copy channel'});
   const resources = {
     ...gBuffer.textures,
-    presentation: presenter.settings,
+    ...presenter.resources,
     region: region.buffer,
     output
   };

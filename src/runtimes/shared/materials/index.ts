@@ -1,1 +1,1 @@
-export {bsdfSource, materialSource} from './source.ts';
+export * from './source.ts';

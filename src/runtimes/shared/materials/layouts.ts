@@ -7,22 +7,43 @@ export const MATERIAL = new Layout('Material', {
   specularColor: 'vec3f',
   roughness: 'f32',
   specular: 'f32',
-  /** Of the dielectric, head on. */
-  reflectance: 'f32',
-  normalScale: 'f32',
-  occlusionStrength: 'f32',
+  ior: 'f32',
   maps: 'u32',
   mapCount: 8,
   isSingleSided: 1,
-  isUnlit: 1
+  isUnlit: 1,
+  isEmissive: 1,
+  isMasked: 1,
+  isBlended: 1,
+  isTransmissive: 1,
+  isTranslucent: 1,
+  isSolid: 1,
+  alphaCutoff: 'f32',
+  normalScale: 'f32',
+  occlusionStrength: 'f32',
+  transmission: 'f32',
+  absorption: 'vec3f',
+  thickness: 'f32',
+  sheenColor: 'vec3f',
+  sheenRoughness: 'f32',
+  clearcoat: 'f32',
+  clearcoatRoughness: 'f32',
+  clearcoatNormalScale: 'f32',
+  anisotropyStrength: 'f32',
+  iridescence: 'f32',
+  iridescenceIor: 'f32',
+  iridescenceThickness: 'f32',
+  iridescenceThicknessMinimum: 'f32',
+  anisotropyDirection: 'vec2f'
 });
 
 /** A sampler, as one material uses it. */
 export const MAP = new Layout('Map', {
   outTransform: 'mat4x4f',
   outOffset: 'vec4f',
-  /** A column-major 2 × 2 matrix. */
-  inTransform: 'vec4f',
+  /** The rows of `inTransform` that give an image's coordinates. */
+  inRowU: 'vec4f',
+  inRowV: 'vec4f',
   inOffset: 'vec2f',
   size: 'vec2u',
   /** The address of its tile table. */
@@ -31,6 +52,8 @@ export const MAP = new Layout('Map', {
   firstRequest: 'u32',
   levelCount: 5,
   role: 5,
+  channel: 2,
+  isPacked: 1,
   encoding: 2,
   coordinateSet: 1,
   wrapU: 2,

@@ -2,6 +2,7 @@ import {
   type ANARIMaterial,
   MAP_TARGETS,
   type MaterialMap,
+  type MaterialState,
   mergeSpans,
   SAMPLER_ATTRIBUTES,
   type SamplerImage,
@@ -12,25 +13,26 @@ import type {Block, Features, Gpu, Heap} from '../../gpu/index.ts';
 import {Table} from '../scene/table.ts';
 import type {TextureStore} from '../textures/texture-store.ts';
 import {ENCODINGS, type Encoding, encodingOf} from '../textures/tile-layout.ts';
+import {FeatureCounts} from './features.ts';
 import {MAP, MATERIAL} from './layouts.ts';
 
-const COLOR_TARGETS: readonly string[] = ['baseColor', 'emissive', 'specularColor'];
+const COLOR_TARGETS: readonly string[] = ['baseColor', 'emissive', 'specularColor', 'sheenColor'];
 
 /** What one material's row holds on to. */
 interface Holdings {
+  state?: MaterialState;
   images: {image: SamplerImage; encoding: Encoding}[];
   maps?: Block;
 }
 
 /** A world's materials, their maps, and the images that those keep resident. */
 export class MaterialTable {
-  /** Replaced when they change. */
-  features: Features = {};
   readonly #gpu: Gpu;
   readonly #heap: Heap;
   readonly #textures: TextureStore;
   readonly #table: Table;
   readonly #holdings: Holdings[] = [];
+  readonly #counts = new FeatureCounts();
 
   constructor(gpu: Gpu, heap: Heap, textures: TextureStore) {
     this.#gpu = gpu;
@@ -41,6 +43,27 @@ export class MaterialTable {
 
   get address(): number {
     return this.#table.address;
+  }
+
+  get features(): Features {
+    return {...this.#counts.features, HAS_MATERIALS: true};
+  }
+
+  get hasMasks(): boolean {
+    return this.features.HAS_MASKS;
+  }
+
+  /** Whether any material is blended or transmissive. */
+  get hasTranslucency(): boolean {
+    return this.features.HAS_TRANSLUCENCY;
+  }
+
+  get hasTransmission(): boolean {
+    return this.features.HAS_TRANSMISSION;
+  }
+
+  get hasEmission(): boolean {
+    return this.features.HAS_EMISSION;
   }
 
   update(materials: readonly (ANARIMaterial | undefined)[], dirty: readonly Span[]): void {
@@ -66,31 +89,35 @@ export class MaterialTable {
     this.#table.free();
   }
 
-  #release({images, maps}: Holdings): void {
+  #release({state, images, maps}: Holdings): void {
+    if (state) this.#counts.remove(state);
     for (const {image, encoding} of images) this.#textures.images[encoding].release(image);
     this.#heap.free(maps);
   }
 
   #rowOf(material: ANARIMaterial, holdings: Holdings) {
     const {state} = material;
-    if (state.alphaMode !== 'opaque') {
-      const message = `${material} is drawn opaque: this renderer has no alphaMode "${state.alphaMode}".`;
-      this.#gpu.report({severity: 'warning', message, object: material});
-    }
+    holdings.state = state;
+    this.#counts.add(state);
     const maps = state.maps.flatMap(map => this.#mapOf(map, holdings));
     if (maps.length > 0) holdings.maps = this.#heap.allocate(maps.length * MAP.words);
     if (holdings.maps) this.#heap.write(holdings.maps.address, MAP.pack(maps));
     return {
       ...state,
-      reflectance: ((state.ior - 1) / (state.ior + 1)) ** 2,
       maps: holdings.maps?.address ?? 0,
       mapCount: holdings.maps ? maps.length : 0,
       isSingleSided: Number(!state.doubleSided),
-      isUnlit: Number(state.unlit)
+      isUnlit: Number(state.unlit),
+      isEmissive: Number(state.isEmissive),
+      isMasked: Number(state.isMasked),
+      isBlended: Number(state.isBlended),
+      isTransmissive: Number(state.isTransmissive),
+      isTranslucent: Number(state.isTranslucent),
+      isSolid: Number(state.isSolid)
     };
   }
 
-  #mapOf({target, sampler}: MaterialMap, holdings: Holdings) {
+  #mapOf({target, sampler, channel, isPacked}: MaterialMap, holdings: Holdings) {
     const {image, inTransform: matrix, inOffset, ...state} = sampler.state;
     const encoding = encodingOf(image, COLOR_TARGETS.includes(target));
     const stored = this.#textures.images[encoding].acquire(image);
@@ -104,13 +131,16 @@ export class MaterialTable {
     return {
       outTransform: state.outTransform,
       outOffset: state.outOffset,
-      inTransform: [matrix[0], matrix[1], matrix[4], matrix[5]],
-      inOffset: [matrix[12] + inOffset[0], matrix[13] + inOffset[1]],
+      inRowU: [matrix[0], matrix[4], matrix[8], matrix[12]],
+      inRowV: [matrix[1], matrix[5], matrix[9], matrix[13]],
+      inOffset,
       size: [image.width, image.height],
       image: stored.table.address,
       firstRequest: stored.firstRequest,
       levelCount: stored.levels.length,
       role: MAP_TARGETS.indexOf(target),
+      channel,
+      isPacked: Number(isPacked),
       encoding: ENCODINGS.indexOf(encoding),
       coordinateSet: SAMPLER_ATTRIBUTES.indexOf(state.inAttribute),
       wrapU: WRAP_MODES.indexOf(state.wrapMode1),

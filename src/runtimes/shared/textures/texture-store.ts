@@ -47,6 +47,8 @@ export class TextureStore {
   /** Acquire and release between passes, and then `update`. */
   readonly images: Record<Encoding, SharedCache<SamplerImage, StoredImage>>;
   readonly demand = new TileDemand();
+  /** Rises whenever what a sampler returns may have changed. */
+  version = 0;
   readonly #gpu: Gpu;
   readonly #heap: Heap;
   readonly #pool: TilePool;
@@ -61,6 +63,7 @@ export class TextureStore {
   #snapshot: PooledImage[] | undefined;
   #totalSlotCount = 0;
   #slotLimit = 0;
+  #appliedBias = 0;
 
   constructor(gpu: Gpu, heap: Heap) {
     this.#gpu = gpu;
@@ -129,6 +132,8 @@ export class TextureStore {
     );
     for (const image of whole) this.#storeWhole(image);
     for (const [tile, texels] of arrivals) this.#storeTile(tile, texels);
+    if (this.demand.bias !== this.#appliedBias) this.version++;
+    this.#appliedBias = this.demand.bias;
     this.#streaming.write({
       levelBias: this.demand.bias / STEPS_PER_LEVEL,
       wantsRequests: Number(this.requestCount > 0)
@@ -244,6 +249,7 @@ export class TextureStore {
   }
 
   #evict(tile: Tile): void {
+    this.version++;
     this.#resident.delete(tile);
     this.#pool.free(tile.slots);
     tile.image.place(tile, []);
@@ -251,6 +257,7 @@ export class TextureStore {
   }
 
   #install(tile: Tile): void {
+    this.version++;
     this.#resident.add(tile);
     tile.image.place(tile, this.#pool.allocate(tile.image.slotsPerTile));
   }

@@ -52,8 +52,14 @@ export class TileRequests {
     this.#feedback = new Feedback(gpu);
   }
 
-  /** Runs `record`, whose passes evaluate materials, and has their requests read back later. */
-  collect(record: (resources: Resources<typeof tileRequestBindings>) => void): void {
+  /**
+   * Runs `record`, whose passes evaluate materials, and has their requests read back later.
+   * With `keeps` they add to those before, for a view that draws only what has changed.
+   */
+  collect(
+    record: (resources: Resources<typeof tileRequestBindings>) => void,
+    {keeps = false} = {}
+  ): void {
     const store = this.#store;
     const buffer = this.#buffer.fit(store.requestCount * WORD_BYTES);
     const drawing = {serial: ++this.#serial, buffer, images: store.pooledImages};
@@ -62,9 +68,11 @@ export class TileRequests {
       record({tileRequests: buffer});
       return;
     }
+    // Other images may have taken over the numbers of the earlier requests.
+    const isKept = keeps && this.#last?.images === drawing.images;
     this.#last = drawing;
     store.demand.noteDrawn(this);
-    this.#gpu.encoder.clearBuffer(nativeBuffer(buffer));
+    if (!isKept) this.#gpu.encoder.clearBuffer(nativeBuffer(buffer));
     record({tileRequests: buffer});
     this.#feedback.record(buffer, contents => this.#receive(drawing, contents));
   }

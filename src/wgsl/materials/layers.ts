@@ -1,0 +1,179 @@
+/**
+ * glTF's layers, from the top: clearcoat, sheen, then a metal or a dielectric over a diffuse or
+ * transmitting base. Each passes on what it does not reflect, so together they add no energy.
+ */
+export const layersWgsl = /* wgsl */ `
+const CLEARCOAT_REFLECTANCE = 0.04;
+// Below this the lobe is a rim too thin to sample.
+const LEAST_SHEEN_ROUGHNESS = 0.15;
+// Between equal media no facet tells one direction from another.
+const LEAST_IOR_STEP = 1e-3;
+// In nanometres. A thinner film fades out, since the model does not meet the bare base at 0.
+const THINNEST_FILM = 10.0;
+
+// The integral of each lobe over the sphere, for one view.
+struct Lobes {
+  diffuse: vec3f,
+  sheen: vec3f,
+  specular: vec3f,
+  // About which one lookup in a prefiltered sky is best reflected.
+  specularNormal: vec3f,
+  clearcoat: f32,
+  // Through this one interface; a solid has a second on its far side.
+  transmitted: vec3f,
+}
+
+// All of the BSDF that does not depend on the light. Factors include the layers above.
+struct Layers {
+  lobes: Lobes,
+  base: Microfacets,
+  reflection: Fresnel,
+  transmission: Fresnel,
+  isSolid: bool,
+  relativeIor: f32,
+  coat: Microfacets,
+  coatFactor: f32,
+  sheenFactor: vec3f,
+  sheenRoughness: f32,
+}
+
+fn slantOf(layers: Layers, cosine: f32) -> f32 {
+  if HAS_TRANSMISSION && layers.isSolid {
+    return dielectricSlant(cosine, layers.relativeIor);
+  }
+  return schlickSlant(cosine);
+}
+
+// Turquin, "Practical Multiple Scattering Compensation for Microfacet Models", 2019.
+fn withLaterBounces(fresnel: Fresnel, singleBounce: f32) -> Fresnel {
+  let gain = 1.0 + fresnel.headOn * (1.0 / singleBounce - 1.0);
+  return Fresnel(fresnel.headOn * gain, fresnel.grazing * gain);
+}
+
+fn mixFresnel(first: Fresnel, second: Fresnel, share: f32) -> Fresnel {
+  return Fresnel(mix(first.headOn, second.headOn, share), mix(first.grazing, second.grazing, share));
+}
+
+// Each of these returns the share of light that goes on to the next.
+fn addClearcoat(layers: ptr<function, Layers>, shading: Shading, toView: vec3f) -> f32 {
+  let alpha = shading.clearcoatRoughness * shading.clearcoatRoughness;
+  let coat = microfacetsOf(tangentsAround(visibleNormal(shading.clearcoatNormal, toView)), vec2f(alpha), toView);
+  let fresnel = mix(CLEARCOAT_REFLECTANCE, 1.0, schlickSlant(meanFresnelCosine(coat.view.z, alpha)));
+  layers.coat = coat;
+  layers.coatFactor = shading.clearcoat;
+  layers.lobes.clearcoat = shading.clearcoat * fresnel * singleBounceAlbedo(coat.view.z, alpha);
+  return 1.0 - layers.lobes.clearcoat;
+}
+
+fn addSheen(layers: ptr<function, Layers>, shading: Shading, arriving: f32) -> f32 {
+  layers.sheenRoughness = max(shading.sheenRoughness, LEAST_SHEEN_ROUGHNESS);
+  let albedo = sheenAlbedo(layers.base.view.z, layers.sheenRoughness);
+  layers.sheenFactor = arriving * shading.sheenColor / max(albedo, 1.0);
+  layers.lobes.sheen = layers.sheenFactor * albedo;
+  return arriving - maxComponent(layers.lobes.sheen);
+}
+
+fn baseMicrofacets(shading: Shading, toView: vec3f) -> Microfacets {
+  var frame = tangentsAround(visibleNormal(shading.normal, toView));
+  var alpha = vec2f(shading.roughness * shading.roughness);
+  if HAS_ANISOTROPY && shading.anisotropy > 0.0 {
+    frame[0] = normalizeOr(acrossNormal(shading.anisotropyAxis, frame[2]), frame[0]);
+    frame[1] = cross(frame[2], frame[0]);
+    alpha.x = mix(alpha.x, 1.0, shading.anisotropy * shading.anisotropy);
+  }
+  return microfacetsOf(frame, alpha, toView);
+}
+
+// The roughness of the isotropic lobe that loses as much light as this one.
+fn equivalentAlpha(facets: Microfacets) -> f32 {
+  if !HAS_ANISOTROPY {
+    return facets.alpha.x;
+  }
+  return sqrt(facets.alpha.x * facets.alpha.y);
+}
+
+// McAuley, "Rendering the World of Far Cry 4", 2015: grooves reflect like cylinders.
+fn bentSpecularNormal(shading: Shading, frame: mat3x3f, toView: vec3f) -> vec3f {
+  if !HAS_ANISOTROPY {
+    return frame[2];
+  }
+  let onCylinder = normalizeOr(acrossNormal(toView, frame[1]), frame[2]);
+  return normalize(mix(frame[2], onCylinder, shading.anisotropy * (1.0 - shading.roughness)));
+}
+
+fn addBase(layers: ptr<function, Layers>, shading: Shading, arriving: f32) {
+  let alpha = equivalentAlpha(layers.base);
+  let singleBounce = singleBounceAlbedo(layers.base.view.z, alpha);
+  let meanCosine = meanFresnelCosine(layers.base.view.z, alpha);
+  let meanSlant = slantOf(*layers, meanCosine);
+
+  var dielectric = Fresnel(shading.specular * shading.dielectricReflectance, vec3f(shading.specular));
+  var metal = Fresnel(shading.baseColor, vec3f(1.0));
+  if HAS_IRIDESCENCE && shading.iridescence > 0.0 {
+    let below = mix(dielectric.headOn, metal.headOn, shading.metallic);
+    let film = filmReflectance(meanCosine, shading.iridescenceIor, shading.iridescenceThickness, below);
+    let share = shading.iridescence * saturate(shading.iridescenceThickness / THINNEST_FILM);
+    dielectric = mixFresnel(dielectric, Fresnel(film, film), share);
+    metal = mixFresnel(metal, Fresnel(film, film), share);
+  }
+  let gloss = withLaterBounces(dielectric, singleBounce);
+  let reflection = mixFresnel(gloss, withLaterBounces(metal, singleBounce), shading.metallic);
+  layers.reflection = Fresnel(arriving * reflection.headOn, arriving * reflection.grazing);
+  layers.lobes.specular = fresnelAt(layers.reflection, meanSlant) * singleBounce;
+
+  let underDielectric = arriving * (1.0 - shading.metallic);
+  let underGloss = underDielectric * saturate(1.0 - maxComponent(fresnelAt(gloss, meanSlant)) * singleBounce);
+  layers.lobes.diffuse = shading.baseColor * underGloss;
+  if HAS_TRANSMISSION && shading.transmission > 0.0 {
+    // Light crosses a solid's surface twice, and takes its colour once.
+    let tint = shading.transmission * select(shading.baseColor, sqrt(shading.baseColor), layers.isSolid);
+    let factor = tint * underDielectric / select(singleBounce, 1.0, layers.isSolid);
+    layers.transmission = Fresnel(factor * (1.0 - maxComponent(dielectric.headOn)), factor * (1.0 - maxComponent(dielectric.grazing)));
+    layers.lobes.transmitted = tint * underGloss;
+    layers.lobes.diffuse *= 1.0 - shading.transmission;
+  }
+}
+
+fn layersOf(shading: Shading, toView: vec3f) -> Layers {
+  var layers: Layers;
+  if !HAS_SPECULAR {
+    layers.lobes.diffuse = shading.baseColor;
+    layers.lobes.specularNormal = shading.normal;
+    return layers;
+  }
+  layers.base = baseMicrofacets(shading, toView);
+  layers.lobes.specularNormal = bentSpecularNormal(shading, layers.base.frame, toView);
+  layers.isSolid = shading.isSolid;
+  layers.relativeIor = select(shading.relativeIor, 1.0 + LEAST_IOR_STEP, abs(shading.relativeIor - 1.0) < LEAST_IOR_STEP);
+  var arriving = 1.0;
+  if HAS_CLEARCOAT && shading.clearcoat > 0.0 {
+    arriving = addClearcoat(&layers, shading, toView);
+  }
+  if HAS_SHEEN && maxComponent(shading.sheenColor) > 0.0 {
+    arriving = addSheen(&layers, shading, arriving);
+  }
+  addBase(&layers, shading, arriving);
+  return layers;
+}
+
+fn lobesOf(shading: Shading, toView: vec3f) -> Lobes {
+  return layersOf(shading, toView).lobes;
+}
+
+// What a denoiser divides by. The specular part includes what is transmitted.
+struct Albedo {
+  diffuse: vec3f,
+  specular: vec3f,
+}
+
+fn albedoOf(shading: Shading, toView: vec3f) -> Albedo {
+  let lobes = lobesOf(shading, toView);
+  return Albedo(lobes.diffuse + lobes.sheen, lobes.specular + lobes.clearcoat + lobes.transmitted);
+}
+
+// The share of a constant sky that is reflected to the view.
+fn skyReflectance(shading: Shading, toView: vec3f) -> vec3f {
+  let lobes = lobesOf(shading, toView);
+  return lobes.diffuse + lobes.sheen + lobes.specular + lobes.clearcoat;
+}
+`;
