@@ -19,6 +19,7 @@ export {
 export {type ImageTexels, tileCountOf, tileImage} from './clusters/image-tiles.ts';
 export type {SourceMesh} from './clusters/source-mesh.ts';
 export {type StreamedMesh, TILE_SIZE, type TiledImage} from './clusters/streamed.ts';
+export type {ClusterStream} from './files/cluster-stream.ts';
 export {FORMAT_VERSION, isClusterFile} from './files/container/header.ts';
 export type {ImageOptions} from './files/encode-image.ts';
 export {ClusterFileError, type ClusterFileErrorCode} from './files/errors.ts';
@@ -31,7 +32,12 @@ export {
   type ModelSurface,
   type PlainParameter
 } from './files/model.ts';
-export {type ClusterFile, type OpenOptions, openClusters} from './files/open.ts';
+export {
+  type ClusterFile,
+  type OpenOptions,
+  openClusters,
+  streamClusters
+} from './files/open.ts';
 export type {ByteSource} from './files/sources/byte-source.ts';
 export type {ClusterSource} from './files/sources/parts.ts';
 export {

@@ -2,8 +2,8 @@ import pMap from 'p-map';
 import {mipLevelsOf, tileCountOf} from '../clusters/image-tiles.ts';
 import type {TiledImage} from '../clusters/streamed.ts';
 import type {Asset} from './container/arrange.ts';
-import {blockOf} from './container/block.ts';
-import {describeImage, type ImageEntry} from './description.ts';
+import {type Block, blockOf} from './container/block.ts';
+import {describeImage, type ImageEntry} from './manifest/description.ts';
 import {encodeTileBlock} from './tile-block.ts';
 
 export interface ImageOptions {
@@ -11,6 +11,11 @@ export interface ImageOptions {
   lossless?: boolean;
   /** A whole number from 1 to 100. Default 85 for sRGB colour, and 95 for other data. */
   quality?: number;
+}
+
+export interface WritableImage extends TiledImage {
+  /** All its tiles, in the order in which they are cheapest to read. By default they rise. */
+  readingOrder?: Iterable<number>;
 }
 
 export interface EncodedImage extends Asset {
@@ -25,7 +30,7 @@ interface Control {
 const COLOR_QUALITY = 85;
 const DATA_QUALITY = 95;
 /** Palettes and look-up tables are no larger, and their every texel counts. */
-const SMALL_IMAGE_TEXELS = 256 ** 2;
+export const SMALL_IMAGE_TEXELS = 256 ** 2;
 const TILES_AT_ONCE = 32;
 
 export function checkImageOptions({quality = 100}: ImageOptions = {}): void {
@@ -53,7 +58,7 @@ function tileOrder({width, height}: ImageEntry): number[] {
 }
 
 export async function encodeImage(
-  image: TiledImage,
+  image: WritableImage,
   options: ImageOptions,
   {signal, onProgress}: Control
 ): Promise<EncodedImage> {
@@ -65,18 +70,18 @@ export async function encodeImage(
   } = options;
   const total = tileCountOf(image);
   let done = 0;
-  const encode = async (_: unknown, tile: number) => {
+  const blocks = Array<Block>(total);
+  const encode = async (tile: number) => {
     // In the last tile, levels of a few texels lie side by side and would bleed into each other.
     const isExact = lossless || tile === total - 1;
     const texels = await image.readTile(tile, signal);
-    const block = blockOf(await encodeTileBlock(texels, isExact ? undefined : quality));
+    blocks[tile] = blockOf(await encodeTileBlock(texels, isExact ? undefined : quality));
     signal?.throwIfAborted();
     onProgress(++done, total);
-    return block;
   };
-  const blocks = await pMap(Array.from({length: total}), encode, {
-    concurrency: TILES_AT_ONCE,
-    signal
-  });
+  await pMap(image.readingOrder ?? blocks.keys(), encode, {concurrency: TILES_AT_ONCE, signal});
+  if (done !== total || (blocks as unknown[]).includes(undefined)) {
+    throw new RangeError(`An image's "readingOrder" must list each of its ${total} tiles once.`);
+  }
   return {entry, blocks, order: tileOrder(entry)};
 }

@@ -5,12 +5,9 @@ import {getField} from '../clusters/page-codec/records.ts';
 import {type Box, emptyBox} from '../clusters/volumes.ts';
 import type {Asset} from './container/arrange.ts';
 import {blockOf} from './container/block.ts';
-import type {MeshEntry} from './description.ts';
+import type {RootedMesh} from './manifest/chunk.ts';
 
-export interface EncodedMesh extends Asset {
-  entry: MeshEntry;
-  root: Uint32Array;
-}
+export interface EncodedMesh extends Asset, RootedMesh {}
 
 const PAGES_A_JOB = 16;
 

@@ -67,16 +67,25 @@ export function completeModel(model: Partial<ClusterModel>, meshCount: number): 
   return {materials, surfaces, instances, extras};
 }
 
+export function imagesOf({parameters = {}}: ModelMaterial): number[] {
+  return Object.values(parameters)
+    .filter(isModelSampler)
+    .map(({image}) => image);
+}
+
+export function checkPlacements(instance: number, transforms: Float64Array): void {
+  if (transforms.length % 16 === 0 && transforms.every(Number.isFinite)) return;
+  throw new Error(`Instance ${instance} must have 16 finite numbers a placement.`);
+}
+
 /** Throws unless all indices lead somewhere and all placements are whole and finite. */
 export function checkModel(model: ClusterModel, meshCount: number, imageCount: number): void {
   const check = (owner: string, kind: string, index: number, count: number) => {
     if (Number.isInteger(index) && index >= 0 && index < count) return;
     throw new Error(`${owner} refers to ${kind} ${index}, but there are ${count}.`);
   };
-  for (const [index, {parameters = {}}] of model.materials.entries()) {
-    for (const {image} of Object.values(parameters).filter(isModelSampler)) {
-      check(`Material ${index}`, 'image', image, imageCount);
-    }
+  for (const [index, material] of model.materials.entries()) {
+    for (const image of imagesOf(material)) check(`Material ${index}`, 'image', image, imageCount);
   }
   for (const [index, {mesh, material}] of model.surfaces.entries()) {
     check(`Surface ${index}`, 'mesh', mesh, meshCount);
@@ -86,9 +95,7 @@ export function checkModel(model: ClusterModel, meshCount: number, imageCount: n
     for (const surface of surfaces) {
       check(`Instance ${index}`, 'surface', surface, model.surfaces.length);
     }
-    if (transforms.length % 16 !== 0 || !transforms.every(Number.isFinite)) {
-      throw new Error(`Instance ${index} must have 16 finite numbers a placement.`);
-    }
+    checkPlacements(index, transforms);
   }
 }
 

@@ -1,18 +1,17 @@
 import {replaceFiles} from '#platform/byte-files';
 import {type PoolOptions, workerCountOf} from '../building/pool.ts';
 import type {ClusterMesh} from '../clusters/format.ts';
-import type {TiledImage} from '../clusters/streamed.ts';
 import {type ArrangedPart, type Asset, arrange} from './container/arrange.ts';
-import {blockOf} from './container/block.ts';
 import {partName} from './container/part-names.ts';
 import {
   checkImageOptions,
   type EncodedImage,
   encodeImage,
-  type ImageOptions
+  type ImageOptions,
+  type WritableImage
 } from './encode-image.ts';
 import {type EncodedMesh, encodeMesh} from './encode-mesh.ts';
-import {encodeManifest} from './manifest.ts';
+import {encodeManifest} from './manifest/manifest.ts';
 import {type ClusterModel, checkModel, completeModel, keepMeshes} from './model.ts';
 import {byteLengthOf, concatenate} from './sources/byte-source.ts';
 
@@ -26,7 +25,7 @@ type Sequence<Item> = Iterable<Item> | AsyncIterable<Item>;
 export interface ClusterContent extends Partial<ClusterModel> {
   meshes: Sequence<ClusterMesh>;
   /** An image's own `lossless` and `quality` override those of the file. */
-  images?: Sequence<TiledImage & ImageOptions>;
+  images?: Sequence<WritableImage & ImageOptions>;
 }
 
 export interface WriteProgress {
@@ -41,6 +40,8 @@ export interface WriteProgress {
 export interface WriteOptions extends PoolOptions {
   /** Splits the file into parts of at most this many bytes, 1,024 or more. */
   maxPartBytes?: number;
+  /** About how much of the manifest is read before the first picture, 1,024 or more. */
+  openingBytes?: number;
   images?: ImageOptions;
   onProgress?: (progress: WriteProgress) => void;
 }
@@ -66,7 +67,9 @@ export interface WriteSummary {
   imageBytes: number;
 }
 
-const SMALLEST_PART_BYTES = 1024;
+const FEWEST_BYTES = 1024;
+/** The rest of the first picture's 2 MB is for pages and tiles. */
+const OPENING_BYTES = 500_000;
 /** Pieces are joined up to this size, since a write has its cost. */
 const WRITE_BYTES = 1 << 20;
 
@@ -125,10 +128,11 @@ export async function writeClusters(
   sink: PartSink,
   options: WriteOptions = {}
 ): Promise<WriteSummary> {
-  const {maxPartBytes = Infinity, signal, onProgress, workers, onFallback} = options;
-  if (!(maxPartBytes >= SMALLEST_PART_BYTES)) {
-    const least = SMALLEST_PART_BYTES;
-    throw new RangeError(`"maxPartBytes" must be ${least} or more, not ${maxPartBytes}.`);
+  const {signal, onProgress, workers, onFallback} = options;
+  const {maxPartBytes = Infinity, openingBytes = OPENING_BYTES} = options;
+  for (const [name, bytes] of Object.entries({maxPartBytes, openingBytes})) {
+    if (bytes >= FEWEST_BYTES) continue;
+    throw new RangeError(`"${name}" must be ${FEWEST_BYTES} or more, not ${bytes}.`);
   }
   checkImageOptions(options.images);
   const pool = {workers: workerCountOf({workers}), signal, onFallback};
@@ -153,12 +157,8 @@ export async function writeClusters(
 
   const model = completeModel(content, hasTriangles.length);
   checkModel(model, hasTriangles.length, images.length);
-  const manifest = encodeManifest({
-    meshes,
-    images: images.map(({entry}) => entry),
-    model: keepMeshes(model, hasTriangles)
-  });
-  const arranged = arrange(blockOf(manifest), [...meshes, ...images], maxPartBytes);
+  const manifest = encodeManifest(meshes, images, keepMeshes(model, hasTriangles), openingBytes);
+  const arranged = arrange(manifest.head, manifest.assets, maxPartBytes);
   const written = await writeParts(arranged, sink, options);
   return {...written, geometryBytes: bytesOf(meshes), imageBytes: bytesOf(images)};
 }

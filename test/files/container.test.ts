@@ -120,7 +120,7 @@ describe('the writer', () => {
       'materials.1.parameters.ior',
       {materials: [{subtype: 'a'}, {subtype: 'b', parameters: {ior: NaN}}]}
     ],
-    ['at most 65536 texels', {images: [{...content.images[0], width: 70_000}]}],
+    ['at most 262144 texels', {images: [{...content.images[0], width: 270_000}]}],
     ['"quality" must be', {images: [{...content.images[0], quality: 0.9}]}]
   ])('refuses bad content: %s', async (message, change) => {
     await expect(encodeClusters({...content, ...change})).rejects.toThrow(message);
@@ -230,7 +230,7 @@ describe('opening', () => {
   }
 
   test.each([
-    ['version', 'version 2 .* Update lumanari', withHeader(8, 2)],
+    ['version', 'version 3 .* Update lumanari', withHeader(8, 3)],
     ['limit', 'bytes of manifest', withHeader(36, 2 ** 31)],
     ['corrupt', 'disagrees with the directory', withHeader(40, 1)],
     ['format', 'it is empty', new Uint8Array(0)],

@@ -5,4 +5,6 @@ import {encodeClusters, FORMAT_VERSION} from 'lumanari/clusters';
 import {sampleContent} from './sample.ts';
 
 const url = new URL(`version-${FORMAT_VERSION}.clusters`, import.meta.url);
-await writeFile(url, await encodeClusters(await sampleContent()), {flag: 'wx'});
+await writeFile(url, await encodeClusters(await sampleContent(), {openingBytes: 1024}), {
+  flag: 'wx'
+});

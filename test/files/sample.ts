@@ -60,6 +60,29 @@ export const MODEL = {
   extras: {title: 'Sample'}
 };
 
+/** What samples have had since version 2: placements for several chunks, and an infinite number. */
+export const LATER_MODEL = {
+  ...MODEL,
+  materials: [
+    ...MODEL.materials,
+    {subtype: 'physicallyBased', parameters: {transmission: 1, attenuationDistance: Infinity}}
+  ],
+  surfaces: [...MODEL.surfaces, {mesh: 0, material: 1}],
+  instances: [
+    ...MODEL.instances,
+    {
+      name: 'Many',
+      surfaces: [1, 0],
+      transforms: Float64Array.from(
+        Array.from({length: 40}, (_, at) =>
+          translation(at, 0, 0).with(5, 1 + ((at * 7) % 40))
+        ).flat()
+      ),
+      parameters: {id: Array.from({length: 40}, (_, at) => 100 + at)}
+    }
+  ]
+};
+
 export async function sampleContent() {
   const vertices = Array.from({length: SHEET.positions.length / 3}, (_, at) => vertexAt(at));
   const streams = ['normals', 'tangents', 'uv0', 'uv1', 'colors'].map(name => [
@@ -68,7 +91,7 @@ export async function sampleContent() {
   ]);
   const source = {...SHEET, ...Object.fromEntries(streams)};
   return {
-    ...MODEL,
+    ...LATER_MODEL,
     meshes: [await build(source, {vertexIds: true, positionPrecision: 2 ** -12})],
     images: [tileImage({...paint(WIDTH, HEIGHT, texelAt), srgb: true})]
   };

@@ -2,10 +2,24 @@ import {createHash} from 'node:crypto';
 import {decodeCluster, FORMAT_VERSION, openClusters, selectCut, TILE_SIZE} from 'lumanari/clusters';
 import {describe, expect, test} from 'vitest';
 import {readPages, readTiles} from './models.ts';
-import {COLUMNS, HEIGHT, MODEL, ORIGIN, ROWS, SHEET, texelAt, vertexAt, WIDTH} from './sample.ts';
+import {
+  COLUMNS,
+  HEIGHT,
+  LATER_MODEL,
+  MODEL,
+  ORIGIN,
+  ROWS,
+  SHEET,
+  texelAt,
+  vertexAt,
+  WIDTH
+} from './sample.ts';
 
 /** By version, the SHA-256 of the sample's pages as the builder made them. */
-const PAGE_DIGESTS = {1: 'a44c73b48f5135df8fce8bd983e52c0b156b58e019fcd516c9cab4c6068167ea'};
+const PAGE_DIGESTS = {
+  1: 'a44c73b48f5135df8fce8bd983e52c0b156b58e019fcd516c9cab4c6068167ea',
+  2: '5457287351433ea735057b6e8be0d215bf4fcc1b5adf7f20b45ac7b2786b1021'
+};
 
 /** Half a step of each stream, but for octahedral vectors and colours, whose steps vary. */
 const TOLERANCES = {
@@ -25,7 +39,7 @@ describe.each(Object.entries(PAGE_DIGESTS))('the sample of version %s', async (v
   const file = await openClusters(new URL(`version-${version}.clusters`, import.meta.url));
 
   test('has its model', () => {
-    expect(file).toMatchObject(MODEL);
+    expect(file).toMatchObject(version === '1' ? MODEL : LATER_MODEL);
     expect(file.meshes).toMatchObject([{origin: ORIGIN, triangleCount: 2 * COLUMNS * ROWS}]);
     expect(file.images).toMatchObject([{width: WIDTH, height: HEIGHT, srgb: true}]);
     const {min, max} = file.meshes[0].bounds;

@@ -3,9 +3,9 @@
 import {checkLimit} from '../limits.ts';
 import {type Block, type Extent, encodeSeal, fileIdOf, lengthOf} from './block.ts';
 import {directoryBytes, encodeDirectory} from './directory.ts';
-import {encodeHeader, HEADER_BYTES, type Header, partCountOf} from './header.ts';
+import {encodeHeader, FORMAT_VERSION, HEADER_BYTES, type Header, partCountOf} from './header.ts';
 
-/** The pages of a mesh, or the tiles of an image. */
+/** The pages of a mesh, the tiles of an image, or the manifest's later chunks. */
 export interface Asset {
   /** In the order of their directory entries. */
   blocks: readonly Block[];
@@ -77,7 +77,8 @@ export function arrange(
   const bytesPerPart = Math.min(bodyBytes, Math.floor(maxPartBytes) - HEADER_BYTES);
   const fileId = fileIdOf(blocks, bytesPerPart);
   const entryCount = entries.length;
-  const header = {fileId, bodyBytes, bytesPerPart, part: 0, manifestBytes, entryCount};
+  const version = FORMAT_VERSION;
+  const header = {version, fileId, bodyBytes, bytesPerPart, part: 0, manifestBytes, entryCount};
   checkLimit('parts', partCountOf(header));
 
   let address = 0;

@@ -1,5 +1,6 @@
 import {eitherSignal, untilAborted} from '../../building/signals.ts';
 import {ClusterFileError, messageOf} from '../errors.ts';
+import {checkLimit, type Limit} from '../limits.ts';
 import {concatenate} from '../sources/byte-source.ts';
 import {type Parts, readHeader} from '../sources/parts.ts';
 import {type Extent, unseal} from './block.ts';
@@ -11,6 +12,8 @@ type Decoder<Content> = (payload: Uint8Array, signal: AbortSignal) => Content | 
 
 /** Hands out the blocks of a file, checked, whichever parts they lie in. */
 export class Container {
+  /** Counts the reads of what the directory lists. */
+  readonly traffic = {begun: 0, ended: 0};
   readonly #parts: Parts;
   readonly #directory: Directory;
   readonly #closing = new AbortController();
@@ -26,6 +29,16 @@ export class Container {
     return this.#parts.header.entryCount;
   }
 
+  get version(): number {
+    return this.#parts.header.version;
+  }
+
+  /** The error for a block whose checksum holds, but whose contents make no sense. */
+  malformed(what: string, cause: unknown): ClusterFileError {
+    if (cause instanceof ClusterFileError) return cause;
+    return this.#corrupt(what, `is malformed. ${messageOf(cause)}`, cause);
+  }
+
   readManifest<Content>(decode: Decoder<Content>, signal?: AbortSignal): Promise<Content> {
     const {manifestBytes, entryCount} = this.#parts.header;
     // The first pages will be wanted next, and asking now costs no round trip.
@@ -35,12 +48,18 @@ export class Container {
     );
   }
 
-  /** @param what Names the page or tile in errors. */
-  readEntry<Content>(entry: number, what: string, decode: Decoder<Content>, signal?: AbortSignal) {
+  /** @param what Names the block in errors. */
+  readEntry<Content>(
+    {entry, what, limit}: {entry: number; what: string; limit: Limit},
+    decode: Decoder<Content>,
+    signal?: AbortSignal
+  ): Promise<Content> {
+    this.traffic.begun++;
     return eitherSignal(this.#closing.signal, signal, async either => {
       const extent = await untilAborted(this.#directory.find(entry), either);
+      checkLimit(limit, extent.length);
       return this.#read(extent, what, decode, either);
-    });
+    }).finally(() => this.traffic.ended++);
   }
 
   close(): void {
@@ -49,22 +68,26 @@ export class Container {
     this.#parts.close();
   }
 
+  #corrupt(what: string, fault: string, cause?: unknown): ClusterFileError {
+    const message = `${this.#parts.name} is corrupt: ${what} ${fault}`;
+    return new ClusterFileError('corrupt', message, {cause});
+  }
+
   async #read<Content>(
     extent: Extent,
     what: string,
     decode: Decoder<Content>,
     signal: AbortSignal
   ): Promise<Content> {
-    const {name, header} = this.#parts;
-    const corrupt = (fault: string, cause?: unknown) =>
-      new ClusterFileError('corrupt', `${name} is corrupt: ${what} ${fault}`, {cause});
-    if (extent.address + extent.length > header.bodyBytes) throw corrupt('lies past its end.');
+    const {header} = this.#parts;
+    if (extent.address + extent.length > header.bodyBytes)
+      throw this.#corrupt(what, 'lies past its end.');
 
     let payload: Uint8Array | undefined;
     try {
       const bytes = await untilAborted(this.#readBody(extent, what, signal), signal);
       payload = unseal(bytes, extent.address, header.fileId);
-      if (!payload) throw corrupt('fails its checksum.');
+      if (!payload) throw this.#corrupt(what, 'fails its checksum.');
     } catch (error) {
       signal.throwIfAborted();
       await this.#checkUnchanged(error, signal);
@@ -74,8 +97,7 @@ export class Container {
       return await decode(payload, signal);
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof ClusterFileError) throw error;
-      throw corrupt(`is malformed. ${messageOf(error)}`, error);
+      throw this.malformed(what, error);
     }
   }
 

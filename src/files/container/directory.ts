@@ -1,6 +1,5 @@
 // Where each page and tile lies. Chunks are of one size, so any is found without another table.
 
-import {checkLimit} from '../limits.ts';
 import {viewOf} from '../sources/byte-source.ts';
 import {type Block, blockOf, type Extent, SEAL_BYTES} from './block.ts';
 import type {Header} from './header.ts';
@@ -40,7 +39,6 @@ export class Directory {
     const view = await this.#chunk(Math.floor(entry / CHUNK_ENTRIES));
     const at = (entry % CHUNK_ENTRIES) * ENTRY_BYTES;
     const length = view.getUint32(at + LENGTH_AT, true);
-    checkLimit('bytes in a page or tile', length);
     return {address: Number(view.getBigUint64(at, true)), length};
   }
 

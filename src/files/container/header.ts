@@ -5,7 +5,7 @@ import {ClusterFileError} from '../errors.ts';
 import {checkLimit} from '../limits.ts';
 import {viewOf} from '../sources/byte-source.ts';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 export const HEADER_BYTES = 48;
 
 /** As in PNG, a transfer that strips bits or changes line ends breaks it. */
@@ -23,6 +23,7 @@ const AT = {
 };
 
 export interface Header {
+  version: number;
   /** A digest of the content, which tells the parts and blocks of two files apart. */
   fileId: number;
   bodyBytes: number;
@@ -31,7 +32,7 @@ export interface Header {
   part: number;
   /** The length of the body's first block. */
   manifestBytes: number;
-  /** Pages and tiles in the directory. */
+  /** Blocks that the directory lists. */
   entryCount: number;
 }
 
@@ -43,7 +44,7 @@ export function encodeHeader(header: Header): Uint8Array {
   const bytes = new Uint8Array(HEADER_BYTES);
   const view = viewOf(bytes);
   bytes.set(MAGIC);
-  view.setUint32(AT.version, FORMAT_VERSION, true);
+  view.setUint32(AT.version, header.version, true);
   view.setUint32(AT.fileId, header.fileId, true);
   view.setBigUint64(AT.bodyBytes, BigInt(header.bodyBytes), true);
   view.setBigUint64(AT.bytesPerPart, BigInt(header.bytesPerPart), true);
@@ -88,6 +89,7 @@ export function decodeHeader(bytes: Uint8Array, name: string): Header {
     );
   }
   const header = {
+    version,
     fileId: view.getUint32(AT.fileId, true),
     bodyBytes: Number(view.getBigUint64(AT.bodyBytes, true)),
     bytesPerPart: Number(view.getBigUint64(AT.bytesPerPart, true)),
