@@ -1,41 +1,63 @@
-import type {MaterialSubtype} from 'lumanari';
-import {isModelSampler, openClusters, type StreamedMesh, type TiledImage} from 'lumanari/clusters';
-import type {AccessOptions, ModelFile} from './input/model-file.ts';
-import type {Model, ModelMaterial} from './model.ts';
+// What a `.clusters` file holds, in the terms of a model.
 
-/** A file keeps its lights and cameras in `extras`, as a model describes them. */
-function listIn<Item>(extra: unknown): Item[] {
-  return Array.isArray(extra) ? extra : [];
+import type {MaterialSubtype} from 'lumanari';
+import {
+  type ClusterFile,
+  type ClusterSource,
+  isModelSampler,
+  type StreamedMesh,
+  type TiledImage
+} from 'lumanari/clusters';
+import type {AccessOptions, ModelFile} from './input/model-file.ts';
+import {memoize} from './memoize.ts';
+import type {Model, ModelMaterial, ModelPart} from './model.ts';
+
+export function clusterSourceOf(
+  {location, name}: ModelFile,
+  {files = []}: AccessOptions
+): ClusterSource {
+  return [location, ...[...files].filter(part => part.name.startsWith(`${name}.`))];
 }
 
-export async function openClusterModel(
-  {location, name}: ModelFile,
-  {files = [], signal}: AccessOptions
-): Promise<Model<StreamedMesh, TiledImage>> {
-  const laterParts = [...files].filter(part => part.name.startsWith(`${name}.`));
-  const file = await openClusters([location, ...laterParts], {signal});
-  const materials = file.materials.map(({name, subtype, parameters = {}}) => {
-    const constants = Object.entries(parameters).filter(([, value]) => !isModelSampler(value));
-    const samplers = Object.entries(parameters).flatMap(([parameter, value]) =>
-      isModelSampler(value)
-        ? [[parameter, {...value.parameters, image: file.images[value.image]}]]
-        : []
-    );
+/** A file keeps them in `extras`, as a model describes them. */
+export function lightsAndCamerasOf({extras}: ClusterFile): Omit<Model, 'parts'> {
+  const listIn = (extra: unknown) => (Array.isArray(extra) ? extra : []);
+  return {lights: listIn(extras?.lights), cameras: listIn(extras?.cameras)};
+}
+
+function convertMaterial(file: ClusterFile, index: number): ModelMaterial<TiledImage> {
+  const {name, subtype, parameters = {}} = file.materials[index];
+  const constants = Object.entries(parameters).filter(([, value]) => !isModelSampler(value));
+  const samplers = Object.entries(parameters).flatMap(([parameter, value]) =>
+    isModelSampler(value)
+      ? [[parameter, {...value.parameters, image: file.images[value.image]}]]
+      : []
+  );
+  return {
+    subtype: subtype as MaterialSubtype,
+    parameters: {name, ...Object.fromEntries(constants)},
+    samplers: Object.fromEntries(samplers)
+  };
+}
+
+/** The function returned gives an instance as it stands. Each surface is converted once. */
+export function partReader(file: ClusterFile) {
+  const materialAt = memoize((index: number) => convertMaterial(file, index));
+  const surfaceAt = memoize((index: number) => {
+    const {name, mesh, material, parameters} = file.surfaces[index];
     return {
-      subtype: subtype as MaterialSubtype,
-      parameters: {name, ...Object.fromEntries(constants)},
-      samplers: Object.fromEntries(samplers)
-    } satisfies ModelMaterial<TiledImage>;
+      mesh: file.meshes[mesh],
+      material: materialAt(material),
+      parameters: {name, ...parameters}
+    };
   });
-  const surfaces = file.surfaces.map(({name, mesh, material, parameters}) => ({
-    mesh: file.meshes[mesh],
-    material: materials[material],
-    parameters: {name, ...parameters}
-  }));
-  const parts = file.instances.map((instance, index) => ({
-    ...instance,
-    name: instance.name ?? `part ${index}`,
-    surfaces: instance.surfaces.map(surface => surfaces[surface])
-  }));
-  return {parts, lights: listIn(file.extras?.lights), cameras: listIn(file.extras?.cameras)};
+  return (index: number): ModelPart<StreamedMesh, TiledImage> => {
+    const {name = `part ${index}`, surfaces, ...instance} = file.instances[index];
+    return {...instance, name, surfaces: surfaces.map(surface => surfaceAt(surface))};
+  };
+}
+
+export function modelOfFile(file: ClusterFile): Model<StreamedMesh, TiledImage> {
+  const partAt = partReader(file);
+  return {parts: file.instances.map((_, index) => partAt(index)), ...lightsAndCamerasOf(file)};
 }

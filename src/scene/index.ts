@@ -1,4 +1,4 @@
-export {createScene, type Scene} from './create-scene.ts';
+export {createScene, type Scene, type SceneOptions} from './create-scene.ts';
 export {type Framing, type FramingOptions, frameBounds} from './framing.ts';
 export type {AccessOptions, ModelSource} from './input/model-file.ts';
 export {type LoadOptions, loadScene} from './load-scene.ts';

@@ -1,9 +1,12 @@
 import type {ANARIDevice, Status} from 'lumanari';
-import {createScene, type Scene} from './create-scene.ts';
-import type {ModelSource} from './input/model-file.ts';
-import {openModel, type ReadOptions} from './read-model.ts';
+import {streamClusters} from 'lumanari/clusters';
+import {clusterSourceOf, modelOfFile} from './cluster-model.ts';
+import {createScene, type Scene, type SceneOptions} from './create-scene.ts';
+import {type ModelSource, modelFile} from './input/model-file.ts';
+import {type ReadOptions, readUnlessStreamed} from './read-model.ts';
+import {streamScene} from './stream-scene.ts';
 
-export type LoadOptions = Omit<ReadOptions, 'onStatus'>;
+export type LoadOptions = Omit<ReadOptions, 'onStatus'> & SceneOptions;
 
 /**
  * Loads a PLY, OBJ, glTF or GLB file, or opens a `.clusters` file to be streamed. What is missing
@@ -19,5 +22,12 @@ export async function loadScene(
   options: LoadOptions = {}
 ): Promise<Scene> {
   const onStatus = (status: Status) => anari.report(status);
-  return createScene(anari, await openModel(source, {...options, onStatus}));
+  const file = modelFile(source, options);
+  const model = await readUnlessStreamed(file, {...options, onStatus});
+  if (model) return createScene(anari, model, options);
+  const {signal} = options;
+  const stream = await streamClusters(clusterSourceOf(file, options), {signal});
+  return stream.isComplete
+    ? createScene(anari, modelOfFile(stream), options)
+    : streamScene(anari, stream, signal);
 }

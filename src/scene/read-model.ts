@@ -1,6 +1,6 @@
 import type {Status} from 'lumanari';
-import {isClusterFile} from 'lumanari/clusters';
-import {openClusterModel} from './cluster-model.ts';
+import {isClusterFile, openClusters} from 'lumanari/clusters';
+import {clusterSourceOf, modelOfFile} from './cluster-model.ts';
 import {asSentence, messageOf} from './errors.ts';
 import {type Input, withInput} from './input/byte-reader.ts';
 import {
@@ -55,7 +55,7 @@ function logStatus({message}: Status): void {
 }
 
 /** Undefined for a `.clusters` file, which is not read from start to end. */
-async function readUnlessStreamed(file: ModelFile, options: ReadOptions) {
+export async function readUnlessStreamed(file: ModelFile, options: ReadOptions) {
   const {signal} = options;
   if (/\.clusters$/i.test(file.name)) return undefined;
   try {
@@ -91,5 +91,7 @@ export async function readModel(source: ModelSource, options: ReadOptions = {}):
 /** `readModel` that also takes `.clusters` files, whose meshes and images stay in the file. */
 export async function openModel(source: ModelSource, options: ReadOptions = {}): Promise<AnyModel> {
   const file = modelFile(source, options);
-  return (await readUnlessStreamed(file, options)) ?? openClusterModel(file, options);
+  const model = await readUnlessStreamed(file, options);
+  const {signal} = options;
+  return model ?? modelOfFile(await openClusters(clusterSourceOf(file, options), {signal}));
 }

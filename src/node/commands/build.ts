@@ -1,4 +1,4 @@
-import type {Command} from 'commander';
+import {type Command, Option} from 'commander';
 import {buildClusters, type SourceMesh, saveClusters, type WriteProgress} from '../../clusters.ts';
 import type {Status} from '../../index.ts';
 import {
@@ -8,6 +8,7 @@ import {
 } from '../../objects/geometry/mesh.ts';
 import {skippedMessage} from '../../objects/geometry/mesh-state.ts';
 import {type LoadOptions, readModel} from '../../scene/index.ts';
+import {JOINS, joinMeshes} from '../../scene/join/index.ts';
 import {
   addReadingOptions,
   checkOutputPath,
@@ -82,13 +83,15 @@ async function buildFile(
     else if (index === meshCount - 1) progress.update('Packing', done / total);
   };
 
-  const model = await readModel(file, {
+  const read = await readModel(file, {
     ...options,
     signal,
     onStatus: report,
     onProgress: (bytes, total) => progress.update('Reading', total ? bytes / total : 0)
   });
-  if (model.parts.length === 0) throw new Error(`Cannot build ${file}: it has no triangles.`);
+  if (read.parts.length === 0) throw new Error(`Cannot build ${file}: it has no triangles.`);
+  // The pieces are taken out, so that they can be freed once they are joined.
+  const model = await joinMeshes({...read, parts: read.parts.splice(0)}, options.join ?? 'colors');
   const {content, meshCount, imageCount, sourceTriangleCount} = clusterContent(model, {
     build,
     report
@@ -139,6 +142,11 @@ export function addBuildCommand(program: Command): void {
     .argument('<file>', 'path or URL of a PLY, OBJ, glTF or GLB file')
     .option('-o, --out <file>', 'the file to write (default: NAME.clusters)')
     .option('--position-precision <step>', "grid step, in the meshes' units", parsePositive)
+    .addOption(
+      new Option('--join <kind>', 'what may differ between meshes that meet and become one')
+        .choices(JOINS)
+        .default('colors')
+    )
     .option('--primitive-ids', "keep each triangle's index, for picking")
     .option('--vertex-ids', "keep each vertex's index")
     .option(

@@ -1,7 +1,7 @@
 // Turns a model into what a `.clusters` file holds, letting go of each mesh and image on the way.
 
 import {pMapIterable} from 'p-map';
-import type {Texels} from '#platform/images';
+import {decodeTexels} from '#platform/images';
 import {
   type ClusterContent,
   type ClusterMesh,
@@ -9,12 +9,14 @@ import {
   type ModelSurface as FileSurface,
   type PlainParameter,
   type SourceMesh,
-  type TiledImage,
   tileImage
 } from '../../clusters.ts';
+import {SMALL_IMAGE_TEXELS} from '../../files/encode-image.ts';
 import type {Status} from '../../index.ts';
-import {decodeOrReport} from '../../scene/images.ts';
+import {decodeOrReport, isColorMap} from '../../scene/images.ts';
 import type {Model, ModelImage, ModelMaterial, ModelMesh} from '../../scene/index.ts';
+import {openAtlas} from '../../scene/join/atlas-image.ts';
+import type {ModelAtlas} from '../../scene/join/atlas-layout.ts';
 import {memoize} from '../../scene/memoize.ts';
 
 export interface ContentOptions {
@@ -25,11 +27,11 @@ export interface ContentOptions {
 /** Enough that small meshes, which are built in batches, keep all workers busy. */
 const MESHES_AT_ONCE = 1024;
 
-const COLOR_MAPS = ['baseColorTexture', 'emissiveTexture', 'specularColorTexture'];
+type Image = ModelImage | ModelAtlas;
 
 /** An image in one encoding, and how to give it to the materials that use it. */
 interface ImageUse {
-  image: ModelImage;
+  image: Image;
   srgb: boolean;
   users: ((index: number) => void)[];
 }
@@ -51,14 +53,14 @@ function indexInto<Item, Converted>(list: Converted[], convert: (item: Item) => 
 /** Samplers are added when their image has been decoded, so a damaged one is simply left out. */
 function materialConverter(uses: ImageUse[]) {
   const indexOfUse = memoize((srgb: boolean) =>
-    indexInto(uses, (image: ModelImage) => ({image, srgb, users: []}))
+    indexInto(uses, (image: Image) => ({image, srgb, users: []}))
   );
-  return (material: ModelMaterial): FileMaterial => {
+  return (material: ModelMaterial<Image>): FileMaterial => {
     const {name, ...constants} = material.parameters;
     const parameters: FileMaterial['parameters'] = plain(constants);
     for (const [parameter, {image, ...settings}] of Object.entries(material.samplers)) {
       const sampler = {subtype: 'image2D', parameters: plain(settings)};
-      uses[indexOfUse(COLOR_MAPS.includes(parameter))(image)].users.push(index => {
+      uses[indexOfUse(isColorMap(parameter))(image)].users.push(index => {
         parameters[parameter] = {...sampler, image: index};
       });
     }
@@ -66,21 +68,27 @@ function materialConverter(uses: ImageUse[]) {
   };
 }
 
-async function* tiledImages(
-  uses: ImageUse[],
-  report: ContentOptions['report']
-): AsyncGenerator<TiledImage> {
+async function tilesOf({image, srgb}: ImageUse, report: ContentOptions['report']) {
+  if ('cells' in image) {
+    const lossless = image.mostTexels <= SMALL_IMAGE_TEXELS || undefined;
+    return {...(await openAtlas(image, {report, keepsCells: false})), lossless};
+  }
+  const decoded = await decodeOrReport(image, decodeTexels, report);
+  return decoded && tileImage({...decoded, texels: decoded.data, srgb});
+}
+
+async function* tiledImages(uses: ImageUse[], report: ContentOptions['report']) {
   let count = 0;
-  for (const {image, srgb, users} of drain(uses)) {
-    const decoded = (await decodeOrReport(image, report)) as Texels | undefined;
-    if (!decoded) continue;
-    for (const use of users) use(count);
+  for (const use of drain(uses)) {
+    const tiles = await tilesOf(use, report);
+    if (!tiles) continue;
+    for (const give of use.users) give(count);
     count++;
-    yield tileImage({...decoded, texels: decoded.data, srgb});
+    yield tiles;
   }
 }
 
-function describe({parts, lights, cameras}: Model) {
+function describe({parts, lights, cameras}: Model<ModelMesh, Image>) {
   const meshes: ModelMesh[] = [];
   const uses: ImageUse[] = [];
   const materials: FileMaterial[] = [];
@@ -91,15 +99,19 @@ function describe({parts, lights, cameras}: Model) {
     name: part.name,
     transforms: part.transforms,
     surfaces: part.surfaces.map(
-      ({mesh, material}) =>
-        surfaces.push({mesh: meshIndex(mesh), material: materialIndex(material)}) - 1
+      ({mesh, material, parameters}) =>
+        surfaces.push({
+          mesh: meshIndex(mesh),
+          material: materialIndex(material),
+          parameters: parameters && plain(parameters)
+        }) - 1
     )
   }));
   return {meshes, uses, model: {materials, surfaces, instances, extras: {lights, cameras}}};
 }
 
 /** Takes the model apart: its `parts` are empty afterwards. */
-export function clusterContent(source: Model, {build, report}: ContentOptions) {
+export function clusterContent(source: Model<ModelMesh, Image>, {build, report}: ContentOptions) {
   const {meshes, uses, model} = describe(source);
   source.parts = [];
   const counts = {

@@ -1,0 +1,118 @@
+import type {
+  ANARIDevice,
+  ANARIGeometry,
+  ANARIMaterial,
+  ANARISurface,
+  SamplerParameters
+} from 'lumanari';
+import type {StreamedMesh, TiledImage} from 'lumanari/clusters';
+import {decodeImage} from '#platform/images';
+import {messageOf} from './errors.ts';
+import {decodeOrReport} from './images.ts';
+import {openAtlas} from './join/atlas-image.ts';
+import type {ModelAtlas} from './join/atlas-layout.ts';
+import {memoize} from './memoize.ts';
+import type {Model, ModelImage, ModelMaterial, ModelMesh, ModelPart} from './model.ts';
+
+type AnyMesh = ModelMesh | StreamedMesh;
+type AnyImage = ModelImage | TiledImage | ModelAtlas;
+type AnyPart = ModelPart<AnyMesh, AnyImage>;
+
+async function createImage(
+  anari: ANARIDevice,
+  image: AnyImage
+): Promise<SamplerParameters['image']> {
+  const report = anari.report.bind(anari);
+  if ('readTile' in image) return image;
+  if ('cells' in image) return openAtlas(image, {report, keepsCells: true});
+  const decoded = await decodeOrReport(image, decodeImage, report);
+  if (!decoded || !('data' in decoded)) return decoded;
+  const {data, width, height} = decoded;
+  return anari.newArray({name: image.name, data, dimensions: [width, height]});
+}
+
+function createGeometry(anari: ANARIDevice, mesh: AnyMesh, name: string) {
+  if ('readPage' in mesh) return anari.newGeometry('clusters', {name, source: mesh});
+  return anari.newGeometry('triangle', {
+    name,
+    'vertex.position': mesh.positions,
+    'vertex.normal': mesh.normals,
+    'vertex.tangent': mesh.tangents,
+    'vertex.attribute0': mesh.uv0,
+    'vertex.attribute1': mesh.uv1,
+    'vertex.color': mesh.colors,
+    'primitive.index': mesh.indices
+  });
+}
+
+/** A faulty light or camera is no reason to refuse a model. */
+function createValid<Item, Made>(anari: ANARIDevice, items: Item[], create: (item: Item) => Made) {
+  return items.flatMap(item => {
+    try {
+      return [create(item)];
+    } catch (error) {
+      anari.report({severity: 'warning', message: `${messageOf(error)} It is left out.`});
+      return [];
+    }
+  });
+}
+
+export function createLightsAndCameras(anari: ANARIDevice, model: Omit<Model, 'parts'>) {
+  return {
+    lights: createValid(anari, model.lights, light =>
+      anari.newLight(light.subtype, light.parameters)
+    ),
+    cameras: createValid(anari, model.cameras, camera =>
+      anari.newCamera(camera.subtype, camera.parameters)
+    )
+  };
+}
+
+/** Makes the objects of a model's parts, each once. */
+export class SceneObjects {
+  readonly #anari: ANARIDevice;
+  readonly #imageOf: (image: AnyImage) => Promise<SamplerParameters['image']>;
+  readonly #materials = new Map<ModelMaterial<AnyImage>, ANARIMaterial>();
+  readonly #geometries = new Map<AnyMesh, ANARIGeometry>();
+  readonly #surfaces = new Map<AnyPart['surfaces'][number], ANARISurface>();
+
+  constructor(anari: ANARIDevice) {
+    this.#anari = anari;
+    this.#imageOf = memoize(image => createImage(anari, image));
+  }
+
+  /** Must come before the parts' surfaces are asked for. */
+  async createMaterials(parts: readonly AnyPart[]): Promise<void> {
+    const distinct = new Set(parts.flatMap(({surfaces}) => surfaces.map(({material}) => material)));
+    const missing = [...distinct].filter(material => !this.#materials.has(material));
+    await Promise.all(missing.map(material => this.#createMaterial(material)));
+  }
+
+  surfaceOf(surface: AnyPart['surfaces'][number], {name}: AnyPart): ANARISurface {
+    const {mesh, material, parameters} = surface;
+    const geometry = this.#geometries.get(mesh) ?? createGeometry(this.#anari, mesh, name);
+    this.#geometries.set(mesh, geometry);
+    const made =
+      this.#surfaces.get(surface) ??
+      this.#anari.newSurface({...parameters, geometry, material: this.#materials.get(material)});
+    this.#surfaces.set(surface, made);
+    return made;
+  }
+
+  /** With a new group. */
+  instanceParametersOf(part: AnyPart) {
+    const {name, surfaces, transforms, parameters} = part;
+    const group = this.#anari.newGroup({surface: surfaces.map(each => this.surfaceOf(each, part))});
+    return {...parameters, name, group, transform: transforms};
+  }
+
+  async #createMaterial(material: ModelMaterial<AnyImage>): Promise<void> {
+    const {subtype = 'physicallyBased', samplers} = material;
+    const parameters: Record<string, unknown> = {...material.parameters};
+    for (const [name, sampler] of Object.entries(samplers)) {
+      const image = await this.#imageOf(sampler.image);
+      if (image) parameters[name] = this.#anari.newSampler('image2D', {...sampler, image});
+    }
+    this.#materials.set(material, this.#anari.newMaterial(subtype, parameters));
+  }
+}
