@@ -48,6 +48,12 @@ export const bind = {
     entry: {texture: {sampleType: scalar === 'u32' ? 'uint' : 'unfilterable-float'}}
   }),
 
+  layers: (scalar: 'f32' | 'u32'): Binding => ({
+    space: '',
+    type: `texture_2d_array<${scalar}>`,
+    entry: {texture: {...bind.texture(scalar).entry.texture, viewDimension: '2d-array'}}
+  }),
+
   filteredTexture: (): Binding => ({
     space: '',
     type: 'texture_2d<f32>',

@@ -18,6 +18,23 @@ interface BindGroupNode {
   group?: GPUBindGroup;
 }
 
+/** The part of a program that depends on nothing but its device and its source. */
+interface Compiled<Pipeline> {
+  module?: GPUShaderModule;
+  pipeline?: Pipeline;
+  compiling?: Promise<void>;
+}
+
+/** Runtimes have many stages in common, and a shader can take seconds to compile. */
+const compiledByDevice = new WeakMap<GPUDevice, Map<string, Compiled<unknown>>>();
+
+function compiledOn(device: GPUDevice, key: string): Compiled<unknown> {
+  const all = compiledByDevice.get(device) ?? new Map();
+  compiledByDevice.set(device, all);
+  if (!all.has(key)) all.set(key, {});
+  return all.get(key);
+}
+
 function pieces(source: Source): string[] {
   return typeof source === 'string' ? [source] : source.flatMap(pieces);
 }
@@ -34,31 +51,32 @@ function link(source: Source): string {
 export abstract class Program<Declared extends Bindings = Bindings, Pipeline = unknown> {
   protected readonly gpu: Gpu;
   protected readonly label: string;
-  readonly #props: ProgramProps<Declared>;
+  readonly #code: string;
   readonly #names: string[];
   readonly #layout: GPUBindGroupLayout;
   readonly #bindGroups: BindGroupNode = {next: new WeakMap()};
-  #module: GPUShaderModule | undefined;
-  #pipeline: Pipeline | undefined;
-  #compiling: Promise<void> | undefined;
+  readonly #compiled: Compiled<Pipeline>;
 
   constructor(gpu: Gpu, props: ProgramProps<Declared>, stages: GPUShaderStageFlags) {
     this.gpu = gpu;
     this.label = props.label;
-    this.#props = props;
+    this.#code = link([bindingsWgsl(props.bindings), props.source]);
     this.#names = Object.keys(props.bindings);
     const entries = Object.values(props.bindings).map(({entry, isWritable}, binding) => {
       const visibility = isWritable ? stages & ~GPUShaderStage.VERTEX : stages;
       return {binding, visibility, ...entry};
     });
     this.#layout = gpu.handle.createBindGroupLayout({label: props.label, entries});
+    // The label names the variant, and so stands for a draw's fixed state.
+    const key = JSON.stringify([props.label, entries]) + this.#code;
+    this.#compiled = compiledOn(gpu.handle, key) as Compiled<Pipeline>;
   }
 
   async compile(): Promise<void> {
-    if (this.#pipeline) return;
-    this.#compiling ??= this.createPipelineAsync().then(
+    if (this.#compiled.pipeline) return;
+    this.#compiled.compiling ??= this.createPipelineAsync().then(
       pipeline => {
-        this.#pipeline ??= pipeline;
+        this.#compiled.pipeline ??= pipeline;
       },
       async error => {
         const {messages} = await this.module.getCompilationInfo();
@@ -68,24 +86,23 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
         );
       }
     );
-    await this.#compiling;
+    await this.#compiled.compiling;
   }
 
   protected abstract createPipeline(): Pipeline;
   protected abstract createPipelineAsync(): Promise<Pipeline>;
 
   protected get pipeline(): Pipeline {
-    this.#pipeline ??= this.createPipeline();
-    return this.#pipeline;
+    this.#compiled.pipeline ??= this.createPipeline();
+    return this.#compiled.pipeline;
   }
 
   protected get module(): GPUShaderModule {
-    const {label, bindings, source} = this.#props;
-    this.#module ??= this.gpu.handle.createShaderModule({
-      label,
-      code: link([bindingsWgsl(bindings), source])
+    this.#compiled.module ??= this.gpu.handle.createShaderModule({
+      label: this.label,
+      code: this.#code
     });
-    return this.#module;
+    return this.#compiled.module;
   }
 
   protected get pipelineLayout(): GPUPipelineLayout {
