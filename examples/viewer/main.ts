@@ -13,6 +13,9 @@ const NO_WEBGPU =
   'Firefox or Safari with hardware acceleration on, and open the page over HTTPS or on localhost.';
 const KNOTS_A_SIDE = {hardware: 101, software: 5};
 
+/** Frames that a view at rest accumulates, where they trace paths and where they only antialias. */
+const RESTING_FRAMES = {hardware: {traced: 4096, jittered: 32}, software: {traced: 4, jittered: 2}};
+
 const query = new URLSearchParams(location.search);
 const isHighDynamicRange = query.has('hdr');
 
@@ -37,11 +40,13 @@ async function start(): Promise<void> {
     onStatus: ({message, severity}) => severity !== 'info' && showMessage(message, severity)
   });
 
-  const viewer = new Viewer(anari, canvas);
-  addPanel(anari, isHighDynamicRange, settings => viewer.configure(settings));
+  const {isFallbackAdapter} = (graphics.handle as GPUDevice).adapterInfo;
+  const speed = isFallbackAdapter ? 'software' : 'hardware';
+  const viewer = new Viewer(anari, canvas, RESTING_FRAMES[speed]);
+  addPanel(anari, query, (renderer, settings) =>
+    viewer.configure(renderer, {...KNOTS_SKY, ...settings})
+  );
   onClick(canvas, (x, y) => viewer.pick(x, y).then(showPicked, showError));
-
-  viewer.configure(KNOTS_SKY);
 
   let loading: AbortController | undefined;
   async function open(source: File | string, files?: File[]): Promise<void> {
@@ -67,8 +72,7 @@ async function start(): Promise<void> {
 
   const model = query.get('model');
   if (model) return open(model);
-  const {isFallbackAdapter} = (graphics.handle as GPUDevice).adapterInfo;
-  viewer.show(newKnots(anari, KNOTS_A_SIDE[isFallbackAdapter ? 'software' : 'hardware']));
+  viewer.show(newKnots(anari, KNOTS_A_SIDE[speed]));
   showTitle('Knots');
 }
 

@@ -1,14 +1,12 @@
-import type {
-  ANARICamera,
-  ANARIDevice,
-  ANARIFrame,
-  ANARIRenderer,
-  PickResult,
-  RendererParameters
-} from 'lumanari';
+import type {ANARICamera, ANARIDevice, ANARIFrame, PickResult, RendererParameters} from 'lumanari';
 import {FOVY, type Scene} from '../scenes/field.ts';
 import {Orbit} from './orbit.ts';
 import {showBuilding, showFailure, showStatistics} from './page.ts';
+
+export interface RestingFrames {
+  traced: number;
+  jittered: number;
+}
 
 /** Draws a scene while anything changes, lets it sharpen, and then leaves the GPU idle. */
 export class Viewer {
@@ -16,7 +14,7 @@ export class Viewer {
   readonly #canvas: HTMLCanvasElement;
   readonly #orbit: Orbit;
   readonly #camera: ANARICamera;
-  readonly #renderer: ANARIRenderer;
+  readonly #restingFrames: RestingFrames;
   readonly #frame: ANARIFrame;
   #lastView = '';
   #needsFrame = true;
@@ -25,16 +23,16 @@ export class Viewer {
   #isReadingStatistics = false;
   #areStatisticsStale = false;
 
-  constructor(anari: ANARIDevice, canvas: HTMLCanvasElement) {
+  constructor(anari: ANARIDevice, canvas: HTMLCanvasElement, restingFrames: RestingFrames) {
+    this.#restingFrames = restingFrames;
     this.#anari = anari;
     this.#canvas = canvas;
     this.#orbit = new Orbit(canvas);
     this.#camera = anari.newCamera('perspective', {fovy: FOVY});
-    this.#renderer = anari.newRenderer('nanite');
     this.#frame = anari.newFrame({
       world: anari.newWorld(),
       camera: this.#camera,
-      renderer: this.#renderer
+      renderer: anari.newRenderer('nanite')
     });
     this.#schedule();
   }
@@ -45,8 +43,13 @@ export class Viewer {
     this.#invalidate();
   }
 
-  configure(parameters: RendererParameters): void {
-    this.#renderer.setParameters(parameters).commitParameters();
+  configure(subtype: string, parameters: RendererParameters): void {
+    const {renderer} = this.#frame.state;
+    if (renderer.subtype === subtype) renderer.setParameters(parameters).commitParameters();
+    else
+      this.#frame
+        .setParameter('renderer', this.#anari.newRenderer(subtype, parameters))
+        .commitParameters();
     this.#invalidate();
   }
 
@@ -101,8 +104,21 @@ export class Viewer {
     this.#isSettling = true;
     await this.#frame.settle();
     await this.#readStatistics();
+    for (let left = this.#framesToAccumulate(); left > 0; left--) {
+      await new Promise(requestAnimationFrame);
+      if (this.#needsSettling) break;
+      this.#draw();
+      // Frames that queued up would delay the answer to the next drag.
+      await (this.#anari.device.handle as GPUDevice).queue.onSubmittedWorkDone();
+    }
     this.#isSettling = false;
     this.#canvas.ariaBusy = `${this.#needsSettling}`;
+  }
+
+  #framesToAccumulate(): number {
+    const state: Record<string, unknown> = this.#frame.state.renderer.state;
+    if (state.samplesPerPixel) return this.#restingFrames.traced;
+    return state.temporalAntialiasing ? this.#restingFrames.jittered : 0;
   }
 
   async #readStatistics(): Promise<void> {

@@ -18,11 +18,15 @@ const WEBGPU_FLAGS = [
 const NO_CHROMIUM = 'Chromium was not found; put it on the PATH or set LUMANARI_CHROMIUM.';
 const TIMEOUT = 100_000;
 
+export const VIEWPORT = {width: 320, height: 200};
 export const VIEWER = join(import.meta.dirname, '../../examples/viewer');
+/** Has the viewer sample pixel centres, and compile few shaders, which SwiftShader is slow at. */
+export const PLAIN = 'shadows=false&temporalAntialiasing=false&ambientOcclusion=false';
 
 /**
- * Runs a suite with `open(url)`, which gives a page. Whatever a page logs as an error or a warning,
- * as WebGPU's errors are, fails its test. Without Chromium the suite is skipped, or fails in CI.
+ * Runs a suite with `open(url)`, which gives a page that lasts for one test unless it `isShared`.
+ * Whatever a page logs as an error or a warning, as WebGPU's errors are, fails its test. Without
+ * Chromium the suite is skipped, or fails in CI.
  */
 export function describeInChromium(name, suite) {
   const executablePath = findChromium();
@@ -38,6 +42,7 @@ export function describeInChromium(name, suite) {
   describe(name, () => {
     let browser;
     const errors = [];
+    const pagesToClose = [];
     beforeAll(async () => {
       // The variables that pick Node's Vulkan driver would replace Chromium's own.
       const env = Object.fromEntries(
@@ -47,12 +52,13 @@ export function describeInChromium(name, suite) {
     });
     afterAll(() => browser?.close());
     afterEach(async () => {
-      await Promise.all(browser.contexts().map(context => context.close()));
+      await Promise.all(pagesToClose.splice(0).map(page => page.close()));
       expect(errors.splice(0)).toEqual([]);
     });
 
-    suite(async function open(url, {beforeLoad, ...options} = {}) {
-      const page = await browser.newPage({viewport: {width: 320, height: 200}, ...options});
+    suite(async function open(url, {beforeLoad, isShared, ...options} = {}) {
+      const page = await browser.newPage({viewport: VIEWPORT, ...options});
+      if (!isShared) pagesToClose.push(page);
       page.setDefaultTimeout(TIMEOUT);
       page.on('pageerror', error => errors.push(error.message));
       page.on('console', message => {

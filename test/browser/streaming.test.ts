@@ -2,7 +2,7 @@ import {buildClusters, encodeClusters, openClusters} from 'lumanari/clusters';
 import {beforeAll, expect, onTestFinished, test} from 'vitest';
 import {parametricMesh} from '../../examples/scenes/meshes.ts';
 import {serveFiles} from '../support/file-server.ts';
-import {describeInChromium, screenshot, useVite, VIEWER} from './browser.ts';
+import {describeInChromium, PLAIN, screenshot, useVite, VIEWER} from './browser.ts';
 
 const isModel = ([red]) => red > 40;
 const shadeCount = pixels => new Set(pixels.map(String)).size;
@@ -34,7 +34,7 @@ describeInChromium('the viewer, from a production build', open => {
     });
     server.behave = ({index}) => (index < openingCount ? undefined : {delay});
 
-    const page = await open(`${site.url}?model=${url}`);
+    const page = await open(`${site.url}?${PLAIN}&model=${url}`);
     await page.waitForSelector('dt:text-is("Scene triangles") + dd:text-is("180K")');
     const coarse = await screenshot(page, 'streamed-coarse', {isSettled: false});
     releasePages();

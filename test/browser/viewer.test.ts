@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {describeInChromium, screenshot, useVite, VIEWER} from './browser.ts';
+import {describeInChromium, PLAIN, screenshot, useVite, VIEWER, VIEWPORT} from './browser.ts';
 
 /** An upright square in the plane z = 0, with a colour at all of its corners. */
 function squarePly([red, green, blue]) {
@@ -56,7 +56,9 @@ function expectColor(pixel, linear) {
 
 const rowOf = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
 const controlOf = (page, label) =>
-  page.locator('.tp-lblv', {hasText: label}).locator('select, input');
+  page
+    .locator('.tp-lblv', {has: page.getByText(label, {exact: true})})
+    .locator('select:visible, input:visible');
 
 async function setControl(page, label, value) {
   const control = controlOf(page, label);
@@ -64,6 +66,9 @@ async function setControl(page, label, value) {
   await control.fill(`${value}`, {force: true});
   await control.press('Enter');
 }
+
+const choose = (page, name, text) =>
+  page.setInputFiles('#files', {name, mimeType: '', buffer: Buffer.from(text)});
 
 async function drag(page, fromX, toX) {
   await page.mouse.move(fromX, 100);
@@ -77,10 +82,30 @@ describeInChromium('the viewer', open => {
 
   async function openModel(text, {query = '', ...options} = {}) {
     const model = `data:application/octet-stream;base64,${btoa(text)}`;
-    const page = await open(`${site.url}?model=${encodeURIComponent(model)}${query}`, options);
+    const page = await open(
+      `${site.url}?${PLAIN}&model=${encodeURIComponent(model)}${query}`,
+      options
+    );
     await page.waitForSelector('#title:not(:empty)', {state: 'attached'});
     // At this size the cards cover the canvas.
     await page.addStyleTag({content: '.overlay {pointer-events: none}'});
+    return page;
+  }
+
+  let shared;
+  let modelCount = 0;
+
+  /** Most tests use one page, since each compiles its shaders anew. */
+  async function showModel(text) {
+    shared ??= openModel(squarePly([0, 0, 0]), {isShared: true, hasTouch: true});
+    const page = await shared;
+    await page.setViewportSize(VIEWPORT);
+    await setControl(page, 'Renderer', 'nanite');
+    await setControl(page, 'Tone map', 'pbrNeutral');
+    await setControl(page, 'Exposure', 0);
+    const name = `model ${++modelCount}`;
+    await choose(page, name, text);
+    await page.waitForSelector(`#title:text-is("${name}")`, {state: 'attached'});
     return page;
   }
 
@@ -101,7 +126,7 @@ describeInChromium('the viewer', open => {
   });
 
   test('orbits, zooms, picks and resizes', async () => {
-    const page = await openModel(squarePly([255, 0, 0]));
+    const page = await showModel(squarePly([255, 0, 0]));
     const start = await screenshot(page, 'square');
 
     await page.mouse.click(160, 100);
@@ -127,7 +152,7 @@ describeInChromium('the viewer', open => {
   });
 
   test('zooms with a pinch', async () => {
-    const page = await openModel(squarePly([255, 0, 0]), {hasTouch: true});
+    const page = await showModel(squarePly([255, 0, 0]));
     const start = await screenshot(page, 'square-before-pinch');
     const session = await page.context().newCDPSession(page);
     const touch = (type, xs) =>
@@ -143,7 +168,7 @@ describeInChromium('the viewer', open => {
     ['an ordinary', '', /8unorm standard/],
     ['an HDR', '&hdr', /rgba16float extended/]
   ])('shows exact mid-tones on %s canvas', async (_, query, configuration) => {
-    const page = await openModel(unlitGltf(LINEAR_COLOR), {query});
+    const page = await (query ? openModel : showModel)(unlitGltf(LINEAR_COLOR), {query});
     await setControl(page, 'Tone map', 'none');
     expectColor((await screenshot(page, `unlit${query}`)).at(160, 100), LINEAR_COLOR);
     const actual = await page.$eval('canvas', canvas => {
@@ -158,7 +183,7 @@ describeInChromium('the viewer', open => {
   });
 
   test('opens dropped and chosen files, and keeps its scene after a bad one', async () => {
-    const page = await openModel(squarePly([0, 0, 255]));
+    const page = await showModel(squarePly([0, 0, 255]));
     const dataTransfer = await page.evaluateHandle(() => {
       const transfer = new DataTransfer();
       const obj = 'mtllib a.mtl\nusemtl green\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n';
@@ -171,11 +196,9 @@ describeInChromium('the viewer', open => {
     const [red, green] = (await screenshot(page, 'dropped')).at(160, 100);
     expect(green).toBeGreaterThan(red + 80);
 
-    const choose = (name, text) =>
-      page.setInputFiles('#files', {name, mimeType: '', buffer: Buffer.from(text)});
-    await choose('<b>red.ply', squarePly([255, 0, 0]));
+    await choose(page, '<b>red.ply', squarePly([255, 0, 0]));
     await page.waitForSelector('#title:text-is("<b>red.ply")');
-    await choose('notes.txt', 'Not a model.');
+    await choose(page, 'notes.txt', 'Not a model.');
     await page.waitForSelector('#message[data-severity=error]');
     expect(await page.textContent('#message')).toContain('notes.txt');
     expect(isRed((await screenshot(page, 'chosen')).at(160, 100))).toBe(true);
