@@ -1,8 +1,5 @@
-/** From radiance to what a target stores. Needs the bindings `presentation` and `radiance`. */
+/** From radiance to what a target stores. Needs `presentationBindings`. */
 export const presentationWgsl = /* wgsl */ `
-// Finite in a half-float target, and small enough for the tone curves' squares.
-const BRIGHTEST = 65504.0;
-
 // Khronos PBR Neutral: colours below the shoulder come out as they went in, less a 4% Fresnel offset.
 fn pbrNeutral(color: vec3f) -> vec3f {
   const FRESNEL = 0.04;
@@ -24,17 +21,36 @@ fn aces(color: vec3f) -> vec3f {
   return saturate(color * (2.51 * color + 0.03) / (color * (2.43 * color + 0.59) + 0.14));
 }
 
+// Radiance with its glow. Over a clear background, glow has to cover something to be seen.
+fn exposedAt(pixel: vec2u) -> vec4f {
+  let texel = textureLoad(radiance, pixel, 0);
+  var exposed = vec4f(texel.rgb * presentation.exposure, saturate(texel.a));
+  if presentation.bloomIntensity > 0.0 {
+    let added = presentation.bloomIntensity * magnified(glow, pixel);
+    exposed += vec4f(added, (1.0 - exposed.a) * saturate(maxComponent(added)));
+  }
+  return exposed;
+}
+
+// A partly covered pixel has the background's colour mixed in, which would fringe it when composited.
+fn withoutBackground(color: vec4f) -> vec3f {
+  if presentation.isComposited == 0u || color.a == 0.0 || color.a == 1.0 {
+    return color.rgb;
+  }
+  return (color.rgb - (1.0 - color.a) * presentation.exposure * presentation.background) / color.a;
+}
+
 // Exposed and tone mapped, but still linear and with sRGB's primaries.
 fn displayedAt(pixel: vec2u) -> vec4f {
-  let texel = textureLoad(radiance, pixel, 0);
-  var color = clamp(texel.rgb * presentation.exposure, vec3f(), vec3f(BRIGHTEST));
+  let exposed = exposedAt(pixel);
+  var color = clamp(withoutBackground(exposed), vec3f(), vec3f(BRIGHTEST));
   switch presentation.toneMapMode {
     case TONE_MAP_REINHARD: { color /= 1.0 + color; }
     case TONE_MAP_PBR_NEUTRAL: { color = pbrNeutral(color); }
     case TONE_MAP_ACES: { color = aces(color); }
     default: {}
   }
-  return vec4f(color, saturate(texel.a));
+  return vec4f(color, exposed.a);
 }
 
 fn storedAt(targetPosition: vec2f) -> vec4f {
