@@ -1,5 +1,4 @@
 import type {Buffer} from '@luma.gl/core';
-import {ToneMapMode} from '../../device/index.ts';
 import {countOverdrawWgsl, debugViewsWgsl} from '../../wgsl/nanite/debug-views.ts';
 import {
   bind,
@@ -13,49 +12,39 @@ import {
 } from '../gpu/index.ts';
 import {
   ClusterRasterizer,
-  type GBuffer,
+  debugColorsWgsl,
   gBufferReadBindings,
   gBufferReadSource,
+  type Painter,
+  type PaintJob,
   radianceWriteBindings,
   screenTriangleWgsl,
-  type VisibleClusters,
+  UNPROCESSED,
+  visibilityBindings,
   visibleClusterSource
 } from '../shared/index.ts';
-import {visibilityBindings} from './material-pass.ts';
 import {DEBUG_VIEWS, type NaniteState} from './parameters.ts';
 
-/** Debug colours are shown as they are. */
-export const DEBUG_PRESENTATION = {exposure: 1, toneMapMode: ToneMapMode.none};
-
 /** Colours the visibility buffer by how it was made. */
-export class DebugViews {
+export class DebugViews implements Painter<NaniteState> {
+  readonly surfaces = 'all';
+  readonly overrides = UNPROCESSED;
   readonly #gpu: Gpu;
-  readonly #kernel;
+  readonly #passes: Passes;
   readonly #overdraw: SizedBuffer;
   #counts!: Buffer;
 
-  constructor(gpu: Gpu) {
+  constructor(gpu: Gpu, passes: Passes) {
     this.#gpu = gpu;
+    this.#passes = passes;
     this.#overdraw = new SizedBuffer(gpu, 'overdraw');
-    this.#kernel = kernel(gpu, 'debug views', {
-      bindings: {
-        ...visibilityBindings,
-        ...gBufferReadBindings,
-        ...radianceWriteBindings,
-        debugView: bind.uniform('u32'),
-        overdraw: bind.read('array<u32>')
-      },
-      source: [
-        constantsWgsl('DEBUG', DEBUG_VIEWS),
-        visibleClusterSource,
-        gBufferReadSource,
-        screenTriangleWgsl,
-        debugViewsWgsl
-      ]
-    });
   }
 
-  /** Starts a frame. For `overdraw`, returns rasterisers that count as they write. */
+  prepare(): void {
+    this.#kernel();
+  }
+
+  /** Call it before rasterising. For overdraw, returns rasterisers that count as they write. */
   begin(debugView: NaniteState['debugView'], [width, height]: readonly number[]) {
     const isCounting = debugView === 'overdraw';
     this.#counts = this.#overdraw.fit(isCounting ? width * height * WORD_BYTES : 0);
@@ -69,18 +58,36 @@ export class DebugViews {
     return {rasterizer, outputResources: {overdraw: this.#counts}};
   }
 
-  show(
-    passes: Passes,
-    visible: VisibleClusters,
-    gBuffer: GBuffer,
-    view: NaniteState['debugView']
-  ): void {
-    const debugView = this.#gpu.constant(DEBUG_VIEWS.indexOf(view));
+  paint({visible, gBuffer, options}: PaintJob<NaniteState>): number {
+    const debugView = this.#gpu.constant(DEBUG_VIEWS.indexOf(options.debugView));
     const resources = {...visible, ...gBuffer.textures, debugView, overdraw: this.#counts};
-    passes.compute('debugView', pass => this.#kernel.dispatchPixels(pass, resources, gBuffer.size));
+    this.#passes.compute('debugView', pass =>
+      this.#kernel().dispatchPixels(pass, resources, gBuffer.size)
+    );
+    return 0;
   }
 
   destroy(): void {
     this.#overdraw.destroy();
+  }
+
+  #kernel() {
+    return kernel(this.#gpu, 'debug views', {
+      bindings: {
+        ...visibilityBindings,
+        ...gBufferReadBindings,
+        ...radianceWriteBindings,
+        debugView: bind.uniform('u32'),
+        overdraw: bind.read('array<u32>')
+      },
+      source: [
+        constantsWgsl('DEBUG', DEBUG_VIEWS),
+        visibleClusterSource,
+        gBufferReadSource,
+        screenTriangleWgsl,
+        debugColorsWgsl,
+        debugViewsWgsl
+      ]
+    });
   }
 }

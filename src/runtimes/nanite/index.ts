@@ -1,10 +1,11 @@
 import type {RendererOptions, RuntimeFactory} from '../../device/index.ts';
-import {stagedRuntime} from '../shared/index.ts';
-import {NaniteFrame} from './nanite-frame.ts';
-import {naniteParameters} from './parameters.ts';
+import {Lighting, litTileMargin, stagedRuntime} from '../shared/index.ts';
+import {newNaniteFrame} from './nanite-frame.ts';
+import {type NaniteState, naniteParameters} from './parameters.ts';
 
-export const createNaniteRuntime: RuntimeFactory = stagedRuntime(context => ({
-  newFrame: () => new NaniteFrame(context)
+export const createNaniteRuntime: RuntimeFactory = stagedRuntime<NaniteState>(context => ({
+  newFrame: () => newNaniteFrame(context, () => new Lighting(context.gpu)),
+  tileMargin: litTileMargin
 }));
 
 export const naniteOptions: RendererOptions = {

@@ -1,12 +1,5 @@
-import {
-  boolean,
-  choice,
-  float,
-  integer,
-  type RendererState,
-  type Values
-} from '../../device/index.ts';
-import {MAX_SOFTWARE_LIMIT, sceneParameters} from '../shared/index.ts';
+import {boolean, choice, type RendererState, type Values} from '../../device/index.ts';
+import {litParameters, sceneParameters} from '../shared/index.ts';
 
 export const DEBUG_VIEWS = [
   'none',
@@ -23,28 +16,10 @@ export const naniteParameters = {
     description: 'Skips what is hidden. The picture is the same either way.',
     default: true
   }),
-  maxVisibleClusters: integer({
-    description: 'Bounds the lists of clusters, at 64 bytes each. Past it, detail is lowered.',
-    default: 1 << 22,
-    minimum: 1
-  }),
-  softwareRasterLimit: float({
-    description: 'Triangles wider or taller than this many pixels go to the hardware rasteriser.',
-    default: 32,
-    minimum: 0,
-    maximum: MAX_SOFTWARE_LIMIT
-  }),
+  ...litParameters,
   debugView: choice(DEBUG_VIEWS, {
     description: 'Shows how the frame is made instead.',
     default: 'none'
-  }),
-  shadows: boolean({
-    description: 'Not drawn by this renderer, which reports a request.',
-    default: false
-  }),
-  temporalAntialiasing: boolean({
-    description: 'Not drawn by this renderer, which reports a request.',
-    default: false
   })
 };
 

@@ -6,6 +6,7 @@ export * from './geometry/index.ts';
 export * from './lighting/index.ts';
 export * from './materials/index.ts';
 export * from './presentation/index.ts';
+export * from './raster/index.ts';
 export * from './rays/index.ts';
 export * from './runtime/index.ts';
 export * from './scene/index.ts';

@@ -12,37 +12,24 @@ fn keepsPixel(view: View, pixel: vec2u, payload: u32) -> bool {
 export const debugViewsWgsl = /* wgsl */ `
 const SOFTWARE_COLOR = vec3f(0.1, 0.45, 1.0);
 const HARDWARE_COLOR = vec3f(1.0, 0.3, 0.1);
-const LEVELS_PER_HUE_CYCLE = 10.0;
 // Layers at which the heat map reaches red.
 const HOTTEST_OVERDRAW = 16.0;
-
-// From 0 to 1: red, green, blue and red again.
-fn hue(turn: f32) -> vec3f {
-  return saturate(abs(fract(turn + vec3f(0.0, 2.0, 1.0) / 3.0) * 6.0 - 3.0) - 1.0);
-}
-
-fn distinctColor(seed: u32) -> vec3f {
-  let random = unpack4x8unorm(hash(seed));
-  return mix(vec3f(1.0), hue(random.x), 0.55 + 0.4 * random.y) * (0.6 + 0.4 * random.z);
-}
 
 fn debugColor(pixel: vec2u, winner: VisiblePixel) -> vec3f {
   let item = unpackItem(visible[visibleIndexOf(winner.payload)]);
   let record = loadRecord(item.record);
-  // From what a cluster is, not from where it lies in the pool or the list, so that it holds still.
-  let box = bitcast<vec3u>(record.boxMin + 31 * record.boxMax);
-  let identity = hash(box.x + hash(box.y + hash(box.z + hash(record.level + hash(item.placement)))));
+  let identity = identityOfCluster(record, item.placement);
   switch debugView {
     case DEBUG_CLUSTERS: { return distinctColor(identity); }
     case DEBUG_TRIANGLES: { return distinctColor(identity + triangleOf(winner.payload)); }
-    case DEBUG_LOD_LEVEL: { return mix(vec3f(1.0), hue(f32(record.level) / LEVELS_PER_HUE_CYCLE), 0.8); }
+    case DEBUG_LOD_LEVEL: { return colorOfLevel(record.level); }
     case DEBUG_RASTERIZER: {
       let corners = screenTriangle(visibleIndexOf(winner.payload), triangleOf(winner.payload)).corners;
       return select(SOFTWARE_COLOR, HARDWARE_COLOR, needsHardware(corners[0], corners[1], corners[2]));
     }
     default: {
       let layers = f32(overdraw[pixel.y * settings.targetWidth + pixel.x]);
-      return hue(2.0 / 3.0 * (1.0 - saturate(log2(layers) / log2(HOTTEST_OVERDRAW))));
+      return colorOfHeat(layers, HOTTEST_OVERDRAW);
     }
   }
 }

@@ -37,7 +37,7 @@ export interface FrameStages<Options extends SceneOptions = SceneOptions> {
   readonly passes: Passes;
   /** What channels and picks are read from; unset until the frame is drawn at its present size. */
   readonly rendered: RenderedFrame | undefined;
-  /** The keys under which the frame asks the streamer for pages. At least one, from the start. */
+  /** The keys under which the frame asks the streamer for pages. There is always one. */
   readonly pageViews: readonly object[];
   /** Makes the programs that `render` will need, so that they can be compiled ahead. */
   prepare(job: FrameJob<Options>): void;

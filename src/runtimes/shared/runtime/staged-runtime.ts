@@ -78,8 +78,14 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
 
   async settle(frame: ANARIFrame): Promise<void> {
     const own = this.#ownOf(frame);
-    const holds = own.stages.pageViews.map(view => this.#scenes.beginSettling(frame, view));
+    const holdViews = () =>
+      own.stages.pageViews.map(view => this.#scenes.beginSettling(frame, view));
+    const holds = holdViews();
     try {
+      const scene = this.#updateScene(frame);
+      own.stages.prepare({frame, scene, options: this.#optionsOf(frame), ...REFINING});
+      // Preparing may have added views.
+      holds.push(...holdViews());
       await this.#refine(frame, own);
     } finally {
       for (const release of holds) release();
@@ -129,7 +135,7 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     const isGone = () =>
       this.#frames.get(frame) !== own || frame.state.renderer.subtype !== subtype;
     const awaitsPages = () => stages.pageViews.some(view => streamer.isPendingFor(view));
-    await Promise.all([this.#compile(frame, stages), builds.finish()]);
+    await Promise.all([this.#gpu.compilePrograms(), builds.finish()]);
 
     for (let round = 0; round < MAX_SETTLE_ROUNDS && !isGone(); round++) {
       if (this.#renderToRefine(frame, own).pendingGeometryCount) {
@@ -149,13 +155,6 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     const uploadedBefore = this.#gpu.uploads.byteCount;
     await stages.settleTextures();
     this.#sceneBytes += this.#gpu.uploads.byteCount - uploadedBefore;
-  }
-
-  #compile(frame: ANARIFrame, stages: FrameStages<Options>): Promise<void> {
-    const scene = this.#updateScene(frame);
-    const options = this.#optionsOf(frame);
-    stages.prepare({frame, scene, options, ...REFINING});
-    return this.#gpu.compilePrograms();
   }
 
   /** The application may render while `settle` waits, so only this one drawing is marked. */

@@ -1,0 +1,68 @@
+import type {Gpu, Passes} from '../gpu/index.ts';
+import {
+  ClusterPipeline,
+  ClusterRasterizer,
+  ClusterTarget,
+  LISTS_ARE_FULL,
+  type RuntimeContext,
+  type ViewBuffer,
+  type Visibility,
+  type VisibilityJob
+} from '../shared/index.ts';
+import type {DebugViews} from './debug-views.ts';
+import type {NaniteState} from './parameters.ts';
+
+/** Finds what each pixel shows by culling and rasterising clusters at the detail that it needs. */
+export class ClusterVisibility implements Visibility<NaniteState> {
+  readonly pageViews;
+  readonly #gpu: Gpu;
+  readonly #clusters: ClusterPipeline;
+  readonly #rasterizer: ClusterRasterizer;
+  readonly #debugViews: DebugViews;
+  #target: ClusterTarget | undefined;
+
+  constructor({gpu, scenes}: RuntimeContext, passes: Passes, debugViews: DebugViews) {
+    this.#gpu = gpu;
+    this.#clusters = new ClusterPipeline(gpu, passes, scenes.streamer);
+    this.#rasterizer = new ClusterRasterizer(gpu, {name: 'visibility'});
+    this.#debugViews = debugViews;
+    this.pageViews = [this.#clusters];
+  }
+
+  prepare({frame}: VisibilityJob<NaniteState>): void {
+    this.#targetOf(frame.size);
+  }
+
+  draw({frame, scene, options}: VisibilityJob<NaniteState>, views: ViewBuffer) {
+    const target = this.#targetOf(frame.size);
+    const output = this.#debugViews.begin(options.debugView, target.size) ?? {
+      rasterizer: this.#rasterizer
+    };
+    return this.#clusters.draw({scene, views, target, options, ...output});
+  }
+
+  async refine(): Promise<boolean> {
+    return (await this.#clusters.report())?.canImprove ?? false;
+  }
+
+  async readStatistics() {
+    return (await this.#clusters.report())?.statistics ?? {};
+  }
+
+  shortfalls({pixelError}: NaniteState): string[] {
+    return this.#clusters.pixelError > pixelError ? [LISTS_ARE_FULL] : [];
+  }
+
+  destroy(): void {
+    this.#clusters.destroy();
+    this.#target?.destroy();
+  }
+
+  #targetOf(size: readonly [number, number]): ClusterTarget {
+    const old = this.#target;
+    if (old?.size[0] === size[0] && old.size[1] === size[1]) return old;
+    this.#target = new ClusterTarget(this.#gpu, size);
+    this.#gpu.retire(old);
+    return this.#target;
+  }
+}

@@ -1,0 +1,122 @@
+import type {GpuStatistics} from '../../../device/index.ts';
+import {type Gpu, Passes} from '../../gpu/index.ts';
+import {GBuffer, MaterialPass, type RenderedFrame} from '../g-buffer/index.ts';
+import {type AntialiasingOptions, TemporalAntialiasing} from '../post/index.ts';
+import {Presenter} from '../presentation/index.ts';
+import type {FrameJob, FrameStages, RuntimeContext, SceneOptions} from '../runtime/index.ts';
+import {fogOf, ViewBuffer, viewOf} from '../view/index.ts';
+import type {Painter, RasterParts} from './parts.ts';
+import {combineStatistics} from './statistics.ts';
+
+/** The frame of every raster runtime: each brings its own visibility and its own painters. */
+export class RasterFrame<Options extends SceneOptions> implements FrameStages<Options> {
+  readonly passes: Passes;
+  rendered: RenderedFrame | undefined;
+  readonly #gpu: Gpu;
+  readonly #parts: RasterParts<Options>;
+  readonly #views: ViewBuffer;
+  readonly #materials: MaterialPass;
+  readonly #antialiasing: TemporalAntialiasing;
+  readonly #presenter: Presenter;
+  #painter: Painter<Options>;
+  #gBuffer: GBuffer | undefined;
+
+  constructor({gpu, scenes}: RuntimeContext, partsOf: (passes: Passes) => RasterParts<Options>) {
+    this.passes = new Passes(gpu);
+    this.#gpu = gpu;
+    this.#parts = partsOf(this.passes);
+    this.#painter = this.#parts.painters[0];
+    this.#views = new ViewBuffer(gpu);
+    this.#materials = new MaterialPass(gpu, scenes.textures);
+    this.#antialiasing = new TemporalAntialiasing(gpu);
+    this.#presenter = new Presenter(gpu);
+  }
+
+  get pageViews(): object[] {
+    const {visibility, painters} = this.#parts;
+    return [visibility, ...painters].flatMap(({pageViews = []}) => pageViews);
+  }
+
+  prepare(asked: FrameJob<Options>): void {
+    const job = this.#begin(asked);
+    this.#parts.visibility.prepare(job);
+    this.#materials.prepare(job.scene);
+    this.#painter.prepare?.(job);
+    this.#antialiasing.prepare(job.options);
+    this.#presenter.prepare(job.frame.acquireTarget(), job.options);
+  }
+
+  render(asked: FrameJob<Options>) {
+    const job = this.#begin(asked);
+    const {frame, scene, options} = job;
+    const {passes} = this;
+    const views = this.#views;
+    const gBuffer = this.#gBufferOf(frame.size);
+    const jitter = this.#antialiasing.jitterOf(job);
+    const view = viewOf(frame.state.camera.state, gBuffer.size, scene.world.bounds, jitter);
+    views.update([{...view, fog: fogOf(options)}]);
+
+    const {visible, drawCount} = this.#parts.visibility.draw(job, views);
+    this.#materials.resolve(passes, visible, scene, gBuffer);
+    const paintersDrawCount = this.#painter.paint({...job, views, visible, gBuffer});
+    const {radiance} = gBuffer.textures;
+    const picture = this.#antialiasing.resolve(passes, job, {gBuffer, views, radiance});
+    this.#presenter.present(passes, picture, frame.acquireTarget(), options);
+
+    this.rendered = {gBuffer, presenter: this.#presenter, view, layout: scene.world.layout};
+    return {drawCount: drawCount + paintersDrawCount};
+  }
+
+  async refine(): Promise<boolean> {
+    return (await Promise.all(this.#activeParts.map(part => part.refine?.()))).includes(true);
+  }
+
+  async settleTextures(): Promise<void> {
+    const parts = this.#activeParts.map(part => part.settleTextures?.());
+    await Promise.all([this.#materials.tileRequests.settle(), ...parts]);
+  }
+
+  async readStatistics(): Promise<Partial<GpuStatistics>> {
+    const parts = await Promise.all(this.#activeParts.map(part => part.readStatistics?.()));
+    return combineStatistics(parts);
+  }
+
+  shortfalls(options: Options): string[] {
+    return this.#activeParts.flatMap(part => part.shortfalls?.(options) ?? []);
+  }
+
+  destroy(): void {
+    const {visibility, painters} = this.#parts;
+    const stages = [this.#materials.tileRequests, this.#antialiasing, this.#presenter];
+    for (const stage of [
+      visibility,
+      ...painters,
+      ...stages,
+      this.passes,
+      this.#views,
+      this.#gBuffer
+    ])
+      stage?.destroy();
+  }
+
+  get #activeParts() {
+    return [this.#parts.visibility, this.#painter];
+  }
+
+  /** Chooses the painter, and returns the job as that one has it. */
+  #begin(job: FrameJob<Options>) {
+    this.#painter = this.#parts.painterOf?.(job.options) ?? this.#painter;
+    const {surfaces, overrides} = this.#painter;
+    const options = {...job.options, ...overrides} as Options & AntialiasingOptions;
+    return {...job, options, surfaces};
+  }
+
+  #gBufferOf(size: readonly [number, number]): GBuffer {
+    const old = this.#gBuffer;
+    if (old?.size[0] === size[0] && old.size[1] === size[1]) return old;
+    this.#gBuffer = new GBuffer(this.#gpu, size);
+    this.#gpu.retire(old);
+    this.rendered = undefined;
+    return this.#gBuffer;
+  }
+}
