@@ -6,7 +6,13 @@ import {
   naniteOptions,
   type naniteParameters
 } from './runtimes/nanite/index.ts';
+import {
+  createRaytraceRuntime,
+  raytraceOptions,
+  type raytraceParameters
+} from './runtimes/raytrace/index.ts';
 
+export type RaytraceParameters = RendererParameters<typeof raytraceParameters>;
 export type NaniteParameters = RendererParameters<typeof naniteParameters>;
 
 /**
@@ -22,9 +28,11 @@ export class ANARIDevice extends CoreDevice {
   constructor(graphics: Device, options?: DeviceOptions) {
     super(graphics, options);
     this.registerRenderer('nanite', createNaniteRuntime, naniteOptions);
+    this.registerRenderer('raytrace', createRaytraceRuntime, raytraceOptions);
   }
 
   override newRenderer(subtype: 'nanite', parameters?: NaniteParameters): ANARIRenderer;
+  override newRenderer(subtype: 'raytrace', parameters?: RaytraceParameters): ANARIRenderer;
   override newRenderer(
     subtype: string,
     parameters?: RendererParameters & Record<string, unknown>

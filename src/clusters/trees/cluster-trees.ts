@@ -1,6 +1,6 @@
 // A cluster's tree (CLAS) is built once, with all those of its page.
 
-import {decodeCluster} from '../decode.ts';
+import {type DecodedCluster, decodeCluster} from '../decode.ts';
 import {type ClusterMesh, INDEX_BITS, RECORD} from '../format.ts';
 import {roundUp, Words} from '../layout.ts';
 import {BOX_FLOATS} from './binary-tree.ts';
@@ -26,11 +26,16 @@ export interface PageTrees {
 const TOPOLOGY_WORDS = TREE_WIDTH + 2;
 const VERTEX_WORDS = 4;
 
-/** Appends to `topology`, and returns the number of vertices. */
-function buildClusterTree(page: Words, offset: number, topology: number[]): number {
+/** The positions and indices of the cluster whose record is at `offset`. */
+export function trianglesOnGrid(page: Words, offset: number): DecodedCluster {
   const onGrid = {origin: [0, 0, 0], step: 1, pages: [page.u32]} as unknown as ClusterMesh;
   const record = Object.assign(RECORD.read(page, offset), {streams: 0, home: {page: 0, offset}});
-  const {positions, indices} = decodeCluster(onGrid, record);
+  return decodeCluster(onGrid, record);
+}
+
+/** Appends to `topology`, and returns the number of vertices. */
+function buildClusterTree(page: Words, offset: number, topology: number[]): number {
+  const {positions, indices} = trianglesOnGrid(page, offset);
   const pairs = pairTriangles(positions, indices);
   const boxes = new Float32Array(pairs.length * BOX_FLOATS);
   for (const [index, {vertices}] of pairs.entries()) {
@@ -56,7 +61,7 @@ function buildClusterTree(page: Words, offset: number, topology: number[]): numb
     }
     topology.push(firstTriangles, secondTriangles);
   }
-  return record.vertexCount;
+  return positions.length / 3;
 }
 
 export function buildPageTrees({words, records}: PageClusters): PageTrees {

@@ -6,6 +6,11 @@ fn maxComponent(v: vec3f) -> f32 {
   return max(v.x, max(v.y, v.z));
 }
 
+// ITU-R BT.709.
+fn luminanceOf(color: vec3f) -> f32 {
+  return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
 // Dividing by the largest component first keeps the square from leaving the range of floats.
 fn normalizeOr(v: vec3f, fallback: vec3f) -> vec3f {
   let largest = maxComponent(abs(v));

@@ -7,12 +7,17 @@ struct RayQuery {
   // Relative to the view.
   origin: vec3f,
   direction: vec3f,
+  // Hits count strictly between these two distances.
+  start: f32,
   reach: f32,
-  // Whether any hit will do.
-  isOcclusion: bool,
   // The placement and primitive that the ray leaves, and so cannot hit there.
   source: vec2u,
 }
+
+// What a shader makes of a hit: none, the nearest so far, or one that ends the search.
+const HIT_IGNORED = 0u;
+const HIT_NEAREST = 1u;
+const HIT_FINAL = 2u;
 
 struct Hit {
   distance: f32,

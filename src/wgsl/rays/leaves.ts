@@ -74,7 +74,7 @@ fn crossPair(ray: LocalRay, headRow: u32, link: u32) -> Crossings {
 }
 
 // Haines et al., "Precision Improvements for Ray/Sphere Intersection", 2019.
-fn crossUnitSphere(ray: LocalRay, startsOnIt: bool) -> Crossings {
+fn crossUnitSphere(ray: LocalRay, startsOnIt: bool, start: f32) -> Crossings {
   let perLength = 1.0 / length(ray.direction);
   let unit = ray.direction * perLength;
   let toNearest = -dot(ray.origin, unit);
@@ -83,7 +83,7 @@ fn crossUnitSphere(ray: LocalRay, startsOnIt: bool) -> Crossings {
   var crossings = Crossings();
   if squaredHalfChord > 0.0 {
     let reaches = vec2f(-1.0, 1.0) * sqrt(squaredHalfChord);
-    crossings.isMet = vec2(!startsOnIt, !startsOnIt || toNearest > 0.0);
+    crossings.isMet = vec2(!startsOnIt, !startsOnIt || toNearest * perLength > start);
     crossings.isFront = vec2(true, false);
     crossings.distances = (toNearest + reaches) * perLength;
     crossings.weights = vec4f(octahedralFromUnit(nearest + reaches.x * unit), octahedralFromUnit(nearest + reaches.y * unit));
@@ -91,19 +91,19 @@ fn crossUnitSphere(ray: LocalRay, startsOnIt: bool) -> Crossings {
   return crossings;
 }
 
-fn meetLeaf(walk: Walk, link: u32, query: RayQuery, nearest: Hit) -> Hit {
+// Returns whether the hit is final.
+fn meetLeaf(walk: Walk, link: u32, query: RayQuery, hit: ptr<function, Hit>) -> bool {
   let isOnSource = walk.placement == query.source.x;
   var crossings: Crossings;
   var primitives = vec2u(SPHERE_PRIMITIVE);
   if HAS_SPHERES && link == SPHERE_LINK {
-    crossings = crossUnitSphere(walk.ray, isOnSource);
+    crossings = crossUnitSphere(walk.ray, isOnSource, query.start);
   } else {
     primitives = vec2u(primitiveAt(walk.node, walk.child, false), primitiveAt(walk.node, walk.child, true));
     crossings = crossPair(walk.ray, walk.headRow, link);
     crossings.isMet &= !(vec2(isOnSource) & (primitives == query.source.yy));
   }
 
-  var hit = nearest;
   while any(crossings.isMet) {
     let isFirst = crossings.isMet.x;
     crossings.isMet = vec2(false, isFirst && crossings.isMet.y);
@@ -113,10 +113,16 @@ fn meetLeaf(walk: Walk, link: u32, query: RayQuery, nearest: Hit) -> Hit {
       select(primitives.y, primitives.x, isFirst),
       select(crossings.weights.zw, crossings.weights.xy, isFirst));
     let isFront = select(crossings.isFront.y, crossings.isFront.x, isFirst);
-    if candidate.distance > 0.0 && candidate.distance < hit.distance && acceptsHit(query, candidate, isFront) {
-      hit = candidate;
+    if candidate.distance > query.start && candidate.distance < hit.distance {
+      let verdict = judgeHit(query, candidate, isFront);
+      if verdict != HIT_IGNORED {
+        *hit = candidate;
+      }
+      if verdict == HIT_FINAL {
+        return true;
+      }
     }
   }
-  return hit;
+  return false;
 }
 `;

@@ -1,6 +1,6 @@
 /**
- * Walks placements, clusters and triangles in one loop. Needs `fn acceptsHit(query: RayQuery, hit:
- * Hit, isFront: bool) -> bool`, which is asked of each hit that would be the nearest so far.
+ * Walks placements, clusters and triangles in one loop. Needs `fn judgeHit(query: RayQuery, hit: Hit,
+ * isFront: bool) -> u32`, which is asked of each hit that would be the nearest so far.
  */
 export const traverseWgsl = /* wgsl */ `
 // An entry a level at most, and the builders bound their depths.
@@ -47,8 +47,8 @@ fn sortedPairs(keys: vec4u, others: vec4u, isLower: vec4<bool>) -> vec4u {
   return select(max(keys, others), min(keys, others), isLower);
 }
 
-// The children that the ray meets within reach, nearest first.
-fn queueOf(node: TreeNode, ray: LocalRay, reach: f32) -> u32 {
+// The children that the ray meets between two distances, nearest first.
+fn queueOf(node: TreeNode, ray: LocalRay, span: vec2f) -> u32 {
   let offset = node.origin - ray.origin;
   let margin = RAY_MARGIN * maxComponent(abs(offset)) * abs(ray.perDirection);
   let toNear = offset * ray.perDirection - margin;
@@ -59,10 +59,10 @@ fn queueOf(node: TreeNode, ray: LocalRay, reach: f32) -> u32 {
   let far = select(node.high, node.low, isReversed);
   let entry = max(
     max(planesOf(near.x) * perStep.x + toNear.x, planesOf(near.y) * perStep.y + toNear.y),
-    max(planesOf(near.z) * perStep.z + toNear.z, vec4f()));
+    max(planesOf(near.z) * perStep.z + toNear.z, vec4f(span.x)));
   let exit = min(
     min(planesOf(far.x) * perStep.x + toFar.x, planesOf(far.y) * perStep.y + toFar.y),
-    min(planesOf(far.z) * perStep.z + toFar.z, vec4f(reach)));
+    min(planesOf(far.z) * perStep.z + toFar.z, vec4f(span.y)));
 
   // Floats above zero sort as their bits.
   let isMet = entry <= exit;
@@ -81,9 +81,9 @@ fn postpone(walk: ptr<function, Walk>) {
   }
 }
 
-fn openNode(walk: ptr<function, Walk>, index: u32, reach: f32) {
+fn openNode(walk: ptr<function, Walk>, index: u32, span: vec2f) {
   let node = nodeAt(index);
-  let queue = queueOf(node, walk.ray, reach);
+  let queue = queueOf(node, walk.ray, span);
   // All that is postponed within a cluster is done before another is opened.
   walk.headRow = headRowOf(index, node);
   if queue != NO_CHILDREN {
@@ -124,7 +124,7 @@ fn enter(walk: ptr<function, Walk>, view: View, query: RayQuery, placement: u32)
   return instance.root;
 }
 
-// The nearest hit that is accepted or, for an occlusion query, any. A miss has no placement.
+// The nearest hit that is not ignored, or any that is final. A miss has no placement.
 fn traverse(view: View, query: RayQuery) -> Hit {
   var hit = Hit(query.reach, NO_ID, NO_ID, vec2f());
   var walk = Walk(rayInTopTree(view, query), 0u, 0u, NO_CHILDREN, 0u, 0u, NO_ID, NO_ID);
@@ -135,13 +135,12 @@ fn traverse(view: View, query: RayQuery) -> Hit {
     }
     if kindOf(link) == LINK_NODE {
       traversalCost++;
-      openNode(&walk, link, hit.distance);
+      openNode(&walk, link, vec2f(query.start, hit.distance));
       link = nextLink(&walk, view, query);
     }
     if kindOf(link) == LINK_PAIR || link == SPHERE_LINK {
       traversalCost++;
-      hit = meetLeaf(walk, link, query, hit);
-      if query.isOcclusion && !isMiss(hit) {
+      if meetLeaf(walk, link, query, &hit) {
         break;
       }
       link = nextLink(&walk, view, query);

@@ -98,5 +98,5 @@ export const rayBindings = {
 /** Says what a `Hit` is of. */
 export const hitSource: Source = [treeSource, hitWgsl];
 
-/** `traverse`. Needs the scene's features, and `acceptsHit`. */
+/** `traverse`. Needs the scene's features, and `judgeHit`. */
 export const traversalSource: Source = [hitSource, leavesWgsl, traverseWgsl];

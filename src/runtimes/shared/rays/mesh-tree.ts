@@ -97,7 +97,7 @@ export class MeshTree {
     if (!isSame) this.#dismantle();
     for (const page of selection.pages) this.#trees.retain(page);
     for (const page of old.pages) this.#trees.release(page);
-    this.selection = selection;
+    this.selection = isSame ? {...selection, clusters: old.clusters} : selection;
   }
 
   /** Returns whether there was room. */

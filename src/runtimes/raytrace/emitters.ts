@@ -1,0 +1,143 @@
+import type {Buffer} from '@luma.gl/core';
+import {mat4} from '@math.gl/core';
+import {type Placements, type SphereList, valueAt} from '../../device/index.ts';
+import {type Block, type Gpu, Heap, Layout} from '../gpu/index.ts';
+import type {CutCluster, SceneTables, TracedScene} from '../shared/index.ts';
+import {EMITTER_PATCH, patchesOf, sumsOf} from './emitter-patches.ts';
+
+/** Consecutive placements of a surface that emits, of which any is as likely. */
+export const EMITTER = new Layout('Emitter', {
+  /** The probabilities of the emitters up to and with this one. */
+  sum: 'f32',
+  firstPlacement: 'u32',
+  placementCount: 'u32',
+  /** The row of its mesh's patches; 0 for spheres. */
+  patches: 'u32'
+});
+
+/** Of an instance's placements, so many tell how large they all are. */
+const SAMPLED_PLACEMENTS = 16;
+const LUMINANCE = [0.2126, 0.7152, 0.0722];
+
+interface StoredPatches {
+  block: Block | undefined;
+  area: number;
+}
+
+/** About how many times a unit of area is placed. */
+function placedAreaOf({count, transforms, visible}: Placements): number {
+  const stride = Math.ceil(count / SAMPLED_PLACEMENTS);
+  let area = 0;
+  for (let index = 0; index < count; index += stride) {
+    const matrix = Array.from({length: 16}, (_, at) => transforms[index * 16 + at]);
+    const [x, y, z] = mat4.getScaling([], matrix).sort((a: number, b: number) => b - a);
+    area +=
+      ((x * y + y * z + z * x) / 3) * valueAt(visible, index) * Math.min(stride, count - index);
+  }
+  return area;
+}
+
+const sphereAreas = new WeakMap<SphereList, number>();
+
+function areaOfSpheres(list: SphereList): number {
+  let area = sphereAreas.get(list) ?? 0;
+  for (let sphere = area > 0 ? list.count : 0; sphere < list.count; sphere++) {
+    area += 4 * Math.PI * list.spheres[4 * sphere + 3] ** 2;
+  }
+  sphereAreas.set(list, area);
+  return area;
+}
+
+/** The tables by which a frame's paths pick points on emitting surfaces, as they are cut. */
+export class Emitters {
+  /** What the shaders need to know of the tables. */
+  summary = {firstEmitter: 0, emitterCount: 0, perEmittedPower: 0};
+  readonly #heap: Heap;
+  #patches = new Map<readonly CutCluster[], StoredPatches>();
+  #rows: Block | undefined;
+  #slots: number[] = [];
+
+  constructor(gpu: Gpu) {
+    this.#heap = new Heap(gpu, 'emitters');
+  }
+
+  get buffer(): Buffer {
+    return this.#heap.buffer;
+  }
+
+  /**
+   * Call it between passes, when anything has moved or was cut anew.
+   *
+   * @param isRestyled Whether the surfaces or their materials may be others too.
+   */
+  update(scene: SceneTables, traced: TracedScene, isRestyled: boolean): void {
+    const {surfaces, materials} = scene.world.layout;
+    const materialOf = (slot: number) => materials[surfaces[slot].material]?.state;
+    if (isRestyled) this.#slots = [...surfaces.keys()].filter(slot => materialOf(slot)?.isEmissive);
+    const before = this.#patches;
+    this.#patches = new Map();
+    const emitters = this.#slots.flatMap(slot => {
+      const {geometry, ranges, isVisible} = surfaces[slot];
+      const clusters = traced.cuts.treeOf(scene.surfaces.meshes[slot])?.selection.clusters;
+      if (!isVisible || !(geometry.sphereList || clusters)) return [];
+      const {block, area} = geometry.sphereList
+        ? {block: undefined, area: areaOfSpheres(geometry.sphereList)}
+        : this.#patchesOf(clusters ?? [], before);
+      const emissive = materialOf(slot)?.emissive ?? [];
+      const luminance = LUMINANCE.reduce(
+        (sum, share, channel) => sum + share * emissive[channel],
+        0
+      );
+      return ranges
+        .filter(({count}) => count > 0)
+        .map(({first, count, owner}) => ({
+          firstPlacement: first,
+          placementCount: count,
+          patches: (block?.address ?? 0) / EMITTER_PATCH.words,
+          power: luminance * area * placedAreaOf(owner.placements)
+        }));
+    });
+    for (const [clusters, {block}] of before)
+      if (!this.#patches.has(clusters)) this.#heap.free(block);
+
+    const powers = emitters.map(({power}) => power);
+    const sums = sumsOf(powers);
+    const total = powers.reduce((sum, power) => sum + power, 0);
+    this.#heap.free(this.#rows);
+    this.#rows = this.#store(
+      EMITTER.pack(emitters.map((row, index) => ({...row, sum: sums[index]})))
+    );
+    this.summary = {
+      firstEmitter: this.#rows.address / EMITTER.words,
+      emitterCount: emitters.length,
+      perEmittedPower: total > 0 ? 1 / total : 0
+    };
+    this.#heap.flush();
+  }
+
+  destroy(): void {
+    this.#heap.destroy();
+  }
+
+  #patchesOf(clusters: readonly CutCluster[], before: Map<readonly CutCluster[], StoredPatches>) {
+    let stored = this.#patches.get(clusters) ?? before.get(clusters);
+    if (!stored) {
+      const {words, area} = patchesOf(clusters);
+      stored = {block: this.#store(words), area};
+    }
+    this.#patches.set(clusters, stored);
+    return stored;
+  }
+
+  #store(words: Uint32Array): Block {
+    const block = this.#heap.allocate(words.length);
+    if (!block) {
+      throw new Error(
+        'The emitting triangles of this world are too many for one buffer on this device; ' +
+          'merge their meshes, or create it with RECOMMENDED_DEVICE_PROPS.'
+      );
+    }
+    if (words.length > 0) this.#heap.write(block.address, words);
+    return block;
+  }
+}

@@ -1,0 +1,20 @@
+import type {RendererOptions, RuntimeFactory} from '../../device/index.ts';
+import {ClusterTrees, stagedRuntime} from '../shared/index.ts';
+import {type RaytraceState, raytraceParameters} from './parameters.ts';
+import {PAGE_SHARE, RaytraceFrame} from './raytrace-frame.ts';
+
+export const createRaytraceRuntime: RuntimeFactory = stagedRuntime<RaytraceState>(context => {
+  const trees = new ClusterTrees(context.gpu, context.scenes.streamer.pool);
+  return {
+    newFrame: () => new RaytraceFrame(context, trees),
+    pageShare: PAGE_SHARE,
+    destroy: () => trees.destroy()
+  };
+});
+
+export const raytraceOptions: RendererOptions = {
+  description: 'Traces paths of light through the same clusters.',
+  parameters: raytraceParameters
+};
+
+export {raytraceParameters};
