@@ -9,16 +9,16 @@ export interface Span {
 
 /** What differs between two versions of a committed world. */
 export interface ChangeSet {
-  /** Surfaces or placements came, went or moved within the layout, or a geometry changed. */
+  /** Surfaces or placements came, went or moved within the layout, or a geometry has other triangles. */
   topology: boolean;
-  /** Placements moved, or changed their visibility or id. */
+  /** Placements moved or deformed, or changed their visibility, id or attributes. */
   transforms: boolean;
-  /** A material or sampler changed, or a surface took another material. */
+  /** A material or sampler changed, or a surface took another material or attributes. */
   materials: boolean;
   lights: boolean;
   /** Sorted and disjoint. */
   dirtyPlacements: Span[];
-  /** Those whose material or id changed. */
+  /** Those whose material, id, pose or attributes changed. */
   dirtySurfaces: Span[];
   dirtyMaterials: Span[];
 }
@@ -94,6 +94,7 @@ export function changedPlacements(before: Placements, after: Placements): Span[]
   return spansWhere(
     before === after ? 0 : after.count,
     index =>
+      before.attributes !== after.attributes ||
       valueAt(before.visible, index) !== valueAt(after.visible, index) ||
       (before.ids && valueAt(before.ids, index)) !== (after.ids && valueAt(after.ids, index)) ||
       !haveSameTransform(before, after, index)

@@ -9,6 +9,8 @@ import type {TriangleMesh} from '../objects/geometry/mesh.ts';
 import type {ANARIObject} from '../objects/object.ts';
 import type {Status} from '../objects/status.ts';
 import {type ClustersState, isClustersState} from './clusters-geometry.ts';
+import type {Rig} from './rig/rig.ts';
+import {Rigs} from './rig/rigs.ts';
 import {StandIns} from './stand-ins.ts';
 
 /** What may be built on the spot in one turn of the event loop, in triangles. */
@@ -22,6 +24,8 @@ export interface GeometryClusters {
   mesh: PagedMesh;
   /** If not, `mesh` is a stand-in: ask again once `version` has risen. */
   isFinal: boolean;
+  /** Where the geometry deforms or has attributes that were not built in. `mesh` is then its clusters. */
+  rig?: Rig;
 }
 
 interface Build {
@@ -55,7 +59,10 @@ export class ClusterBuilds {
   readonly #buildOf = new Map<ANARIObject, Build>();
   readonly #awaited = new Map<object, ReadonlySet<ANARIGeometry>>();
   readonly #loads = new Set<Promise<unknown>>();
-  readonly #standIns = new StandIns();
+  readonly #rigs = new Rigs();
+  readonly #standIns = new StandIns((clusters, mesh) =>
+    this.#rigs.noteClusters(clusters, mesh, mesh)
+  );
   /** What this turn of the event loop has built inline. Unset until it has asked for anything. */
   #inlineCost: number | undefined;
   /** Of the builds since there were last none. */
@@ -77,18 +84,10 @@ export class ClusterBuilds {
    */
   request(geometry: ANARIGeometry): GeometryClusters {
     if (isClustersState(geometry.state)) return streamedClusters(geometry.state);
-    const {mesh} = geometry.state;
-    const built = this.#built.get(mesh) ?? this.#buildInline(geometry);
-    if (built) {
-      this.#standIns.noteFinal(geometry, built);
-      return {mesh: built, isFinal: true};
-    }
-    const build = this.#running.get(mesh) ?? this.#start(geometry);
-    clearTimeout(build.graceTimer);
-    build.geometries.add(geometry);
-    this.#buildOf.set(geometry, build);
-    const standIn = isBuilderReady ? this.#standIns.of(geometry) : undefined;
-    return {mesh: standIn ?? EMPTY_MESH, isFinal: false};
+    const {mesh, isFinal} = this.#clustersOf(geometry);
+    if (isFinal && this.#rigs.separateIfTorn(mesh, geometry.state)) return this.request(geometry);
+    const rig = this.#rigs.rigOf(mesh, geometry.state);
+    return {mesh: rig?.clusters ?? mesh, isFinal, rig};
   }
 
   /** Says which unfinished geometries `user` waits for now. A build that all have left is dropped. */
@@ -106,7 +105,7 @@ export class ClusterBuilds {
   /** Cancels the build of a mesh that a commit has replaced. */
   noteCommit(object: ANARIObject): void {
     const mesh = this.#buildOf.get(object)?.mesh;
-    if (!mesh || mesh === (object as ANARIGeometry).state.mesh) return;
+    if (!mesh || mesh === this.#rigs.sourceOf((object as ANARIGeometry).state).mesh) return;
     const build = this.#leave(object);
     if (build) this.#cancel(build);
   }
@@ -131,6 +130,22 @@ export class ClusterBuilds {
     this.#awaited.clear();
   }
 
+  #clustersOf(geometry: ANARIGeometry): {mesh: ClusterMesh; isFinal: boolean} {
+    const {mesh} = this.#rigs.sourceOf(geometry.state);
+    const built = this.#built.get(mesh) ?? this.#buildInline(geometry);
+    if (built) {
+      this.#rigs.noteClusters(built, geometry.state.mesh, mesh);
+      this.#standIns.noteFinal(geometry, built);
+      return {mesh: built, isFinal: true};
+    }
+    const build = this.#running.get(mesh) ?? this.#start(geometry);
+    clearTimeout(build.graceTimer);
+    build.geometries.add(geometry);
+    this.#buildOf.set(geometry, build);
+    const standIn = isBuilderReady ? this.#standIns.of(geometry) : undefined;
+    return {mesh: standIn ?? EMPTY_MESH, isFinal: false};
+  }
+
   #beginTurn(): number {
     queueMicrotask(() => {
       if (this.#standIns.hasDeferred) this.version++;
@@ -141,13 +156,13 @@ export class ClusterBuilds {
   }
 
   #buildInline(geometry: ANARIGeometry): ClusterMesh | undefined {
-    const {mesh, positionPrecision} = geometry.state;
+    const {mesh, options} = this.#rigs.sourceOf(geometry.state);
     this.#inlineCost ??= this.#beginTurn();
     const cost = this.#inlineCost + costOf(mesh);
     if (!isBuilderReady || cost > INLINE_COST || this.#running.has(mesh)) return undefined;
     this.#inlineCost = cost;
     try {
-      this.#keep(geometry, mesh, buildClustersNow(mesh, {positionPrecision}));
+      this.#keep(geometry, mesh, buildClustersNow(mesh, options));
     } catch (error) {
       this.#fail(geometry, mesh, error);
     }
@@ -155,13 +170,13 @@ export class ClusterBuilds {
   }
 
   #start(geometry: ANARIGeometry): Build {
-    const {mesh, positionPrecision} = geometry.state;
+    const {mesh, options} = this.#rigs.sourceOf(geometry.state);
     if (this.#running.size === 0) [this.#totalCost, this.#doneCost] = [0, 0];
     this.#totalCost += costOf(mesh);
     const controller = new AbortController();
     const {signal} = controller;
     const ended = buildClusters(mesh, {
-      positionPrecision,
+      ...options,
       signal,
       onProgress: fraction => signal.aborted || this.#advance(build, fraction),
       onFallback: message => this.#report({severity: 'performance', message})

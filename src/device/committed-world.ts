@@ -1,8 +1,10 @@
 import {equalContents} from '../objects/array.ts';
 import type {Bounds} from '../objects/bounds.ts';
+import type {GeometryState} from '../objects/geometry/mesh.ts';
 import {ANARIInstance, type InstanceState, type Placements} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
 import type {ANARIObject} from '../objects/object.ts';
+import {posedBounds} from '../objects/pose.ts';
 import {ANARISurface} from '../objects/surface.ts';
 import type {ANARIWorld} from '../objects/world.ts';
 import {
@@ -38,6 +40,17 @@ const EMPTY_LAYOUT: WorldLayout = {
   ranges: [],
   placementCount: 0
 };
+
+/** A streamed geometry has no attributes, and a mesh that says nothing of what is drawn. */
+function haveSameMesh(before: GeometryState, after: GeometryState): boolean {
+  if (before === after) return true;
+  return (
+    after.attributes !== undefined &&
+    before.mesh === after.mesh &&
+    before.triangleCount === after.triangleCount &&
+    copiesOf(before) === copiesOf(after)
+  );
+}
 
 function haveSameStructure(before: Placements, after: InstanceState): boolean {
   return (
@@ -133,6 +146,8 @@ export class CommittedWorld {
   #takeIn(object: ANARIObject, changes: ChangeSet): boolean {
     if (object instanceof ANARIInstance) return this.#move(object, changes);
     if (object instanceof ANARISurface) return this.#restyle(object, changes);
+    if (object.type === 'geometry')
+      return (this.#slotsOf.get(object) ?? []).every(slot => this.#reshape(slot, changes));
     changes.lights ||= object.type === 'light';
     return ['light', 'material', 'sampler'].includes(object.type);
   }
@@ -162,7 +177,8 @@ export class CommittedWorld {
     const {surfaces} = this.layout;
     const slots = this.#slotsOf.get(surface);
     if (!slots) return !visible;
-    if (surfaces[slots[0]].geometry !== geometry.state) return false;
+    if (surfaces[slots[0]].source !== geometry) return false;
+    if (!slots.every(slot => this.#reshape(slot, changes))) return false;
     this.counts.surfaceCount += Number(visible) - Number(surfaces[slots[0]].isVisible);
     for (const slot of slots) {
       const entry = surfaces[slot];
@@ -172,14 +188,35 @@ export class CommittedWorld {
       entry.objectId = id ?? entry.index;
       this.#compareSurface(old, entry, slot, changes);
       if (visible === old.isVisible) continue;
-      this.#noteChange(entry.ranges);
+      this.#markRanges(entry.ranges, changes);
       this.#count(entry.ranges, -1);
       entry.isVisible = visible;
       this.#count(entry.ranges, 1);
-      changes.transforms = true;
-      for (const {first, count} of entry.ranges) changes.dirtyPlacements.push({first, count});
     }
     return true;
+  }
+
+  /** Takes in a surface's present pose and attributes, unless its geometry has other triangles. */
+  #reshape(slot: number, changes: ChangeSet): boolean {
+    const entry = this.layout.surfaces[slot];
+    const {skin} = entry.surface.state;
+    const geometry = entry.source.state;
+    if (geometry === entry.geometry && skin === entry.skin) return true;
+    if (!haveSameMesh(entry.geometry, geometry)) return false;
+    const bounds = posedBounds(geometry, skin);
+    changes.dirtySurfaces.push({first: slot, count: 1});
+    changes.materials ||=
+      geometry.attributes !== entry.geometry.attributes || bounds === entry.bounds;
+    if (bounds !== entry.bounds) this.#markRanges(entry.ranges, changes);
+    Object.assign(entry, {geometry, skin, bounds});
+    return true;
+  }
+
+  /** Call it before all their placements change. */
+  #markRanges(ranges: readonly PlacementRange[], changes: ChangeSet): void {
+    this.#noteChange(ranges);
+    changes.transforms = true;
+    for (const {first, count} of ranges) changes.dirtyPlacements.push({first, count});
   }
 
   /** Call it before the ranges change. */
@@ -217,9 +254,12 @@ export class CommittedWorld {
       this.#compareSurface(before.surfaces[slot], entry, slot, changes);
 
     this.#slotsOf = new Map();
-    for (const [slot, {surface}] of surfaces.entries()) append(this.#slotsOf, surface, slot);
+    for (const [slot, {surface}] of surfaces.entries()) {
+      append(this.#slotsOf, surface, slot);
+      append(this.#slotsOf, surface.state.geometry, slot);
+    }
     this.#entriesOf = new Map();
-    this.counts.surfaceCount = this.#slotsOf.size;
+    this.counts.surfaceCount = new Set(surfaces.map(({surface}) => surface)).size;
     this.counts.instanceCount = 0;
     this.counts.triangleCount = 0;
     for (const entry of instances) {
@@ -241,6 +281,7 @@ export class CommittedWorld {
         old.owner.placements === range.owner.placements &&
         old.owner.firstId === range.owner.firstId &&
         before.surfaces[old.surface].isVisible &&
+        before.surfaces[old.surface].bounds === surfaces[range.surface].bounds &&
         before.surfaces[old.surface].geometry === surfaces[range.surface].geometry;
       changes.topology ||= !isKept;
       if (isKept) range.bounds = old.bounds;

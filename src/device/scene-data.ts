@@ -1,3 +1,12 @@
 // What the scene's tables are made from, besides the layout itself.
 
-export type {Move, RangeState, WorldWatch} from './world-watch.ts';
+export {ATTRIBUTE_NAMES} from '../objects/geometry/attributes.ts';
+export {boundsOfMesh, type Shape} from '../objects/geometry/mesh.ts';
+export type {InstanceAttributes} from '../objects/instance-attributes.ts';
+export {jointMatrix} from '../objects/pose.ts';
+export {branchesByHeight, isCluster} from './rig/outline.ts';
+export {PROBE_WORDS} from './rig/probes.ts';
+export {overRig, positionsOverRig, type Rig} from './rig/rig.ts';
+export {deforms} from './rig/rigs.ts';
+export {CORNERS, DIRECTION_BITS, packDirections, WIDE_POSITION_BITS} from './rig/widen.ts';
+export {movesOf, type RangeChange, type WorldWatch} from './world-watch.ts';

@@ -21,7 +21,12 @@ export class StandIns {
   /** Whether a large mesh has had to go without one in this turn of the event loop. */
   hasDeferred = false;
   readonly #shown = new WeakMap<ANARIGeometry, Shown>();
+  readonly #onSketch: (clusters: ClusterMesh, mesh: TriangleMesh) => void;
   #madeCount = 0;
+
+  constructor(onSketch: (clusters: ClusterMesh, mesh: TriangleMesh) => void) {
+    this.#onSketch = onSketch;
+  }
 
   startTurn(): void {
     this.#madeCount = 0;
@@ -46,9 +51,10 @@ export class StandIns {
     // A small mesh is built about as soon as a later turn could sketch it.
     if (isUsable || (!isNew && isSmall(mesh))) return shown.clusters;
     const sketch = this.#make(geometry);
-    if (sketch)
-      this.#shown.set(geometry, {mesh, clusters: sketch, commitsBehind: MOST_COMMITS_BEHIND});
-    return sketch ?? shown.clusters;
+    if (!sketch) return shown.clusters;
+    this.#shown.set(geometry, {mesh, clusters: sketch, commitsBehind: MOST_COMMITS_BEHIND});
+    this.#onSketch(sketch, mesh);
+    return sketch;
   }
 
   #make({state: {mesh, meshBounds}}: ANARIGeometry): ClusterMesh | undefined {

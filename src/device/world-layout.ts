@@ -1,12 +1,15 @@
 // Flattens a world's object graph into the lists that runtimes turn into GPU tables.
 
 import type {Bounds} from '../objects/bounds.ts';
+import type {ANARIGeometry} from '../objects/geometry/geometry.ts';
 import type {GeometryState} from '../objects/geometry/mesh.ts';
 import type {GroupState} from '../objects/group.ts';
-import {type ANARIInstance, IDENTITY, type Placements} from '../objects/instance.ts';
+import type {ANARIInstance, Placements} from '../objects/instance.ts';
 import type {ANARILight} from '../objects/light.ts';
 import type {ANARIMaterial} from '../objects/material.ts';
+import {IDENTITY} from '../objects/matrices.ts';
 import type {ANARIObject} from '../objects/object.ts';
+import {posedBounds, type Skin} from '../objects/pose.ts';
 import type {ANARISurface} from '../objects/surface.ts';
 import type {ANARIWorld} from '../objects/world.ts';
 import type {MaterialSlots} from './material-slots.ts';
@@ -14,7 +17,11 @@ import type {MaterialSlots} from './material-slots.ts';
 /** A surface that was visible when it was laid out, as a member of one group or of the world. */
 export interface SurfaceEntry {
   surface: ANARISurface;
+  /** Its geometry when it was laid out. */
+  source: ANARIGeometry;
+  /** These three follow commits that keep the geometry's mesh. */
   geometry: GeometryState;
+  skin: Skin | undefined;
   /** Around it as it is posed, in its own space. Replaced whenever its shape changes. */
   bounds: Bounds | null;
   /** Its place in its group's or world's list. */
@@ -86,14 +93,16 @@ export function layOutWorld(
   const surfaceSlots = new Map<ANARIObject, number[]>();
 
   const addSurface = (surface: ANARISurface, index: number): number[] => {
-    const {geometry, material, visible, id} = surface.state;
+    const {geometry, material, skin, visible, id} = surface.state;
     members.add(surface);
     if (!visible) return [];
     members.add(geometry);
     const entry = {
       surface,
+      source: geometry,
       geometry: geometry.state,
-      bounds: geometry.state.bounds,
+      skin,
+      bounds: posedBounds(geometry.state, skin),
       index,
       ranges: [],
       material: materialSlots.acquire(material),

@@ -15,7 +15,7 @@ export interface RangeState {
   isVisible: boolean;
 }
 
-interface RangeChange {
+export interface RangeChange {
   /** Unset, with `after`, for a range that has left the world. */
   range?: PlacementRange;
   /** Unset for a range that has come. */
@@ -24,7 +24,7 @@ interface RangeChange {
 }
 
 /** Placements that moved, with where they were. `first` counts within their range. */
-export interface Move extends Span {
+interface Move extends Span {
   range: PlacementRange;
   before: RangeState;
 }
@@ -50,21 +50,16 @@ export class WorldWatch {
     this.close = close;
   }
 
-  /** The placements that have moved since the last take, in their order in the layout. */
-  takeMoves(): Move[] {
-    const moves = this.#take().flatMap(movesOf);
-    return moves.sort((a, b) => a.range.first - b.range.first || a.first - b.first);
-  }
-
   /**
    * Boxes in world space around where each placement that has moved, come, gone or deformed since
    * the last take was and is. Past `most` boxes, each takes in several that follow one another.
    */
   takeBoxes(most: number): Bounds[] {
-    return boxesOf(this.#take(), most);
+    return boxesOf(this.take(), most);
   }
 
-  #take(): RangeChange[] {
+  /** The ranges that may have changed since the last take, or since the watch began. */
+  take(): RangeChange[] {
     const changes = this.#gone;
     for (const [range, before] of this.#earlier) {
       changes.push({range, before, after: stateOfRange(this.#world.layout, range)});
@@ -106,7 +101,7 @@ function showing(state: RangeState | undefined, placement: number): RangeState |
   return valueAt(state.placements.visible, placement) ? state : undefined;
 }
 
-function movesOf({range, before, after}: RangeChange): Move[] {
+export function movesOf({range, before, after}: RangeChange): Move[] {
   if (!range || !before || !after) return [];
   const copies = copiesOf(after.geometry);
   const [was, is] = [before.geometry.sphereList, after.geometry.sphereList];

@@ -21,11 +21,11 @@ export type TypedArray =
   | Uint8ClampedArray
   | Int8Array;
 
-type Numbers = TypedArray | readonly number[] | readonly (readonly number[])[];
-type ArrayData = Numbers | readonly boolean[] | readonly ANARIObject[];
+export type PlainNumbers = TypedArray | readonly number[] | readonly (readonly number[])[];
+type ArrayData = PlainNumbers | readonly boolean[] | readonly ANARIObject[];
 
 /** Numbers as an application passes them: flat, nested one level, or in an array object. */
-export type NumericInput = Numbers | ANARIArray;
+export type NumericInput = PlainNumbers | ANARIArray;
 
 /** A view of the application's numbers. Whoever keeps them past the commit copies them. */
 export interface NumericData {
@@ -124,6 +124,15 @@ export function readNumericData(input: unknown, owner: ObjectOwner): NumericData
   return {...described, data: stored, components: state.components ?? components};
 }
 
+/** Reads numbers that lie inside another parameter, where an array object's commits would go unseen. */
+export function readNested(input: unknown, parameter: string): NumericData {
+  try {
+    return flatten(input);
+  } catch (error) {
+    throw error instanceof ParameterFault ? new ParameterFault(error.message, parameter) : error;
+  }
+}
+
 export function numericArray(elementType: string) {
   return parameterKind<NumericInput, NumericData>(`${elementType}[]`, (input, _, owner) =>
     readNumericData(input, owner)
@@ -152,6 +161,7 @@ export function unitOf(data: TypedArray): number {
 }
 
 export function equalContents(a: ArrayLike<unknown> = [], b: ArrayLike<unknown> = []): boolean {
+  if (a === b) return true;
   if (a.length !== b.length) return false;
   for (let i = 0; i < a.length; i++) {
     if (a[i] !== b[i] && !Object.is(a[i], b[i])) return false;

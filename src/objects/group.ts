@@ -3,6 +3,7 @@ import {type Bounds, unionOfBounds} from './bounds.ts';
 import type {ANARILight} from './light.ts';
 import {ANARIObject, defineSubtype} from './object.ts';
 import type {Inputs, Values} from './parameter.ts';
+import {tightBounds} from './pose.ts';
 import type {ANARISurface} from './surface.ts';
 
 export const groupParameters = {
@@ -30,7 +31,9 @@ export type GroupParameters = Inputs<typeof groupSubtype.parameters>;
 
 export function boundsOfSurfaces(surfaces: readonly ANARISurface[]): Bounds | null {
   return unionOfBounds(
-    surfaces.map(({state}) => (state.visible ? state.geometry.state.bounds : null))
+    surfaces.map(({state}) =>
+      state.visible ? tightBounds(state.geometry.state, state.skin) : null
+    )
   );
 }
 

@@ -4,8 +4,7 @@ import {
   type NumericInput,
   numericArray,
   readNumericData,
-  referenceList,
-  type TypedArray
+  referenceList
 } from './array.ts';
 import {
   type Bounds,
@@ -15,11 +14,17 @@ import {
   unionOfBounds
 } from './bounds.ts';
 import type {ANARIGroup} from './group.ts';
-import {ANARIObject, defineSubtype} from './object.ts';
+import {
+  type InstanceAttributes,
+  instanceAttributeParameters,
+  readInstanceAttributes
+} from './instance-attributes.ts';
+import {checkMatrices, IDENTITY} from './matrices.ts';
+import {ANARIObject, defineSubtype, type Finalization} from './object.ts';
 import {type Inputs, ParameterFault, parameterKind, readInteger} from './parameter.ts';
 import {NO_ID} from './surface.ts';
 
-export const IDENTITY: readonly number[] = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+export {IDENTITY};
 
 /** Where an instance puts its groups. */
 export interface Placements {
@@ -31,6 +36,7 @@ export interface Placements {
   /** One id for all placements, or one each. */
   ids: ArrayLike<number> | undefined;
   visibleCount: number;
+  attributes?: InstanceAttributes;
 }
 
 export interface InstanceState extends Placements {
@@ -62,32 +68,8 @@ const ids = parameterKind<number | NumericInput, ArrayLike<number>>(
   }
 );
 
-/** Matrix libraries leave rounding residue in the bottom row, as after an inversion. */
-const AFFINE_TOLERANCE = 1e-4;
-
-function checkMatrices(data: TypedArray): void {
-  if (data.length % 16 !== 0) {
-    throw new ParameterFault(`must be 16 numbers a placement, not ${data.length}`, 'transform');
-  }
-  for (let at = 0; at < data.length; at += 16) {
-    let magnitude = 0;
-    for (let element = 0; element < 16; element++) magnitude += Math.abs(data[at + element]);
-    const projection = Math.abs(data[at + 3]) + Math.abs(data[at + 7]) + Math.abs(data[at + 11]);
-    if (!Number.isFinite(Math.fround(magnitude))) {
-      throw new ParameterFault(`must be finite, but matrix ${at / 16} is not`, 'transform');
-    }
-    if (projection + Math.abs(data[at + 15] - 1) > AFFINE_TOLERANCE) {
-      throw new ParameterFault(
-        `must be affine, but the bottom row of matrix ${at / 16} is not 0, 0, 0, 1; ` +
-          'matrices are column-major, with the translation in elements 12 to 14',
-        'transform'
-      );
-    }
-  }
-}
-
 function copyTransforms({data}: NumericData): ArrayLike<number> {
-  checkMatrices(data);
+  checkMatrices(data, 'placement', 'transform');
   // A plain array is much cheaper to allocate, which counts when thousands of instances move.
   return data.length === 16 ? Array.prototype.slice.call(data) : data.slice();
 }
@@ -107,9 +89,11 @@ export const instanceSubtype = defineSubtype({
         "Unset, the placement's index in world order.",
       minimum: 0,
       maximum: NO_ID
-    })
+    }),
+    ...instanceAttributeParameters
   },
-  finalize({group, transform, visible, id}): InstanceState {
+  finalize(values, {previous}: Finalization<InstanceState>): InstanceState {
+    const {group, transform, visible, id} = values;
     const transforms = copyTransforms(transform);
     const count = transforms.length / 16;
     for (const [name, list] of [['visible', visible] as const, ['id', id] as const]) {
@@ -121,7 +105,8 @@ export const instanceSubtype = defineSubtype({
     }
     let visibleCount = 0;
     for (let index = 0; index < count; index++) visibleCount += valueAt(visible, index);
-    return {groups: group, count, transforms, visible, ids: id, visibleCount};
+    const attributes = readInstanceAttributes(values, count, previous?.attributes);
+    return {groups: group, count, transforms, visible, ids: id, visibleCount, attributes};
   }
 });
 

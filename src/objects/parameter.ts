@@ -85,7 +85,11 @@ export function readInteger(input: unknown, options: ParameterOptions): number {
   return value;
 }
 
-function readNumbers(input: unknown, lengths: number[], options: ParameterOptions): number[] {
+export function readNumbers(
+  input: unknown,
+  lengths: number[],
+  options: ParameterOptions
+): number[] {
   if (!isList(input) || !lengths.includes(input.length)) {
     throw new ParameterFault(`must be ${lengths.join(' or ')} numbers, not ${describe(input)}`);
   }

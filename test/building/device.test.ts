@@ -49,11 +49,17 @@ describe("a device's builds", () => {
     const show = (...surfaces) => world.setParameters({surface: surfaces}).commitParameters();
     show(surface);
     const geometry = surface.getParameter('geometry');
-    const scale = (factor: number) =>
-      geometry
-        .setParameters({'vertex.position': mesh.positions.map(value => value * factor)})
-        .commitParameters();
-    return {frame, surface, show, scale};
+    const positionsAt = (factor: number) => mesh.positions.map(value => value * factor);
+    const move = (factor: number) =>
+      geometry.setParameters({'vertex.position': positionsAt(factor)}).commitParameters();
+    /** Each size has other triangles too, and so is another mesh. */
+    const scale = (factor: number) => {
+      geometry.setParameters({
+        'primitive.index': mesh.indices.subarray(3 * Math.round(34 * Math.abs(factor - 1)))
+      });
+      move(factor);
+    };
+    return {frame, surface, show, move, scale};
   }
 
   test('a small mesh is final in its first frame', async () => {
@@ -84,6 +90,20 @@ describe("a device's builds", () => {
     await frame.settle();
     const after = await coverageOf(frame);
     expect(countWhere(after, Boolean)).toBeLessThan(countWhere(before, Boolean) / 2);
+  });
+
+  test('new positions show at once, on a stand-in too, and start no build', async () => {
+    const {frame, move} = await sceneOf(large);
+    frame.render();
+    const before = countWhere(await coverageOf(frame), Boolean);
+    move(0.5);
+    frame.render();
+    const after = countWhere(await coverageOf(frame), Boolean);
+    expect(after / before).toBeGreaterThan(0.1);
+    expect(after / before).toBeLessThan(0.5);
+    await frame.settle();
+    expect(countWhere(await coverageOf(frame), Boolean) / after).toBeCloseTo(1, 0);
+    expect(signals().map(({aborted}) => aborted)).toEqual([false]);
   });
 
   test('a geometry that changes in every frame does not stay frozen', async () => {

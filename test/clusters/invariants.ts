@@ -69,9 +69,9 @@ function checkNesting(parent: PlacedRecord, child: PlacedRecord): void {
 }
 
 /** Limits, nesting, counts, and that pages depend on all that leads to them. */
-export function checkStructure(mesh: ClusterMesh): void {
+export function checkStructure(mesh: ClusterMesh, pageWords = PAGE_WORDS): void {
   for (const [page, dependencies] of mesh.dependencies.entries()) {
-    assert(mesh.pages[page].length <= PAGE_WORDS, 'page limit');
+    assert(mesh.pages[page].length <= pageWords, 'page limit');
     assert(
       dependencies.every(other => other < page),
       'dependencies point backwards'

@@ -1,147 +1,168 @@
-import {type NumericData, numericArray, unitOf} from '../array.ts';
-import {color, ParameterFault, positive, type Values} from '../parameter.ts';
-import {MESH_ATTRIBUTES, type MeshAttribute} from './mesh.ts';
+import {equalContents, type NumericData, numericArray, unitOf} from '../array.ts';
+import {color, ParameterFault, parameterKind, readNumbers, type Vector4} from '../parameter.ts';
 
-const PARAMETER_NAMES = {
-  normals: 'normal',
-  tangents: 'tangent',
-  uv0: 'attribute0',
-  uv1: 'attribute1',
-  colors: 'color'
-} as const;
+/** What materials can read from geometries and instances, in the order that shaders number them. */
+export const ATTRIBUTE_NAMES = [
+  'attribute0',
+  'attribute1',
+  'attribute2',
+  'attribute3',
+  'color'
+] as const;
 
-const ALLOWED_COMPONENTS: Record<MeshAttribute, number[]> = {
-  normals: [3],
-  tangents: [3, 4],
-  uv0: [1, 2, 3, 4],
-  uv1: [1, 2, 3, 4],
-  colors: [1, 2, 3, 4]
-};
+export type AttributeName = (typeof ATTRIBUTE_NAMES)[number];
 
-/** What an attribute has one value for, in order of priority. */
+/** What an array has one value for, in order of priority. */
 const SCOPES = ['faceVarying', 'vertex', 'primitive'] as const;
 
-type Scope = (typeof SCOPES)[number];
+export type Scope = (typeof SCOPES)[number];
+
+/** How many elements each scope has. */
+export type ScopeCounts = Partial<Record<Scope, number>>;
 
 export interface Attribute {
-  name: MeshAttribute;
   scope: Scope | 'constant';
-  /** `MESH_ATTRIBUTES[name]` numbers an element. */
+  /** Numbers an element. */
+  size: number;
   values: Float32Array;
 }
 
-const colorParameters = {
+export type Attributes = Partial<Record<AttributeName, Attribute>>;
+
+/** The numbers that an element may be given as, and that it is kept as if that is not the same. */
+export interface ElementFormat {
+  allowed: readonly number[];
+  size?: number;
+}
+
+export const DIRECTION: ElementFormat = {allowed: [3]};
+export const TANGENT: ElementFormat = {allowed: [3, 4], size: 4};
+const ANY_SIZE = [1, 2, 3, 4];
+const ELEMENTS = {faceVarying: 'corner', vertex: 'vertex', primitive: 'primitive'};
+const PLURALS = {faceVarying: 'corners', vertex: 'vertices', primitive: 'primitives'};
+
+/** `color` and `attribute0` to `attribute3` as arrays over one scope. */
+export function attributeParameters<Name extends Scope>(scope: Name) {
+  const each = `a ${ELEMENTS[scope]}`;
+  const array = (description: string) => numericArray('float')({description});
+  const rows = ATTRIBUTE_NAMES.map(name => [
+    `${scope}.${name}`,
+    name === 'color'
+      ? numericArray('color')({description: `A colour ${each}. Integers are normalised.`})
+      : array(`One to four numbers ${each}.`)
+  ]);
+  return Object.fromEntries(rows) as Record<`${Name}.${AttributeName}`, ReturnType<typeof array>>;
+}
+
+const constant = parameterKind<number | ArrayLike<number>, Vector4>('vec4', (input, options) => {
+  const [x, y = 0, z = 0, w = 1] = readNumbers(
+    typeof input === 'number' ? [input] : input,
+    ANY_SIZE,
+    options
+  );
+  return [x, y, z, w];
+});
+
+export const constantAttributeParameters = {
   color: color({description: "Multiplies the material's colour."}),
-  'vertex.color': numericArray('color')({
-    description: 'A colour a vertex. Integers are normalised.'
+  attribute0: constant({
+    description: 'The default texture coordinates, where no array gives them.'
   }),
-  'primitive.color': numericArray('color')({description: 'A colour a primitive.'})
+  attribute1: constant({description: 'A second set.'}),
+  attribute2: constant({description: 'For samplers and materials that name it.'}),
+  attribute3: constant({description: 'For samplers and materials that name it.'})
 };
-
-export const commonParameters = {
-  'vertex.position': numericArray('vec3')({description: 'Three numbers a vertex.'}),
-  'primitive.index': numericArray('integer')({
-    description: 'The vertices of each primitive. Unset, consecutive ones.'
-  }),
-  positionPrecision: positive({
-    description:
-      'Step of the grid that positions snap to, rounded down to a power of two. ' +
-      'Unset, it follows from the mesh.'
-  }),
-  ...colorParameters
-};
-
-export const coordinateParameters = {
-  'vertex.attribute0': numericArray('vec2')({description: 'Texture coordinates.'}),
-  'vertex.attribute1': numericArray('vec2')({description: 'A second set.'}),
-  'primitive.attribute0': numericArray('vec2')({description: '`attribute0` a primitive.'}),
-  'primitive.attribute1': numericArray('vec2')({description: '`attribute1` a primitive.'})
-};
-
-export type CommonValues = Values<typeof commonParameters>;
 
 function srgbToLinear(encoded: number): number {
   return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
 }
 
-/** Copies `count` elements as floats, padded from (0, 0, 0, 1). */
-function readAttribute(
+/**
+ * Copies `count` elements as floats, padded from (0, 0, 0, 1).
+ *
+ * @param elements What is counted, in the plural.
+ */
+export function readElements(
   {data, srgb, components: declared}: NumericData,
-  name: MeshAttribute,
-  count: number,
-  scope: Scope
-): Float32Array {
-  const components = count === 0 ? ALLOWED_COMPONENTS[name][0] : data.length / count;
-  const parameter = `${scope}.${PARAMETER_NAMES[name]}`;
-  const allowed = ALLOWED_COMPONENTS[name];
+  {allowed, size: keptSize}: ElementFormat,
+  {count, elements, parameter}: {count: number; elements: string; parameter: string}
+): Omit<Attribute, 'scope'> {
+  const components = count === 0 ? allowed[0] : data.length / count;
   const expected = declared && count > 0 && allowed.includes(declared) ? [declared] : allowed;
   if (!expected.includes(components)) {
-    const elements = {faceVarying: 'corners', vertex: 'vertices', primitive: 'primitives'}[scope];
     throw new ParameterFault(
       `must have ${expected.join(' or ')} numbers for each of the ${count} ` +
         `${elements}, but has ${data.length} in all`,
       parameter
     );
   }
-  const size = MESH_ATTRIBUTES[name];
+  const size = keptSize ?? components;
   const values = new Float32Array(count * size);
   const scale = 1 / unitOf(data);
   for (let element = 0; element < count; element++) {
     if (size === 4) values[element * 4 + 3] = 1;
-    for (let component = 0; component < Math.min(size, components); component++) {
+    for (let component = 0; component < components; component++) {
       const value = data[element * components + component] * scale;
       // Exporters write NaN for the normals and coordinates of degenerate faces.
       if (!Number.isFinite(value)) continue;
       values[element * size + component] = srgb && component < 3 ? srgbToLinear(value) : value;
     }
   }
-  return values;
+  return {size, values};
 }
 
-/** Reads each attribute from the scope of highest priority that has it. */
+/** Reads the array of this name from the scope of highest priority that has one. */
+export function readScoped(
+  values: object,
+  name: string,
+  format: ElementFormat,
+  counts: ScopeCounts
+): Attribute | undefined {
+  for (const scope of SCOPES) {
+    const parameter = `${scope}.${name}`;
+    const array = (values as Record<string, NumericData | undefined>)[parameter];
+    if (!array) continue;
+    const count = counts[scope] ?? 0;
+    return {scope, ...readElements(array, format, {count, elements: PLURALS[scope], parameter})};
+  }
+  return undefined;
+}
+
+/** An attribute that equals its `previous` self stays that object, and so is not uploaded again. */
 export function readAttributes(
-  values: Pick<CommonValues, 'color'>,
-  counts: Partial<Record<Scope, number>>
-): Attribute[] {
-  const arrays = values as unknown as Record<string, NumericData | undefined>;
-  return (Object.keys(MESH_ATTRIBUTES) as MeshAttribute[]).flatMap((name): Attribute[] => {
-    for (const scope of SCOPES) {
-      const array = arrays[`${scope}.${PARAMETER_NAMES[name]}`];
-      if (!array) continue;
-      return [{name, scope, values: readAttribute(array, name, counts[scope] ?? 0, scope)}];
-    }
-    if (name !== 'colors' || !values.color) return [];
-    return [{name, scope: 'constant', values: Float32Array.from(values.color)}];
-  });
+  values: Record<AttributeName, Vector4 | undefined>,
+  counts: ScopeCounts,
+  previous: Attributes = {}
+): Attributes {
+  const attributes: Attributes = {};
+  for (const name of ATTRIBUTE_NAMES) {
+    const format = {allowed: ANY_SIZE, size: name === 'color' ? 4 : undefined};
+    const constant = values[name];
+    const attribute: Attribute | undefined =
+      readScoped(values, name, format, counts) ??
+      (constant && {scope: 'constant', size: 4, values: Float32Array.from(constant)});
+    if (!attribute) continue;
+    const last = previous[name];
+    const isSame = last?.scope === attribute.scope && last.size === attribute.size;
+    attributes[name] = isSame && equalContents(last.values, attribute.values) ? last : attribute;
+  }
+  return ATTRIBUTE_NAMES.every(name => attributes[name] === previous[name]) ? previous : attributes;
 }
 
 /** Copies elements of `size` numbers; `sourceOf` gives the element that goes to each place. */
-export function gather<Numbers extends Float32Array | Float64Array>(
+export function gather<Numbers extends Float32Array | Float64Array | Uint32Array>(
   source: Numbers,
   size: number,
   count: number,
-  sourceOf: (element: number) => number
+  sourceOf: (element: number) => number,
+  paddedSize = size
 ): Numbers {
-  const result = new (source.constructor as new (length: number) => Numbers)(count * size);
+  const result = new (source.constructor as new (length: number) => Numbers)(count * paddedSize);
   for (let element = 0; element < count; element++) {
     const from = sourceOf(element) * size;
     for (let component = 0; component < size; component++) {
-      result[element * size + component] = source[from + component];
+      result[element * paddedSize + component] = source[from + component];
     }
   }
   return result;
-}
-
-/** Lays attributes of any scope out over `count` new vertices. */
-export function spreadAttributes(
-  attributes: Attribute[],
-  count: number,
-  sourceOf: Partial<Record<Scope, (vertex: number) => number>>
-): Partial<Record<MeshAttribute, Float32Array>> {
-  return Object.fromEntries(
-    attributes.map(({name, scope, values}) => {
-      const elementOf = (scope !== 'constant' && sourceOf[scope]) || (() => 0);
-      return [name, gather(values, MESH_ATTRIBUTES[name], count, elementOf)];
-    })
-  );
 }

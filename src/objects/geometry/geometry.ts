@@ -1,6 +1,7 @@
 import type {Bounds} from '../bounds.ts';
 import {ANARIObject} from '../object.ts';
 import type {Inputs} from '../parameter.ts';
+import {tightBounds} from '../pose.ts';
 import type {GeometryState} from './mesh.ts';
 import {quadSubtype, triangleSubtype} from './polygons.ts';
 import {sphereSubtype} from './spheres.ts';
@@ -29,8 +30,8 @@ export class ANARIGeometry extends ANARIObject<
     },
   GeometryState
 > {
-  /** The box around the geometry as committed, or null if it is empty. */
+  /** The box around the geometry as committed, under its morph weights, or null if it is empty. */
   get bounds(): Bounds | null {
-    return structuredClone(this.state.bounds);
+    return structuredClone(tightBounds(this.state));
   }
 }

@@ -1,16 +1,28 @@
-import {equalContents} from '../array.ts';
 import {type Bounds, boundsOrNull, emptyBounds, includeInterval} from '../bounds.ts';
+import type {Attributes} from './attributes.ts';
+import type {Morphing, Skinning} from './deformation.ts';
+import type {Topology} from './primitive-list.ts';
 
 /** Per-vertex attributes, with the numbers that each takes. */
 export const MESH_ATTRIBUTES = {normals: 3, tangents: 4, uv0: 2, uv1: 2, colors: 4} as const;
 
 export type MeshAttribute = keyof typeof MESH_ATTRIBUTES;
 
-/** The form that every geometry commits to. It owns its arrays and is never changed. */
-export interface TriangleMesh extends Partial<Record<MeshAttribute, Float32Array>> {
+/** What deformation may change of a mesh's vertices. */
+export interface Shape {
   positions: Float32Array | Float64Array;
+  normals?: Float32Array;
+  /** Four numbers each. */
+  tangents?: Float32Array;
+}
+
+/** The form that every geometry commits to. It owns its arrays and is never changed. */
+export interface TriangleMesh extends Shape {
   indices: Uint32Array;
-  /** The primitive that each triangle came from. Unset, triangle i is primitive i. */
+  uv0?: Float32Array;
+  uv1?: Float32Array;
+  colors?: Float32Array;
+  /** The primitive that each triangle came from, in rising order. Unset, triangle i is primitive i. */
   primitiveIds?: Uint32Array;
 }
 
@@ -19,16 +31,26 @@ export interface SphereList {
   count: number;
   /** Centre and radius of each. */
   spheres: Float64Array;
-  /** RGBA of each. */
-  colors: Float32Array | undefined;
 }
 
 export interface GeometryState {
+  /** What clusters are built from. It stays the same object while the triangles are the same. */
   mesh: TriangleMesh;
   /** Of `mesh` alone. */
   meshBounds: Bounds | null;
   /** Where set, `mesh` is drawn once for each of these. */
   sphereList?: SphereList;
+  /** Set once its vertices have differed from those of `mesh`, with the box around them. */
+  shape?: Shape;
+  shapeBounds?: Bounds | null;
+  skinning?: Skinning;
+  morphing?: Morphing;
+  /** Of a list of primitives. */
+  topology?: Topology;
+  attributes?: Attributes;
+  /** Those that `mesh` holds, which later commits may have replaced. */
+  builtAttributes?: Attributes;
+  /** Holds it under its morph weights. Replaced whenever its shape changes, and only then. */
   bounds: Bounds | null;
   triangleCount: number;
   /** Step of the grid that positions snap to, where the application chose one. */
@@ -75,9 +97,4 @@ export function boundsOfMesh({positions, indices}: TriangleMesh): Bounds | null 
     }
   }
   return boundsOrNull(bounds);
-}
-
-export function equalMeshes(a: TriangleMesh, b: TriangleMesh): boolean {
-  const names = Object.keys({...a, ...b}) as (keyof TriangleMesh)[];
-  return names.every(name => equalContents(a[name], b[name]));
 }

@@ -1,43 +1,81 @@
 import {numericArray} from '../array.ts';
-import {defineSubtype} from '../object.ts';
-import {positive} from '../parameter.ts';
-import {commonParameters, coordinateParameters, gather, spreadAttributes} from './attributes.ts';
+import {defineSubtype, type Finalization} from '../object.ts';
+import {positive, type Values} from '../parameter.ts';
+import {
+  type Attribute,
+  attributeParameters,
+  DIRECTION,
+  readScoped,
+  type Scope,
+  TANGENT
+} from './attributes.ts';
+import {deformationParameters} from './deformation.ts';
 import type {GeometryState, TriangleMesh} from './mesh.ts';
 import {meshState, shapeState} from './mesh-state.ts';
-import {type PrimitiveList, readPrimitiveList} from './primitive-list.ts';
+import {commonParameters, readPrimitiveList, spreadOver, type Topology} from './primitive-list.ts';
 
 const parameters = {
   ...commonParameters,
-  ...coordinateParameters,
   'vertex.normal': numericArray('vec3')({description: 'Unset, shading is flat.'}),
   'vertex.tangent': numericArray('vec4')({
     description: 'For normal maps, with handedness in w. Unset, they follow the coordinates.'
   }),
   'faceVarying.normal': numericArray('vec3')({description: 'A normal a corner.'}),
   'faceVarying.tangent': numericArray('vec4')({description: 'A tangent a corner.'}),
-  'faceVarying.color': numericArray('color')({description: 'A colour a corner.'}),
-  'faceVarying.attribute0': numericArray('vec2')({description: '`attribute0` a corner.'}),
-  'faceVarying.attribute1': numericArray('vec2')({description: '`attribute1` a corner.'})
+  ...attributeParameters('faceVarying'),
+  ...deformationParameters
 };
 
-/** A mesh whose `indices` still list the corners of whole polygons. */
-function polygonMesh(list: PrimitiveList, cornersEach: number): TriangleMesh {
-  const {positions, corners, attributes, vertexCount} = list;
-  if (attributes.every(({scope}) => scope === 'vertex' || scope === 'constant')) {
-    const spread = spreadAttributes(attributes, vertexCount, {vertex: vertex => vertex});
-    return {positions, indices: corners, ...spread};
-  }
-  // Each corner becomes a vertex. Building clusters welds those that turn out equal.
-  const vertex = (corner: number) => corners[corner];
-  return {
-    positions: gather(positions, 3, corners.length, vertex),
-    indices: corners.map((_, corner) => corner),
-    ...spreadAttributes(attributes, corners.length, {
-      faceVarying: corner => corner,
-      vertex,
-      primitive: corner => Math.floor(corner / cornersEach)
-    })
+function isSplit(attribute: Attribute | undefined): boolean {
+  return attribute?.scope === 'faceVarying' || attribute?.scope === 'primitive';
+}
+
+function polygonState(
+  values: Values<typeof parameters>,
+  cornersEach: number,
+  finalization: Finalization<GeometryState>
+): GeometryState {
+  const {previous} = finalization;
+  const list = readPrimitiveList(values, cornersEach, previous);
+  const {corners, counts, attributes} = list;
+  const normals = readScoped(values, 'normal', DIRECTION, counts);
+  const tangents = readScoped(values, 'tangent', TANGENT, counts);
+
+  // The same polygons keep their vertices and diagonals, whatever their attributes and shapes become.
+  const last = previous?.topology?.corners === corners ? previous.topology : undefined;
+  const canKeep = last && (last.cornerOfVertex || !(isSplit(normals) || isSplit(tangents)));
+  // Otherwise each corner may become a vertex. Building clusters welds those that turn out equal.
+  const isExpanded = [
+    normals,
+    tangents,
+    attributes.color,
+    attributes.attribute0,
+    attributes.attribute1
+  ].some(isSplit);
+  const topology: Topology = canKeep
+    ? last
+    : {
+        corners,
+        cornersEach,
+        cornerOfVertex: isExpanded ? corners.map((_, corner) => corner) : undefined
+      };
+  const spread = (array: Attribute | undefined) =>
+    array && spreadOver(topology, array.scope as Scope, array.values, array.size);
+  const polygons = {
+    positions: spreadOver(topology, 'vertex', list.positions, 3),
+    indices: topology.cornerOfVertex ?? corners,
+    normals: spread(normals),
+    tangents: spread(tangents)
   };
+  const whole =
+    canKeep && previous?.triangleCount === list.primitiveCount * 2 ? previous.mesh : undefined;
+  const mesh =
+    cornersEach === 3 ? polygons : {...polygons, ...halvesOf(whole ?? splitQuads(polygons))};
+  return meshState(mesh, topology, list, values, finalization);
+}
+
+function halvesOf({indices, primitiveIds}: TriangleMesh) {
+  return {indices, primitiveIds};
 }
 
 /** Whether the diagonal from corner 0 to 2 lies outside a quad, so that its halves would fold. */
@@ -91,8 +129,7 @@ export const triangleSubtype = defineSubtype<GeometryState, typeof parameters>({
     ...parameters,
     'vertex.position': {...parameters['vertex.position'], required: true}
   },
-  finalize: (values, finalization) =>
-    meshState(polygonMesh(readPrimitiveList(values, 3), 3), values, finalization)
+  finalize: (values, finalization) => polygonState(values, 3, finalization)
 });
 
 const quadParameters = {
@@ -109,7 +146,6 @@ export const quadSubtype = defineSubtype<GeometryState, typeof quadParameters>({
       const mesh = rectangle(values.width, values.height ?? values.width);
       return shapeState(mesh, values, finalization);
     }
-    const quads = polygonMesh(readPrimitiveList(values, 4), 4);
-    return meshState(splitQuads(quads), values, finalization);
+    return polygonState(values, 4, finalization);
   }
 });

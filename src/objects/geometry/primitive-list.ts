@@ -1,15 +1,70 @@
-import type {NumericData} from '../array.ts';
-import {ParameterFault} from '../parameter.ts';
-import {type Attribute, type CommonValues, readAttributes} from './attributes.ts';
+import {equalContents, type NumericData, numericArray} from '../array.ts';
+import {ParameterFault, positive, type Values} from '../parameter.ts';
+import {
+  type Attributes,
+  attributeParameters,
+  constantAttributeParameters,
+  gather,
+  readAttributes,
+  type Scope,
+  type ScopeCounts
+} from './attributes.ts';
+import type {GeometryState} from './mesh.ts';
+
+export const commonParameters = {
+  'vertex.position': numericArray('vec3')({description: 'Three numbers a vertex.'}),
+  'primitive.index': numericArray('integer')({
+    description: 'The vertices of each primitive. Unset, consecutive ones.'
+  }),
+  positionPrecision: positive({
+    description:
+      'Step of the grid that positions snap to, rounded down to a power of two. ' +
+      'Unset, it follows from the mesh.'
+  }),
+  ...constantAttributeParameters,
+  ...attributeParameters('vertex'),
+  ...attributeParameters('primitive')
+};
+
+export type CommonValues = Values<typeof commonParameters>;
+
+/** How a mesh's vertices lead back to the list of primitives that it was made from. */
+export interface Topology {
+  /** The list's vertex at each corner of each primitive. */
+  corners: Uint32Array;
+  cornersEach: number;
+  /** The corner that each of the mesh's vertices stands for. Unset, they are the list's vertices. */
+  cornerOfVertex?: Uint32Array;
+}
 
 /** Vertices, and primitives of a fixed number of corners over them, checked and copied. */
-export interface PrimitiveList {
+export interface PrimitiveList extends Topology {
   positions: Float32Array | Float64Array;
   vertexCount: number;
-  /** The vertex at each corner of each primitive. */
-  corners: Uint32Array;
   primitiveCount: number;
-  attributes: Attribute[];
+  counts: ScopeCounts;
+  attributes: Attributes;
+}
+
+/** Lays an array over the list out over a mesh's vertices. It may come back as it is. */
+export function spreadOver<Numbers extends Float32Array | Float64Array | Uint32Array>(
+  {corners, cornersEach, cornerOfVertex}: Topology,
+  scope: Scope,
+  values: Numbers,
+  size: number,
+  paddedSize = size
+): Numbers {
+  if (!cornerOfVertex) {
+    return size === paddedSize
+      ? values
+      : gather(values, size, values.length / size, vertex => vertex, paddedSize);
+  }
+  const elementOf = {
+    faceVarying: (vertex: number) => cornerOfVertex[vertex],
+    vertex: (vertex: number) => corners[cornerOfVertex[vertex]],
+    primitive: (vertex: number) => Math.floor(cornerOfVertex[vertex] / cornersEach)
+  };
+  return gather(values, size, cornerOfVertex.length, elementOf[scope], paddedSize);
 }
 
 function readCorners(index: NumericData | undefined, vertexCount: number): Uint32Array {
@@ -28,7 +83,11 @@ function readCorners(index: NumericData | undefined, vertexCount: number): Uint3
   return corners;
 }
 
-export function readPrimitiveList(values: CommonValues, cornersEach: number): PrimitiveList {
+export function readPrimitiveList(
+  values: CommonValues,
+  cornersEach: number,
+  previous: GeometryState | undefined
+): PrimitiveList {
   const {'vertex.position': position, 'primitive.index': index} = values;
   if (!position) throw new ParameterFault('is required', 'vertex.position');
   const {data, components = 3} = position;
@@ -44,16 +103,16 @@ export function readPrimitiveList(values: CommonValues, cornersEach: number): Pr
     );
   }
   const primitiveCount = corners.length / cornersEach;
+  const counts = {faceVarying: corners.length, vertex: vertexCount, primitive: primitiveCount};
+  const last = previous?.topology?.corners;
   return {
     positions: data instanceof Float32Array ? data.slice() : new Float64Array(data),
     vertexCount,
-    corners,
+    corners: last && equalContents(last, corners) ? last : corners,
+    cornersEach,
     primitiveCount,
-    attributes: readAttributes(values, {
-      faceVarying: corners.length,
-      vertex: vertexCount,
-      primitive: primitiveCount
-    })
+    counts,
+    attributes: readAttributes(values, counts, previous?.attributes)
   };
 }
 

@@ -2,11 +2,10 @@ import {equalContents, numericArray} from '../array.ts';
 import {boundsOrNull, emptyBounds, includeInterval} from '../bounds.ts';
 import {defineSubtype, type Finalization} from '../object.ts';
 import {integer, positive, type Values} from '../parameter.ts';
-import {commonParameters, spreadAttributes} from './attributes.ts';
 import {lathe, type OutlinePoint} from './lathe.ts';
 import {boundsOfMesh, type GeometryState, isUsableCoordinate, type TriangleMesh} from './mesh.ts';
 import {skippedMessage} from './mesh-state.ts';
-import {readPrimitiveList, readScalars} from './primitive-list.ts';
+import {commonParameters, readPrimitiveList, readScalars} from './primitive-list.ts';
 
 const parameters = {
   ...commonParameters,
@@ -43,7 +42,7 @@ function sphereListState(
   values: Values<typeof parameters>,
   {previous, report}: Finalization<GeometryState>
 ): GeometryState {
-  const {positions, corners, vertexCount, attributes} = readPrimitiveList(values, 1);
+  const {positions, corners, vertexCount, attributes} = readPrimitiveList(values, 1, previous);
   const radiusOf = readScalars(
     values['vertex.radius'],
     'vertex.radius',
@@ -68,21 +67,20 @@ function sphereListState(
   }
   if (skipped > 0) report('warning', skippedMessage(skipped, 'spheres'));
 
-  const {colors} = spreadAttributes(attributes, count, {
-    vertex: index => corners[index],
-    primitive: index => index
-  });
   const mesh = unitSpheres.get(values.segments) ?? unitSphere(values.segments);
   unitSpheres.set(values.segments, mesh);
 
-  const last = previous?.mesh === mesh ? previous.sphereList : undefined;
-  if (previous && last && equalContents(last.spheres, spheres)) {
-    if (equalContents(last.colors, colors)) return previous;
+  const topology = {corners, cornersEach: 1};
+  if (previous?.mesh === mesh && equalContents(previous.sphereList?.spheres, spheres)) {
+    const isSame = attributes === previous.attributes && corners === previous.topology?.corners;
+    return isSame ? previous : {...previous, topology, attributes};
   }
   return {
     mesh,
-    meshBounds: boundsOfMesh(mesh),
-    sphereList: {count, spheres, colors},
+    meshBounds: previous?.mesh === mesh ? previous.meshBounds : boundsOfMesh(mesh),
+    sphereList: {count, spheres},
+    topology,
+    attributes,
     bounds: boundsOrNull(bounds),
     triangleCount: ((count - skipped) * mesh.indices.length) / 3,
     positionPrecision: undefined

@@ -2,15 +2,18 @@ import {Vector3} from '@math.gl/core';
 import {numericArray} from '../array.ts';
 import {defineSubtype, type Finalization} from '../object.ts';
 import {choice, integer, positive, type Values} from '../parameter.ts';
-import {commonParameters, coordinateParameters, spreadAttributes} from './attributes.ts';
 import {type LathedMesh, lathe, type OutlinePoint} from './lathe.ts';
-import type {GeometryState, TriangleMesh} from './mesh.ts';
+import type {GeometryState} from './mesh.ts';
 import {meshState, shapeState} from './mesh-state.ts';
-import {type PrimitiveList, readPrimitiveList, readScalars} from './primitive-list.ts';
+import {
+  commonParameters,
+  type PrimitiveList,
+  readPrimitiveList,
+  readScalars
+} from './primitive-list.ts';
 
 const parameters = {
   ...commonParameters,
-  ...coordinateParameters,
   radius: positive({description: 'Where no array gives one.', default: 1}),
   height: positive({description: 'Of the single shape, along y.', default: 1}),
   segments: integer({description: 'Edges around.', default: 32, minimum: 3, maximum: 1024}),
@@ -69,11 +72,12 @@ function appendTurned(
   }
 }
 
-function tubeListMesh(
+function tubeListState(
   list: PrimitiveList,
   values: TubeValues,
-  radiusAt: (corner: number) => number
-): TriangleMesh {
+  radiusAt: (corner: number) => number,
+  finalization: Finalization<GeometryState>
+): GeometryState {
   const capOf = readScalars(values['vertex.cap'], 'vertex.cap', list.vertexCount, 0);
   const endAt = (corner: number): TubeEnd => ({
     radius: radiusAt(corner),
@@ -109,16 +113,15 @@ function tubeListMesh(
     appendTurned(positions, part.positions, axis, center);
     appendTurned(normals, part.normals, axis, [0, 0, 0]);
   }
-  return {
+  const mesh = {
     positions: Float64Array.from(positions),
     normals: Float32Array.from(normals),
     indices: Uint32Array.from(indices),
-    primitiveIds: Uint32Array.from(primitiveIds),
-    ...spreadAttributes(list.attributes, sourceCorners.length, {
-      vertex: vertex => list.corners[sourceCorners[vertex]],
-      primitive: vertex => sourceCorners[vertex] >> 1
-    })
+    primitiveIds: Uint32Array.from(primitiveIds)
   };
+  const {corners, cornersEach} = list;
+  const topology = {corners, cornersEach, cornerOfVertex: Uint32Array.from(sourceCorners)};
+  return meshState(mesh, topology, list, values, finalization);
 }
 
 function singleTubeState(
@@ -143,11 +146,10 @@ export const cylinderSubtype = defineSubtype<GeometryState, typeof cylinderParam
   parameters: cylinderParameters,
   finalize(values, finalization) {
     if (!values['vertex.position']) return singleTubeState(values, values.radius, finalization);
-    const list = readPrimitiveList(values, 2);
+    const list = readPrimitiveList(values, 2, finalization.previous);
     const radii = values['primitive.radius'];
     const radiusOf = readScalars(radii, 'primitive.radius', list.primitiveCount, values.radius);
-    const mesh = tubeListMesh(list, values, corner => radiusOf(corner >> 1));
-    return meshState(mesh, values, finalization);
+    return tubeListState(list, values, corner => radiusOf(corner >> 1), finalization);
   }
 });
 
@@ -162,10 +164,9 @@ export const coneSubtype = defineSubtype<GeometryState, typeof coneParameters>({
   parameters: coneParameters,
   finalize(values, finalization) {
     if (!values['vertex.position']) return singleTubeState(values, 0, finalization);
-    const list = readPrimitiveList(values, 2);
+    const list = readPrimitiveList(values, 2, finalization.previous);
     const radii = values['vertex.radius'];
     const radiusOf = readScalars(radii, 'vertex.radius', list.vertexCount, values.radius);
-    const mesh = tubeListMesh(list, values, corner => radiusOf(list.corners[corner]));
-    return meshState(mesh, values, finalization);
+    return tubeListState(list, values, corner => radiusOf(list.corners[corner]), finalization);
   }
 });

@@ -1,5 +1,9 @@
 /** Needs the bindings `scene`, which says where the tables are, and `tables`. */
 export const sceneWgsl = /* wgsl */ `
+fn sceneWord(address: u32) -> u32 {
+  return tables[address / 4u][address % 4u];
+}
+
 fn placementAt(index: u32) -> Placement {
   return loadPlacement(scene.placements + index * PLACEMENT_WORDS);
 }
@@ -14,6 +18,16 @@ fn materialAt(index: u32) -> Material {
 
 fn lightAt(index: u32) -> Light {
   return loadLight(scene.lights + index * LIGHT_WORDS);
+}
+
+// From the space that a placement places, which starts at its mesh's grid origin or is the unit sphere's.
+fn objectFromMesh(placement: Placement, inMesh: vec3f) -> vec3f {
+  let surface = surfaceAt(placement.surface);
+  if surface.isSphere == 0u {
+    return surface.origin + inMesh;
+  }
+  let sphere = bitcast<vec4f>(tables[surface.spheres / 4u + placement.primitiveId]);
+  return sphere.xyz + sphere.w * inMesh;
 }
 
 fn axesOf(placement: Placement) -> mat3x3f {

@@ -28,17 +28,39 @@ fn rigidDisplacement(now: Placement, before: Placement, local: vec3f) -> vec3f {
   return (axesOf(before) - axesOf(now)) * local + shift;
 }
 
+// From where a vertex is in its mesh's space to where the previous pose had it.
+fn poseDisplacement(before: PreviousPose, vertex: u32, local: vec3f) -> vec3f {
+  if vertex >= before.vertexCount {
+    return vec3f();
+  }
+  let at = before.vertices + vertex * POSED_WORDS;
+  let onGrid = bitcast<vec3i>(vec3u(sceneWord(at), sceneWord(at + 1u), sceneWord(at + 2u)));
+  return (vec3f(onGrid) * before.step - local) + before.shift;
+}
+
 // Of the point with these barycentric weights, along the world's axes. Exactly 0 if it has not moved.
 fn displacementOnTriangle(placementIndex: u32, cluster: Cluster, corners: vec3u, weights: vec3f) -> vec3f {
+  let placement = placementAt(placementIndex);
   let moved = previousPlacementAddress(placementIndex);
-  if moved == 0u {
+  let reposed = findMoved(scene.reposedSurfaces, scene.reposedSurfaceCount, placement.surface, 0u);
+  if moved == 0u && reposed == 0u {
     return vec3f();
   }
   var local = vec3f();
+  var deformed = vec3f();
   for (var corner = 0u; corner < 3u; corner++) {
-    local += vec3f(gridPosition(cluster, corners[corner])) * cluster.record.step * weights[corner];
+    let position = vec3f(gridPosition(cluster, corners[corner])) * cluster.record.step;
+    local += position * weights[corner];
+    if reposed != 0u {
+      let vertex = u32(streamElement(openStream(cluster, STREAM_VERTEX_ID), corners[corner]).x);
+      deformed += poseDisplacement(loadPreviousPose(reposed), vertex, position) * weights[corner];
+    }
   }
-  return rigidDisplacement(placementAt(placementIndex), loadPlacement(moved), local);
+  let displacement = axesOf(placement) * deformed;
+  if moved == 0u {
+    return displacement;
+  }
+  return displacement + rigidDisplacement(placement, loadPlacement(moved), local + deformed);
 }
 
 // \`local\` is a point on the unit sphere that the placement places.

@@ -10,6 +10,7 @@ import {
   STREAMS,
   WIDTH_BITS
 } from '../../../clusters/format.ts';
+import {CORNERS} from '../../../device/index.ts';
 import {clusterWgsl} from '../../../wgsl/common/cluster.ts';
 import {bind, constantsWgsl, loaderWgsl, type Source} from '../../gpu/index.ts';
 
@@ -28,10 +29,10 @@ export const clusterSource: Source = [
   }),
   constantsWgsl(
     'STREAM',
-    STREAMS.map(({name}) => name)
+    [...STREAMS, CORNERS].map(({name}) => name)
   ),
   `const ALWAYS_REFINED = ${ALWAYS_REFINED}f;`,
-  `const STREAM_COMPONENTS = array(${STREAMS.map(({components}) => `${components}u`)});`,
+  `const STREAM_COMPONENTS = array(${[...STREAMS, CORNERS].map(({components}) => `${components}u`)});`,
   loaderWgsl(RECORD, 'pool'),
   clusterWgsl
 ];

@@ -1,28 +1,40 @@
+import {movesOf, type WorldWatch} from '../../../device/index.ts';
 import {type Heap, Words} from '../../gpu/index.ts';
 import {MOVED, PLACEMENT} from './layouts.ts';
 import {packTransforms} from './pack-placements.ts';
+import {PreviousPoses} from './previous-poses.ts';
 import type {SceneTables} from './scene-tables.ts';
 import {Table} from './table.ts';
 
 /** Where things were when one frame last rendered its world. Only what has moved takes room. */
 export class FrameMotion {
   /** Part of the `Scene`. */
-  addresses = {movedPlacements: 0, movedPlacementCount: 0};
+  addresses = {
+    movedPlacements: 0,
+    movedPlacementCount: 0,
+    reposedSurfaces: 0,
+    reposedSurfaceCount: 0
+  };
   readonly scene: SceneTables;
-  readonly #watch;
+  readonly #watch: WorldWatch;
+  readonly #poses: PreviousPoses;
   readonly #spans: Table;
   readonly #transforms: Table;
 
   constructor(heap: Heap, scene: SceneTables) {
     this.scene = scene;
     this.#watch = scene.world.watch();
+    this.#poses = new PreviousPoses(heap, scene);
     this.#spans = new Table(heap, MOVED);
     this.#transforms = new Table(heap, PLACEMENT);
   }
 
   /** Call it once for each render, when the scene is up to date. */
   advance(): void {
-    const moves = this.#watch.takeMoves();
+    const changes = this.#watch.take();
+    this.#poses.advance(changes);
+    const moves = changes.flatMap(movesOf);
+    moves.sort((a, b) => a.range.first - b.range.first || a.first - b.first);
     const total = moves.reduce((sum, {count}) => sum + count, 0);
     this.#spans.reserve(moves.length);
     this.#transforms.reserve(total);
@@ -38,11 +50,16 @@ export class FrameMotion {
     });
     this.#spans.write(0, MOVED.pack(rows));
     this.#transforms.write(0, words.u32);
-    this.addresses = {movedPlacements: this.#spans.address, movedPlacementCount: rows.length};
+    this.addresses = {
+      movedPlacements: this.#spans.address,
+      movedPlacementCount: rows.length,
+      ...this.#poses.addresses
+    };
   }
 
   free(): void {
     this.#watch.close();
+    this.#poses.free();
     this.#spans.free();
     this.#transforms.free();
   }

@@ -1,9 +1,11 @@
 // The scene's tables on the GPU. All lie in one buffer, and refer to each other by word address.
 
+import {ATTRIBUTE_NAMES} from '../../../device/index.ts';
 import {sceneWgsl} from '../../../wgsl/common/scene.ts';
 import {attributesWgsl} from '../../../wgsl/deformation/attributes.ts';
 import {motionWgsl} from '../../../wgsl/deformation/motion.ts';
 import {bind, constantsWgsl, Layout, loaderWgsl, type Source} from '../../gpu/index.ts';
+import {POSED_WORDS} from '../deformation/layouts.ts';
 import {clusterSource} from '../geometry/cluster-source.ts';
 import {LIGHT} from '../lighting/layouts.ts';
 import {MAP, MATERIAL} from '../materials/layouts.ts';
@@ -21,7 +23,10 @@ export const SCENE = new Layout('Scene', {
   lightSummary: 'u32',
   /** The spans of placements that have moved since the present frame's last render. */
   movedPlacements: 'u32',
-  movedPlacementCount: 'u32'
+  movedPlacementCount: 'u32',
+  /** The same of surface slots that have taken another pose. */
+  reposedSurfaces: 'u32',
+  reposedSurfaceCount: 'u32'
 });
 
 export const PLACEMENT = new Layout('Placement', {
@@ -34,8 +39,9 @@ export const PLACEMENT = new Layout('Placement', {
   primitiveId: 'u32',
   /** Where the mesh's grid origin goes, as the sum of two floats. */
   translationHigh: 'vec3f',
-  /** Square roots of RGBA, a byte each. */
-  color: 'u32',
+  /** Which attributes its instance has, and the row of the tables from which they follow one another. */
+  attributeMask: ATTRIBUTE_NAMES.length,
+  attributeRow: 32 - ATTRIBUTE_NAMES.length,
   translationLow: 'vec3f',
   isHidden: 'u32'
 });
@@ -46,7 +52,41 @@ export const SURFACE = new Layout('Surface', {
   material: 'u32',
   objectId: 'u32',
   /** Whether each of its placements places the unit sphere, for which its mesh stands. */
-  isSphere: 1
+  isSphere: 1,
+  /** The address of a `Field` for each attribute; 0 if its clusters hold all that it has. */
+  fields: 31,
+  /** Of its mesh's grid, in object space. */
+  origin: 'vec3f',
+  /** Of a sphere list: the address of their centres and radii, in object space. */
+  spheres: 'u32'
+});
+
+/** `built` leaves an attribute to the clusters, and `none` overrules them. The rest have values. */
+export const FIELD_SCOPES = [
+  'built',
+  'none',
+  'constant',
+  'primitive',
+  'vertex',
+  'faceVarying'
+] as const;
+
+/** One attribute of a geometry. */
+export const FIELD = new Layout('Field', {
+  scope: 'u32',
+  /** Numbers an element. */
+  size: 'u32',
+  values: 'u32',
+  /** The vertex at each corner of each primitive. */
+  corners: 'u32'
+});
+
+export const PREVIOUS_POSE = new Layout('PreviousPose', {
+  /** From the present grid's origin to that pose's. */
+  shift: 'vec3f',
+  step: 'f32',
+  vertices: 'u32',
+  vertexCount: 'u32'
 });
 
 /** `count` keys from `first`, which have consecutive rows from `address`. */
@@ -65,7 +105,8 @@ export const sceneSource: Source = [
 export const motionSource: Source = [
   sceneSource,
   clusterSource,
-  loaderWgsl(MOVED, 'tables'),
+  constantsWgsl('', {POSED_WORDS}),
+  [MOVED, PREVIOUS_POSE].map(layout => loaderWgsl(layout, 'tables')),
   motionWgsl
 ];
 
@@ -73,6 +114,11 @@ export const motionSource: Source = [
 export const attributeSource: Source = [
   sceneSource,
   clusterSource,
-  constantsWgsl('ATTRIBUTE', ['0', '1', '2', '3', 'color']),
+  constantsWgsl(
+    'ATTRIBUTE',
+    ATTRIBUTE_NAMES.map(name => name.replace('attribute', ''))
+  ),
+  constantsWgsl('FIELD', FIELD_SCOPES),
+  loaderWgsl(FIELD, 'tables'),
   attributesWgsl
 ];

@@ -1,12 +1,14 @@
 import {
+  ATTRIBUTE_NAMES,
   copiesOf,
   type GeometryState,
+  type InstanceAttributes,
+  type InstanceEntry,
   NO_ID,
   type PlacementRange,
   type Placements,
   rangeIndexOf,
   type Span,
-  type SphereList,
   type Vector3,
   valueAt,
   type WorldLayout
@@ -15,16 +17,22 @@ import {Words} from '../../gpu/index.ts';
 import {PLACEMENT} from './layouts.ts';
 
 const {offsets} = PLACEMENT;
-const WHITE = 0xffffffff;
 
-function packColor({colors}: SphereList, sphere: number): number {
-  if (!colors) return WHITE;
-  let packed = 0;
-  for (let channel = 0; channel < 4; channel++) {
-    const value = Math.min(Math.max(colors[sphere * 4 + channel], 0), 1);
-    packed |= Math.round(Math.sqrt(value) * 0xff) << (8 * channel);
-  }
-  return packed;
+/** What placements take from the other tables. */
+export interface PlacementSources {
+  /** The grid origin of a surface's mesh, which is folded in here, in double precision. */
+  originOf(surface: number): Vector3;
+  attributesOf(owner: InstanceEntry): number;
+}
+
+/** The word that holds `attributeMask` and `attributeRow`. */
+function attributeWord(
+  {mask, values, rowLength}: InstanceAttributes,
+  address: number,
+  placement: number
+): number {
+  const row = (address + ((placement * rowLength) % values.length)) / 4;
+  return mask | (row << ATTRIBUTE_NAMES.length);
 }
 
 /** Writes the transforms of a span of a range's placements, from word `start`. */
@@ -70,13 +78,15 @@ function packRange(
   span: Span,
   range: PlacementRange,
   layout: WorldLayout,
-  origin: Vector3
+  sources: PlacementSources
 ) {
   const {u32} = words;
   const {geometry, isVisible} = layout.surfaces[range.surface];
   const {sphereList} = geometry;
   const {placements, firstId} = range.owner;
-  const {visible, ids} = placements;
+  const {visible, ids, attributes} = placements;
+  const origin = sources.originOf(range.surface);
+  const attributeAddress = sources.attributesOf(range.owner);
   const copies = copiesOf(geometry);
   const first = Math.max(span.first - range.first, 0);
   const end = Math.min(range.count, span.first + span.count - range.first);
@@ -89,22 +99,23 @@ function packRange(
     u32[at + offsets.surface] = range.surface;
     u32[at + offsets.instanceId] = ids ? valueAt(ids, placement) : firstId + placement;
     u32[at + offsets.primitiveId] = sphereList ? sphere : NO_ID;
-    u32[at + offsets.color] = sphereList ? packColor(sphereList, sphere) : WHITE;
+    u32[at + offsets.attributeMask] = attributes
+      ? attributeWord(attributes, attributeAddress, placement)
+      : 0;
     u32[at + offsets.isHidden] = isVisible && valueAt(visible, placement) && hasSize ? 0 : 1;
   }
 }
 
-/** @param originOf The grid origin of a surface's mesh, which is folded in here, in double precision. */
 export function packPlacements(
   layout: WorldLayout,
   span: Span,
-  originOf: (surface: number) => Vector3
+  sources: PlacementSources
 ): Uint32Array {
   const words = new Words(span.count * PLACEMENT.words);
   const {ranges} = layout;
   const end = span.first + span.count;
   for (let index = rangeIndexOf(layout, span.first); ranges[index]?.first < end; index++) {
-    packRange(words, span, ranges[index], layout, originOf(ranges[index].surface));
+    packRange(words, span, ranges[index], layout, sources);
   }
   return words.u32;
 }

@@ -1,5 +1,6 @@
 import type {ANARIFrame, ClusterBuilds, CommittedWorld} from '../../../device/index.ts';
 import {type Gpu, Heap, SharedCache} from '../../gpu/index.ts';
+import {Deformer} from '../deformation/deformer.ts';
 import {PageStreamer} from '../geometry/page-streamer.ts';
 import {TextureStore} from '../textures/texture-store.ts';
 import {FrameMotion} from './frame-motion.ts';
@@ -12,6 +13,7 @@ export class SceneCache implements SceneStorage {
   readonly heap: Heap;
   readonly builds: ClusterBuilds;
   readonly streamer: PageStreamer;
+  readonly deformer: Deformer;
   readonly textures: TextureStore;
   readonly #budgets = new SharedBudgets();
   readonly #byFrame = new Map<ANARIFrame, FrameMotion>();
@@ -25,6 +27,7 @@ export class SceneCache implements SceneStorage {
     this.builds = builds;
     this.heap = new Heap(gpu, 'scene tables');
     this.streamer = new PageStreamer(gpu);
+    this.deformer = new Deformer(gpu, this.heap, this.streamer);
     this.textures = new TextureStore(gpu, this.heap);
   }
 
@@ -68,7 +71,7 @@ export class SceneCache implements SceneStorage {
 
   destroy(): void {
     for (const frame of this.#byFrame.keys()) this.release(frame);
-    this.gpu.retire(this.heap, this.streamer, this.textures);
+    this.gpu.retire(this.heap, this.streamer, this.deformer, this.textures);
   }
 
   #update(frame: ANARIFrame, budgets: Budgets, isRendered: boolean): SceneTables {
@@ -94,6 +97,7 @@ export class SceneCache implements SceneStorage {
     this.textures.update();
     this.heap.flush();
     this.streamer.update();
+    this.deformer.update();
     return scene;
   }
 

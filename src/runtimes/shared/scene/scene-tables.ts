@@ -5,22 +5,17 @@ import {
   mergeSpans,
   type Span
 } from '../../../device/index.ts';
-import {
-  type Features,
-  type Gpu,
-  type Heap,
-  keyOfFeatures,
-  type Resources,
-  Uniform
-} from '../../gpu/index.ts';
+import {type Features, type Gpu, type Heap, type Resources, Uniform} from '../../gpu/index.ts';
+import type {Deformer} from '../deformation/deformer.ts';
 import type {poolBindings} from '../geometry/cluster-source.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import {LightTable} from '../lighting/light-table.ts';
 import {MaterialTable} from '../materials/material-table.ts';
 import type {TextureStore, textureBindings} from '../textures/texture-store.ts';
+import {AttributeTable} from './attribute-table.ts';
 import type {FrameMotion} from './frame-motion.ts';
 import {PLACEMENT, SCENE, type sceneBindings} from './layouts.ts';
-import {packPlacements} from './pack-placements.ts';
+import {type PlacementSources, packPlacements} from './pack-placements.ts';
 import {SurfaceTable} from './surface-table.ts';
 import {Table} from './table.ts';
 
@@ -30,6 +25,7 @@ export interface SceneStorage {
   heap: Heap;
   builds: ClusterBuilds;
   streamer: PageStreamer;
+  deformer: Deformer;
   textures: TextureStore;
 }
 
@@ -46,15 +42,17 @@ export class SceneTables {
   /** What shaders may leave out for this world. Replaced when that changes. */
   features: Features = {};
   readonly #storage: SceneStorage;
+  readonly #attributes: AttributeTable;
   readonly #placements: Table;
   readonly #addresses;
   #version = 0;
 
   constructor(storage: SceneStorage, world: CommittedWorld) {
-    const {gpu, heap, builds, streamer, textures} = storage;
+    const {gpu, heap, textures} = storage;
     this.world = world;
     this.#storage = storage;
-    this.surfaces = new SurfaceTable(heap, builds, streamer);
+    this.#attributes = new AttributeTable(heap);
+    this.surfaces = new SurfaceTable(storage, this.#attributes);
     this.#placements = new Table(heap, PLACEMENT);
     this.materials = new MaterialTable(gpu, heap, textures);
     this.lights = new LightTable(storage);
@@ -81,19 +79,23 @@ export class SceneTables {
     this.#version = 0;
 
     const hasMoved = this.#placements.reserve(world.layout.placementCount);
-    let shifted: Span[] = [];
-    if (changes.topology || this.surfaces.isStale) shifted = this.surfaces.update(world.layout);
-    else this.surfaces.restyle(world.layout, changes.dirtySurfaces);
+    const isRestyled =
+      !changes.topology &&
+      !this.surfaces.isStale &&
+      this.surfaces.restyle(world.layout, changes.dirtySurfaces);
+    const shifted = isRestyled ? [] : this.surfaces.update(world.layout);
     this.#writePlacements(hasMoved ? [{first: 0, count: Infinity}] : shifted, changes);
     if (changes.materials) this.materials.update(world.layout.materials, changes.dirtyMaterials);
     if (changes.lights) this.lights.update(world.lights);
 
     const features = {
       ...this.surfaces.features,
+      HAS_ATTRIBUTES: !this.#attributes.isEmpty,
       ...this.materials.features,
       ...this.lights.features
     };
-    if (keyOfFeatures(features) !== keyOfFeatures(this.features)) this.features = features;
+    const isChanged = Object.entries(features).some(([flag, isOn]) => this.features[flag] !== isOn);
+    if (isChanged) this.features = features;
     this.#version = world.version;
   }
 
@@ -110,15 +112,25 @@ export class SceneTables {
   }
 
   free(): void {
-    for (const table of [this.surfaces, this.#placements, this.materials, this.lights])
+    for (const table of [
+      this.surfaces,
+      this.#attributes,
+      this.#placements,
+      this.materials,
+      this.lights
+    ])
       table.free();
     this.#storage.gpu.retire(this.#addresses);
   }
 
   #writePlacements(more: Span[], {dirtyPlacements}: ChangeSet): void {
     const {layout} = this.world;
+    const sources: PlacementSources = {
+      originOf: surface => this.surfaces.originOf(surface),
+      attributesOf: owner => this.#attributes.addressOf(owner)
+    };
     for (const span of mergeSpans([...dirtyPlacements, ...more], layout.placementCount)) {
-      const words = packPlacements(layout, span, surface => this.surfaces.originOf(surface));
+      const words = packPlacements(layout, span, sources);
       this.#placements.write(span.first, words);
     }
   }

@@ -3,6 +3,27 @@ import {type Block, type Heap, type Layout, WORD_BYTES} from '../../gpu/index.ts
 /** Room beyond what is needed, so that a table that grows by a row does not move every time. */
 const SLACK = 1.125;
 
+/** Room that must be had. `what` is the subject of the error if there is none. */
+export function reserve(heap: Heap, words: number, what: string): Block {
+  const block = heap.allocate(words);
+  if (block) return block;
+  throw new Error(
+    `${what} needs ${words * WORD_BYTES} bytes, more than one buffer has left on this device; ` +
+      'create it with RECOMMENDED_DEVICE_PROPS.'
+  );
+}
+
+export function store(heap: Heap, words: Uint32Array, what: string): Block {
+  const block = reserve(heap, words.length, what);
+  if (words.length > 0) heap.write(block.address, words);
+  return block;
+}
+
+/** The bits of an array of 32-bit numbers. */
+export function wordsOf({buffer, byteOffset, byteLength}: ArrayBufferView): Uint32Array {
+  return new Uint32Array(buffer, byteOffset, byteLength / WORD_BYTES);
+}
+
 /** An array of one struct in the scene's heap. */
 export class Table {
   readonly #heap: Heap;
