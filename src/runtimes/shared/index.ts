@@ -5,6 +5,7 @@ export * from './g-buffer/index.ts';
 export * from './geometry/index.ts';
 export * from './lighting/index.ts';
 export * from './materials/index.ts';
+export * from './post/index.ts';
 export * from './presentation/index.ts';
 export * from './raster/index.ts';
 export * from './rays/index.ts';
