@@ -6,9 +6,12 @@ import {fields} from './cases/fields.ts';
 import {fileSize} from './cases/file-size.ts';
 import {foliage} from './cases/foliage.ts';
 import {meshes} from './cases/meshes.ts';
+import {paths} from './cases/paths.ts';
 import {peer} from './cases/peer.ts';
 import {portable} from './cases/portable.ts';
 import {presentation} from './cases/presentation.ts';
+import {rays} from './cases/rays.ts';
+import {refit} from './cases/refit.ts';
 import {terrain} from './cases/terrain.ts';
 import {textures} from './cases/textures.ts';
 import type {Case} from './harness/case.ts';
@@ -23,6 +26,9 @@ const CASES: Record<string, Case> = {
   meshes,
   'cpu-time': cpuTime,
   presentation,
+  paths,
+  rays,
+  refit,
   'file-size': fileSize,
   foliage,
   terrain,
