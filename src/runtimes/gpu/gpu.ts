@@ -57,7 +57,8 @@ export class Gpu {
   }
 
   createBuffer(id: string, byteLength: number, usage: number = BufferUsage.storage): Buffer {
-    return this.graphics.createBuffer({id, byteLength, usage});
+    const indexType = usage & Buffer.INDEX ? 'uint32' : undefined;
+    return this.graphics.createBuffer({id, byteLength, usage, indexType});
   }
 
   /** A texture that kernels write and read. */
