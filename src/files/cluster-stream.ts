@@ -8,10 +8,12 @@ import {GrowingInstance} from './manifest/growing-instance.ts';
 import type {Opening} from './manifest/manifest.ts';
 import {imagesOf, type ModelInstance, type ModelMaterial, type ModelSurface} from './model.ts';
 
+/** Waits are counted in ticks, so that one long frame does not pass for a pause. */
+const TICK_MILLISECONDS = 20;
 /** Longer than a renderer leaves between one round of pages and the next. */
-const QUIET_MILLISECONDS = 200;
+const QUIET_TICKS = 10;
 /** A view that keeps moving must not hold the rest of the model back for ever. */
-const MOST_QUIET_WAITS = 10;
+const MOST_TICKS = 100;
 
 function checkKnown(items: readonly unknown[], index: number, kind: string): void {
   if (!items[index]) throw new Error(`It refers to ${kind} ${index} before describing it.`);
@@ -88,10 +90,10 @@ export class ClusterStream {
 
   async #untilQuiet(): Promise<void> {
     const {traffic} = this.#container;
-    for (let wait = 0; wait < MOST_QUIET_WAITS; wait++) {
+    for (let tick = 0, quiet = 0; tick < MOST_TICKS && quiet < QUIET_TICKS; tick++) {
       const {ended} = traffic;
-      await new Promise(resolve => setTimeout(resolve, QUIET_MILLISECONDS));
-      if (traffic.begun === ended) return;
+      await new Promise(resolve => setTimeout(resolve, TICK_MILLISECONDS));
+      quiet = traffic.begun === ended ? quiet + 1 : 0;
     }
   }
 
