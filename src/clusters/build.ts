@@ -31,7 +31,9 @@ const GROWTH_WHEN_STALLED = 8;
 /** So few clusters would make too few spatial chunks to keep many cores busy. */
 const MOST_GROUPED_CLUSTERS = 2560;
 /** So few are not worth sharing out. The coverage fit needs a level about this fine. */
-const LAST_CHUNK_CLUSTERS = 160;
+const LAST_CHUNK_CLUSTERS = 80;
+/** A large mesh's thin parts are not down to tips before this, so it is spared the search. */
+const MOST_TIPPED_CLUSTERS = 160;
 
 export const EMPTY_MESH: ClusterMesh = {
   origin: [0, 0, 0],
@@ -78,7 +80,9 @@ export class StagedBuild {
 
   *gather(chunk: number): Steps<Chunk> {
     const firstGroupId = (this.#earlierChunks + chunk) * GROUP_IDS_PER_CHUNK;
-    return {...(yield* this.#division.gather(chunk)), encoding: this.#encoding, firstGroupId};
+    const keepsTips = this.chunkCount === 1 || this.#remainingClusters <= MOST_TIPPED_CLUSTERS;
+    const contents = yield* this.#division.gather(chunk);
+    return {...contents, encoding: this.#encoding, firstGroupId, keepsTips};
   }
 
   /** @param results In the order of their chunks. */

@@ -30,6 +30,8 @@ export interface Chunk extends ChunkContents {
   encoding: Encoding;
   /** Its groups are numbered from this. */
   firstGroupId: number;
+  /** Whether a lost horn or antenna raises the error. */
+  keepsTips: boolean;
 }
 
 export interface ReducedChunk {

@@ -75,6 +75,21 @@ function measure(
   }
 }
 
+// The fit runs once a mesh, too seldom for V8 to compile it well, so its inner loops stand apart.
+
+function sumRows(rows: Float64Array, factors: Float64Array, sum: Float64Array): void {
+  sum.fill(0);
+  for (let row = 0; row < factors.length; row++) {
+    for (let at = 0; at < sum.length; at++) sum[at] += factors[row] * rows[row * sum.length + at];
+  }
+}
+
+function dotRow(rows: Float64Array, row: number, vector: Float64Array): number {
+  let dot = 0;
+  for (let at = 0; at < vector.length; at++) dot += vector[at] * rows[row * vector.length + at];
+  return dot;
+}
+
 /**
  * Fits by steepest descent on the weighted squares of the misses.
  *
@@ -91,22 +106,19 @@ export function fitConvexProxy(
   const points = Float64Array.from(START.flat(), value => value * radius);
   const areas = new Float64Array(wanted.length);
   const slopes = new Float64Array(wanted.length * points.length);
+  const pulls = new Float64Array(wanted.length);
   const descent = new Float64Array(points.length);
   for (let step = 0; step < steps; step++) {
     measure(points, viewpoints, areas, slopes);
-    descent.fill(0);
-    for (let view = 0; view < wanted.length; view++) {
-      const pull = (wanted[view] - areas[view]) * weights[view] ** 2;
-      for (let at = 0; at < points.length; at++)
-        descent[at] += pull * slopes[view * points.length + at];
+    for (let view = 0; view < pulls.length; view++) {
+      pulls[view] = (wanted[view] - areas[view]) * weights[view] ** 2;
     }
+    sumRows(slopes, pulls, descent);
     let gain = 0;
     let curvature = 0;
-    for (let view = 0; view < wanted.length; view++) {
-      let change = 0;
-      for (let at = 0; at < points.length; at++)
-        change += descent[at] * slopes[view * points.length + at];
-      gain += change * (wanted[view] - areas[view]) * weights[view] ** 2;
+    for (let view = 0; view < pulls.length; view++) {
+      const change = dotRow(slopes, view, descent);
+      gain += change * pulls[view];
       curvature += (change * weights[view]) ** 2;
     }
     if (curvature === 0) break;

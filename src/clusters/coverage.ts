@@ -11,8 +11,8 @@ import {silhouetteAreas, spreadViewpoints, type Viewpoint} from './silhouette.ts
 import type {VertexTable} from './vertex-table.ts';
 import {boxOfRows, ROUNDING_MARGIN} from './volumes.ts';
 
-/** The level that stands in for full detail has at most this many triangles. */
-const REFERENCE_TRIANGLES = 16384;
+/** The level that stands in for full detail has at most this many triangles: several a pixel. */
+const REFERENCE_TRIANGLES = 6144;
 /** A level whose error is under this share of the mesh's radius has lost nothing worth mending. */
 const NEGLIGIBLE_ERROR = 0.004;
 const LARGEST_GROWTH = 2;

@@ -2,6 +2,7 @@
 // with the group's border locked, split, and repeat with fresh groups.
 
 import {Aggregate} from './aggregates.ts';
+import type {Chunk} from './chunk.ts';
 import {type Cluster, type Group, triangleCountOf} from './cluster.ts';
 import {errorWithLostTips} from './lost-tips.ts';
 import {packSpatially, partition} from './partition.ts';
@@ -64,13 +65,19 @@ export class DagBuilder {
   #topology: Topology;
   readonly #maxGroupSize: number;
   readonly #firstGroupId: number;
+  readonly #keepsTips: boolean;
   #cutter: PatchCutter;
   #scratch: Int32Array;
 
-  constructor(topology: Topology, maxGroupSize: number, firstGroupId: number) {
+  constructor(
+    topology: Topology,
+    maxGroupSize: number,
+    {firstGroupId, keepsTips}: Pick<Chunk, 'firstGroupId' | 'keepsTips'>
+  ) {
     this.#topology = topology;
     this.#maxGroupSize = maxGroupSize;
     this.#firstGroupId = firstGroupId;
+    this.#keepsTips = keepsTips;
     this.#cutter = new PatchCutter(topology.vertices);
     this.#scratch = new Int32Array(topology.sites.length);
   }
@@ -177,9 +184,8 @@ export class DagBuilder {
     const localSites = this.#localSites(patch);
     const aggregate = Aggregate.of(patch, localSites, flags);
     const simplified = aggregate?.thinEvenly(collapsed) ?? collapsed;
-    // A thicket loses whole leaves on purpose. And a large mesh is in its last chunk by the time
-    // that its thin parts are down to tips, so the other chunks are spared the search.
-    const keepsTips = !aggregate?.isThicket && !this.#topology.border;
+    // A thicket loses whole leaves on purpose.
+    const keepsTips = this.#keepsTips && !aggregate?.isThicket;
     const error = keepsTips ? errorWithLostTips(patch, localSites, simplified) : simplified.error;
     const margin = aggregate?.restoreArea(simplified, vertices) ?? 0;
 

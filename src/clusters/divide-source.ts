@@ -18,8 +18,8 @@ import {inSpans, type Steps} from './steps.ts';
 import {TriangleRuns} from './triangle-runs.ts';
 
 const SAMPLES_PER_CHUNK = 256;
-/** Radians. Keeps a wall from lying wholly in a dividing plane. */
-const TILT = 1e-3;
+/** Keeps a wall from lying wholly in a dividing plane. */
+const tilt = turning(1e-3);
 
 /** Has room for the corners of any chunk but a lopsided one. */
 const usedScratch = new Uint32Array(2 * 3 * CHUNK_TRIANGLES);
@@ -69,28 +69,32 @@ function* partOf(mesh: SourceMesh, triangles: Uint32Array, locals: Uint32Array):
   return part;
 }
 
+const point = new Float32Array(3);
+
+function homeOf({positions}: SourceMesh, vertex: number, grid: Grid, finder: RegionFinder): number {
+  snap(grid, positions, vertex, point, 0);
+  tilt(point, 0);
+  return finder.regionOf(point);
+}
+
 /** The home chunk of each vertex, by a k-d tree over a sample of the triangles. */
-function* findHomes({positions, indices}: SourceMesh, grid: Grid, chunkCount: number) {
-  const turn = turning(TILT);
+function* findHomes(mesh: SourceMesh, grid: Grid, chunkCount: number) {
+  const {positions, indices} = mesh;
   const sampleCount = chunkCount * SAMPLES_PER_CHUNK;
   const samples = new Float32Array(sampleCount * 3);
   yield* inSpans(sampleCount, (start, end) => {
     for (let sample = start; sample < end; sample++) {
       const triangle = sampledTriangle(sample, sampleCount, indices.length / 3);
       snap(grid, positions, indices[triangle * 3 + (sample % 3)], samples, sample * 3);
-      turn(samples, sample * 3);
+      tilt(samples, sample * 3);
     }
   });
   const finder = new RegionFinder(yield* partitionSpace(samples, chunkCount));
 
   const homes = new Uint16Array(positions.length / 3);
-  const point = new Float32Array(3);
   yield* inSpans(homes.length, (start, end) => {
-    for (let vertex = start; vertex < end; vertex++) {
-      snap(grid, positions, vertex, point, 0);
-      turn(point, 0);
-      homes[vertex] = finder.regionOf(point);
-    }
+    for (let vertex = start; vertex < end; vertex++)
+      homes[vertex] = homeOf(mesh, vertex, grid, finder);
   });
   return homes;
 }

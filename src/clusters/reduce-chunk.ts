@@ -65,7 +65,7 @@ function loosen(cluster: Cluster, {data, stride}: VertexTable): LooseCluster {
  * encodes the groups that this makes. `builderReady` must have resolved.
  */
 export function reduceChunk(chunk: Chunk): ReducedChunk {
-  const {geometry, border, groupSizes, encoding, firstGroupId} = chunk;
+  const {geometry, border, groupSizes, encoding} = chunk;
   const {grid, streams} = encoding;
   const isLoose = Array.isArray(geometry);
   const table = isLoose ? tableOfLoose(geometry, streams) : quantize(geometry, grid, streams);
@@ -75,7 +75,7 @@ export function reduceChunk(chunk: Chunk): ReducedChunk {
     : splitTriangles(weldedTriangles(geometry, topology), table);
   if (clusters.length === 0) return {groups: [], remainder: [], triangleCount: 0};
 
-  const builder = new DagBuilder(topology, maxGroupSizeOf(table), firstGroupId);
+  const builder = new DagBuilder(topology, maxGroupSizeOf(table), chunk);
   const result = (rest: Pick<ReducedChunk, 'remainder' | 'root'>) => ({
     groups: builder.groups.map(group => encodeGroup(group, table, encoding)),
     triangleCount: isLoose ? 0 : triangleCountOf(clusters),
