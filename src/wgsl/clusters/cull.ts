@@ -1,7 +1,7 @@
 // A traversal selects clusters, level by level through each mesh's hierarchy. Every kernel strides
 // over its queue with a fixed grid, so none needs indirect arguments or waits for another.
 
-/** What all three culling kernels share. `dispatch` says which traversal and level this is. */
+/** What all the culling kernels share. `dispatch` says which traversal and level this is. */
 export const cullWgsl = /* wgsl */ `
 // A record in a view, with what is needed to test it.
 struct Candidate {
@@ -54,6 +54,9 @@ fn wantPage(candidate: Candidate) {
   let slot = FIRST_PAGE_COUNTER + firstPageNumber(candidate.item.mesh) + candidate.record.page;
   if counter(slot) < urgency {
     atomicMax(&counters[slot], urgency);
+  }
+  if settings.firstViewCounter != 0u && pageAddress(candidate.item.mesh, candidate.record.page) == 0u {
+    setCounter(settings.firstViewCounter + candidate.item.view, 1u);
   }
 }
 
@@ -146,16 +149,23 @@ fn countSelectedTriangles() {
 }
 `;
 
-/** A thread a placement and view. Most of a large field ends here, as its root cluster. */
-export const cullPlacementsWgsl = /* wgsl */ `
-fn cullPlacement(index: u32, view: u32) {
-  let placement = placementAt(index);
+/** Where a traversal starts. Most of a large field ends here, as its root cluster. */
+export const cullRootWgsl = /* wgsl */ `
+// With no mesh, if the draw does not take this placement.
+fn rootItemOf(index: u32, placement: Placement) -> Item {
   let surface = surfaceAt(placement.surface);
-  if placement.isHidden != 0u || surface.mesh == 0u {
-    return;
+  let material = materialAt(surface.material);
+  let unwanted = select(SURFACES_TRANSLUCENT, SURFACES_OPAQUE, material.isTranslucent != 0u);
+  if placement.isHidden != 0u || surface.mesh == 0u || settings.surfaces == unwanted {
+    return Item();
   }
-  let isSingleSided = materialAt(surface.material).isSingleSided;
-  let item = Item(index, surface.mesh, pageAddress(surface.mesh, ROOT_PAGE), view, 1u, isSingleSided);
+  let isSingleSided = material.isSingleSided & u32(material.isSolid == 0u && settings.surfaces != SURFACES_CASTERS);
+  let hasHoles = material.isMasked | material.isBlended;
+  let isSheer = material.isBlended | (material.isTransmissive & u32(material.isSolid == 0u));
+  return Item(index, surface.mesh, pageAddress(surface.mesh, ROOT_PAGE), 0u, 1u, isSingleSided, hasHoles, isSheer);
+}
+
+fn cullRoot(item: Item, placement: Placement) {
   var candidate = candidateOf(item, placement);
   let isCoarse = isTooCoarse(candidate.record, candidate.error, tolerance());
   if givesWay(candidate, isCoarse) {
@@ -166,14 +176,22 @@ fn cullPlacement(index: u32, view: u32) {
   }
   visit(candidate, isCoarse);
 }
+`;
 
+/** A thread a placement and view. */
+export const cullPlacementsWgsl = /* wgsl */ `
 @compute @workgroup_size(CULL_THREADS)
 fn cullPlacements(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
   if traversal() != counter(COUNTER_TRAVERSAL) {
     return;
   }
   for (var index = thread.x; index < scene.placementCount; index += grid.x * CULL_THREADS) {
-    cullPlacement(index, thread.y);
+    let placement = placementAt(index);
+    var item = rootItemOf(index, placement);
+    item.view = thread.y;
+    if item.mesh != 0u {
+      cullRoot(item, placement);
+    }
   }
   countSelectedTriangles();
 }

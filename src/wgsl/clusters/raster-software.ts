@@ -1,5 +1,25 @@
+/** Has the software rasteriser take every cluster, and queue its large triangles for the hardware. */
+export const hardwareQueueWgsl = /* wgsl */ `
+fn takesCluster(item: Item, cluster: Cluster) -> bool {
+  return true;
+}
+
+fn passOn(triangle: HardwareTriangle) {
+  if isPayloadPass() {
+    return;
+  }
+  let index = atomicAdd(&counters[COUNTER_HARDWARE], 1u);
+  if index < settings.hardwareCapacity {
+    hardwareQueue[index] = triangle;
+  }
+}
+
+fn finishBatch(thread: u32) {}
+`;
+
 /**
- * Rasterises the small triangles of every visible cluster, and queues the rest for the hardware.
+ * Rasterises the small triangles of every visible cluster that `takesCluster`, and gives the rest to
+ * `passOn`. All of a workgroup's threads call `finishBatch` once they have.
  * Pineda, "A Parallel Algorithm for Polygon Rasterization", 1988, in integers, with the top-left rule.
  */
 export const rasterSoftwareWgsl = /* wgsl */ `
@@ -31,16 +51,6 @@ fn shareOf(range: PhaseRange, batch: u32, thread: u32) -> Share {
     thread % SMALL_CLUSTER_THREADS,
     SMALL_CLUSTER_THREADS,
     team * SMALL_CLUSTER_VERTICES);
-}
-
-fn queueForHardware(triangle: HardwareTriangle) {
-  if isPayloadPass() {
-    return;
-  }
-  let index = atomicAdd(&counters[COUNTER_HARDWARE], 1u);
-  if index < settings.hardwareCapacity {
-    hardwareQueue[index] = triangle;
-  }
 }
 
 fn subpixelsOf(vertex: vec4f) -> vec2i {
@@ -100,7 +110,7 @@ fn rasterizeTriangle(view: View, triangle: HardwareTriangle) {
     return;
   }
   if needsHardware(a, b, c) {
-    queueForHardware(triangle);
+    passOn(triangle);
   } else {
     scanTriangle(view, triangle, first, last);
   }
@@ -112,6 +122,9 @@ fn rasterizeBatch(share: Share) {
   if share.isActive {
     item = unpackItem(visible[share.visibleIndex]);
     cluster = openCluster(item.record);
+    if !takesCluster(item, cluster) {
+      cluster = Cluster();
+    }
     let pixelFromGrid = pixelFromGridOf(item, cluster);
     for (var vertex = share.thread; vertex < cluster.record.vertexCount; vertex += share.threadCount) {
       vertices[share.firstVertex + vertex] = screenVertex(pixelFromGrid, cluster, vertex);
@@ -143,6 +156,7 @@ fn rasterize(
   let smallBatches = (range.smallCount + SMALL_CLUSTERS_PER_WORKGROUP - 1u) / SMALL_CLUSTERS_PER_WORKGROUP;
   for (var batch = workgroup.x; batch < range.largeCount + smallBatches; batch += grid.x) {
     rasterizeBatch(shareOf(range, batch, thread));
+    finishBatch(thread);
   }
 }
 `;

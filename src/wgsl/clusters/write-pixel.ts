@@ -41,6 +41,25 @@ fn keepsPixel(view: View, pixel: vec2u, payload: u32) -> bool {
 }
 `;
 
+export const noHolesWgsl = /* wgsl */ `
+fn isHole(view: View, pixel: vec2u, payload: u32) -> bool {
+  return false;
+}
+`;
+
+/** Where a mask cuts a surface out, or a blended one has no opacity. */
+export const holesWgsl = /* wgsl */ `
+fn isHole(view: View, pixel: vec2u, payload: u32) -> bool {
+  let item = unpackItem(visible[visibleIndexOf(payload)]);
+  if item.hasHoles == 0u {
+    return false;
+  }
+  let placement = placementAt(item.placement);
+  let sample = sampleAtPixel(view, vec2f(pixel) + 0.5, placement, openCluster(item.record), triangleOf(payload));
+  return opacityOf(materialAt(surfaceAt(placement.surface).material), sample) == 0.0;
+}
+`;
+
 /** `rasterPass` is the phase, plus `PAYLOAD_PASS` the second time round. */
 export const writePixelWgsl = /* wgsl */ `
 fn rasterPhase() -> u32 {
@@ -52,7 +71,7 @@ fn isPayloadPass() -> bool {
 }
 
 fn writePixel(view: View, pixel: vec2u, depth: f32, placement: u32, payload: u32) {
-  if depth >= view.farDepth && keepsPixel(view, pixel, payload) {
+  if depth >= view.farDepth && !isHole(view, pixel, payload) && keepsPixel(view, pixel, payload) {
     storePixel(pixelAddress(view, pixel), depthKey(depth, placement), payload);
   }
 }

@@ -25,6 +25,8 @@ export interface Workload {
   clusterCount: number;
   pixelError: number;
   maxVisibleClusters: number;
+  /** Set where drawings are kept: an overflow then coarsens its own, and none that follow. */
+  keepsError?: boolean;
 }
 
 /** The sizes of one frame's lists, and the errors that it selects at. */
@@ -37,6 +39,7 @@ export interface Plan {
   mayOverflow: boolean;
   /** Whether the lists may not grow any more. */
   isAtLimit: boolean;
+  keepsError: boolean;
   /** Counts what the planner had learnt when it made this. */
   revision: number;
 }
@@ -57,7 +60,12 @@ export class CapacityPlanner {
     this.#gpu = gpu;
   }
 
-  plan({rootCount, clusterCount, pixelError, maxVisibleClusters}: Workload): Plan {
+  /** Rises with what it learns. */
+  get revision(): number {
+    return this.#revision;
+  }
+
+  plan({rootCount, clusterCount, pixelError, maxVisibleClusters, keepsError}: Workload): Plan {
     const largestList = this.#gpu.largestBinding / (ITEM.words * WORD_BYTES);
     // The two queues of branches share a buffer.
     const room = Math.min(Math.min(largestList, MAX_VISIBLE) - rootCount, largestList / 2);
@@ -81,6 +89,7 @@ export class CapacityPlanner {
       coarserPixelError: Math.max(error * COARSENING, LEAST_COARSER_ERROR),
       mayOverflow,
       isAtLimit: budget === limit,
+      keepsError: keepsError ?? false,
       revision: this.#revision
     };
   }
@@ -96,8 +105,10 @@ export class CapacityPlanner {
       );
     }
     if (counters.traversal === Traversal.main) this.#relax(plan, counters);
-    else if (plan.isAtLimit) this.#leastError = Math.max(this.#leastError, plan.coarserPixelError);
-    else this.#clusterBudget = Math.max(this.#clusterBudget, plan.queueCapacity * GROWTH);
+    else if (!plan.isAtLimit)
+      this.#clusterBudget = Math.max(this.#clusterBudget, plan.queueCapacity * GROWTH);
+    else if (!plan.keepsError)
+      this.#leastError = Math.max(this.#leastError, plan.coarserPixelError);
     if (before !== this.#lessons()) this.#revision++;
     // A frame's counters may come twice, by feedback and by request, in either order.
     return this.#revision !== plan.revision;

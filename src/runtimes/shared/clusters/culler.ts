@@ -6,10 +6,23 @@ import {
   cullDeferredWgsl,
   cullLevelWgsl,
   cullPlacementsWgsl,
+  cullRootWgsl,
   cullWgsl
 } from '../../../wgsl/clusters/cull.ts';
+import {
+  cullManyViewsWgsl,
+  orderedBitsWgsl,
+  worldBoxWgsl
+} from '../../../wgsl/clusters/cull-many-views.ts';
 import {detailWgsl} from '../../../wgsl/common/detail.ts';
-import {bind, constantsWgsl, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
+import {
+  bind,
+  constantsWgsl,
+  type Gpu,
+  kernel,
+  type Resources,
+  type Source
+} from '../../gpu/index.ts';
 import type {Plan} from './capacity.ts';
 import {
   Command,
@@ -25,6 +38,8 @@ import {
 /** Enough threads to hide a large GPU's memory latency; few enough that an empty level is cheap. */
 const MAX_LEVEL_WORKGROUPS = 512;
 const MAX_PLACEMENT_WORKGROUPS = 2048;
+/** Views that a kernel has made are shared out among at most this many rows of workgroups. */
+const MAX_VIEW_ROWS = 32;
 
 const counters = bind.write('array<atomic<u32>>');
 
@@ -59,17 +74,22 @@ export class ClusterCuller {
   readonly #placements;
   readonly #level;
   readonly #deferred;
+  readonly #hasMadeViews: boolean;
   readonly #control;
 
-  constructor(gpu: Gpu) {
+  /** @param hasMadeViews Whether a kernel makes the views, and counts them in `COUNTER_VIEWS`. */
+  constructor(gpu: Gpu, hasMadeViews = false) {
     const shared = [constantsSource, countersWgsl, phaseRangeWgsl];
-    const cullKernel = (name: string, entry: string) =>
+    const cullKernel = (name: string, entry: Source) =>
       kernel(gpu, `cull ${name}`, {
         bindings: {...cullBindings, dispatch: bind.uniform('u32')},
         source: [shared, visibleClusterSource, detailWgsl, boxCullingWgsl, cullWgsl, entry]
       });
     this.#gpu = gpu;
-    this.#placements = cullKernel('placements', cullPlacementsWgsl);
+    this.#hasMadeViews = hasMadeViews;
+    this.#placements = hasMadeViews
+      ? cullKernel('many views', [cullRootWgsl, orderedBitsWgsl, worldBoxWgsl, cullManyViewsWgsl])
+      : cullKernel('placements', [cullRootWgsl, cullPlacementsWgsl]);
     this.#level = cullKernel('level', cullLevelWgsl);
     this.#deferred = cullKernel('deferred', cullDeferredWgsl);
     this.#control = kernel(gpu, 'cluster control', {
@@ -109,10 +129,15 @@ export class ClusterCuller {
 
   #cullPlacements(pass: GPUComputePassEncoder, job: CullJob, traversal: number): void {
     const {placementCount, viewCount} = job;
-    const workgroups = Math.ceil(
-      Math.min(placementCount / CULL_THREADS, MAX_PLACEMENT_WORKGROUPS / viewCount)
-    );
-    this.#placements.dispatch(pass, this.#resourcesAt(job, traversal, 0), workgroups, viewCount);
+    const resources = this.#resourcesAt(job, traversal, 0);
+    const columns = Math.ceil(placementCount / CULL_THREADS);
+    if (this.#hasMadeViews) {
+      const rows = Math.min(Math.ceil(MAX_PLACEMENT_WORKGROUPS / columns), MAX_VIEW_ROWS);
+      this.#placements.dispatch(pass, resources, columns, rows);
+    } else {
+      const mostColumns = Math.ceil(MAX_PLACEMENT_WORKGROUPS / viewCount);
+      this.#placements.dispatch(pass, resources, Math.min(columns, mostColumns), viewCount);
+    }
   }
 
   #cullLevels(pass: GPUComputePassEncoder, job: CullJob, traversal: number): void {

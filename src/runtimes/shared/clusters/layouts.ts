@@ -20,7 +20,11 @@ export const ITEM = new Layout('Item', {
   record: 'u32',
   view: 16,
   count: 8,
-  isSingleSided: 1
+  isSingleSided: 1,
+  /** Whether its opacity must be looked up at each pixel. */
+  hasHoles: 1,
+  /** Whether some light passes through it in a straight line. */
+  isSheer: 1
 });
 
 export const SETTINGS = new Layout('Settings', {
@@ -36,6 +40,10 @@ export const SETTINGS = new Layout('Settings', {
   cullsOccluded: 'u32',
   hasPreviousDepth: 'u32',
   requestsPages: 'u32',
+  /** An index into `SURFACE_SETS`. */
+  surfaces: 'u32',
+  /** If not 0, where the counters have a flag for each view that lacks a page. */
+  firstViewCounter: 'u32',
   /** Of each queue of branches, of the deferred list, and of the main phase's clusters. */
   queueCapacity: 'u32',
   visibleCapacity: 'u32',
@@ -56,8 +64,14 @@ export const COUNTERS = new Layout('Counters', {
   mainHardware: 'u32',
   hasOverflowed: 'u32',
   /** The last traversal that started from the placements. */
-  traversal: 'u32'
+  traversal: 'u32',
+  /** How many views there are, where a kernel makes them. */
+  views: 'u32'
 });
+
+/** Which surfaces a draw takes. Masked ones are opaque; casters are all of them, from both sides. */
+export const SURFACE_SETS = ['all', 'opaque', 'translucent', 'casters'] as const;
+export type SurfaceSet = (typeof SURFACE_SETS)[number];
 
 /** Main, then post on what main deferred; the other two run only after an overflow. */
 export const Traversal = {main: 0, post: 1, coarser: 2, roots: 3} as const;
@@ -84,6 +98,7 @@ export const FIRST_PAGE_COUNTER = FIRST_QUEUE_COUNTER + Object.keys(Traversal).l
 export const constantsSource: Source = [
   constantsWgsl('COUNTER', COUNTERS.offsets),
   constantsWgsl('TRAVERSAL', Traversal),
+  constantsWgsl('SURFACES', SURFACE_SETS),
   constantsWgsl('PHASE', Phase),
   constantsWgsl('COMMAND', Command),
   constantsWgsl('', {

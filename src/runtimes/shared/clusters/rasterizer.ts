@@ -5,11 +5,13 @@ import {
   readOnlyCountersWgsl
 } from '../../../wgsl/clusters/counters.ts';
 import {rasterHardwareWgsl} from '../../../wgsl/clusters/raster-hardware.ts';
-import {rasterSoftwareWgsl} from '../../../wgsl/clusters/raster-software.ts';
+import {hardwareQueueWgsl, rasterSoftwareWgsl} from '../../../wgsl/clusters/raster-software.ts';
 import {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
 import {
   atlasAddressWgsl,
+  holesWgsl,
   keepEveryPixelWgsl,
+  noHolesWgsl,
   storeDepthWgsl,
   storeTwiceWgsl,
   storeWideWgsl,
@@ -18,17 +20,23 @@ import {
 import {
   type Bindings,
   bind,
-  drawProgram,
+  type Features,
   type Gpu,
-  kernel,
   type Resource,
   type Resources,
-  type Source
+  type Source,
+  specializedDrawProgram,
+  specializedKernel
 } from '../../gpu/index.ts';
+import {opacitySource, opacitySourceWithRequests} from '../materials/source.ts';
+import type {SceneTables} from '../scene/scene-tables.ts';
+import {textureBindings} from '../textures/texture-store.ts';
+import {tileRequestBindings} from '../textures/tile-requests.ts';
 import {
   constantsSource,
   DRAW_BYTES,
   PAYLOAD_PASS,
+  type SurfaceSet,
   visibleClusterBindings,
   visibleClusterSource
 } from './layouts.ts';
@@ -40,9 +48,10 @@ export const MAX_SOFTWARE_LIMIT = 64;
  * The software rasteriser strides over its clusters with a fixed grid. Dawn checks an indirect
  * dispatch with a pass and buffers of its own, which costs more CPU time than the rest of a frame.
  */
-const MAX_WORKGROUPS = 8192;
+export const MAX_RASTER_WORKGROUPS = 8192;
 const WIDE_ATOMICS = 'atomic-vec2u-min-max';
 const DUMMY_FORMAT = 'r8unorm';
+const NO_FEATURES: Features = {};
 
 /** What the rasterisers write, and where. */
 export interface RasterOutput {
@@ -59,12 +68,12 @@ export interface RasterOutput {
    * atomics. Everything is then rasterised twice, and `isPayloadPass()` tells the second time.
    */
   storeSource?: Source;
-  /** What those need. There is room for one storage buffer. */
+  /** What those need. There is room for one storage buffer; masks then ask for no tiles. */
   bindings?: Bindings;
 }
 
 export type RasterResources = Resources<typeof visibleClusterBindings> &
-  Record<'counters' | 'hardwareQueue' | 'pixels' | 'draws', Buffer> &
+  Record<'settings' | 'counters' | 'hardwareQueue' | 'pixels' | 'draws', Buffer> &
   Record<string, Resource>;
 
 /**
@@ -97,47 +106,61 @@ export function createDummyAttachment(gpu: Gpu, [width, height]: readonly number
   });
 }
 
-/** Both rasterisers, for one kind of output. */
-export class ClusterRasterizer {
-  /** Whether everything must be rasterised a second time, for payloads. */
-  readonly needsPayloadPass: boolean;
-  readonly #gpu: Gpu;
-  readonly #software;
-  readonly #hardware;
+/** Both rasterisers, as one draw uses them. `rasterPass` is the phase, plus `PAYLOAD_PASS` the second time round. */
+export interface RasterPrograms {
+  requestsTiles: boolean;
+  software(
+    pass: GPUComputePassEncoder,
+    resources: RasterResources,
+    rasterPass: number,
+    mostClusters: number
+  ): void;
+  hardware(pass: GPURenderPassEncoder, resources: RasterResources, rasterPass: number): void;
+}
 
-  constructor(gpu: Gpu, output: RasterOutput) {
-    const isWide =
-      !output.depthOnly && !output.storeSource && gpu.handle.features.has(WIDE_ATOMICS);
-    this.#gpu = gpu;
-    this.needsPayloadPass = !output.depthOnly && !isWide;
+/** The ways to treat pixels of opacity 0. A world that has none pays nothing for them. */
+const HOLE_TESTS = {
+  none: {bindings: {}, source: noHolesWgsl},
+  resident: {bindings: textureBindings, source: [opacitySource, holesWgsl]},
+  requested: {
+    bindings: {...textureBindings, ...tileRequestBindings},
+    source: [opacitySourceWithRequests, holesWgsl]
+  }
+};
+type HoleTest = keyof typeof HOLE_TESTS;
 
-    const bindings = {
-      ...visibleClusterBindings,
-      ...output.bindings,
-      rasterPass: bind.uniform('u32'),
-      pixels: bind.write(isWide ? 'array<atomic<vec2u>>' : 'array<atomic<u32>>')
-    };
-    const source = [
-      isWide
-        ? ['enable atomic_vec2u_min_max;', storeWideWgsl]
-        : (output.storeSource ?? (output.depthOnly ? storeDepthWgsl : storeTwiceWgsl)),
-      output.addressSource ?? atlasAddressWgsl,
-      output.discardSource ?? keepEveryPixelWgsl,
-      constantsSource,
-      visibleClusterSource,
-      phaseRangeWgsl,
-      screenTriangleWgsl,
-      writePixelWgsl
-    ];
-    this.#software = kernel(gpu, `software raster of ${output.name}`, {
+function specializedRasterizers(gpu: Gpu, output: RasterOutput, isWide: boolean, holes: HoleTest) {
+  const name = holes === 'none' ? output.name : `${output.name} with ${holes} masks`;
+  const bindings: Bindings = {
+    ...visibleClusterBindings,
+    ...HOLE_TESTS[holes].bindings,
+    ...output.bindings,
+    rasterPass: bind.uniform('u32'),
+    pixels: bind.write(isWide ? 'array<atomic<vec2u>>' : 'array<atomic<u32>>')
+  };
+  const source = [
+    isWide
+      ? ['enable atomic_vec2u_min_max;', storeWideWgsl]
+      : (output.storeSource ?? (output.depthOnly ? storeDepthWgsl : storeTwiceWgsl)),
+    output.addressSource ?? atlasAddressWgsl,
+    output.discardSource ?? keepEveryPixelWgsl,
+    HOLE_TESTS[holes].source,
+    constantsSource,
+    visibleClusterSource,
+    phaseRangeWgsl,
+    screenTriangleWgsl,
+    writePixelWgsl
+  ];
+  return {
+    software: specializedKernel<Bindings>(gpu, `software raster of ${name}`, {
       bindings: {
         ...bindings,
         counters: bind.write('array<atomic<u32>>'),
         hardwareQueue: bind.write('array<HardwareTriangle>')
       },
-      source: [source, countersWgsl, rasterSoftwareWgsl]
-    });
-    this.#hardware = drawProgram(gpu, `hardware raster of ${output.name}`, {
+      source: [source, countersWgsl, hardwareQueueWgsl, rasterSoftwareWgsl]
+    }),
+    hardware: specializedDrawProgram<Bindings>(gpu, `hardware raster of ${name}`, {
       bindings: {
         ...bindings,
         counters: bind.read('array<u32>'),
@@ -145,31 +168,52 @@ export class ClusterRasterizer {
       },
       source: [source, readOnlyCountersWgsl, rasterHardwareWgsl],
       target: {format: DUMMY_FORMAT, writeMask: 0}
-    });
+    })
+  };
+}
+
+/** Both rasterisers, for one kind of output. */
+export class ClusterRasterizer {
+  /** Whether everything must be rasterised a second time, for payloads. */
+  readonly needsPayloadPass: boolean;
+  readonly #gpu: Gpu;
+  readonly #output: RasterOutput;
+  readonly #isWide: boolean;
+  readonly #variants: Partial<Record<HoleTest, ReturnType<typeof specializedRasterizers>>> = {};
+
+  constructor(gpu: Gpu, output: RasterOutput) {
+    this.#gpu = gpu;
+    this.#output = output;
+    this.#isWide =
+      !output.depthOnly && !output.storeSource && gpu.handle.features.has(WIDE_ATOMICS);
+    this.needsPayloadPass = !output.depthOnly && !this.#isWide;
   }
 
-  /** @param rasterPass The phase, plus `PAYLOAD_PASS` the second time round. */
-  software(
-    pass: GPUComputePassEncoder,
-    resources: RasterResources,
-    rasterPass: number,
-    mostClusters: number
-  ): void {
-    const workgroups = Math.min(mostClusters, MAX_WORKGROUPS);
-    this.#software.dispatch(
-      pass,
-      {...resources, rasterPass: this.#gpu.constant(rasterPass)},
-      workgroups
-    );
+  programsFor(scene: SceneTables, surfaces: SurfaceSet, mayRequestTiles: boolean): RasterPrograms {
+    const gpu = this.#gpu;
+    const holes = this.#holeTestFor(scene.features, surfaces, mayRequestTiles);
+    this.#variants[holes] ??= specializedRasterizers(gpu, this.#output, this.#isWide, holes);
+    const features = holes === 'none' ? NO_FEATURES : scene.features;
+    const software = this.#variants[holes].software(features);
+    const hardware = this.#variants[holes].hardware(features);
+    return {
+      requestsTiles: holes === 'requested',
+      software(pass, resources, rasterPass, mostClusters) {
+        const workgroups = Math.min(mostClusters, MAX_RASTER_WORKGROUPS);
+        software.dispatch(pass, {...resources, rasterPass: gpu.constant(rasterPass)}, workgroups);
+      },
+      hardware(pass, resources, rasterPass) {
+        const offset = (rasterPass % PAYLOAD_PASS) * DRAW_BYTES;
+        const all = {...resources, rasterPass: gpu.constant(rasterPass)};
+        hardware.drawIndirect(pass, all, resources.draws, offset);
+      }
+    };
   }
 
-  hardware(pass: GPURenderPassEncoder, resources: RasterResources, rasterPass: number): void {
-    const offset = (rasterPass % PAYLOAD_PASS) * DRAW_BYTES;
-    this.#hardware.drawIndirect(
-      pass,
-      {...resources, rasterPass: this.#gpu.constant(rasterPass)},
-      resources.draws,
-      offset
-    );
+  #holeTestFor(features: Features, surfaces: SurfaceSet, mayRequestTiles: boolean): HoleTest {
+    if (!features.HAS_MASKS && (!features.HAS_BLENDING || surfaces === 'opaque')) return 'none';
+    const own = Object.values(this.#output.bindings ?? {});
+    const hasRoom = !own.some(({space}) => space.startsWith('<storage'));
+    return mayRequestTiles && hasRoom && features.HAS_MAPS ? 'requested' : 'resident';
   }
 }
