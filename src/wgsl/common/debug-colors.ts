@@ -1,5 +1,5 @@
 /** Colours for debug views, meant for display as they are. */
-export const debugColorsWgsl = /* wgsl */ `
+export const debugPaletteWgsl = /* wgsl */ `
 const LEVELS_PER_HUE_CYCLE = 10.0;
 
 // From 0 to 1: red, green, blue and red again.
@@ -20,10 +20,15 @@ fn colorOfLevel(level: u32) -> vec3f {
 fn colorOfHeat(value: f32, hottest: f32) -> vec3f {
   return hue(2.0 / 3.0 * (1.0 - saturate(log2(value) / log2(hottest))));
 }
+`;
 
+const clusterIdentityWgsl = /* wgsl */ `
 // From what a cluster is, not from where it lies in the pool or a list, so that it holds still.
 fn identityOfCluster(record: Record, placement: u32) -> u32 {
   let box = bitcast<vec3u>(record.boxMin + 31 * record.boxMax);
   return hash(box.x + hash(box.y + hash(box.z + hash(record.level + hash(placement)))));
 }
 `;
+
+/** Needs the cluster decoder. */
+export const debugColorsWgsl = [debugPaletteWgsl, clusterIdentityWgsl];
