@@ -41,22 +41,11 @@ fn coneSolidAngle(cone: LightCone) -> f32 {
   return 2.0 * PI * versineOf(cone.squaredSine);
 }
 
-// Duff et al., "Building an Orthonormal Basis, Revisited", 2017.
-fn axesAbout(axis: vec3f) -> mat3x3f {
-  let side = signNotZero(axis.z);
-  let a = -1.0 / (side + axis.z);
-  let b = axis.x * axis.y * a;
-  return mat3x3f(
-    vec3f(1.0 + side * axis.x * axis.x * a, side * b, -side * axis.x),
-    vec3f(b, side + axis.y * axis.y * a, -axis.y),
-    axis);
-}
-
 fn sampleLightCone(cone: LightCone, random: vec2f) -> vec3f {
   let versine = random.x * versineOf(cone.squaredSine);
   let sine = sqrt(versine * (2.0 - versine));
   let turn = 2.0 * PI * random.y - PI;
-  return axesAbout(cone.axis) * vec3f(sine * cos(turn), sine * sin(turn), 1.0 - versine);
+  return tangentsAround(cone.axis) * vec3f(sine * cos(turn), sine * sin(turn), 1.0 - versine);
 }
 
 fn isInCone(cone: LightCone, direction: vec3f) -> bool {

@@ -1,18 +1,19 @@
 // A piecewise constant density over an image, as in Pharr et al., "Physically Based Rendering".
 
-import type {LightState} from '../../../device/index.ts';
-
-export type Environment = NonNullable<LightState['environment']>;
-
-const channelOf = (texel: number, channel: number) =>
-  ((texel >>> (channel * 9)) & 0x1ff) * ((1 << (texel >>> 27)) >>> 0);
+import {channelOf, type Environment} from '../../../device/index.ts';
 
 /** Finer cells would lengthen every search, and a sun already covers several of these. */
-const MOST_CELLS = [2048, 1024];
+const MOST_ROWS = 1024;
 /** Coarser cells would follow neither the filtering nor the narrowing towards the poles. */
-const FEWEST_CELLS = [64, 32];
+const FEWEST_ROWS = 64;
 /** Spread evenly, so that no direction has a density that rounds to nothing. */
 const EVEN_SHARE = 0.01;
+
+/** Red, green and blue over the cells of a grid twice as wide as high, times their solid angles. */
+export interface Flux {
+  rows: number;
+  values: Float32Array;
+}
 
 export interface Distribution {
   cells: number[];
@@ -37,42 +38,45 @@ function stepsAcross(texels: number, cells: number, wraps: boolean) {
   };
 }
 
-/**
- * The integral over each cell of a grid, in solid angle, of a value of the texels as bilinear
- * filtering spreads it.
- */
-export function integrateCells(
-  {width, height, texels}: Environment,
-  [columns, rows]: readonly number[],
-  valueOfTexel: (texel: number) => number
-): Float64Array {
-  const across = stepsAcross(width, columns, true);
-  const narrowed = new Float32Array(columns * height);
-  const values = new Float64Array(width);
+/** Adds a line's value at each step to every third number of `cells`. */
+function addSteps(line: Float32Array, steps: ReturnType<typeof stepsAcross>, cells: Float32Array) {
+  const {count, before, after, fraction, cell} = steps;
+  for (let step = 0; step < count; step++) {
+    const start = line[before[step]];
+    cells[3 * cell[step]] += start + fraction[step] * (line[after[step]] - start);
+  }
+}
+
+/** Integrates an image as bilinear filtering spreads it. The grid's sides are powers of two. */
+export function fluxOf({width, height, texels}: Environment): Flux {
+  const fitting = 2 ** Math.ceil(Math.log2(Math.max(height, width / 2)));
+  const rows = Math.min(Math.max(fitting, FEWEST_ROWS), MOST_ROWS);
+  const rowLength = 2 * rows * 3;
+  const across = stepsAcross(width, 2 * rows, true);
+  const narrowed = new Float32Array(rowLength * height);
+  const line = new Float32Array(width);
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) values[x] = valueOfTexel(texels[y * width + x]);
-    for (let step = 0; step < across.count; step++) {
-      const before = values[across.before[step]];
-      narrowed[y * columns + across.cell[step]] +=
-        before + across.fraction[step] * (values[across.after[step]] - before);
+    for (let channel = 0; channel < 3; channel++) {
+      for (let x = 0; x < width; x++) line[x] = channelOf(texels[y * width + x], channel);
+      addSteps(line, across, narrowed.subarray(y * rowLength + channel));
     }
   }
 
   const down = stepsAcross(height, rows, false);
-  const integrals = new Float64Array(columns * rows);
+  const values = new Float32Array(rowLength * rows);
   const cosineAt = (step: number) => Math.cos((Math.PI * step) / down.count);
   for (let step = 0; step < down.count; step++) {
     const solidAngle = ((cosineAt(step) - cosineAt(step + 1)) * 2 * Math.PI) / across.count;
     const ofAfter = solidAngle * down.fraction[step];
-    const before = down.before[step] * columns;
-    const after = down.after[step] * columns;
-    const row = down.cell[step] * columns;
-    for (let x = 0; x < columns; x++) {
-      integrals[row + x] +=
-        (solidAngle - ofAfter) * narrowed[before + x] + ofAfter * narrowed[after + x];
+    const before = down.before[step] * rowLength;
+    const after = down.after[step] * rowLength;
+    const row = down.cell[step] * rowLength;
+    for (let at = 0; at < rowLength; at++) {
+      values[row + at] +=
+        (solidAngle - ofAfter) * narrowed[before + at] + ofAfter * narrowed[after + at];
     }
   }
-  return integrals;
+  return {rows, values};
 }
 
 /** Writes the running sums of `weights` as shares of their total, and returns that. */
@@ -87,22 +91,15 @@ function accumulate(weights: Float64Array, sums: Float32Array): number {
   return total;
 }
 
-export function distributionOf(environment: Environment): Distribution {
-  const cells = [environment.width, environment.height].map((texels, axis) =>
-    Math.min(Math.max(texels, FEWEST_CELLS[axis]), MOST_CELLS[axis])
-  );
-  const [columns, rows] = cells;
-  const weights = integrateCells(
-    environment,
-    cells,
-    texel => channelOf(texel, 0) + channelOf(texel, 1) + channelOf(texel, 2)
-  );
+export function distributionOf({rows, values}: Flux): Distribution {
+  const columns = 2 * rows;
   const sums = new Float32Array(rows + rows * columns);
-  const ofRows = Float64Array.from({length: rows}, (_, row) =>
-    accumulate(
-      weights.subarray(row * columns, (row + 1) * columns),
-      sums.subarray(rows + row * columns)
-    )
-  );
-  return {cells, sums, meanBrightness: accumulate(ofRows, sums) / (4 * Math.PI)};
+  const weights = new Float64Array(columns);
+  const ofRows = Float64Array.from({length: rows}, (_, row) => {
+    for (let x = 0, at = row * columns * 3; x < columns; x++, at += 3) {
+      weights[x] = values[at] + values[at + 1] + values[at + 2];
+    }
+    return accumulate(weights, sums.subarray(rows + row * columns));
+  });
+  return {cells: [columns, rows], sums, meanBrightness: accumulate(ofRows, sums) / (4 * Math.PI)};
 }

@@ -1,6 +1,8 @@
 import {Texture} from '@luma.gl/core';
+import type {Environment} from '../../../device/index.ts';
 import {type Binding, type Gpu, nativeTexture, roundUp} from '../../gpu/index.ts';
-import {type Distribution, distributionOf, type Environment} from './environment-distribution.ts';
+import {type Distribution, distributionOf, type Flux, fluxOf} from './environment-distribution.ts';
+import {coarsened, PREFILTERED_WORDS, prefilter} from './environment-prefilter.ts';
 
 /** The texture is one run of words, in layers of this side. A buffer could not hold an 8K image. */
 export const STORE_SIDE = 1024;
@@ -23,16 +25,23 @@ export interface StoredEnvironment {
   meanBrightness: number;
 }
 
-const distributions = new WeakMap<Environment, Distribution>();
+interface Derived extends Distribution {
+  /** Enough to make `prefiltered` from, which only raster frames need. */
+  flux: Flux;
+  prefiltered?: Uint32Array;
+}
 
-function cached<Value>(
-  cache: WeakMap<Environment, Value>,
-  environment: Environment,
-  make: (environment: Environment) => Value
-): Value {
-  const value = cache.get(environment) ?? make(environment);
-  cache.set(environment, value);
-  return value;
+/** Outlives stores, so that neither another world nor another renderer repeats the work. */
+const derivations = new WeakMap<Environment, Derived>();
+
+function derivedFrom(environment: Environment): Derived {
+  let derived = derivations.get(environment);
+  if (!derived) {
+    const flux = fluxOf(environment);
+    derived = {...distributionOf(flux), flux: coarsened(flux)};
+    derivations.set(environment, derived);
+  }
+  return derived;
 }
 
 /** Some environments on the GPU, with what is derived from them. It never changes its set. */
@@ -40,6 +49,7 @@ export class EnvironmentStore {
   readonly texture: Texture;
   readonly entries = new Map<Environment, StoredEnvironment>();
   readonly #gpu: Gpu;
+  #isPrefiltered = false;
 
   constructor(gpu: Gpu, environments: readonly Environment[]) {
     this.#gpu = gpu;
@@ -52,13 +62,13 @@ export class EnvironmentStore {
     const writes: [number, Uint32Array][] = [];
     for (const environment of environments) {
       const {width, height, texels} = environment;
-      const {cells, sums, meanBrightness} = cached(distributions, environment, distributionOf);
+      const {cells, sums, meanBrightness} = derivedFrom(environment);
       const entry = {
         size: [width, height],
         cells,
         texels: reserve(texels.length),
         distribution: reserve(sums.length),
-        prefiltered: 0,
+        prefiltered: reserve(PREFILTERED_WORDS),
         meanBrightness
       };
       this.entries.set(environment, entry);
@@ -71,6 +81,17 @@ export class EnvironmentStore {
   holdsJust(environments: readonly Environment[]): boolean {
     const {entries} = this;
     return environments.length === entries.size && environments.every(one => entries.has(one));
+  }
+
+  /** Adds the blurred images, once. Call it between passes. */
+  prefilter(): void {
+    if (this.#isPrefiltered) return;
+    this.#isPrefiltered = true;
+    for (const [environment, entry] of this.entries) {
+      const derived = derivedFrom(environment);
+      derived.prefiltered ??= prefilter(derived.flux);
+      this.#write(entry.prefiltered, derived.prefiltered);
+    }
   }
 
   destroy(): void {

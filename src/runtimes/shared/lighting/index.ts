@@ -1,2 +1,9 @@
-export {Lighting} from './lighting.ts';
-export {lightBindings, lightSource, lightTableSource, shadingSource} from './source.ts';
+export {AMBIENT_OCCLUSION_REACH, ambientOcclusionParameters} from './ambient-occlusion.ts';
+export {Lighting, type LightingJob, type LightingOptions} from './lighting.ts';
+export {
+  lightBindings,
+  lightSource,
+  lightTableSource,
+  surfaceLightingBindings,
+  surfaceLightingSource
+} from './source.ts';

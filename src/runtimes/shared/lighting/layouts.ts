@@ -37,7 +37,9 @@ export const LIGHT_NODE = new Layout('LightNode', {
   end: 'u32',
   centerLow: 'vec3f',
   /** The light of a leaf; otherwise the one that best stands for them all. */
-  light: 31,
+  light: 30,
+  /** Whether they all shine the same way, so that one's profile is that of them all. */
+  isAlike: 1,
   /** Whether a ray can hit any of them. */
   hasSurface: 1,
   /** The box, from the centre. */
@@ -45,13 +47,18 @@ export const LIGHT_NODE = new Layout('LightNode', {
   /** Of a sphere about the centre that holds them. */
   radius: 'f32',
   high: 'vec3f',
-  /** The root mean square of their distances from the centre. */
-  spread: 'f32',
+  /** Their mean intensity within the cone, as a share of `intensity`. */
+  meanProfile: 'f32',
   /** A cone that holds every direction in which they shine. */
   axis: 'vec3f',
   coneCosine: 'f32',
   /** The sum of their peak intensities. */
-  intensity: 'vec3f'
+  intensity: 'vec3f',
+  /** 1 if their profiles have edges or differ, which no single light can stand for; else 0. */
+  unevenness: 'f32',
+  /** Of their positions, by intensity: xx, yy and zz, then yz, zx and xy. */
+  variances: 'vec3f',
+  covariances: 'vec3f'
 });
 
 /** Addresses are in the texture `environments`. */
@@ -63,3 +70,19 @@ export const ENVIRONMENT = new Layout('Environment', {
   distribution: 'u32',
   prefiltered: 'u32'
 });
+
+/** What a raster frame adds to its world's lights. */
+export const LIGHTING = new Layout('Lighting', {
+  background: 'vec4f',
+  sky: 'vec3f',
+  /** Of ambient occlusion, in scene units; 0 follows the distance. */
+  occlusionRadius: 'f32',
+  hasOcclusion: 'u32'
+});
+
+/** Each square of this many pixels has two clusters: its nearer points and its farther ones. */
+export const CLUSTER_SIDE = 16;
+export const CLUSTERS_PER_TILE = 2;
+/** With its header, a cluster then takes 256 bytes, and a frame of 8192² fits one binding. */
+export const CLUSTER_NODES = 56;
+export const CLUSTER_BYTES = 256;

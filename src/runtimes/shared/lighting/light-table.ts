@@ -7,6 +7,9 @@ import {EnvironmentStore} from './environment-store.ts';
 import {ENVIRONMENT, LIGHT, LIGHT_KINDS, LIGHT_NODE, LIGHT_SUMMARY} from './layouts.ts';
 import {brightnessOf, buildLightTree} from './light-tree.ts';
 
+/** Up to this many local lights, raster shading takes each by itself at every pixel. */
+const MOST_UNCLUSTERED = 16;
+
 /** An instance that is scaled to nothing leaves its lights no direction or area. */
 function isCollapsed({kind, direction}: LightState): boolean {
   return kind !== 'point' && direction.every(part => part === 0);
@@ -74,7 +77,8 @@ export class LightTable {
       HAS_SUN_DISCS: suns.some(({radius}) => radius > 0),
       HAS_ENVIRONMENT: images.length > 0,
       HAS_LOCAL_LIGHTS: locals.length > 0,
-      HAS_AREA_LIGHTS: locals.some(({radius}) => radius > 0)
+      HAS_AREA_LIGHTS: locals.some(({radius}) => radius > 0),
+      HAS_MANY_LIGHTS: locals.length > MOST_UNCLUSTERED
     };
     this.#write(suns.length);
   }

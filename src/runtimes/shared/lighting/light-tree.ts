@@ -19,19 +19,37 @@ interface Branch extends Cone {
   low: Vector;
   high: Vector;
   radius: number;
-  spread: number;
+  variances: Vector;
+  covariances: Vector;
   intensity: Vector;
   weight: number;
+  /** The weight, integrated over all directions. */
+  flux: number;
+  isAlike: boolean;
   /** An index into the lights. */
   light: number;
   hasSurface: boolean;
 }
+
+const ALIKE_RADIANS = 0.02;
 
 const vector = (along: (axis: number) => number): Vector => [along(0), along(1), along(2)];
 const lengthOf = ([x, y, z]: Vector) => Math.sqrt(x * x + y * y + z * z);
 const distance = (a: Vector, b: Vector) => lengthOf(vector(axis => a[axis] - b[axis]));
 
 export const brightnessOf = (color: Vector) => color[0] + color[1] + color[2];
+
+/** The integral of a light's profile. */
+function solidAngleOf({kind, innerAngle, outerAngle}: LightState): number {
+  if (kind === 'quad') return 2 * outerAngle;
+  return Math.PI * (2 - Math.cos(innerAngle) - Math.cos(outerAngle));
+}
+
+function shineAlike(a: LightState, b: LightState): boolean {
+  if (a.kind !== b.kind || a.kind === 'point') return a.kind === b.kind;
+  const angles = Math.abs(a.innerAngle - b.innerAngle) + Math.abs(a.outerAngle - b.outerAngle);
+  return angles + distance(a.direction, b.direction) < ALIKE_RADIANS;
+}
 
 function leafOf(lights: readonly LightState[], light: number): Branch {
   const {kind, position, radius, edge1, edge2, emission, direction, outerAngle} = lights[light];
@@ -44,11 +62,14 @@ function leafOf(lights: readonly LightState[], light: number): Branch {
     low: vector(axis => -high[axis]),
     high,
     radius: isQuad ? lengthOf(high) : radius,
-    spread: 0,
+    variances: [0, 0, 0],
+    covariances: [0, 0, 0],
     axis: direction,
     angle: outerAngle,
     intensity: emission,
     weight: brightnessOf(emission),
+    flux: brightnessOf(emission) * solidAngleOf(lights[light]),
+    isAlike: true,
     light,
     hasSurface: radius > 0
   };
@@ -73,9 +94,11 @@ function join(a: Branch, b: Branch, lights: readonly LightState[]): Branch {
   const [toA, toB] = [a, b].map(child => vector(axis => child.center[axis] - center[axis]));
   const low = vector(axis => Math.min(toA[axis] + a.low[axis], toB[axis] + b.low[axis]));
   const high = vector(axis => Math.max(toA[axis] + a.high[axis], toB[axis] + b.high[axis]));
-  const variance =
-    (1 - share) * (a.spread ** 2 + lengthOf(toA) ** 2) +
-    share * (b.spread ** 2 + lengthOf(toB) ** 2);
+  const moment = (key: 'variances' | 'covariances', at: number, first: number, second: number) =>
+    (1 - share) * (a[key][at] + toA[first] * toA[second]) +
+    share * (b[key][at] + toB[first] * toB[second]);
+  const variances = vector(at => moment('variances', at, at, at));
+  const variance = variances[0] + variances[1] + variances[2];
   // Bright and central.
   const fitness = ({light, weight}: Branch) =>
     weight / (variance + distance(lights[light].position, center) ** 2 || 1);
@@ -88,18 +111,28 @@ function join(a: Branch, b: Branch, lights: readonly LightState[]): Branch {
       Math.max(lengthOf(toA) + a.radius, lengthOf(toB) + b.radius),
       lengthOf(vector(axis => Math.max(-low[axis], high[axis])))
     ),
-    spread: Math.sqrt(variance),
+    variances,
+    covariances: vector(at => moment('covariances', at, (at + 1) % 3, (at + 2) % 3)),
     axis,
     angle,
     intensity: vector(channel => a.intensity[channel] + b.intensity[channel]),
     weight,
+    flux: a.flux + b.flux,
+    isAlike: a.isAlike && b.isAlike && shineAlike(lights[a.light], lights[b.light]),
     light: fitness(a) >= fitness(b) ? a.light : b.light,
     hasSurface: a.hasSurface || b.hasSurface
   };
 }
 
-/** Halves the longest side of their box, or their number where they coincide. */
+/** Parts kinds of light; then halves the longest side of their box, or else their number. */
 function split(lights: readonly LightState[], members: number[]): [number[], number[]] {
+  const divide = (isFirst: (member: number) => boolean): [number[], number[]] => [
+    members.filter(isFirst),
+    members.filter(member => !isFirst(member))
+  ];
+  const isOfFirstKind = (member: number) => lights[member].kind === lights[members[0]].kind;
+  if (!members.every(isOfFirstKind)) return divide(isOfFirstKind);
+
   let longest = {axis: 0, length: 0, middle: 0};
   for (let axis = 0; axis < 3; axis++) {
     let [low, high] = [Infinity, -Infinity];
@@ -109,11 +142,8 @@ function split(lights: readonly LightState[], members: number[]): [number[], num
     }
     if (high - low > longest.length) longest = {axis, length: high - low, middle: (low + high) / 2};
   }
-  const isBelow = (member: number) => lights[member].position[longest.axis] < longest.middle;
-  const below = members.filter(isBelow);
-  if (below.length > 0 && below.length < members.length) {
-    return [below, members.filter(member => !isBelow(member))];
-  }
+  const halves = divide(member => lights[member].position[longest.axis] < longest.middle);
+  if (halves.every(half => half.length > 0)) return halves;
   return [members.slice(0, members.length >> 1), members.slice(members.length >> 1)];
 }
 
@@ -134,7 +164,8 @@ export function buildLightTree(lights: readonly LightState[], first: number) {
       const [below, above] = split(lights, members);
       branch = join(build(below), build(above), lights);
     }
-    const {center, light, low, high, radius, spread, axis, intensity} = branch;
+    const {center, light, low, high, radius, variances, covariances, axis, intensity} = branch;
+    const coneCosine = Math.cos(branch.angle);
     LIGHT_NODE.write(nodes, index * LIGHT_NODE.words, {
       centerHigh: center,
       centerLow: lowParts(center),
@@ -144,10 +175,14 @@ export function buildLightTree(lights: readonly LightState[], first: number) {
       low,
       high,
       radius,
-      spread,
+      meanProfile: branch.flux / (branch.weight * 2 * Math.PI * (1 - coneCosine)) || 0,
       axis,
-      coneCosine: Math.cos(branch.angle),
-      intensity
+      coneCosine,
+      intensity,
+      isAlike: Number(branch.isAlike),
+      unevenness: Number(!branch.isAlike || lights[light].kind === 'spot'),
+      variances,
+      covariances
     });
     return branch;
   }

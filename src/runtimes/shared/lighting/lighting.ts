@@ -1,63 +1,161 @@
+import type {Buffer} from '@luma.gl/core';
 import type {RendererState} from '../../../device/index.ts';
 import {lightingWgsl} from '../../../wgsl/common/lighting.ts';
-import {bind, type Gpu, Layout, type Passes, specializedKernel, Uniform} from '../../gpu/index.ts';
+import {clusterLightsWgsl} from '../../../wgsl/lighting/cluster-lights.ts';
+import {visitLightsWgsl} from '../../../wgsl/lighting/light-walk.ts';
 import {
-  type GBuffer,
+  bind,
+  kernel,
+  type Passes,
+  type Resources,
+  SizedBuffer,
+  specializedKernel,
+  Uniform
+} from '../../gpu/index.ts';
+import {
   gBufferReadBindings,
   gBufferReadSource,
+  gBufferShadingSource,
   radianceWriteBindings
 } from '../g-buffer/g-buffer.ts';
 import {sceneBindings} from '../scene/layouts.ts';
-import type {SceneTables} from '../scene/scene-tables.ts';
-import {type ViewBuffer, viewBindings} from '../view/view-buffer.ts';
-import {shadingSource} from './source.ts';
+import type {SceneStorage, SceneTables} from '../scene/scene-tables.ts';
+import {type ShadowJob, type ShadowOptions, Shadows} from '../shadows/index.ts';
+import {viewBindings} from '../view/view-buffer.ts';
+import {
+  AmbientOcclusion,
+  type AmbientOcclusionOptions,
+  occlusionBindings,
+  occlusionSource
+} from './ambient-occlusion.ts';
+import {CLUSTER_BYTES, CLUSTER_SIDE, CLUSTERS_PER_TILE, LIGHTING} from './layouts.ts';
+import {
+  lightCutSource,
+  lightWalkBindings,
+  lightWalkSource,
+  surfaceLightingBindings,
+  surfaceLightingSource
+} from './source.ts';
 
-const SKY = new Layout('Sky', {background: 'vec4f', ambient: 'vec3f'});
+export type LightingOptions = RendererState & ShadowOptions & AmbientOcclusionOptions;
 
-/** Fills a G-buffer's radiance with direct light, and the background. */
+export interface LightingJob extends Omit<ShadowJob, 'lightResources'> {
+  options: LightingOptions;
+}
+
+const pixelBindings = {...sceneBindings, ...viewBindings, ...gBufferReadBindings};
+
+function pixelResourcesOf({scene, views, gBuffer}: LightingJob) {
+  return {...scene.resources, ...gBuffer.textures, views: views.buffer};
+}
+
+function needsOcclusion({lights}: SceneTables, options: LightingOptions): boolean {
+  const hasSky = lights.features.HAS_ENVIRONMENT || lights.skyWith(options).some(part => part > 0);
+  return hasSky && options.ambientOcclusion === true;
+}
+
+/** One frame's direct light: clusters of lights, shadows, ambient occlusion and shading. */
 export class Lighting {
-  readonly #kernel;
-  readonly #sky;
+  readonly shadows: Shadows;
+  readonly #passes: Passes;
+  readonly #occlusion: AmbientOcclusion;
+  readonly #clusters: SizedBuffer;
+  readonly #settings;
+  readonly #shadeKernel;
+  readonly #clusterKernel;
+  #resources!: Resources<typeof surfaceLightingBindings>;
 
-  constructor(gpu: Gpu) {
-    this.#sky = new Uniform(gpu, SKY);
-    this.#kernel = specializedKernel(gpu, 'lighting', {
+  constructor(storage: SceneStorage, passes: Passes) {
+    const {gpu} = storage;
+    this.#passes = passes;
+    this.shadows = new Shadows(storage, passes, {
+      bindings: lightWalkBindings,
+      source: [lightWalkSource, visitLightsWgsl]
+    });
+    this.#occlusion = new AmbientOcclusion(gpu);
+    this.#clusters = new SizedBuffer(gpu, 'light clusters');
+    this.#settings = new Uniform(gpu, LIGHTING);
+    this.#clusterKernel = () =>
+      kernel(gpu, 'light clusters', {
+        bindings: {...pixelBindings, lightClusters: bind.write('array<LightCluster>')},
+        source: [lightCutSource, gBufferReadSource, clusterLightsWgsl]
+      });
+    this.#shadeKernel = specializedKernel(gpu, 'lighting', {
       bindings: {
-        ...sceneBindings,
-        ...viewBindings,
-        ...gBufferReadBindings,
-        ...radianceWriteBindings,
-        sky: bind.uniform(SKY)
+        ...pixelBindings,
+        ...surfaceLightingBindings,
+        ...occlusionBindings,
+        ...radianceWriteBindings
       },
-      source: [shadingSource, gBufferReadSource, lightingWgsl]
+      source: [surfaceLightingSource, gBufferShadingSource, occlusionSource, lightingWgsl]
     });
   }
 
-  /** Makes the programs that `shade` will need, so that they can be compiled ahead. */
-  prepare(scene: SceneTables, _renderer: RendererState): void {
-    this.#kernel(scene.features);
+  /** For `surfaceLightingBindings`. Read it after `illuminate` or `shade`. */
+  get resources(): Resources<typeof surfaceLightingBindings> {
+    return this.#resources;
   }
 
-  shade(
-    passes: Passes,
-    gBuffer: GBuffer,
-    scene: SceneTables,
-    views: ViewBuffer,
-    renderer: RendererState
-  ): void {
-    const {background, ambientColor, ambientRadiance} = renderer;
-    const ambient = scene.lights.ambient.map(
-      (fromLights, channel) => fromLights + ambientColor[channel] * ambientRadiance
-    );
-    this.#sky.write({background, ambient});
-    const own = {views: views.buffer, sky: this.#sky.buffer};
-    const resources = Object.assign(own, scene.resources, gBuffer.textures);
-    passes.compute('lighting', pass =>
-      this.#kernel(scene.features).dispatchPixels(pass, resources, gBuffer.size)
+  /** Makes the programs that `illuminate` will need, so that they can be compiled ahead. */
+  prepareToIlluminate(scene: SceneTables, options: LightingOptions): void {
+    if (scene.features.HAS_MANY_LIGHTS) this.#clusterKernel();
+    this.shadows.prepare(scene, options);
+  }
+
+  /** The same for `shade`. */
+  prepare(scene: SceneTables, options: LightingOptions): void {
+    this.prepareToIlluminate(scene, options);
+    if (needsOcclusion(scene, options)) this.#occlusion.prepare();
+    this.#shadeKernel(scene.features);
+  }
+
+  /** Records what `shadeSurface` needs. Of the G-buffer, it reads only the geometry. */
+  illuminate(job: LightingJob): void {
+    const {scene, options} = job;
+    scene.lights.environments.prefilter();
+    this.#settings.write({
+      background: options.background,
+      sky: scene.lights.skyWith(options),
+      occlusionRadius: options.ambientOcclusionRadius ?? 0,
+      hasOcclusion: Number(needsOcclusion(scene, options))
+    });
+    const lightResources = {lightClusters: this.#clusterLights(job)};
+    this.shadows.render({...job, lightResources});
+    this.#resources = {
+      ...scene.lights.resources,
+      ...lightResources,
+      ...this.shadows.resources,
+      lighting: this.#settings.buffer
+    };
+  }
+
+  /** Fills the G-buffer's radiance with lit surfaces, visible lights and the background. */
+  shade(job: LightingJob): void {
+    const {scene, gBuffer, options} = job;
+    this.illuminate(job);
+    const inputs = {...pixelResourcesOf(job), ...this.#resources};
+    if (needsOcclusion(scene, options)) this.#occlusion.render(this.#passes, inputs, gBuffer.size);
+    else this.#occlusion.rest();
+    const resources = Object.assign(inputs, this.#occlusion.resources);
+    this.#passes.compute('lighting', pass =>
+      this.#shadeKernel(scene.features).dispatchPixels(pass, resources, gBuffer.size)
     );
   }
 
   destroy(): void {
-    this.#sky.destroy();
+    for (const part of [this.shadows, this.#occlusion, this.#clusters, this.#settings]) {
+      part.destroy();
+    }
+  }
+
+  #clusterLights(job: LightingJob): Buffer {
+    if (!job.scene.features.HAS_MANY_LIGHTS) return this.#clusters.fit(0);
+    const [across, down] = job.gBuffer.size.map(pixels => Math.ceil(pixels / CLUSTER_SIDE));
+    const lightClusters = this.#clusters.fit(across * down * CLUSTERS_PER_TILE * CLUSTER_BYTES);
+    const resources = {...pixelResourcesOf(job), lightClusters};
+    this.#passes.compute('light clusters', pass =>
+      this.#clusterKernel().dispatchPixels(pass, resources, [across * CLUSTERS_PER_TILE, down])
+    );
+    return lightClusters;
   }
 }

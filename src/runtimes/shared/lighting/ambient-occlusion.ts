@@ -1,0 +1,93 @@
+import type {Texture} from '@luma.gl/core';
+import {boolean, positive, type Values} from '../../../device/index.ts';
+import {
+  findOcclusionWgsl,
+  occlusionTexelWgsl,
+  readOcclusionWgsl
+} from '../../../wgsl/lighting/ambient-occlusion.ts';
+import {
+  bind,
+  constantsWgsl,
+  type Gpu,
+  kernel,
+  type Passes,
+  type Resources,
+  type Source
+} from '../../gpu/index.ts';
+import {gBufferReadBindings, gBufferReadSource} from '../g-buffer/g-buffer.ts';
+import {viewBindings, viewSource} from '../view/view-buffer.ts';
+import {LIGHTING} from './layouts.ts';
+
+export const ambientOcclusionParameters = {
+  ambientOcclusion: boolean({
+    description: 'Whether nearby surfaces on screen block sky and environment light.',
+    default: true
+  }),
+  ambientOcclusionRadius: positive({
+    description:
+      'How far they may be, in scene units. Unset, it follows the distance to the camera.'
+  })
+};
+
+export type AmbientOcclusionOptions = Partial<Values<typeof ambientOcclusionParameters>>;
+
+const PIXELS = {mostRadius: 128, blur: 2};
+
+/** How far away, in pixels, a surface can darken another. */
+export const AMBIENT_OCCLUSION_REACH = PIXELS.mostRadius + PIXELS.blur;
+
+const commonSource: Source = [viewSource, constantsWgsl('OCCLUSION', PIXELS), occlusionTexelWgsl];
+
+export const occlusionBindings = {occlusionTexture: bind.texture('u32')};
+/** Defines `openSkyAt`. */
+export const occlusionSource: Source = [commonSource, readOcclusionWgsl];
+
+const inputBindings = {...viewBindings, ...gBufferReadBindings, lighting: bind.uniform(LIGHTING)};
+
+/** Finds how much of the sky each pixel of a G-buffer sees. */
+export class AmbientOcclusion {
+  readonly #gpu: Gpu;
+  #texture: Texture;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+    this.#texture = this.#createTexture([1, 1]);
+  }
+
+  get resources(): Resources<typeof occlusionBindings> {
+    return {occlusionTexture: this.#texture};
+  }
+
+  prepare() {
+    return kernel(this.#gpu, 'ambient occlusion', {
+      bindings: {...inputBindings, occlusionTexture: bind.storageTexture('r32uint')},
+      source: [commonSource, gBufferReadSource, findOcclusionWgsl]
+    });
+  }
+
+  render(passes: Passes, inputs: Resources<typeof inputBindings>, size: readonly number[]): void {
+    this.#fit(size);
+    passes.compute('ambient occlusion', pass =>
+      this.prepare().dispatchPixels(pass, {...inputs, ...this.resources}, size)
+    );
+  }
+
+  /** Gives its memory back until the next `render`. */
+  rest(): void {
+    this.#fit([1, 1]);
+  }
+
+  destroy(): void {
+    this.#texture.destroy();
+  }
+
+  #fit(size: readonly number[]): void {
+    if (this.#texture.width === size[0] && this.#texture.height === size[1]) return;
+    this.#gpu.retire(this.#texture);
+    this.#texture = this.#createTexture(size);
+  }
+
+  #createTexture([width, height]: readonly number[]): Texture {
+    return this.#gpu.createStorageTexture({id: 'occlusion', width, height, format: 'r32uint'});
+  }
+}

@@ -1,0 +1,57 @@
+/** The light of the constant sky and of prefiltered environments, by the split sum of Karis 2013. */
+export const skyLightWgsl = /* wgsl */ `
+// Between the two images whose lobes are next to this one. The sharpest is the environment itself.
+fn blurredEnvironment(light: Light, direction: vec3f, alpha: f32) -> vec3f {
+  let environment = loadEnvironment(light.link);
+  var sharper = vec3u(environment.texels, environment.size);
+  var blurrier = sharper;
+  var alphas = vec2f();
+  var address = environment.prefiltered;
+  for (var level = 0u; level < PREFILTERED_LEVEL_COUNT && alphas.y <= alpha; level++) {
+    let rows = u32(PREFILTERED_LEVELS[level].y);
+    sharper = blurrier;
+    blurrier = vec3u(address, 2u * rows, rows);
+    alphas = vec2f(alphas.y, PREFILTERED_LEVELS[level].x);
+    address += 2u * rows * rows;
+  }
+  let place = placeInPanorama(light, direction);
+  let share = saturate((alpha - alphas.x) / (alphas.y - alphas.x));
+  var radiance = filterPanorama(blurrier.x, blurrier.yz, place) * share;
+  if share < 1.0 {
+    radiance += filterPanorama(sharper.x, sharper.yz, place) * (1.0 - share);
+  }
+  return light.emission * radiance;
+}
+
+// The mean radiance of the sky and every environment under a lobe. An alpha of 1 is the cosine.
+fn skyRadiance(direction: vec3f, alpha: f32) -> vec3f {
+  var sum = lighting.sky;
+  if HAS_ENVIRONMENT {
+    for (var index = lightSummary().sunCount; index < lightSummary().farCount; index++) {
+      sum += blurredEnvironment(lightAt(index), direction, alpha);
+    }
+  }
+  return sum;
+}
+
+// Lagarde and de Rousiers, "Moving Frostbite to Physically Based Rendering", 2014: a rough lobe leans
+// towards the normal, and a sharp one seen head on is less occluded than the whole sky.
+fn skyReflection(normal: vec3f, toView: vec3f, roughness: f32, openSky: f32) -> vec3f {
+  let alpha = roughness * roughness;
+  let direction = mix(normal, reflect(-toView, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
+  let openness = pow(max(dot(normal, toView), 1e-4) + openSky, exp2(-16.0 * alpha - 1.0)) - 1.0 + openSky;
+  return skyRadiance(normalizeOr(direction, normal), alpha) * saturate(openness);
+}
+
+// openSky is the cosine-weighted share of directions that no surface blocks.
+fn skyLight(shading: Shading, lobes: Lobes, toView: vec3f, openSky: f32) -> vec3f {
+  var sum = (lobes.diffuse + lobes.sheen) * skyRadiance(shading.normal, 1.0) * openSky;
+  if HAS_SPECULAR {
+    sum += lobes.specular * skyReflection(lobes.specularNormal, toView, saturate(shading.roughness), openSky);
+  }
+  if HAS_CLEARCOAT && lobes.clearcoat > 0.0 {
+    sum += lobes.clearcoat * skyReflection(shading.clearcoatNormal, toView, saturate(shading.clearcoatRoughness), openSky);
+  }
+  return sum * shading.occlusion;
+}
+`;
