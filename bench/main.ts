@@ -5,6 +5,7 @@ import {cpuTime} from './cases/cpu-time.ts';
 import {fields} from './cases/fields.ts';
 import {fileSize} from './cases/file-size.ts';
 import {foliage} from './cases/foliage.ts';
+import {manyObjects} from './cases/many-objects.ts';
 import {meshes} from './cases/meshes.ts';
 import {paths} from './cases/paths.ts';
 import {peer} from './cases/peer.ts';
@@ -33,6 +34,7 @@ const CASES: Record<string, Case> = {
   foliage,
   terrain,
   textures,
+  'many-objects': manyObjects,
   build
 };
 
