@@ -125,18 +125,18 @@ const PLANE_TOLERANCE = 2.0;
 // The cosine-weighted share of the sky that a pixel's surface sees.
 fn openSkyAt(view: View, pixel: vec2u, position: vec3f, faceNormal: vec3f) -> f32 {
   const BLUR = i32(OCCLUSION_BLUR);
+  const SIDE = 2 * BLUR + 1;
   let tolerance = PLANE_TOLERANCE * pixelWidthAt(view, position) + 2e-4 * length(position);
   var sums = vec2f();
-  for (var y = -BLUR; y <= BLUR; y++) {
-    for (var x = -BLUR; x <= BLUR; x++) {
-      let neighbour = vec2i(pixel) + vec2i(x, y);
-      let texel = textureLoad(occlusionTexture, clamp(neighbour, vec2i(), vec2i(view.size) - 1), 0).x;
-      let height = dot(pointAtPixel(view, neighbour, distanceInTexel(texel)) - position, faceNormal);
-      // Opposite edges of the window hold the same turns, and share their weight.
-      let window = select(1.0, 0.5, abs(x) == BLUR) * select(1.0, 0.5, abs(y) == BLUR);
-      let weight = select(0.0, window * saturate(1.0 - abs(height) / tolerance), texel != 0u);
-      sums += weight * vec2f(openSkyInTexel(texel), 1.0);
-    }
+  for (var tap = 0; tap < SIDE * SIDE; tap++) {
+    let offset = vec2i(tap % SIDE, tap / SIDE) - BLUR;
+    let neighbour = vec2i(pixel) + offset;
+    let texel = textureLoad(occlusionTexture, clamp(neighbour, vec2i(), vec2i(view.size) - 1), 0).x;
+    let height = dot(pointAtPixel(view, neighbour, distanceInTexel(texel)) - position, faceNormal);
+    // Opposite edges of the window hold the same turns, and share their weight.
+    let window = select(vec2f(1.0), vec2f(0.5), abs(offset) == vec2i(BLUR));
+    let weight = select(0.0, window.x * window.y * saturate(1.0 - abs(height) / tolerance), texel != 0u);
+    sums += weight * vec2f(openSkyInTexel(texel), 1.0);
   }
   return select(1.0, sums.x / sums.y, sums.y > 0.0);
 }

@@ -16,9 +16,10 @@ fn blurredEnvironment(light: Light, direction: vec3f, alpha: f32) -> vec3f {
   }
   let place = placeInPanorama(light, direction);
   let share = saturate((alpha - alphas.x) / (alphas.y - alphas.x));
-  var radiance = filterPanorama(blurrier.x, blurrier.yz, place) * share;
-  if share < 1.0 {
-    radiance += filterPanorama(sharper.x, sharper.yz, place) * (1.0 - share);
+  var radiance = vec3f();
+  for (var side = 0u; side < select(2u, 1u, share == 1.0); side++) {
+    let image = select(sharper, blurrier, side == 0u);
+    radiance += filterPanorama(image.x, image.yz, place) * select(1.0 - share, share, side == 0u);
   }
   return light.emission * radiance;
 }
@@ -34,23 +35,38 @@ fn skyRadiance(direction: vec3f, alpha: f32) -> vec3f {
   return sum;
 }
 
+// What one lobe takes from the sky.
+struct SkyLobe {
+  direction: vec3f,
+  alpha: f32,
+  reflectance: vec3f,
+}
+
 // Lagarde and de Rousiers, "Moving Frostbite to Physically Based Rendering", 2014: a rough lobe leans
 // towards the normal, and a sharp one seen head on is less occluded than the whole sky.
-fn skyReflection(normal: vec3f, toView: vec3f, roughness: f32, openSky: f32) -> vec3f {
-  let alpha = roughness * roughness;
+fn reflectionLobe(normal: vec3f, toView: vec3f, roughness: f32, reflectance: vec3f, openSky: f32) -> SkyLobe {
+  let alpha = saturate(roughness * roughness);
   let direction = mix(normal, reflect(-toView, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
   let openness = pow(max(dot(normal, toView), 1e-4) + openSky, exp2(-16.0 * alpha - 1.0)) - 1.0 + openSky;
-  return skyRadiance(normalizeOr(direction, normal), alpha) * saturate(openness);
+  return SkyLobe(normalizeOr(direction, normal), alpha, reflectance * saturate(openness));
 }
 
 // openSky is the cosine-weighted share of directions that no surface blocks.
 fn skyLight(shading: Shading, lobes: Lobes, toView: vec3f, openSky: f32) -> vec3f {
-  var sum = (lobes.diffuse + lobes.sheen) * skyRadiance(shading.normal, 1.0) * openSky;
-  if HAS_SPECULAR {
-    sum += lobes.specular * skyReflection(lobes.specularNormal, toView, saturate(shading.roughness), openSky);
+  var skyLobes: array<SkyLobe, 3>;
+  skyLobes[0] = SkyLobe(shading.normal, 1.0, (lobes.diffuse + lobes.sheen) * openSky);
+  var count = 1u;
+  if HAS_SPECULAR && maxComponent(lobes.specular) > 0.0 {
+    skyLobes[count] = reflectionLobe(lobes.specularNormal, toView, shading.roughness, lobes.specular, openSky);
+    count++;
   }
   if HAS_CLEARCOAT && lobes.clearcoat > 0.0 {
-    sum += lobes.clearcoat * skyReflection(shading.clearcoatNormal, toView, saturate(shading.clearcoatRoughness), openSky);
+    skyLobes[count] = reflectionLobe(shading.clearcoatNormal, toView, shading.clearcoatRoughness, vec3f(lobes.clearcoat), openSky);
+    count++;
+  }
+  var sum = vec3f();
+  for (var index = 0u; index < count; index++) {
+    sum += skyLobes[index].reflectance * skyRadiance(skyLobes[index].direction, skyLobes[index].alpha);
   }
   return sum * shading.occlusion;
 }
