@@ -22,7 +22,7 @@ function buildRock(random: () => number) {
   return buildClusters(mesh, {primitiveIds: false});
 }
 
-/** Rocks on a unit square of ground. Their sizes follow a power law, and cover a third of it. */
+/** Rocks on a unit square of ground. Their sizes follow a power law. */
 async function scree(count: number, areDistinct: boolean): Promise<ClusterContent> {
   const random = alea('scree');
   const transforms = new Float64Array(16 * count);

@@ -92,13 +92,16 @@ function readBits(
 ): {values: Int32Array; end: number} {
   const values = new Int32Array(count * widths.length);
   let bit = 0;
-  for (let index = 0; index < values.length; index++) {
-    const width = widths[index % widths.length];
-    const at = start + (bit >> 5);
-    const shift = bit & 31;
-    const window = (words[at] >>> shift) | (shift + width > 32 ? words[at + 1] << (32 - shift) : 0);
-    values[index] = least[index % widths.length] + (window & (2 ** width - 1));
-    bit += width;
+  for (let first = 0; first < values.length; first += widths.length) {
+    for (let component = 0; component < widths.length; component++) {
+      const width = widths[component];
+      const at = start + (bit >> 5);
+      const shift = bit & 31;
+      const high = shift + width > 32 ? words[at + 1] << (32 - shift) : 0;
+      values[first + component] =
+        least[component] + (((words[at] >>> shift) | high) & ~(-1 << width));
+      bit += width;
+    }
   }
   return {values, end: start + Math.ceil(bit / 32)};
 }
@@ -112,21 +115,32 @@ function unitVectors(values: Int32Array, stride: number): Float32Array {
   return vectors;
 }
 
+function scaled(values: Int32Array, step: number): Float32Array {
+  const floats = new Float32Array(values.length);
+  for (let at = 0; at < values.length; at++) floats[at] = values[at] * step;
+  return floats;
+}
+
+function positionsOf(grid: Int32Array, {origin, step}: ClusterMesh): Float64Array {
+  const positions = new Float64Array(grid.length);
+  for (let at = 0; at < grid.length; at++) positions[at] = origin[at % 3] + grid[at] * step;
+  return positions;
+}
+
 function decodeStream(name: StreamName, values: Int32Array, step: number): Partial<DecodedCluster> {
-  const scaled = Float32Array.from(values, value => value * step);
   switch (name) {
     case 'normal':
       return {normals: unitVectors(values, 2)};
     case 'tangent':
       return {tangents: unitVectors(values, 3)};
     case 'color':
-      return {colors: scaled.map(root => root * root)};
+      return {colors: scaled(values, step).map(root => root * root)};
     case 'vertexId':
-      return {vertexIds: Uint32Array.from(values)};
+      return {vertexIds: new Uint32Array(values)};
     case 'primitiveId':
-      return {primitiveIds: Uint32Array.from(values)};
+      return {primitiveIds: new Uint32Array(values)};
     default:
-      return {[name]: scaled};
+      return {[name]: scaled(values, step)};
   }
 }
 
@@ -137,11 +151,8 @@ export function decodeCluster(mesh: ClusterMesh, record: PlacedRecord): DecodedC
   const widths = unpackWidths(record.positionWidths, 3);
   const grid = readBits(u32, indices.end, record.vertexCount, widths, record.boxMin);
   const cluster: DecodedCluster = {
-    indices: Uint8Array.from(indices.values),
-    positions: Float64Array.from(
-      grid.values,
-      (value, at) => mesh.origin[at % 3] + value * mesh.step
-    )
+    indices: new Uint8Array(indices.values),
+    positions: positionsOf(grid.values, mesh)
   };
 
   const present = STREAMS.filter((_, bit) => record.streams & (1 << bit));

@@ -1,5 +1,9 @@
 // Box filters over RGBA texels, in linear light.
 
+import {linearFromSrgb, srgbFromLinear} from '../common/srgb.ts';
+
+export {linearFromSrgb};
+
 /** RGBA. Floats are always linear. */
 export type Texels = Uint8Array | Float32Array;
 
@@ -19,14 +23,6 @@ interface Transfer {
 }
 
 const transfers: Transfer[] = [];
-
-export function linearFromSrgb(value: number): number {
-  return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
-}
-
-function srgbFromLinear(value: number): number {
-  return value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055;
-}
 
 function transferOf(srgb: boolean): Transfer {
   transfers[Number(srgb)] ??= {

@@ -1,5 +1,6 @@
 // The decisions that all chunks of a mesh must share, and so the only passes over the whole of it.
 
+import {isUsableCoordinate, LARGEST_COORDINATE} from '../common/coordinates.ts';
 import {STREAMS, type StreamName} from './format.ts';
 import {chooseGrid, type Grid, powerOfTwoAbove} from './grid.ts';
 import {OCTAHEDRAL_UNIT} from './octahedral.ts';
@@ -20,8 +21,6 @@ export interface Encoding {
 /** An eighth of a texel at 8K. */
 const UV_STEP = 2 ** -16;
 const LARGEST_UV_INTEGER = 2 ** 29;
-/** Scanners mark missing points with the largest float, which would leave the rest one grid point. */
-const LARGEST_COORDINATE = 1e30;
 const PARALLEL_COSINE = 0.99995;
 
 /** The box around the vertices that triangles use. */
@@ -58,7 +57,7 @@ function includeVertices(
     for (let vertex = start; vertex < end; vertex++) {
       const value = positions[vertex * 3 + axis];
       if ((value >= min && value <= max) || isUsed[vertex] === 0) continue;
-      if (!(Math.abs(value) <= LARGEST_COORDINATE)) throw outOfRange(positions, vertex);
+      if (!isUsableCoordinate(value)) throw outOfRange(positions, vertex);
       min = Math.min(min, value);
       max = Math.max(max, value);
     }

@@ -1,6 +1,4 @@
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+export {messageOf} from '../common/messages.ts';
 
 export function asSentence(phrase: string): string {
   return phrase.endsWith('.') ? phrase : `${phrase}.`;

@@ -1,5 +1,6 @@
 import {eitherSignal, untilAborted} from '../../building/signals.ts';
-import {ClusterFileError, messageOf} from '../errors.ts';
+import {messageOf} from '../../common/messages.ts';
+import {ClusterFileError} from '../errors.ts';
 import {checkLimit, type Limit} from '../limits.ts';
 import {concatenate} from '../sources/byte-source.ts';
 import {type Parts, readHeader} from '../sources/parts.ts';

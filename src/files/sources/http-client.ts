@@ -1,7 +1,8 @@
 import PQueue from 'p-queue';
 import pRetry from 'p-retry';
 import {onAbort} from '../../building/signals.ts';
-import {ClusterFileError, messageOf} from '../errors.ts';
+import {messageOf} from '../../common/messages.ts';
+import {ClusterFileError} from '../errors.ts';
 
 export interface HttpOptions {
   /** Sent with each request. Across origins, most headers need the host to answer a preflight. */

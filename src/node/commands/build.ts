@@ -1,11 +1,8 @@
 import {type Command, Option} from 'commander';
+import {ATTRIBUTES} from '../../clusters/source-mesh.ts';
 import {buildClusters, type SourceMesh, saveClusters, type WriteProgress} from '../../clusters.ts';
 import type {Status} from '../../index.ts';
-import {
-  MESH_ATTRIBUTES,
-  type MeshAttribute,
-  withoutUnusableTriangles
-} from '../../objects/geometry/mesh.ts';
+import {withoutUnusableTriangles} from '../../objects/geometry/mesh.ts';
 import {skippedMessage} from '../../objects/geometry/mesh-state.ts';
 import {type LoadOptions, readModel} from '../../scene/index.ts';
 import {JOINS, joinMeshes} from '../../scene/join/index.ts';
@@ -39,7 +36,7 @@ function withFiniteValues(source: SourceMesh, report: (status: Status) => void):
   const mesh = withoutUnusableTriangles(source);
   const skipped = (source.indices.length - mesh.indices.length) / 3;
   if (skipped > 0) report({severity: 'warning', message: skippedMessage(skipped, 'triangles')});
-  for (const name of Object.keys(MESH_ATTRIBUTES) as MeshAttribute[]) {
+  for (const [name] of ATTRIBUTES) {
     const values = mesh[name] ?? [];
     for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) values[at] = 0;
   }

@@ -3,8 +3,9 @@ import {type FileHandle, mkdir, open, readdir, rename, rm, stat} from 'node:fs/p
 import {basename, dirname, join} from 'node:path';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 import PQueue from 'p-queue';
+import {messageOf} from '../../common/messages.ts';
 import {isPartName} from '../../files/container/part-names.ts';
-import {ClusterFileError, messageOf} from '../../files/errors.ts';
+import {ClusterFileError} from '../../files/errors.ts';
 import type {ByteSource} from '../../files/sources/byte-source.ts';
 import type {PartSink} from '../../files/write.ts';
 

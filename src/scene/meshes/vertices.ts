@@ -1,4 +1,5 @@
 import {clamp} from '@math.gl/core';
+import {linearFromSrgb} from '../../common/srgb.ts';
 import type {ModelMesh} from '../model.ts';
 import {NumberList} from './number-list.ts';
 
@@ -60,11 +61,7 @@ export function flipV(coordinates: Float32Array): void {
   for (let at = 1; at < coordinates.length; at += 2) coordinates[at] = 1 - coordinates[at];
 }
 
-function srgbToLinear(encoded: number): number {
-  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
-}
-
-const LINEAR_OF_BYTE = Float32Array.from({length: 256}, (_, byte) => srgbToLinear(byte / 255));
+const LINEAR_OF_BYTE = Float32Array.from({length: 256}, (_, byte) => linearFromSrgb(byte / 255));
 
 /** Programs write real-valued colours up to 1 or up to 255, and no header says which. */
 function guessWhite(colors: Float32Array): number {
@@ -77,6 +74,6 @@ export function decodeColors(colors: Float32Array, white = guessWhite(colors)): 
     const value = colors[at];
     if (at % 4 === 3) colors[at] = 1;
     else if (white === 255 && (value & 255) === value) colors[at] = LINEAR_OF_BYTE[value];
-    else colors[at] = Number.isNaN(value) ? 1 : srgbToLinear(clamp(value / white, 0, 1));
+    else colors[at] = Number.isNaN(value) ? 1 : linearFromSrgb(clamp(value / white, 0, 1));
   }
 }
