@@ -1,5 +1,5 @@
 import {vec3} from '@math.gl/core';
-import type {SurfaceEntry, Vector3} from '../../../device/index.ts';
+import type {Vector3} from '../../../device/index.ts';
 import {type Gpu, WORD_BYTES, type Words} from '../../gpu/index.ts';
 import type {PooledMesh} from '../geometry/page-pool.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
@@ -214,10 +214,13 @@ export class MeshCuts {
       if (this.#outdated.has(entry)) {
         const {pooled} = tree.mesh;
         if (this.#needsSight(tolerance.pixelError) && pooled.pageCount > 1 && !sights.has(entry)) {
-          const own: SurfaceEntry[] = slots.map(slot => surfaces[slot]);
-          sights.set(entry, new Sight(pooled, tree.rootWords, own, request.view));
+          const placed = slots.map(slot => surfaces[slot]);
+          sights.set(entry, new Sight(pooled, tree.rootWords, placed, request.view));
         }
-        selections.set(tree, tree.select(tolerance, sights.get(entry)));
+        // The host has the errors of the rest pose, which say nothing of another.
+        const isExact = pooled.deformationVersion > 0 && coarsening === 0;
+        const own = isExact ? {pixelError: 0, lodLevel: request.lodLevel} : tolerance;
+        selections.set(tree, tree.select(own, sights.get(entry)));
       }
       words += (selections.get(tree) ?? tree.selection).words;
     }
