@@ -6,7 +6,7 @@ import {fogWgsl} from '../../../wgsl/post/fog.ts';
 import {bind, type Gpu, Layout, SizedBuffer, type Source, structWgsl} from '../../gpu/index.ts';
 import type {View} from './view.ts';
 
-const VIEW = new Layout('View', {
+export const VIEW = new Layout('View', {
   pixelFromWorld: 'mat4x4f',
   /** Where last frame's view saw what is now at a point. */
   previousPixelFromWorld: 'mat4x4f',
