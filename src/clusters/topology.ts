@@ -1,3 +1,5 @@
+import type {StreamName} from './format.ts';
+import {COLOR_UNIT} from './quantize.ts';
 import {VERTEX_LOCKED, VERTEX_PROTECTED} from './simplify.ts';
 import type {VertexTable} from './vertex-table.ts';
 import {findRows, weld} from './weld.ts';
@@ -9,21 +11,29 @@ export interface Topology {
   sites: Uint32Array;
   /** For each vertex, the first one that equals it in every stream too. */
   twins: Uint32Array;
-  /** By site: `VERTEX_PROTECTED` on texture seams, `VERTEX_LOCKED` on the chunk's border. */
+  /** By site: `VERTEX_PROTECTED` on seams of textures or colours, `VERTEX_LOCKED` on the chunk's border. */
   flags: Uint8Array;
   /** Grid positions that other chunks may use. */
   border: Int32Array | undefined;
 }
 
+/**
+ * The largest jump in a stream that is no seam. On a flat face, a border between two colours would
+ * otherwise move at no cost; but where every face has a shade of its own, those must merge.
+ */
+const UNSEEN_JUMPS: Partial<Record<StreamName, number>> = {uv0: 0, uv1: 0, color: COLOR_UNIT / 32};
+
 function findSeams({data, stride, streams}: VertexTable, sites: Uint32Array): Uint8Array {
   const flags = new Uint8Array(sites.length);
-  for (const {name, column} of streams) {
-    if (name !== 'uv0' && name !== 'uv1') continue;
+  for (const {name, column, components} of streams) {
+    const unseen = UNSEEN_JUMPS[name];
+    if (unseen === undefined) continue;
     for (let vertex = 0; vertex < sites.length; vertex++) {
-      const own = vertex * stride + column;
-      const other = sites[vertex] * stride + column;
-      if (data[own] === data[other] && data[own + 1] === data[other + 1]) continue;
-      flags[sites[vertex]] = VERTEX_PROTECTED;
+      const site = sites[vertex];
+      for (let at = column; site !== vertex && at < column + components; at++) {
+        const jump = Math.abs(data[vertex * stride + at] - data[site * stride + at]);
+        if (jump > unseen) flags[site] = VERTEX_PROTECTED;
+      }
     }
   }
   return flags;
