@@ -23,26 +23,31 @@ export class ClusterVisibility implements Visibility<NaniteState> {
 
   constructor({gpu, scenes}: RuntimeContext, passes: Passes, debugViews: DebugViews) {
     this.#gpu = gpu;
-    this.#clusters = new ClusterPipeline(gpu, passes, scenes.streamer);
+    this.#clusters = new ClusterPipeline(gpu, passes, scenes.streamer, scenes.textures);
     this.#rasterizer = new ClusterRasterizer(gpu, {name: 'visibility'});
     this.#debugViews = debugViews;
     this.pageViews = [this.#clusters];
   }
 
-  prepare({frame}: VisibilityJob<NaniteState>): void {
+  prepare({frame, scene, surfaces}: VisibilityJob<NaniteState>): void {
+    this.#clusters.prepare({scene, surfaces, rasterizer: this.#rasterizer});
     this.#targetOf(frame.size);
   }
 
-  draw({frame, scene, options}: VisibilityJob<NaniteState>, views: ViewBuffer) {
+  draw({frame, scene, options, surfaces}: VisibilityJob<NaniteState>, views: ViewBuffer) {
     const target = this.#targetOf(frame.size);
     const output = this.#debugViews.begin(options.debugView, target.size) ?? {
       rasterizer: this.#rasterizer
     };
-    return this.#clusters.draw({scene, views, target, options, ...output});
+    return this.#clusters.draw({scene, views, surfaces, target, options, ...output});
   }
 
   async refine(): Promise<boolean> {
     return (await this.#clusters.report())?.canImprove ?? false;
+  }
+
+  settleTextures(): Promise<void> {
+    return this.#clusters.settleTextures();
   }
 
   async readStatistics() {

@@ -4,7 +4,7 @@ import {newNaniteFrame} from './nanite-frame.ts';
 import {type NaniteState, naniteParameters} from './parameters.ts';
 
 export const createNaniteRuntime: RuntimeFactory = stagedRuntime<NaniteState>(context => ({
-  newFrame: () => newNaniteFrame(context, () => new Lighting(context.gpu)),
+  newFrame: () => newNaniteFrame(context, passes => new Lighting(context.scenes, passes)),
   tileMargin: litTileMargin
 }));
 

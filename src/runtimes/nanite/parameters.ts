@@ -1,5 +1,5 @@
 import {boolean, choice, type RendererState, type Values} from '../../device/index.ts';
-import {litParameters, sceneParameters} from '../shared/index.ts';
+import {ambientOcclusionParameters, litParameters, sceneParameters} from '../shared/index.ts';
 
 export const DEBUG_VIEWS = [
   'none',
@@ -17,6 +17,7 @@ export const naniteParameters = {
     default: true
   }),
   ...litParameters,
+  ...ambientOcclusionParameters,
   debugView: choice(DEBUG_VIEWS, {
     description: 'Shows how the frame is made instead.',
     default: 'none'

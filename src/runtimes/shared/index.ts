@@ -13,4 +13,5 @@ export * from './runtime/index.ts';
 export * from './scene/index.ts';
 export * from './shadows/index.ts';
 export * from './textures/index.ts';
+export * from './translucency/index.ts';
 export * from './view/index.ts';

@@ -1,11 +1,13 @@
-import {float, integer, type Values} from '../../../device/index.ts';
+import {type CommittedWorld, float, integer, type Values} from '../../../device/index.ts';
 import type {Passes} from '../../gpu/index.ts';
 import {MAX_SOFTWARE_LIMIT} from '../clusters/index.ts';
-import type {Lighting} from '../lighting/index.ts';
+import {AMBIENT_OCCLUSION_REACH, type Lighting, type LightingOptions} from '../lighting/index.ts';
 import {antialiasingParameters, bloomReach} from '../post/index.ts';
 import type {FrameJob, RuntimeContext, SceneOptions} from '../runtime/index.ts';
 import {shadowParameters} from '../shadows/index.ts';
+import {REFRACTION_REACH, Translucency, translucencyParameters} from '../translucency/index.ts';
 import type {Painter, PaintJob} from './parts.ts';
+import {combineStatistics} from './statistics.ts';
 
 /** In pixels: the neighbourhood that history is checked against, and the filter that resamples it. */
 const ANTIALIASING_REACH = 4;
@@ -13,6 +15,7 @@ const ANTIALIASING_REACH = 4;
 export const litParameters = {
   ...shadowParameters,
   ...antialiasingParameters,
+  ...translucencyParameters,
   maxVisibleClusters: integer({
     description: 'Bounds the lists of clusters, at 64 bytes each. Past it, detail is lowered.',
     default: 1 << 22,
@@ -26,37 +29,103 @@ export const litParameters = {
   })
 };
 
-export type LitOptions = SceneOptions & Values<typeof litParameters>;
+export type LitOptions = SceneOptions & LightingOptions & Values<typeof litParameters>;
 
 export const LISTS_ARE_FULL =
   'the lists of visible clusters are full, so detail is lowered; raise "maxVisibleClusters" or "pixelError".';
 
 /** How many pixels away a lit pixel may draw from. Each stage widens what the one before reached. */
-export function litTileMargin(options: LitOptions): number {
-  return (options.temporalAntialiasing ? ANTIALIASING_REACH : 0) + bloomReach(options);
+export function litTileMargin(options: LitOptions, {layout}: CommittedWorld): number {
+  const refracts = layout.materials.some(material => material?.state.isTransmissive);
+  return (
+    (options.ambientOcclusion ? AMBIENT_OCCLUSION_REACH : 0) +
+    (refracts ? REFRACTION_REACH : 0) +
+    (options.temporalAntialiasing ? ANTIALIASING_REACH : 0) +
+    bloomReach(options)
+  );
 }
 
-/** Lights the surfaces. */
+/** Lights the opaque surfaces, and lays the translucent ones over them. */
 export class LitPainter<Options extends LitOptions> implements Painter<Options> {
-  readonly surfaces = 'all';
+  readonly surfaces = 'opaque';
+  readonly #context: RuntimeContext;
   readonly #passes: Passes;
   readonly #lighting: Lighting;
+  /** Only while the world has some. */
+  #translucency: Translucency | undefined;
 
-  constructor(_context: RuntimeContext, passes: Passes, lighting: Lighting) {
+  /** @param lighting Is destroyed with this. A runtime with indirect light brings its own. */
+  constructor(context: RuntimeContext, passes: Passes, lighting: Lighting) {
+    this.#context = context;
     this.#passes = passes;
     this.#lighting = lighting;
   }
 
-  prepare({scene, options}: FrameJob<Options>): void {
-    this.#lighting.prepare(scene, options);
+  get pageViews(): object[] {
+    const views = [this.#lighting.shadows.pageView, this.#translucency?.clusters];
+    return views.filter(view => view !== undefined);
   }
 
-  paint({gBuffer, scene, views, options}: PaintJob<Options>): number {
-    this.#lighting.shade(this.#passes, gBuffer, scene, views, options);
-    return 0;
+  prepare(job: FrameJob<Options>): void {
+    this.#lighting.prepare(job.scene, job.options);
+    this.#translucencyFor(job)?.prepare(job.scene);
+  }
+
+  paint(job: PaintJob<Options>): number {
+    const translucency = this.#translucencyFor(job);
+    const gathered = translucency?.gather(job);
+    this.#lighting.shade({...job, layers: gathered?.layers});
+    if (gathered) translucency?.compose(job, gathered, this.#lighting);
+    return gathered?.drawCount ?? 0;
+  }
+
+  async refine(): Promise<boolean> {
+    const [canImproveShadows, report] = await Promise.all([
+      this.#lighting.shadows.refine(),
+      this.#translucency?.clusters.report()
+    ]);
+    return canImproveShadows || report?.canImprove === true;
+  }
+
+  async settleTextures(): Promise<void> {
+    await Promise.all([
+      this.#lighting.shadows.settleTextures(),
+      this.#translucency?.clusters.settleTextures(),
+      this.#translucency?.tileRequests.settle()
+    ]);
+  }
+
+  async readStatistics() {
+    const [shadows, report] = await Promise.all([
+      this.#lighting.shadows.readStatistics(),
+      this.#translucency?.clusters.report()
+    ]);
+    return combineStatistics([shadows, report?.statistics]);
+  }
+
+  shortfalls(options: Options): string[] {
+    const translucency = this.#translucency;
+    return [
+      ...this.#lighting.shadows.shortfalls(),
+      ...(translucency?.shortfalls(options) ?? []),
+      ...(translucency && translucency.clusters.pixelError > options.pixelError
+        ? [LISTS_ARE_FULL]
+        : [])
+    ];
   }
 
   destroy(): void {
     this.#lighting.destroy();
+    this.#translucency?.destroy();
+  }
+
+  #translucencyFor({scene}: FrameJob<Options>): Translucency | undefined {
+    if (scene.materials.hasTranslucency) {
+      this.#translucency ??= new Translucency(this.#context, this.#passes);
+    } else {
+      this.#context.gpu.retire(this.#translucency);
+      this.#translucency = undefined;
+    }
+    return this.#translucency;
   }
 }

@@ -1,7 +1,7 @@
 // What tells one raster runtime from another.
 
 import {type GpuStatistics, ToneMapMode} from '../../../device/index.ts';
-import type {VisibleClusters} from '../clusters/index.ts';
+import type {SurfaceSet, VisibleClusters} from '../clusters/index.ts';
 import type {GBuffer} from '../g-buffer/index.ts';
 import type {FrameJob, SceneOptions} from '../runtime/index.ts';
 import type {ViewBuffer} from '../view/index.ts';
@@ -17,7 +17,7 @@ interface Part<Options extends SceneOptions> {
 }
 
 export interface VisibilityJob<Options extends SceneOptions> extends FrameJob<Options> {
-  surfaces: 'opaque' | 'all';
+  surfaces: SurfaceSet;
 }
 
 /** Finds the triangle that each pixel shows. */
@@ -38,7 +38,7 @@ export interface PaintJob<Options extends SceneOptions> extends FrameJob<Options
 /** Fills a G-buffer's radiance. */
 export interface Painter<Options extends SceneOptions> extends Part<Options> {
   /** Which it wants in the G-buffer. It draws the others itself. */
-  readonly surfaces: 'opaque' | 'all';
+  readonly surfaces: SurfaceSet;
   /** Options that hold while it paints, whatever the renderer's. */
   readonly overrides?: object;
   prepare?(job: FrameJob<Options>): void;

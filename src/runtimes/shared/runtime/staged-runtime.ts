@@ -19,6 +19,7 @@ import type {SceneOptions} from './parameters.ts';
 
 /** Each round refines by at least a level, so only a view that keeps moving needs more. */
 const MAX_SETTLE_ROUNDS = 512;
+const MAX_UNCOVERINGS = 4;
 
 interface OwnFrame<Options extends SceneOptions> {
   stages: FrameStages<Options>;
@@ -78,6 +79,9 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
 
   async settle(frame: ANARIFrame): Promise<void> {
     const own = this.#ownOf(frame);
+    const {subtype} = frame.state.renderer;
+    const isGone = () =>
+      this.#frames.get(frame) !== own || frame.state.renderer.subtype !== subtype;
     const holdViews = () =>
       own.stages.pageViews.map(view => this.#scenes.beginSettling(frame, view));
     const holds = holdViews();
@@ -86,7 +90,14 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
       own.stages.prepare({frame, scene, options: this.#optionsOf(frame), ...REFINING});
       // Preparing may have added views.
       holds.push(...holdViews());
-      await this.#refine(frame, own);
+      await Promise.all([this.#gpu.compilePrograms(), this.#scenes.builds.finish()]);
+      // Tiles of opacity uncover other surfaces, which then want pages and tiles of their own.
+      const {hasMasks, hasTranslucency} = scene.materials;
+      const rounds = hasMasks || hasTranslucency ? MAX_UNCOVERINGS : 1;
+      for (let round = 0; round < rounds; round++) {
+        await this.#refineGeometry(frame, own, isGone);
+        if (isGone() || !(await this.#settleTextures(own.stages))) break;
+      }
     } finally {
       for (const release of holds) release();
     }
@@ -128,14 +139,14 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     this.#gpu.destroy();
   }
 
-  async #refine(frame: ANARIFrame, own: OwnFrame<Options>): Promise<void> {
+  async #refineGeometry(
+    frame: ANARIFrame,
+    own: OwnFrame<Options>,
+    isGone: () => boolean
+  ): Promise<void> {
     const {builds, streamer} = this.#scenes;
     const {stages} = own;
-    const {subtype} = frame.state.renderer;
-    const isGone = () =>
-      this.#frames.get(frame) !== own || frame.state.renderer.subtype !== subtype;
     const awaitsPages = () => stages.pageViews.some(view => streamer.isPendingFor(view));
-    await Promise.all([this.#gpu.compilePrograms(), builds.finish()]);
 
     for (let round = 0; round < MAX_SETTLE_ROUNDS && !isGone(); round++) {
       if (this.#renderToRefine(frame, own).pendingGeometryCount) {
@@ -152,9 +163,15 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
       }
       if (!canImprove && !stages.pageViews.some(view => streamer.hasNewsFor(view, version))) break;
     }
+  }
+
+  /** Resolves to whether any tiles came. */
+  async #settleTextures(stages: FrameStages<Options>): Promise<boolean> {
     const uploadedBefore = this.#gpu.uploads.byteCount;
     await stages.settleTextures();
-    this.#sceneBytes += this.#gpu.uploads.byteCount - uploadedBefore;
+    const uploaded = this.#gpu.uploads.byteCount - uploadedBefore;
+    this.#sceneBytes += uploaded;
+    return uploaded > 0;
   }
 
   /** The application may render while `settle` waits, so only this one drawing is marked. */

@@ -1,0 +1,73 @@
+import type {ANARIMaterial, PlacementRange, SurfaceEntry} from '../../device/index.ts';
+import type {PooledMesh, SceneTables} from '../shared/index.ts';
+import type {MeshSpan} from './mesh-buffers.ts';
+
+/** Which fragments a draw keeps: all, those of front faces, or those that its material does not cut out. */
+export type DrawKind = 'twoSided' | 'singleSided' | 'cutOut';
+
+/** One instanced draw. */
+export interface Draw extends MeshSpan {
+  kind: DrawKind;
+  /** The address of its page table. */
+  mesh: number;
+  ranges: PlacementRange[];
+  firstInstance: number;
+  placementCount: number;
+}
+
+/** For each of the layout's surfaces; unset where it has no draw. */
+export function drawKindsOf(
+  {world: {layout}}: SceneTables,
+  includesTranslucent: boolean
+): (DrawKind | undefined)[] {
+  return layout.surfaces.map(({isVisible, material}) => {
+    const {state} = layout.materials[material] as ANARIMaterial;
+    if (!isVisible || (state.isTranslucent && !includesTranslucent)) return undefined;
+    if (state.isMasked || state.isBlended) return 'cutOut';
+    return state.doubleSided ? 'twoSided' : 'singleSided';
+  });
+}
+
+/** A draw for each distinct surface, however many groups and instances place it. */
+export function listDraws(
+  {world, surfaces}: SceneTables,
+  kinds: readonly (DrawKind | undefined)[],
+  spans: ReadonlyMap<PooledMesh, MeshSpan>
+): Draw[] {
+  const bySurface = new Map<SurfaceEntry['surface'], Draw>();
+  for (const [slot, {surface, ranges}] of world.layout.surfaces.entries()) {
+    const kind = kinds[slot];
+    const mesh = surfaces.meshes[slot];
+    if (!kind || !mesh) continue;
+    const draw = bySurface.get(surface) ?? {
+      ...(spans.get(mesh) as MeshSpan),
+      kind,
+      mesh: mesh.table.address,
+      ranges: [],
+      firstInstance: 0,
+      placementCount: 0
+    };
+    bySurface.set(surface, draw);
+    for (const range of ranges) {
+      draw.ranges.push(range);
+      draw.placementCount += range.count;
+    }
+  }
+  const draws = [...bySurface.values()].filter(({placementCount}) => placementCount > 0);
+  let instanceCount = 0;
+  for (const draw of draws) {
+    draw.firstInstance = instanceCount;
+    instanceCount += draw.placementCount;
+  }
+  return draws;
+}
+
+/** The placements of all the draws, one draw after another. */
+export function placementsOf(draws: readonly Draw[]): Uint32Array {
+  const placements = new Uint32Array(draws.reduce((sum, draw) => sum + draw.placementCount, 0));
+  let at = 0;
+  for (const {first, count} of draws.flatMap(({ranges}) => ranges)) {
+    for (let index = first; index < first + count; index++) placements[at++] = index;
+  }
+  return placements;
+}

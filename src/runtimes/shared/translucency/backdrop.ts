@@ -1,0 +1,95 @@
+import type {Texture, TextureView} from '@luma.gl/core';
+import {
+  blurBackdropWgsl,
+  copyBackdropWgsl,
+  stackWgsl
+} from '../../../wgsl/translucency/backdrop.ts';
+import {bind, type Gpu, kernel} from '../../gpu/index.ts';
+import {type GBuffer, gBufferReadBindings, gBufferReadSource} from '../g-buffer/index.ts';
+import {reprojectionSource} from '../post/index.ts';
+import {type ViewBuffer, viewBindings} from '../view/index.ts';
+import {type Layers, layeringBindings} from './layers.ts';
+
+const FORMAT = 'rgba32float';
+const STACK_FORMAT = 'rgba32uint';
+/** The last blurs with a deviation of about 40 pixels. */
+const BLUR_LEVELS = 7;
+
+/** In pixels. */
+export const MAX_REFRACTION_SHIFT = 128;
+/** How many pixels away a refracted pixel may draw from. */
+export const REFRACTION_REACH = MAX_REFRACTION_SHIFT + 2 ** BLUR_LEVELS;
+
+export const backdropBindings = {backdrop: bind.texture('f32'), stacks: bind.texture('u32')};
+
+export function copyKernel(gpu: Gpu) {
+  return kernel(gpu, 'copy backdrop', {
+    bindings: {
+      ...viewBindings,
+      ...gBufferReadBindings,
+      ...layeringBindings,
+      keys: bind.read('array<u32>'),
+      radiance: bind.texture('f32'),
+      backdrop: bind.storageTexture(FORMAT),
+      stacks: bind.storageTexture(STACK_FORMAT)
+    },
+    source: [gBufferReadSource, reprojectionSource, stackWgsl, copyBackdropWgsl]
+  });
+}
+
+export function blurKernel(gpu: Gpu) {
+  return kernel(gpu, 'blur backdrop', {
+    bindings: {finer: bind.texture('f32'), coarser: bind.storageTexture(FORMAT)},
+    source: blurBackdropWgsl
+  });
+}
+
+/** The opaque picture behind the translucent layers, at every blur that rough glass may give it. */
+export class Backdrop {
+  readonly textures: Record<keyof typeof backdropBindings, Texture>;
+  readonly #gpu: Gpu;
+  readonly #levels: TextureView[];
+
+  constructor(gpu: Gpu, [width, height]: readonly number[]) {
+    const mipLevels = Math.min(Math.floor(Math.log2(Math.max(width, height))) + 1, BLUR_LEVELS);
+    this.#gpu = gpu;
+    this.textures = {
+      backdrop: gpu.createStorageTexture({
+        id: 'backdrop',
+        width,
+        height,
+        mipLevels,
+        format: FORMAT
+      }),
+      stacks: gpu.createStorageTexture({id: 'layer stacks', width, height, format: STACK_FORMAT})
+    };
+    this.#levels = Array.from({length: mipLevels}, (_, baseMipLevel) =>
+      this.textures.backdrop.createView({baseMipLevel, mipLevelCount: 1, arrayLayerCount: 1})
+    );
+  }
+
+  copy(pass: GPUComputePassEncoder, gBuffer: GBuffer, views: ViewBuffer, layers: Layers): void {
+    const resources = {
+      ...gBuffer.textures,
+      views: views.buffer,
+      layering: layers.layering.buffer,
+      keys: layers.keys,
+      backdrop: this.#levels[0],
+      stacks: this.textures.stacks
+    };
+    copyKernel(this.#gpu).dispatchPixels(pass, resources, gBuffer.size);
+  }
+
+  blur(pass: GPUComputePassEncoder): void {
+    const {width, height} = this.textures.backdrop;
+    for (let level = 1; level < this.#levels.length; level++) {
+      const resources = {finer: this.#levels[level - 1], coarser: this.#levels[level]};
+      const size = [width, height].map(pixels => Math.max(pixels >> level, 1));
+      blurKernel(this.#gpu).dispatchPixels(pass, resources, size);
+    }
+  }
+
+  destroy(): void {
+    for (const resource of [...this.#levels, ...Object.values(this.textures)]) resource.destroy();
+  }
+}

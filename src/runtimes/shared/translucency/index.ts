@@ -1,0 +1,3 @@
+export {REFRACTION_REACH} from './backdrop.ts';
+export {type TranslucencyOptions, translucencyParameters} from './parameters.ts';
+export {Translucency} from './translucency.ts';

@@ -1,0 +1,183 @@
+import {stackWgsl} from '../../../wgsl/translucency/backdrop.ts';
+import {composeWgsl} from '../../../wgsl/translucency/compose.ts';
+import {storeLayersWgsl} from '../../../wgsl/translucency/layers.ts';
+import {refractionWgsl} from '../../../wgsl/translucency/refraction.ts';
+import {bind, constantsWgsl, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
+import {
+  ClusterPipeline,
+  ClusterRasterizer,
+  type VisibleClusters,
+  visibleClusterBindings,
+  visibleClusterSource
+} from '../clusters/index.ts';
+import {
+  type GBuffer,
+  gBufferWriteBindings,
+  gBufferWriteSource,
+  radianceWriteBindings
+} from '../g-buffer/index.ts';
+import {type Lighting, surfaceLightingBindings, surfaceLightingSource} from '../lighting/index.ts';
+import {materialSource} from '../materials/index.ts';
+import {reprojectionSource} from '../post/index.ts';
+import type {RuntimeContext} from '../runtime/index.ts';
+import {motionSource, type SceneTables} from '../scene/index.ts';
+import {TileRequests, textureBindings, tileRequestBindings} from '../textures/index.ts';
+import type {ViewBuffer} from '../view/index.ts';
+import {
+  Backdrop,
+  backdropBindings,
+  blurKernel,
+  copyKernel,
+  MAX_REFRACTION_SHIFT
+} from './backdrop.ts';
+import {Layers, layerCountOf, layeringBindings, PAYLOAD_FORMAT} from './layers.ts';
+import type {TranslucencyOptions} from './parameters.ts';
+
+/** One drawing's translucent surfaces, found but not yet shaded. */
+export interface GatheredLayers {
+  layers: Layers;
+  backdrop: Backdrop;
+  visible: VisibleClusters;
+  drawCount: number;
+}
+
+export interface TranslucencyJob {
+  scene: SceneTables;
+  views: ViewBuffer;
+  gBuffer: GBuffer;
+  /** The opaque surfaces, which hide what is behind them. */
+  visible: VisibleClusters;
+  options: TranslucencyOptions;
+}
+
+/**
+ * Draws blended and transmissive surfaces in the right order at each pixel. They are gathered before
+ * lighting, so that they get shadow pages too, and composed over the lit picture after it.
+ */
+export class Translucency {
+  readonly clusters: ClusterPipeline;
+  readonly tileRequests: TileRequests;
+  readonly #gpu: Gpu;
+  readonly #passes: Passes;
+  readonly #rasterizer: ClusterRasterizer;
+  readonly #kernel;
+  #targets: {gBuffer: GBuffer; layers: Layers; backdrop: Backdrop} | undefined;
+
+  constructor({gpu, scenes}: RuntimeContext, passes: Passes) {
+    this.#gpu = gpu;
+    this.#passes = passes;
+    this.clusters = new ClusterPipeline(gpu, passes, scenes.streamer, scenes.textures);
+    this.tileRequests = new TileRequests(gpu, scenes.textures);
+    this.#rasterizer = new ClusterRasterizer(gpu, {
+      name: 'translucent layers',
+      storeSource: storeLayersWgsl,
+      bindings: {
+        ...layeringBindings,
+        opaquePixels: bind.read('array<VisiblePixel>'),
+        layerPayloads: bind.storageTexture(PAYLOAD_FORMAT, '2d-array')
+      }
+    });
+    this.#kernel = specializedKernel(gpu, 'compose layers', {
+      bindings: {
+        ...visibleClusterBindings,
+        ...textureBindings,
+        ...tileRequestBindings,
+        ...surfaceLightingBindings,
+        ...backdropBindings,
+        ...gBufferWriteBindings,
+        ...radianceWriteBindings,
+        layerPayloads: bind.layers('u32')
+      },
+      source: [
+        constantsWgsl('', {MAX_REFRACTION_SHIFT}),
+        visibleClusterSource,
+        materialSource,
+        motionSource,
+        surfaceLightingSource,
+        gBufferWriteSource,
+        reprojectionSource,
+        stackWgsl,
+        refractionWgsl,
+        composeWgsl
+      ]
+    });
+  }
+
+  /** Makes the remaining programs, so that they can be compiled ahead. */
+  prepare(scene: SceneTables): void {
+    const {features} = scene;
+    this.clusters.prepare({scene, surfaces: 'translucent', rasterizer: this.#rasterizer});
+    this.#kernel(features);
+    copyKernel(this.#gpu);
+    if (features.HAS_TRANSMISSION) blurKernel(this.#gpu);
+  }
+
+  gather({scene, views, gBuffer, visible, options}: TranslucencyJob): GatheredLayers {
+    const {layers, backdrop} = this.#targetsOf(gBuffer, options);
+    const drawn = this.clusters.draw({
+      scene,
+      views,
+      surfaces: 'translucent',
+      target: layers.target,
+      rasterizer: this.#rasterizer,
+      outputResources: {
+        layering: layers.layering.buffer,
+        opaquePixels: visible.pixels,
+        layerPayloads: layers.payloads
+      },
+      options: {...options, occlusionCulling: false}
+    });
+    return {layers, backdrop, ...drawn};
+  }
+
+  /** The G-buffer then shows the nearest layer, as the channels report it. */
+  compose(
+    {scene, views, gBuffer}: TranslucencyJob,
+    {layers, backdrop, visible}: GatheredLayers,
+    lighting: Lighting
+  ): void {
+    this.tileRequests.collect(requests => {
+      const resources = Object.assign(
+        scene.resources,
+        visible,
+        lighting.resources,
+        gBuffer.textures,
+        backdrop.textures,
+        requests,
+        {layerPayloads: layers.payloads}
+      );
+      this.#passes.compute('translucency', pass => {
+        backdrop.copy(pass, gBuffer, views, layers);
+        if (scene.features.HAS_TRANSMISSION) backdrop.blur(pass);
+        this.#kernel(scene.features).dispatchPixels(pass, resources, gBuffer.size);
+      });
+    });
+  }
+
+  shortfalls({translucentLayers}: TranslucencyOptions): string[] {
+    const count = this.#targets?.layers.count ?? translucentLayers;
+    if (count >= translucentLayers) return [];
+    return [
+      `a frame of this size has room for ${count} translucent layers on this device; lower "translucentLayers" or the size.`
+    ];
+  }
+
+  destroy(): void {
+    const {layers, backdrop} = this.#targets ?? {};
+    for (const resource of [this.clusters, this.tileRequests, layers, backdrop])
+      resource?.destroy();
+  }
+
+  #targetsOf(gBuffer: GBuffer, {translucentLayers}: TranslucencyOptions) {
+    const count = layerCountOf(this.#gpu, gBuffer.size, translucentLayers);
+    const old = this.#targets;
+    if (old?.gBuffer === gBuffer && old.layers.count === count) return old;
+    this.#targets = {
+      gBuffer,
+      layers: new Layers(this.#gpu, gBuffer.size, count),
+      backdrop: new Backdrop(this.#gpu, gBuffer.size)
+    };
+    this.#gpu.retire(old?.layers, old?.backdrop);
+    return this.#targets;
+  }
+}
