@@ -1,160 +1,151 @@
-import {Texture} from '@luma.gl/core';
-import {ANARIArray, type NumericData, readNumericData, unitOf} from './array.ts';
-import {IDENTITY} from './instance.ts';
+import type {NumericInput} from './array.ts';
+import {IDENTITY} from './matrices.ts';
 import {ANARIObject, defineSubtype} from './object.ts';
-import {
-  choice,
-  describe,
-  type Inputs,
-  numbers,
-  ParameterFault,
-  parameterKind
-} from './parameter.ts';
+import {choice, type Inputs, integer, numbers, type Values} from './parameter.ts';
+import {image1D, image2D, type SamplerImage} from './sampler/images.ts';
 
-interface ImageBase {
-  width: number;
-  height: number;
-  /** Whether texels are sRGB-encoded. Unset, they are in colour maps and are not in others. */
-  srgb: boolean | undefined;
-}
-
-/** A `TiledImage` of `lumanari/clusters`, which objects may not import. */
-interface TiledImage extends ImageBase {
-  srgb: boolean;
-  meanColor: readonly number[];
-  readTile(tile: number, signal?: AbortSignal): Promise<Uint8Array>;
-}
-
-/** Past this, a 32-bit texture coordinate no longer tells places within a texel apart. */
-const MAX_TILED_SIDE = 1 << 18;
-
-/** An image as committed. Samplers that share their `image` share one of these. */
-export type SamplerImage = ImageBase &
-  (
-    | {/** RGBA. */ texels: Uint8Array | Float32Array}
-    | {bitmap: ImageBitmap}
-    | {texture: Texture}
-    | {tiles: TiledImage}
-  );
-
-type ImageInput = ANARIArray | ImageBitmap | Texture | TiledImage;
-
-function toRgba({data}: NumericData, components: number): Uint8Array | Float32Array {
-  const unit = unitOf(data);
-  const isBytes = unit === 0xff;
-  if (isBytes && components === 4) return new Uint8Array(data);
-  const count = data.length / components;
-  const texels = isBytes ? new Uint8Array(count * 4) : new Float32Array(count * 4);
-  const scale = isBytes ? 1 : 1 / unit;
-  for (let texel = 0; texel < count; texel++) {
-    texels[texel * 4 + 3] = isBytes ? 0xff : 1;
-    for (let component = 0; component < components; component++) {
-      texels[texel * 4 + component] = data[texel * components + component] * scale;
-    }
-  }
-  return texels;
-}
-
-function imageOfArray(array: NumericData): SamplerImage {
-  if (array.dimensions?.length !== 2) {
-    throw new ParameterFault('must be an array with "dimensions" of [width, height]');
-  }
-  const [width, height] = array.dimensions;
-  const components = array.data.length / (width * height);
-  if (![1, 2, 3, 4].includes(components) || components !== (array.components ?? components)) {
-    throw new ParameterFault(
-      `must have ${array.components ?? '1 to 4'} numbers for each of its ${width} × ${height} ` +
-        `texels, but has ${array.data.length} in all`
-    );
-  }
-  const texels = toRgba(array, components);
-  return {width, height, texels, srgb: array.srgb ?? (texels instanceof Uint8Array && undefined)};
-}
-
-function imageOfTiles(tiles: TiledImage): SamplerImage {
-  const {width, height, srgb, meanColor} = tiles;
-  if (
-    ![width, height].every(side => Number.isInteger(side) && side > 0 && side <= MAX_TILED_SIDE)
-  ) {
-    throw new ParameterFault(
-      `must be 1 to ${MAX_TILED_SIDE} texels a side, not ${describe(width)} × ${describe(height)}`
-    );
-  }
-  if (typeof srgb !== 'boolean' || meanColor?.length !== 4 || !meanColor.every(Number.isFinite)) {
-    throw new ParameterFault('must have "srgb", true or false, and a "meanColor" of four bytes');
-  }
-  return {width, height, srgb, tiles};
-}
-
-/** Keyed by an array's committed state, a bitmap or a tiled image, none of which changes. */
-const sharedImages = new WeakMap<object, SamplerImage>();
-
-function shared(key: object, read: () => SamplerImage): SamplerImage {
-  const image = sharedImages.get(key) ?? read();
-  sharedImages.set(key, image);
-  return image;
-}
-
-const image = parameterKind<ImageInput, SamplerImage>('image', (input, _, owner) => {
-  if (input instanceof ANARIArray) {
-    const array = readNumericData(input, owner);
-    return shared(input.state, () => imageOfArray(array));
-  }
-  if (input instanceof Texture) {
-    if (input.destroyed || input.dimension !== '2d' || !(input.props.usage & Texture.SAMPLE)) {
-      throw new ParameterFault('must be a live 2D texture with SAMPLE usage');
-    }
-    if (/int|depth|stencil/.test(input.format) || input.samples > 1) {
-      throw new ParameterFault(
-        `must have one sample of a normalised or float colour format, not ${input.samples} of ${input.format}`
-      );
-    }
-    // Sampling decodes an sRGB format by itself. The contents may have changed since the last commit.
-    return {width: input.width, height: input.height, texture: input, srgb: false};
-  }
-  if (globalThis.ImageBitmap && input instanceof ImageBitmap) {
-    const {width, height} = input;
-    if (width === 0) throw new ParameterFault('is a closed ImageBitmap; keep it open while in use');
-    return shared(input, () => ({width, height, bitmap: input, srgb: undefined}));
-  }
-  const tiles = input as TiledImage | null;
-  if (typeof tiles?.readTile === 'function') return shared(tiles, () => imageOfTiles(tiles));
-  throw new ParameterFault(
-    `must be an ANARI array, an ImageBitmap, a TiledImage or a luma.gl Texture, not ${describe(input)}`
-  );
-});
+export type {SamplerImage};
 
 export const WRAP_MODES = ['clampToEdge', 'repeat', 'mirrorRepeat'] as const;
-export const SAMPLER_ATTRIBUTES = ['attribute0', 'attribute1'] as const;
+
+/** What a sampler, or a material's value, may read at a point of a surface. */
+export const SAMPLER_ATTRIBUTES = [
+  'attribute0',
+  'attribute1',
+  'attribute2',
+  'attribute3',
+  'color',
+  'worldPosition',
+  'worldNormal',
+  'objectPosition',
+  'objectNormal',
+  'primitiveId'
+] as const;
+
+export type AttributeName = (typeof SAMPLER_ATTRIBUTES)[number];
+type WrapMode = (typeof WRAP_MODES)[number];
+
+const NO_OFFSET = [0, 0, 0, 0];
+
+const input = {
+  inAttribute: choice(SAMPLER_ATTRIBUTES, {description: 'What it reads.', default: 'attribute0'})
+};
+
+const lookup = {
+  ...input,
+  inTransform: numbers(16)({description: 'Applied to the coordinates.', default: IDENTITY}),
+  inOffset: numbers(4)({description: 'Added to the coordinates.', default: NO_OFFSET}),
+  filter: choice(['linear', 'nearest'], {description: 'Between texels.', default: 'linear'})
+};
+
+const output = {
+  outTransform: numbers(16)({description: 'Applied to the result.', default: IDENTITY}),
+  outOffset: numbers(4)({description: 'Added to the result.', default: NO_OFFSET})
+};
+
+type Output = Values<typeof output>;
+
+export interface ImageSamplerState extends Output, Values<typeof lookup> {
+  kind: 'image';
+  image: SamplerImage;
+  wrapMode1: WrapMode;
+  wrapMode2: WrapMode;
+}
+
+export interface TransformSamplerState extends Output, Values<typeof input> {
+  kind: 'transform';
+}
+
+export interface PrimitiveSamplerState extends Output {
+  kind: 'primitive';
+  inAttribute: 'primitiveId';
+  /** The elements, as one row of texels. */
+  array: SamplerImage;
+  inOffset: number;
+}
+
+export type SamplerState = ImageSamplerState | TransformSamplerState | PrimitiveSamplerState;
+
+/** The sampler that an attribute's name stands for as a material's value. */
+export function attributeSamplerState(inAttribute: AttributeName): SamplerState {
+  return {kind: 'transform', inAttribute, outTransform: IDENTITY, outOffset: NO_OFFSET};
+}
 
 export const samplerSubtypes = {
+  image1D: defineSubtype({
+    description: "A colour map: looks an attribute's first component up in a list of colours.",
+    parameters: {
+      image: image1D({
+        description: 'Colours or values, evenly spaced from 0 to 1.',
+        required: true
+      }),
+      ...lookup,
+      ...output,
+      wrapMode: choice(WRAP_MODES, {
+        description: 'Outside 0 to 1.',
+        default: 'clampToEdge',
+        alias: 'wrapMode1'
+      })
+    },
+    finalize: ({wrapMode, ...values}): SamplerState => ({
+      ...values,
+      kind: 'image',
+      // With v constant, only changes in u blur the result.
+      inTransform: values.inTransform.map((entry, index) => (index % 4 === 0 ? entry : 0)),
+      wrapMode1: wrapMode,
+      wrapMode2: 'clampToEdge'
+    })
+  }),
+
   image2D: defineSubtype({
     description:
       'Looks a surface attribute up in an image, with mipmaps and anisotropic filtering.',
     parameters: {
-      image: image({
+      image: image2D({
         description:
           'An array with `dimensions`, an ImageBitmap, a TiledImage or a Texture. Row 0 is at v = 0.',
         required: true
       }),
-      inAttribute: choice(SAMPLER_ATTRIBUTES, {
-        description: 'The texture coordinates to use.',
-        default: 'attribute0'
-      }),
-      inTransform: numbers(16)({description: 'Applied to the coordinates.', default: IDENTITY}),
-      inOffset: numbers(4)({description: 'Added to the coordinates.', default: [0, 0, 0, 0]}),
-      outTransform: numbers(16)({description: 'Applied to the result.', default: IDENTITY}),
-      outOffset: numbers(4)({description: 'Added to the result.', default: [0, 0, 0, 0]}),
-      filter: choice(['linear', 'nearest'], {description: 'Between texels.', default: 'linear'}),
+      ...lookup,
+      ...output,
       wrapMode1: choice(WRAP_MODES, {description: 'Along u.', default: 'clampToEdge'}),
       wrapMode2: choice(WRAP_MODES, {description: 'Along v.', default: 'clampToEdge'})
     },
-    finalize: values => values
+    finalize: (values): SamplerState => ({...values, kind: 'image'})
+  }),
+
+  primitive: defineSubtype({
+    description: 'Gives each primitive its own element of an array.',
+    parameters: {
+      array: image1D({description: 'Colours or values, by primitive id.', required: true}),
+      inOffset: integer({
+        description: 'Added to the id.',
+        default: 0,
+        minimum: 0,
+        maximum: 2 ** 31 - 1
+      }),
+      ...output
+    },
+    finalize: (values): SamplerState => ({...values, kind: 'primitive', inAttribute: 'primitiveId'})
+  }),
+
+  transform: defineSubtype({
+    description: 'An attribute, under a matrix and an offset.',
+    parameters: {...input, ...output},
+    finalize: (values): SamplerState => ({...values, kind: 'transform'})
   })
 };
 
 export type SamplerSubtype = keyof typeof samplerSubtypes;
-export type SamplerParameters = Inputs<typeof samplerSubtypes.image2D.parameters>;
-export type SamplerState = ReturnType<typeof samplerSubtypes.image2D.finalize>;
+
+type InputsOf<Name extends SamplerSubtype> = Inputs<(typeof samplerSubtypes)[Name]['parameters']>;
+
+/** Those of all subtypes. */
+export interface SamplerParameters extends Omit<InputsOf<'image2D'>, 'image' | 'inOffset'> {
+  image?: InputsOf<'image2D'>['image'] | NumericInput;
+  array?: NumericInput;
+  inOffset?: ArrayLike<number> | number;
+  wrapMode?: WrapMode;
+}
 
 export class ANARISampler extends ANARIObject<SamplerParameters, SamplerState> {}

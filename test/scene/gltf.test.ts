@@ -104,7 +104,10 @@ test('materials keep their extensions, and share their images', async () => {
     .setExtension('KHR_materials_specular', specular.setSpecularColorTexture(image))
     .setExtension('KHR_materials_emissive_strength', strength.setEmissiveStrength(8))
     .setExtension('KHR_materials_ior', extension('KHR_materials_ior').createIOR().setIOR(1.3))
-    .setExtension('KHR_materials_sheen', extension('KHR_materials_sheen').createSheen());
+    .setExtension(
+      'KHR_materials_dispersion',
+      extension('KHR_materials_dispersion').createDispersion()
+    );
   material.getBaseColorTextureInfo().setTexCoord(1).setWrapT(33648).setMagFilter(9728);
   const {surfaces, warnings} = await read(await glb());
   const {parameters, samplers} = surfaces[0].material;
@@ -122,7 +125,7 @@ test('materials keep their extensions, and share their images', async () => {
     wrapMode2: 'mirrorRepeat'
   });
   expect(samplers.specularColorTexture.image).toBe(samplers.baseColorTexture.image);
-  expect(warnings).toEqual(['model: the extension "KHR_materials_sheen" is skipped.']);
+  expect(warnings).toEqual(['model: the extension "KHR_materials_dispersion" is skipped.']);
 });
 
 test('lights and cameras are in world space', async () => {

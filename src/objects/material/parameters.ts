@@ -1,4 +1,4 @@
-import {ANARIObject, type ObjectOwner} from '../object.ts';
+import {ANARIObject} from '../object.ts';
 import {
   boolean,
   choice,
@@ -14,23 +14,29 @@ import {
   reference,
   type Vector4
 } from '../parameter.ts';
-import type {ANARISampler} from '../sampler.ts';
+import {type ANARISampler, type AttributeName, SAMPLER_ATTRIBUTES} from '../sampler.ts';
 
 export const WHITE: Vector4 = [1, 1, 1, 1];
 
 const sampler = reference<ANARISampler>('sampler');
 
-/** A kind of parameter that takes a constant, or a sampler in its place. */
+const attributeName = choice(SAMPLER_ATTRIBUTES, {description: '', required: true});
+
+/** What may take the place of a constant. */
+export type Varying = ANARISampler | AttributeName;
+
 function mapped<Input, Value>(
   type: string,
   read: (input: unknown, options: ParameterOptions) => Value
 ) {
-  return parameterKind<Input | ANARISampler, Value | ANARISampler>(
-    `${type} | sampler`,
-    (input, options, owner: ObjectOwner) =>
-      input instanceof ANARIObject
+  return parameterKind<Input | Varying, Value | Varying>(
+    `${type} | sampler | attribute`,
+    (input, options, owner) => {
+      if (typeof input === 'string') return attributeName.read(input as AttributeName, owner);
+      return input instanceof ANARIObject
         ? readReference<ANARISampler>(input, 'sampler', owner)
-        : read(input, options)
+        : read(input, options);
+    }
   );
 }
 
@@ -47,10 +53,7 @@ const distance = parameterKind<number, number>('float', (input, options, owner) 
 );
 
 export function baseColor(fallback: readonly number[]) {
-  const kind = mapped<ArrayLike<number> | 'color', Vector4>('color', (input, options) =>
-    input === 'color' ? WHITE : readColor(input, options)
-  );
-  return kind({
+  return mappedColor({
     description: "Linear RGB. Vertex colours multiply it; `'color'` means them alone.",
     default: fallback
   });

@@ -1,5 +1,5 @@
 import type {Values, Vector4} from '../parameter.ts';
-import {ANARISampler} from '../sampler.ts';
+import {ANARISampler, attributeSamplerState} from '../sampler.ts';
 import {type commonParameters, type physicalParameters, WHITE} from './parameters.ts';
 
 /** What a map's result applies to. */
@@ -39,6 +39,11 @@ export interface MaterialMap {
   isPacked: boolean;
 }
 
+/** An attribute's name in place of a value, as a map with no object behind it. */
+export interface AttributeMap extends Omit<MaterialMap, 'sampler'> {
+  sampler: Pick<ANARISampler, 'state'>;
+}
+
 export type MaterialValues = Values<typeof commonParameters & typeof physicalParameters>;
 
 const [RED, GREEN, ALPHA] = [0, 1, 3];
@@ -62,7 +67,7 @@ const TEXTURES = [
   ['anisotropyTexture', 'anisotropy']
 ] as const;
 
-/** The parameters that a sampler may replace. */
+/** The parameters that a sampler or an attribute may replace. */
 const SCALARS = [
   'opacity',
   'metallic',
@@ -95,15 +100,22 @@ function mapsOf(values: MaterialValues): MaterialMap[] {
   return maps;
 }
 
+function attributeMapsOf(values: MaterialValues): AttributeMap[] {
+  return [...SCALARS, ...COLORS].flatMap(target => {
+    const name = values[target];
+    // Vertex colours tint the base colour anyway.
+    if (typeof name !== 'string' || (target === 'baseColor' && name === 'color')) return [];
+    return {target, sampler: {state: attributeSamplerState(name)}, channel: RED, isPacked: false};
+  });
+}
+
 function constantsOf<Name extends keyof MaterialValues, Value>(
   values: MaterialValues,
   names: readonly Name[],
   one: Value
 ) {
-  const entries = names.map(name => [
-    name,
-    values[name] instanceof ANARISampler ? one : values[name]
-  ]);
+  const isVarying = (value: unknown) => value instanceof ANARISampler || typeof value === 'string';
+  const entries = names.map(name => [name, isVarying(values[name]) ? one : values[name]]);
   return Object.fromEntries(entries) as Record<Name, Value>;
 }
 
@@ -150,9 +162,10 @@ export function materialState(values: MaterialValues) {
     isTranslucent: isBlended || isTransmissive,
     /** Whether it bounds a volume, which rays must be able to leave through back faces. */
     isSolid: isTransmissive && scalars.thickness > 0,
-    maps: mapsOf(values)
+    maps: mapsOf(values),
+    attributeMaps: attributeMapsOf(values)
   };
 }
 
-/** Every subtype commits to this one model. A value that a sampler replaces is 1 here. */
+/** Every subtype commits to this one model. A value that a map replaces is 1 here. */
 export type MaterialState = Readonly<ReturnType<typeof materialState>>;

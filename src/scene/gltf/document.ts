@@ -17,7 +17,8 @@ const HANDLED_EXTENSIONS = new RegExp(
   `^(KHR|EXT)_(${[
     'draco_mesh_compression|meshopt_compression|mesh_quantization|mesh_gpu_instancing',
     'lights_punctual|node_visibility|xmp_json_ld|texture_(transform|webp|avif|basisu)',
-    'materials_(unlit|emissive_strength|ior|specular|pbrSpecularGlossiness)'
+    'materials_(unlit|emissive_strength|ior|specular|pbrSpecularGlossiness)',
+    'materials_(transmission|volume|clearcoat|sheen|iridescence|anisotropy)'
   ].join('|')})$`
 );
 

@@ -1,17 +1,10 @@
 import {type Material, type Texture, TextureInfo} from '@gltf-transform/core';
-import type {
-  EmissiveStrength,
-  IOR,
-  PBRSpecularGlossiness,
-  Specular,
-  Transform
-} from '@gltf-transform/extensions';
-import {clamp} from '@math.gl/core';
+import type {EmissiveStrength, IOR, Transform} from '@gltf-transform/extensions';
 import {memoize} from '../memoize.ts';
 import type {ModelImage, ModelMaterial, ModelSampler, Warn} from '../model.ts';
+import {type Description, describeExtensions, positive, unit} from './material-extensions.ts';
 
-type Parameters = ModelMaterial['parameters'];
-type Slots = Partial<Record<keyof Parameters, [Texture | null, TextureInfo | null]>>;
+type Parameters = Description['parameters'];
 
 const WRAP_MODES: Record<number, ModelSampler['wrapMode1']> = {
   [TextureInfo.WrapMode.CLAMP_TO_EDGE]: 'clampToEdge',
@@ -20,9 +13,6 @@ const WRAP_MODES: Record<number, ModelSampler['wrapMode1']> = {
 const ALPHA_MODES: Record<string, Parameters['alphaMode']> = {MASK: 'mask', BLEND: 'blend'};
 /** glTF writes an infinite index of refraction as 0. */
 const INFINITE_IOR = 1000;
-
-const unit = (value: number) => clamp(value, 0, 1);
-const positive = (color: number[]) => color.map(channel => Math.max(channel, 0));
 
 function placementOf(transform: Transform): Partial<ModelSampler> {
   const [scaleU, scaleV] = transform.getScale();
@@ -73,9 +63,9 @@ function parametersOf(material: Material): Parameters {
   };
 }
 
-function describeMaterial(material: Material, warn: Warn): {parameters: Parameters; slots: Slots} {
+function describeMaterial(material: Material, warn: Warn): Description {
   const parameters = parametersOf(material);
-  const slots: Slots = {
+  const slots: Description['slots'] = {
     baseColorTexture: [material.getBaseColorTexture(), material.getBaseColorTextureInfo()],
     metallicRoughnessTexture: [
       material.getMetallicRoughnessTexture(),
@@ -85,23 +75,9 @@ function describeMaterial(material: Material, warn: Warn): {parameters: Paramete
     normalTexture: [material.getNormalTexture(), material.getNormalTextureInfo()],
     occlusionTexture: [material.getOcclusionTexture(), material.getOcclusionTextureInfo()]
   };
-  const specular = material.getExtension<Specular>('KHR_materials_specular');
-  if (specular) {
-    parameters.specular = unit(specular.getSpecularFactor());
-    parameters.specularColor = positive(specular.getSpecularColorFactor());
-    slots.specularTexture = [specular.getSpecularTexture(), specular.getSpecularTextureInfo()];
-    slots.specularColorTexture = [
-      specular.getSpecularColorTexture(),
-      specular.getSpecularColorTextureInfo()
-    ];
-  }
-  const older = material.getExtension<PBRSpecularGlossiness>('KHR_materials_pbrSpecularGlossiness');
-  if (older) {
-    warn('specular-glossiness materials keep only their diffuse colour and glossiness');
-    parameters.baseColor = positive(older.getDiffuseFactor());
-    parameters.metallic = 0;
-    parameters.roughness = unit(1 - older.getGlossinessFactor());
-    slots.baseColorTexture = [older.getDiffuseTexture(), older.getDiffuseTextureInfo()];
+  for (const extension of describeExtensions(material, warn)) {
+    Object.assign(parameters, extension.parameters);
+    Object.assign(slots, extension.slots);
   }
   return {parameters, slots};
 }

@@ -189,10 +189,6 @@ fn sampleImage(map: Map, footprint: Footprint) -> vec4f {
   }
   return sum / taps;
 }
-
-fn sampleMap(map: Map, footprint: Footprint) -> vec4f {
-  return map.outTransform * sampleImage(map, footprint) + map.outOffset;
-}
 `;
 
 /** Asks for the tiles under a footprint, resident or not. Needs the binding `tileRequests`. */

@@ -19,6 +19,8 @@ const SHEEN_LOGARITHM_FIT = mat4x4f(
   -7.4416, -1.7043, 2.6737, -0.8016,
   8.8604, 2.5411, -1.2702, -1.7447,
   -3.8089, -1.1733, -0.9408, 2.5337);
+// That fit's largest error.
+const SHEEN_MARGIN = 0.02;
 
 fn bicubicFit(coefficients: mat4x4f, x: f32, y: f32) -> f32 {
   return dot(vec4f(1.0, x, x * x, x * x * x), coefficients * vec4f(1.0, y, y * y, y * y * y));
@@ -28,6 +30,18 @@ fn bicubicFit(coefficients: mat4x4f, x: f32, y: f32) -> f32 {
 fn singleBounceAlbedo(viewCosine: f32, alpha: f32) -> f32 {
   let masking = alpha / (alpha + viewCosine);
   return min((1.0 - masking * bicubicFit(GGX_LOSS_FIT, masking, alpha)) * GGX_LOSS_MARGIN, 1.0);
+}
+
+// An upper bound too, from the two isotropic lobes that this one lies between.
+fn facetAlbedo(facets: Microfacets) -> f32 {
+  let view = facets.view;
+  let smoother = singleBounceAlbedo(view.z, facets.alpha.y);
+  if !HAS_ANISOTROPY {
+    return smoother;
+  }
+  let alongRougher = view.x * view.x;
+  let between = mix(smoother, singleBounceAlbedo(view.z, facets.alpha.x), 0.479 * view.z + 0.954 * alongRougher);
+  return min(between + 1.091 * (facets.alpha.x - facets.alpha.y) * alongRougher * alongRougher, 1.0);
 }
 
 // The cosine at which Schlick's Fresnel term is its mean over the lobe.

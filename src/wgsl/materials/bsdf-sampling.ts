@@ -30,6 +30,10 @@ fn sampleCosineLobe(normal: vec3f, random: vec2f) -> vec3f {
   return tangentsAround(normal) * vec3f(sqrt(random.x) * vec2f(cos(angle), sin(angle)), sqrt(1.0 - random.x));
 }
 
+fn foldedAbove(direction: vec3f, normal: vec3f) -> vec3f {
+  return direction - 2.0 * min(dot(direction, normal), 0.0) * normal;
+}
+
 fn leaveFacet(layers: Layers, view: vec3f, facet: vec3f, isTransmitted: bool) -> vec3f {
   let reflected = reflect(-view, facet);
   if !isTransmitted {
@@ -47,20 +51,17 @@ fn sampleMicrofacets(layers: Layers, isCoat: bool, random: vec3f) -> LobeSample 
   }
   let facet = sampleVisibleFacet(facets, random.xy);
   let isTransmitted = HAS_TRANSMISSION && !isCoat && random.z < splitAtFacet(layers, dot(facets.view, facet)).transmissionChance;
-  let direction = leaveFacet(layers, facets.view, facet, isTransmitted);
+  let outward = vec3f(0.0, 0.0, select(1.0, -1.0, isTransmitted));
+  let left = leaveFacet(layers, facets.view, facet, isTransmitted);
   // It would meet another facet, which the lobe's gain accounts for.
-  if select(direction.z, -direction.z, isTransmitted) <= 0.0 {
+  if dot(left, outward) <= 0.0 && (isCoat || !isLossless(layers, isTransmitted)) {
     return LobeSample();
   }
-  let sharp = leaveFacet(layers, facets.view, normalize(vec3f(facet.xy * facets.blur, facet.z)), isTransmitted);
+  let direction = foldedAbove(left, outward);
+  let sharpFacet = normalize(vec3f(facet.xy * facets.blur, facet.z));
+  let sharp = foldedAbove(leaveFacet(layers, facets.view, sharpFacet, isTransmitted), outward);
   let spread = min(2.0 * max(facets.alpha.x, facets.alpha.y) * facets.blur, DIFFUSE_SPREAD);
   return LobeSample(normalize(facets.frame * direction), normalize(facets.frame * sharp), isTransmitted, spread);
-}
-
-// A shading normal sends some rays to the wrong side of the face. Dropping them would darken it
-// and following them would leak, so they are mirrored back.
-fn foldedAboveFace(direction: vec3f, faceNormal: vec3f) -> vec3f {
-  return direction - 2.0 * min(dot(direction, faceNormal), 0.0) * faceNormal;
 }
 
 fn sampleLayeredBsdf(shading: Shading, layers: Layers, random: vec3f) -> BsdfSample {
@@ -71,14 +72,16 @@ fn sampleLayeredBsdf(shading: Shading, layers: Layers, random: vec3f) -> BsdfSam
     let direction = sampleCosineLobe(shading.normal, random.xy);
     lobe = LobeSample(direction, direction, false, DIFFUSE_SPREAD);
   } else {
-    let withinBase = (random.z - chances.cosine - chances.coat) / chances.base;
+    let withinBase = (random.z - chances.cosine - chances.coat) / max(chances.base, 1e-20);
     lobe = sampleMicrofacets(layers, HAS_CLEARCOAT && random.z < chances.cosine + chances.coat, vec3f(random.xy, saturate(withinBase)));
   }
   let scattered = evaluateLayers(layers, shading.normal, lobe.direction, lobe.isTransmitted);
-  if scattered.density < 1e-20 {
+  if all(lobe.direction == vec3f()) || scattered.density < 1e-20 {
     return BsdfSample();
   }
-  let direction = foldedAboveFace(lobe.sharpDirection, select(shading.faceNormal, -shading.faceNormal, lobe.isTransmitted));
+  // A shading normal sends some rays to the wrong side of the face. Dropping them would darken it
+  // and following them would leak, so they are mirrored back.
+  let direction = foldedAbove(lobe.sharpDirection, select(shading.faceNormal, -shading.faceNormal, lobe.isTransmitted));
   let weight = select(shading.baseColor, scattered.value / scattered.density, HAS_SPECULAR);
   let diffuseWeight = select(shading.baseColor, scattered.diffuse / scattered.density, HAS_SPECULAR);
   return BsdfSample(direction, weight, diffuseWeight, scattered.density, lobe.isTransmitted, isDiffuse, lobe.spread);

@@ -27,13 +27,11 @@ fn chancesOf(lobes: Lobes) -> LobeChances {
   if !HAS_SPECULAR {
     return LobeChances(1.0, 0.0, 0.0);
   }
-  // Facets that the mean misses may still reflect, as inside glass near the critical angle.
-  const LEAST_BASE_WEIGHT = 1e-6;
   let weights = vec3f(
     maxComponent(lobes.diffuse + lobes.sheen),
-    maxComponent(lobes.specular + lobes.transmitted) + LEAST_BASE_WEIGHT,
+    maxComponent(lobes.specular + lobes.transmitted),
     lobes.clearcoat);
-  let chances = weights / (weights.x + weights.y + weights.z);
+  let chances = weights / max(weights.x + weights.y + weights.z, 1e-20);
   return LobeChances(chances.x, chances.y, chances.z);
 }
 
@@ -45,12 +43,12 @@ struct FacetSplit {
 }
 
 fn splitAtFacet(layers: Layers, cosine: f32) -> FacetSplit {
-  let slant = slantOf(layers, cosine);
-  let reflected = fresnelAt(layers.reflection, slant);
+  let slants = slantsOf(layers, cosine);
+  let reflected = fresnelAt(layers.reflection, slants.x);
   if !HAS_TRANSMISSION {
     return FacetSplit(reflected, vec3f(), 0.0);
   }
-  let transmitted = fresnelAt(layers.transmission, slant);
+  let transmitted = fresnelAt(layers.transmission, slants.y);
   // Total internal reflection is total however weak the material's reflection is otherwise.
   if layers.isSolid && refractedCosine(cosine, layers.relativeIor) == 0.0 {
     return FacetSplit(reflected + transmitted, vec3f(), 0.0);
@@ -59,31 +57,44 @@ fn splitAtFacet(layers: Layers, cosine: f32) -> FacetSplit {
   return FacetSplit(reflected, transmitted, through / max(through + maxComponent(reflected), 1e-20));
 }
 
-// Walter et al. 2007. A thin wall transmits the mirror image of its reflection. Radiance is not
-// rescaled by the index of refraction, which cancels on the way out of a closed solid.
-fn evaluateBase(layers: Layers, toLight: vec3f, isTransmitted: bool) -> LobeValue {
+// By the one facet that joins two directions: Walter et al. 2007. A thin wall transmits the mirror
+// image of its reflection. Radiance is not rescaled by the index of refraction, which cancels on
+// the way out of a closed solid.
+fn evaluateFacet(layers: Layers, light: vec3f, isTransmitted: bool) -> LobeValue {
   let view = layers.base.view;
-  var light = toLight * layers.base.frame;
-  if select(light.z, -light.z, isTransmitted) <= 0.0 {
-    return LobeValue();
-  }
-  var facet = normalize(view + vec3f(light.xy, abs(light.z)));
+  var facet = normalize(view + vec3f(light.xy, select(light.z, -light.z, isTransmitted)));
   // The change from a density of facets to one of directions, times the view's cosine to the facet.
   var jacobian = 0.25;
   if isTransmitted && layers.isSolid {
     let across = view + layers.relativeIor * light;
     facet = normalize(across) * signNotZero(across.z);
-    let cosines = vec2f(dot(view, facet), -dot(light, facet));
-    if min(cosines.x, cosines.y) <= 0.0 {
-      return LobeValue();
-    }
+    let cosines = max(vec2f(dot(view, facet), -dot(light, facet)), vec2f());
     jacobian = cosines.x * cosines.y * layers.relativeIor * layers.relativeIor / dot(across, across);
+  }
+  if !(facet.z > 0.0) {
+    return LobeValue();
   }
   let split = splitAtFacet(layers, dot(view, facet));
   let density = visibleFacetDensity(layers.base, facet) * jacobian;
   return LobeValue(
-    select(split.reflected, split.transmitted, isTransmitted) * density * litFacetShare(layers.base, light),
+    select(split.reflected, split.transmitted, isTransmitted) * density,
     select(1.0 - split.transmissionChance, split.transmissionChance, isTransmitted) * density);
+}
+
+fn evaluateBase(layers: Layers, toLight: vec3f, isTransmitted: bool) -> LobeValue {
+  var light = toLight * layers.base.frame;
+  var sum: LobeValue;
+  if select(light.z, -light.z, isTransmitted) <= 0.0 {
+    return sum;
+  }
+  let isMirrored = isLossless(layers, isTransmitted);
+  let litShare = select(litFacetShare(layers.base, light), 1.0, isMirrored);
+  for (var side = 0; side < select(1, 2, isMirrored); side++) {
+    let part = evaluateFacet(layers, light, isTransmitted);
+    sum = LobeValue(sum.value + part.value * litShare, sum.density + part.density);
+    light.z = -light.z;
+  }
+  return sum;
 }
 
 fn evaluateClearcoat(layers: Layers, toLight: vec3f) -> LobeValue {
@@ -143,9 +154,5 @@ fn evaluateLayeredBsdf(shading: Shading, layers: Layers, toLight: vec3f) -> Bsdf
 
 fn evaluateBsdf(shading: Shading, toView: vec3f, toLight: vec3f) -> BsdfValue {
   return evaluateLayeredBsdf(shading, layersOf(shading, toView), toLight);
-}
-
-fn reflectedShare(shading: Shading, toView: vec3f, toLight: vec3f) -> vec3f {
-  return evaluateBsdf(shading, toView, toLight).value;
 }
 `;

@@ -31,23 +31,38 @@ struct Layers {
   transmission: Fresnel,
   isSolid: bool,
   relativeIor: f32,
+  clearShare: f32,
   coat: Microfacets,
   coatFactor: f32,
   sheenFactor: vec3f,
   sheenRoughness: f32,
 }
 
-fn slantOf(layers: Layers, cosine: f32) -> f32 {
+// Of the base's reflection and of its transmission. The clear part of a solid follows Fresnel's
+// equations, and everything else Schlick's fit to them.
+fn slantsOf(layers: Layers, cosine: f32) -> vec2f {
   if HAS_TRANSMISSION && layers.isSolid {
-    return dielectricSlant(cosine, layers.relativeIor);
+    let exact = dielectricSlant(cosine, layers.relativeIor);
+    return vec2f(mix(schlickSlant(cosine), exact, layers.clearShare), exact);
   }
-  return schlickSlant(cosine);
+  return vec2f(schlickSlant(cosine));
+}
+
+// Light in a solid meets its surface many times, and a little lost at each would leave frosted
+// glass dark. So there, no facet shadows another, and what leaves one on the wrong side of the
+// surface is mirrored back. Nothing is lost, at the price of reciprocity.
+fn isLossless(layers: Layers, isTransmitted: bool) -> bool {
+  return HAS_TRANSMISSION && layers.isSolid && (isTransmitted || layers.relativeIor < 1.0);
 }
 
 // Turquin, "Practical Multiple Scattering Compensation for Microfacet Models", 2019.
 fn withLaterBounces(fresnel: Fresnel, singleBounce: f32) -> Fresnel {
   let gain = 1.0 + fresnel.headOn * (1.0 / singleBounce - 1.0);
   return Fresnel(fresnel.headOn * gain, fresnel.grazing * gain);
+}
+
+fn scaledFresnel(fresnel: Fresnel, factor: f32) -> Fresnel {
+  return Fresnel(fresnel.headOn * factor, fresnel.grazing * factor);
 }
 
 fn mixFresnel(first: Fresnel, second: Fresnel, share: f32) -> Fresnel {
@@ -68,9 +83,9 @@ fn addClearcoat(layers: ptr<function, Layers>, shading: Shading, toView: vec3f) 
 fn addSheen(layers: ptr<function, Layers>, shading: Shading, arriving: f32) -> f32 {
   layers.sheenRoughness = max(shading.sheenRoughness, LEAST_SHEEN_ROUGHNESS);
   let albedo = sheenAlbedo(layers.base.view.z, layers.sheenRoughness);
-  layers.sheenFactor = arriving * shading.sheenColor / max(albedo, 1.0);
+  layers.sheenFactor = arriving * shading.sheenColor / max(albedo + SHEEN_MARGIN, 1.0);
   layers.lobes.sheen = layers.sheenFactor * albedo;
-  return arriving - maxComponent(layers.lobes.sheen);
+  return arriving - maxComponent(layers.sheenFactor) * (albedo + SHEEN_MARGIN);
 }
 
 fn baseMicrofacets(shading: Shading, toView: vec3f) -> Microfacets {
@@ -84,14 +99,6 @@ fn baseMicrofacets(shading: Shading, toView: vec3f) -> Microfacets {
   return microfacetsOf(frame, alpha, toView);
 }
 
-// The roughness of the isotropic lobe that loses as much light as this one.
-fn equivalentAlpha(facets: Microfacets) -> f32 {
-  if !HAS_ANISOTROPY {
-    return facets.alpha.x;
-  }
-  return sqrt(facets.alpha.x * facets.alpha.y);
-}
-
 // McAuley, "Rendering the World of Far Cry 4", 2015: grooves reflect like cylinders.
 fn bentSpecularNormal(shading: Shading, frame: mat3x3f, toView: vec3f) -> vec3f {
   if !HAS_ANISOTROPY {
@@ -102,10 +109,10 @@ fn bentSpecularNormal(shading: Shading, frame: mat3x3f, toView: vec3f) -> vec3f 
 }
 
 fn addBase(layers: ptr<function, Layers>, shading: Shading, arriving: f32) {
-  let alpha = equivalentAlpha(layers.base);
-  let singleBounce = singleBounceAlbedo(layers.base.view.z, alpha);
-  let meanCosine = meanFresnelCosine(layers.base.view.z, alpha);
-  let meanSlant = slantOf(*layers, meanCosine);
+  let isInside = isLossless(*layers, false);
+  let singleBounce = select(facetAlbedo(layers.base), 1.0, isInside);
+  let meanCosine = meanFresnelCosine(layers.base.view.z, sqrt(layers.base.alpha.x * layers.base.alpha.y));
+  let meanSlants = slantsOf(*layers, meanCosine);
 
   var dielectric = Fresnel(shading.specular * shading.dielectricReflectance, vec3f(shading.specular));
   var metal = Fresnel(shading.baseColor, vec3f(1.0));
@@ -117,19 +124,21 @@ fn addBase(layers: ptr<function, Layers>, shading: Shading, arriving: f32) {
     metal = mixFresnel(metal, Fresnel(film, film), share);
   }
   let gloss = withLaterBounces(dielectric, singleBounce);
-  let reflection = mixFresnel(gloss, withLaterBounces(metal, singleBounce), shading.metallic);
-  layers.reflection = Fresnel(arriving * reflection.headOn, arriving * reflection.grazing);
-  layers.lobes.specular = fresnelAt(layers.reflection, meanSlant) * singleBounce;
+  // From inside a solid, only its clear part has a gloss.
+  let glossyShare = select(1.0, shading.transmission, isInside);
+  let reflection = mixFresnel(scaledFresnel(gloss, glossyShare), withLaterBounces(metal, singleBounce), shading.metallic);
+  layers.reflection = scaledFresnel(reflection, arriving);
+  layers.lobes.specular = fresnelAt(layers.reflection, meanSlants.x) * singleBounce;
 
   let underDielectric = arriving * (1.0 - shading.metallic);
-  let underGloss = underDielectric * saturate(1.0 - maxComponent(fresnelAt(gloss, meanSlant)) * singleBounce);
-  layers.lobes.diffuse = shading.baseColor * underGloss;
+  let underGloss = underDielectric * saturate(1.0 - maxComponent(fresnelAt(gloss, schlickSlant(meanCosine))) * singleBounce);
+  layers.lobes.diffuse = shading.baseColor * select(underGloss, underDielectric, isInside);
   if HAS_TRANSMISSION && shading.transmission > 0.0 {
     // Light crosses a solid's surface twice, and takes its colour once.
     let tint = shading.transmission * select(shading.baseColor, sqrt(shading.baseColor), layers.isSolid);
     let factor = tint * underDielectric / select(singleBounce, 1.0, layers.isSolid);
     layers.transmission = Fresnel(factor * (1.0 - maxComponent(dielectric.headOn)), factor * (1.0 - maxComponent(dielectric.grazing)));
-    layers.lobes.transmitted = tint * underGloss;
+    layers.lobes.transmitted = tint * underDielectric * saturate(1.0 - maxComponent(fresnelAt(gloss, meanSlants.y)) * singleBounce);
     layers.lobes.diffuse *= 1.0 - shading.transmission;
   }
 }
@@ -144,6 +153,7 @@ fn layersOf(shading: Shading, toView: vec3f) -> Layers {
   layers.base = baseMicrofacets(shading, toView);
   layers.lobes.specularNormal = bentSpecularNormal(shading, layers.base.frame, toView);
   layers.isSolid = shading.isSolid;
+  layers.clearShare = select(shading.transmission, 1.0, shading.relativeIor < 1.0);
   layers.relativeIor = select(shading.relativeIor, 1.0 + LEAST_IOR_STEP, abs(shading.relativeIor - 1.0) < LEAST_IOR_STEP);
   var arriving = 1.0;
   if HAS_CLEARCOAT && shading.clearcoat > 0.0 {
@@ -169,11 +179,5 @@ struct Albedo {
 fn albedoOf(shading: Shading, toView: vec3f) -> Albedo {
   let lobes = lobesOf(shading, toView);
   return Albedo(lobes.diffuse + lobes.sheen, lobes.specular + lobes.clearcoat + lobes.transmitted);
-}
-
-// The share of a constant sky that is reflected to the view.
-fn skyReflectance(shading: Shading, toView: vec3f) -> vec3f {
-  let lobes = lobesOf(shading, toView);
-  return lobes.diffuse + lobes.sheen + lobes.specular + lobes.clearcoat;
 }
 `;

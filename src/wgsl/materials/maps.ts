@@ -9,21 +9,33 @@ fn mapCountOf(material: Material) -> u32 {
   return select(0u, material.mapCount, HAS_MAPS);
 }
 
-// What a map is looked up by.
+// An image's coordinates, or the attribute that another kind of sampler reads.
 fn mapInput(map: Map, sample: SurfaceSample) -> Varying {
-  var input = sample.uv0;
-  if map.coordinateSet == 1u {
-    input = sample.uv1;
+  let input = inputOf(sample, map.input);
+  if HAS_ATTRIBUTE_INPUTS && map.kind != SAMPLER_IMAGE {
+    return input;
   }
   let linear = transpose(mat4x4f(map.inRowU, map.inRowV, vec4f(), vec4f()));
   return Varying(linear * input.value + vec4f(map.inOffset, 0.0, 0.0), linear * input.slopes);
 }
 
 fn mapValue(map: Map, input: Varying, sample: SurfaceSample) -> vec4f {
-  let steps = input.slopes * sample.beamSteps;
-  let footprint = footprintOf(map, Coordinate(input.value.xy, steps[0].xy, steps[1].xy));
-  requestTiles(map, footprint);
-  return sampleMap(map, footprint);
+  var value = input.value;
+  if HAS_IMAGES && (!HAS_ATTRIBUTE_INPUTS || map.kind == SAMPLER_IMAGE) {
+    let steps = input.slopes * sample.beamSteps;
+    let footprint = footprintOf(map, Coordinate(input.value.xy, steps[0].xy, steps[1].xy));
+    requestTiles(map, footprint);
+    value = sampleImage(map, footprint);
+  } else if map.kind == SAMPLER_PRIMITIVE {
+    // A float would round ids past sixteen million.
+    let element = min(primitiveIdAt(sample.site), map.size.x - 1u);
+    value = bitcast<vec4f>(tables[map.image / 4u + element]);
+  }
+  return map.outTransform * value + map.outOffset;
+}
+
+fn tintOf(material: Material, sample: SurfaceSample) -> vec4f {
+  return select(sample.tint, vec4f(1.0), HAS_ATTRIBUTE_INPUTS && material.isTinted == 0u);
 }
 
 // The product of a material's maps in two roles.
@@ -52,7 +64,7 @@ fn opacityOf(material: Material, sample: SurfaceSample) -> f32 {
     return 1.0;
   }
   let mapped = productOfMaps(material, sample, MAP_BASE_COLOR, MAP_OPACITY).a;
-  return opacityFromAlpha(material, material.baseColor.a * sample.tint.a * mapped);
+  return opacityFromAlpha(material, material.baseColor.a * tintOf(material, sample).a * mapped);
 }
 
 fn emissionOf(material: Material, sample: SurfaceSample) -> vec3f {

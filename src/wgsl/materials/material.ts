@@ -122,7 +122,7 @@ fn setFinishes(shading: ptr<function, Shading>, mapped: MappedMaterial, sample: 
 fn evaluateMaterial(material: Material, sample: SurfaceSample) -> Shading {
   let mapped = applyMaps(material, sample);
   let factors = mapped.factors;
-  let color = factors.baseColor * sample.tint;
+  let color = factors.baseColor * tintOf(material, sample);
   // Both sides shade alike, also where a mesh's winding disagrees with its normals.
   let side = signNotZero(dot(sample.normal, sample.faceNormal));
 

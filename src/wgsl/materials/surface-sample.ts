@@ -12,6 +12,19 @@ struct Varying {
   slopes: mat2x4f,
 }
 
+// Where a point is in the scene's tables, for the attributes that are read only on demand.
+struct Site {
+  placement: Placement,
+  isSphere: bool,
+  cluster: Cluster,
+  triangle: u32,
+  // Not relative to the view.
+  worldPosition: vec3f,
+  // Along the mesh's own axes, from its grid's origin.
+  meshPosition: vec3f,
+  meshSlopes: mat2x3f,
+}
+
 struct SurfaceSample {
   position: vec3f,
   toView: vec3f,
@@ -36,6 +49,7 @@ struct SurfaceSample {
   weights: vec3f,
   // A shadow ray that starts this far off a triangle clears the facets of a smooth-shaded mesh.
   bulge: vec3f,
+  site: Site,
 }
 
 // Akenine-Möller et al., "Texture Level of Detail Strategies for Real-Time Ray Tracing", 2019.
@@ -80,6 +94,10 @@ fn beamStepsOn(plane: TangentPlane, direction: vec3f, beam: Beam) -> mat2x2f {
     (beam.perY - slide * dot(beam.perY, plane.normal)) * plane.gradients);
 }
 
+fn absolutePosition(view: View, position: vec3f) -> vec3f {
+  return view.originHigh + (view.originLow + position);
+}
+
 // Fills in what does not depend on the kind of geometry.
 fn sampleOnPlane(placement: Placement, plane: TangentPlane, frontNormal: vec3f, direction: vec3f, beam: Beam) -> SurfaceSample {
   var sample: SurfaceSample;
@@ -89,6 +107,7 @@ fn sampleOnPlane(placement: Placement, plane: TangentPlane, frontNormal: vec3f, 
   sample.normal = frontNormal;
   sample.slopes = plane.slopes;
   sample.beamSteps = beamStepsOn(plane, direction, beam);
+  sample.site.placement = placement;
   sample.scale = largestStretchOf(placement);
   return sample;
 }
@@ -111,6 +130,10 @@ fn sampleOfSphere(view: View, placement: Placement, onUnitSphere: vec3f, directi
   var sample = sampleOnPlane(placement, tangentPlaneOf(axes * eastward, axes * southward, normal), normal, direction, beam);
   sample.position = relativeTo(view, placement.translationHigh, placement.translationLow) + axes * onUnitSphere;
   let uv = vec2f(fract(atan2(outward.x, outward.y) / (2.0 * PI)), atan2(radius, onUnitSphere.y) / PI);
+  sample.site.isSphere = true;
+  sample.site.worldPosition = absolutePosition(view, sample.position);
+  sample.site.meshPosition = onUnitSphere;
+  sample.site.meshSlopes = mat2x3f(eastward, southward);
   sample.tint = sphereAttribute(placement, ATTRIBUTE_COLOR, uv);
   if HAS_MAPS || HAS_ANISOTROPY {
     sample.uv0 = varyingOfSphere(placement, ATTRIBUTE_0, uv);

@@ -3,6 +3,9 @@ export const triangleSampleWgsl = /* wgsl */ `
 struct PlacedTriangle {
   index: u32,
   corners: vec3u,
+  // The first corner and the edges from it, on the mesh's grid and in the world.
+  gridOrigin: vec3f,
+  gridEdges: mat2x3f,
   origin: vec3f,
   edges: mat2x3f,
   plane: TangentPlane,
@@ -13,11 +16,10 @@ fn placeTriangle(view: View, placement: Placement, cluster: Cluster, triangle: u
   let corners = cornersOf(cluster, triangle);
   let first = gridPosition(cluster, corners.x);
   // Differences on the grid are exact, however far the triangle is from the view.
-  let edges = mat2x3f(
-    (toWorld * vec4f(vec3f(gridPosition(cluster, corners.y) - first), 0.0)).xyz,
-    (toWorld * vec4f(vec3f(gridPosition(cluster, corners.z) - first), 0.0)).xyz);
+  let gridEdges = mat2x3f(vec3f(gridPosition(cluster, corners.y) - first), vec3f(gridPosition(cluster, corners.z) - first));
+  let edges = mat3x3f(toWorld[0].xyz, toWorld[1].xyz, toWorld[2].xyz) * gridEdges;
   let origin = (toWorld * vec4f(vec3f(first), 1.0)).xyz;
-  return PlacedTriangle(triangle, corners, origin, edges, tangentPlaneOf(edges[0], edges[1], -view.forward));
+  return PlacedTriangle(triangle, corners, vec3f(first), gridEdges, origin, edges, tangentPlaneOf(edges[0], edges[1], -view.forward));
 }
 
 fn cornerWeights(barycentrics: vec2f) -> vec3f {
@@ -50,12 +52,17 @@ fn bulgeOf(placed: PlacedTriangle, normals: mat3x3f, weights: vec3f, faceNormal:
   return bulge;
 }
 
-fn sampleOfPlacedTriangle(placement: Placement, cluster: Cluster, placed: PlacedTriangle, weights: vec3f, direction: vec3f, beam: Beam) -> SurfaceSample {
+fn sampleOfPlacedTriangle(view: View, placement: Placement, cluster: Cluster, placed: PlacedTriangle, weights: vec3f, direction: vec3f, beam: Beam) -> SurfaceSample {
   let corners = placed.corners;
   var sample = sampleOnPlane(placement, placed.plane, placed.plane.normal * handednessOf(placement), direction, beam);
   sample.position = placed.origin + placed.edges * weights.yz;
   sample.corners = corners;
   sample.weights = weights;
+  sample.site.cluster = cluster;
+  sample.site.triangle = placed.index;
+  sample.site.worldPosition = absolutePosition(view, sample.position);
+  sample.site.meshPosition = (placed.gridOrigin + placed.gridEdges * weights.yz) * cluster.record.step;
+  sample.site.meshSlopes = placed.gridEdges * cluster.record.step;
   if hasStream(cluster, STREAM_NORMAL) {
     let normals = normalTransformOf(placement) * cornerDirections(cornerValues(cluster, STREAM_NORMAL, corners));
     sample.normal = normalizeOr(normals * weights, sample.normal);
@@ -76,7 +83,7 @@ fn sampleOfPlacedTriangle(placement: Placement, cluster: Cluster, placed: Placed
 
 fn sampleOfTriangle(view: View, placement: Placement, cluster: Cluster, triangle: u32, barycentrics: vec2f, direction: vec3f, beam: Beam) -> SurfaceSample {
   let placed = placeTriangle(view, placement, cluster, triangle);
-  return sampleOfPlacedTriangle(placement, cluster, placed, cornerWeights(barycentrics), direction, beam);
+  return sampleOfPlacedTriangle(view, placement, cluster, placed, cornerWeights(barycentrics), direction, beam);
 }
 
 // Where a pixel's ray meets a triangle that was rasterised there.
@@ -88,7 +95,7 @@ fn sampleAtPixel(view: View, pixel: vec2f, placement: Placement, cluster: Cluste
   // Rasterisers snap vertices, so a ray may just miss the triangle, by far if it is seen edge on.
   let inside = saturate(cornerWeights(fromOrigin * placed.plane.gradients));
   let weights = inside / dot(inside, vec3f(1.0));
-  var sample = sampleOfPlacedTriangle(placement, cluster, placed, weights, normalize(ray.direction), beamOfPixel(view, depth));
+  var sample = sampleOfPlacedTriangle(view, placement, cluster, placed, weights, normalize(ray.direction), beamOfPixel(view, depth));
   if all(inside > vec3f()) && all(inside < vec3f(1.0)) {
     sample.position = ray.origin + depth * ray.direction;
   }

@@ -1,5 +1,6 @@
-import type {MaterialState} from '../../../device/index.ts';
+import type {MaterialState, SamplerState} from '../../../device/index.ts';
 import type {Features} from '../../gpu/index.ts';
+import {allMapsOf} from './map-lists.ts';
 
 const hasSheen = ({sheenColor}: MaterialState) => sheenColor.some(channel => channel > 0);
 
@@ -8,9 +9,16 @@ function isLambertian(state: MaterialState): boolean {
   return metallic + specular + transmission + clearcoat + iridescence === 0 && !hasSheen(state);
 }
 
+function isPlainTexture({kind, inAttribute}: SamplerState): boolean {
+  return kind === 'image' && (inAttribute === 'attribute0' || inAttribute === 'attribute1');
+}
+
 /** Each feature, and whether a material needs it. */
 const NEEDS = Object.entries<(state: MaterialState) => boolean>({
-  HAS_MAPS: ({maps}) => maps.length > 0,
+  HAS_MAPS: state => allMapsOf(state).length > 0,
+  HAS_IMAGES: ({maps}) => maps.some(({sampler}) => sampler.state.kind === 'image'),
+  HAS_ATTRIBUTE_INPUTS: state =>
+    !allMapsOf(state).every(({sampler}) => isPlainTexture(sampler.state)),
   HAS_SPECULAR: state => !isLambertian(state),
   HAS_MASKS: ({isMasked}) => isMasked,
   HAS_BLENDING: ({isBlended}) => isBlended,
@@ -37,18 +45,22 @@ export class FeatureCounts {
     return this.#features;
   }
 
-  add(state: MaterialState): void {
-    this.#count(state, 1);
+  /** Returns a bit for each feature, for `remove`: the material's samplers may have changed by then. */
+  add(state: MaterialState): number {
+    const bits = NEEDS.reduce(
+      (sum, [, isNeededBy], bit) => sum | (Number(isNeededBy(state)) << bit),
+      0
+    );
+    this.#count(bits, 1);
+    return bits;
   }
 
-  remove(state: MaterialState): void {
-    this.#count(state, -1);
+  remove(bits: number): void {
+    this.#count(bits, -1);
   }
 
-  #count(state: MaterialState, change: number): void {
-    for (const [index, [, isNeededBy]] of NEEDS.entries()) {
-      if (isNeededBy(state)) this.#counts[index] += change;
-    }
+  #count(bits: number, change: number): void {
+    for (const bit of NEEDS.keys()) this.#counts[bit] += change * ((bits >> bit) & 1);
     this.#features = undefined;
   }
 }

@@ -1,5 +1,7 @@
 import {Layout} from '../../gpu/index.ts';
 
+export const SAMPLER_KINDS = ['image', 'transform', 'primitive'] as const;
+
 export const MATERIAL = new Layout('Material', {
   baseColor: 'vec4f',
   emissive: 'vec3f',
@@ -18,6 +20,8 @@ export const MATERIAL = new Layout('Material', {
   isTransmissive: 1,
   isTranslucent: 1,
   isSolid: 1,
+  /** Whether vertex colours multiply the base colour. */
+  isTinted: 1,
   alphaCutoff: 'f32',
   normalScale: 'f32',
   occlusionStrength: 'f32',
@@ -46,7 +50,7 @@ export const MAP = new Layout('Map', {
   inRowV: 'vec4f',
   inOffset: 'vec2f',
   size: 'vec2u',
-  /** The address of its tile table. */
+  /** The address of its tile table or, for a primitive sampler, of its elements. */
   image: 'u32',
   /** Where its tiles' words are in the requests. */
   firstRequest: 'u32',
@@ -55,7 +59,8 @@ export const MAP = new Layout('Map', {
   channel: 2,
   isPacked: 1,
   encoding: 2,
-  coordinateSet: 1,
+  kind: 2,
+  input: 4,
   wrapU: 2,
   wrapV: 2,
   isNearest: 1

@@ -1,4 +1,4 @@
-import {MAP_TARGETS, WRAP_MODES} from '../../../device/index.ts';
+import {MAP_TARGETS, SAMPLER_ATTRIBUTES, WRAP_MODES} from '../../../device/index.ts';
 import {mathWgsl} from '../../../wgsl/common/math.ts';
 import {noTileRequestWgsl, textureWgsl, tileRequestWgsl} from '../../../wgsl/common/texture.ts';
 import {albedoFitsWgsl} from '../../../wgsl/materials/albedo-fits.ts';
@@ -6,6 +6,7 @@ import {bsdfWgsl} from '../../../wgsl/materials/bsdf.ts';
 import {bsdfSamplingWgsl} from '../../../wgsl/materials/bsdf-sampling.ts';
 import {fresnelWgsl} from '../../../wgsl/materials/fresnel.ts';
 import {layersWgsl} from '../../../wgsl/materials/layers.ts';
+import {mapInputsWgsl} from '../../../wgsl/materials/map-inputs.ts';
 import {mapsWgsl} from '../../../wgsl/materials/maps.ts';
 import {materialWgsl} from '../../../wgsl/materials/material.ts';
 import {microfacetsWgsl} from '../../../wgsl/materials/microfacets.ts';
@@ -15,6 +16,7 @@ import {triangleSampleWgsl} from '../../../wgsl/materials/triangle-sample.ts';
 import {constantsWgsl, type Source} from '../../gpu/index.ts';
 import {attributeSource} from '../scene/layouts.ts';
 import {tileSource} from '../textures/tile-layout.ts';
+import {SAMPLER_KINDS} from './layouts.ts';
 
 /** The struct `Shading`. All the other sources here need a world's features. */
 export const shadingStructSource: Source = [mathWgsl, shadingWgsl];
@@ -43,7 +45,10 @@ const mapSource: Source = [
   tileSource,
   constantsWgsl('WRAP', WRAP_MODES),
   constantsWgsl('MAP', MAP_TARGETS),
+  constantsWgsl('SAMPLER', SAMPLER_KINDS),
+  constantsWgsl('INPUT', SAMPLER_ATTRIBUTES),
   textureWgsl,
+  mapInputsWgsl,
   mapsWgsl
 ];
 

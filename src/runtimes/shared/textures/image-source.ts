@@ -1,5 +1,6 @@
-import {linearFromSrgb, meanOf, type Texels} from '../../../clusters/image-filter.ts';
+import {meanOf, type Texels} from '../../../clusters/image-filter.ts';
 import {ImageTiler, TILE_BYTES} from '../../../clusters/image-tiles.ts';
+import {linearFromSrgb} from '../../../common/srgb.ts';
 import type {SamplerImage} from '../../../device/index.ts';
 import type {Gpu} from '../../gpu/index.ts';
 import {isGone, readImage, type WholeImage} from './image-transfer.ts';

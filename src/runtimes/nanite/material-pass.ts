@@ -1,1 +1,0 @@
-export {MaterialPass, visibilityBindings} from '../shared/index.ts';
