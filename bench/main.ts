@@ -6,6 +6,7 @@ import {fields} from './cases/fields.ts';
 import {fileSize} from './cases/file-size.ts';
 import {foliage} from './cases/foliage.ts';
 import {manyObjects} from './cases/many-objects.ts';
+import {materials} from './cases/materials.ts';
 import {meshes} from './cases/meshes.ts';
 import {paths} from './cases/paths.ts';
 import {peer} from './cases/peer.ts';
@@ -35,6 +36,7 @@ const CASES: Record<string, Case> = {
   terrain,
   textures,
   'many-objects': manyObjects,
+  materials,
   build
 };
 
