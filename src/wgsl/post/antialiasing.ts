@@ -68,10 +68,10 @@ fn sampleAt(pixel: vec2u) -> Sample {
   let texels = texelsAt(pixel);
   let distance = unpackGeometry(texels).distance;
   if distance == 0.0 {
-    return Sample(color, BACKGROUND_DISTANCE, brightnessOf(color.rgb));
+    return Sample(color, BACKGROUND_DISTANCE, luminanceOf(color.rgb));
   }
-  let albedo = max(brightnessOf(unpackShading(texels).baseColor), DARKEST_ALBEDO);
-  return Sample(color, distance, brightnessOf(color.rgb) / albedo);
+  let albedo = max(luminanceOf(unpackShading(texels).baseColor), DARKEST_ALBEDO);
+  return Sample(color, distance, luminanceOf(color.rgb) / albedo);
 }
 
 fn neighbourhoodOf(view: View, pixel: vec2u, inTile: vec2u) -> Neighbourhood {
@@ -110,7 +110,9 @@ fn showsOtherSurface(view: View, now: Record, before: Record, reprojection: Repr
     return true;
   }
   let hasOccluderLeft = before.nearest < nearest - (now.farthest - now.nearest) * 0.5 - slack;
-  return hasOccluderLeft && abs(before.speed - now.speed) > SAME_SPEED * (1.0 + now.speed);
+  // In a world that stood still, one that kept pace with its backdrop is a wire that this frame missed.
+  let hasParallax = abs(before.speed - now.speed) > SAME_SPEED * (1.0 + now.speed);
+  return hasOccluderLeft && (hasParallax || antialiasing.hasWorldChanged != 0u);
 }
 
 // Jitter shifts the mean by less than half of the two deviations together. More is a change of light.
@@ -130,7 +132,7 @@ fn clipToBox(color: vec4f, least: vec4f, most: vec4f) -> vec4f {
 
 // A glint far beyond white would flash for a frame, whatever its small share of the mean.
 fn glareWeight(color: vec4f) -> f32 {
-  return 1.0 / max(brightnessOf(color.rgb) * antialiasing.exposure, 1.0);
+  return 1.0 / max(luminanceOf(color.rgb) * antialiasing.exposure, 1.0);
 }
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)

@@ -2,11 +2,6 @@ export const colorWgsl = /* wgsl */ `
 // Finite in a half-float texture, and small enough for the tone curves' squares.
 const BRIGHTEST = 65504.0;
 
-// ITU-R BT.709.
-fn brightnessOf(color: vec3f) -> f32 {
-  return dot(color, vec3f(0.2126, 0.7152, 0.0722));
-}
-
 // A filter would spread one NaN over the picture. Compilers may drop comparisons with it, but not bits.
 fn finiteOrZero(value: vec4f) -> vec4f {
   const EXPONENT = vec4u(0x7f800000u);

@@ -39,25 +39,35 @@ fn reproject(view: View, pixel: vec2u, distance: f32, motion: vec3f) -> Reprojec
   return Reprojection(offset, before * point.w, wasInView);
 }
 
-fn catmullRomWeights(t: f32) -> vec4f {
-  return vec4f(
-    t * (-0.5 + t * (1.0 - 0.5 * t)),
-    1.0 + t * t * (-2.5 + 1.5 * t),
-    t * (0.5 + t * (2.0 - 1.5 * t)),
-    t * t * (-0.5 + 0.5 * t));
+// Lanczos's windowed sinc of three lobes, for the texels at these distances on one side of a point.
+fn lanczosWeights(distances: vec3f) -> vec3f {
+  let angles = PI * max(distances, vec3f(1e-3));
+  return 3.0 * sin(angles) * sin(angles / 3.0) / (angles * angles);
 }
 
-// Bilinear resampling would blur a history a little more with every frame that it moves.
+// A history is resampled in every frame that it moves, and a bilinear or cubic filter's blur adds up.
 fn resampleSharply(image: texture_2d<f32>, position: vec2f) -> vec4f {
-  let corner = floor(position - 0.5);
-  let alongX = catmullRomWeights(position.x - 0.5 - corner.x);
-  let alongY = catmullRomWeights(position.y - 0.5 - corner.y);
+  const RINGS = vec3f(0.0, 1.0, 2.0);
+  const ON_CENTRE = 1.0 / 256.0;
+  if all(abs(fract(position) - 0.5) < vec2f(ON_CENTRE)) {
+    return texelOrEdge(image, vec2i(floor(position)));
+  }
+  let fraction = fract(position - 0.5);
+  let corner = vec2i(floor(position - 0.5));
+  let left = lanczosWeights(RINGS + fraction.x);
+  let right = lanczosWeights(RINGS + 1.0 - fraction.x);
+  let above = lanczosWeights(RINGS + fraction.y);
+  let below = lanczosWeights(RINGS + 1.0 - fraction.y);
   var sum = vec4f();
-  for (var y = 0; y < 4; y++) {
-    for (var x = 0; x < 4; x++) {
-      sum += alongX[x] * alongY[y] * texelOrEdge(image, vec2i(corner) + vec2i(x, y) - 1);
+  var total = 0.0;
+  for (var y = 0; y < 3; y++) {
+    // The corners of the square weigh next to nothing.
+    for (var x = 0; x < 3 - y; x++) {
+      sum += above[y] * (left[x] * texelOrEdge(image, corner + vec2i(-x, -y)) + right[x] * texelOrEdge(image, corner + vec2i(x + 1, -y)));
+      sum += below[y] * (left[x] * texelOrEdge(image, corner + vec2i(-x, y + 1)) + right[x] * texelOrEdge(image, corner + vec2i(x + 1, y + 1)));
+      total += (above[y] + below[y]) * (left[x] + right[x]);
     }
   }
-  return sum;
+  return sum / total;
 }
 `;

@@ -24,7 +24,7 @@ export type AntialiasingOptions = RendererState & Values<typeof antialiasingPara
 
 export interface AntialiasingJob extends HistoryFlags {
   /** A history belongs to one scene, and goes with it. */
-  scene: object;
+  scene: {world: {version: number}};
   options: AntialiasingOptions;
 }
 
@@ -33,7 +33,8 @@ const ANTIALIASING = new Layout('Antialiasing', {
   /** The new sample is at least one of this many. 1 drops the history. */
   sampleLimit: 'f32',
   /** Resting frames add a sample to every pixel, and leave the records as they are. */
-  samplesSinceRecords: 'f32'
+  samplesSinceRecords: 'f32',
+  hasWorldChanged: 'u32'
 });
 
 const MOVING_SAMPLES = 8;
@@ -87,6 +88,7 @@ export class TemporalAntialiasing {
   readonly #settings;
   #histories: Histories | undefined;
   #scene: object | undefined;
+  #worldVersion = 0;
   #frameIndex = 0;
   /** Infinite where the history has never been through a change. */
   #restingFrames = 0;
@@ -120,10 +122,16 @@ export class TemporalAntialiasing {
 
     const isFresh = this.#startsAfresh(job) || this.#histories?.gBuffer !== gBuffer;
     const {colors, records} = this.#historiesOf(gBuffer);
+    const hasWorldChanged = Number(job.scene.world.version !== this.#worldVersion);
     const sampleLimit = this.#advance(job, isFresh);
     const isResting = !isFresh && this.#restingFrames >= CHECKED_FRAMES;
     const samplesSinceRecords = this.#samplesSinceRecords;
-    this.#settings.write({exposure: job.options.exposure, sampleLimit, samplesSinceRecords});
+    this.#settings.write({
+      exposure: job.options.exposure,
+      sampleLimit,
+      samplesSinceRecords,
+      hasWorldChanged
+    });
     const resources = {
       ...gBuffer.textures,
       antialiasing: this.#settings.buffer,
@@ -156,6 +164,7 @@ export class TemporalAntialiasing {
   /** Counts a frame, and returns how many samples a pixel may hold with it. */
   #advance({scene, hasChanged}: AntialiasingJob, isFresh: boolean): number {
     this.#scene = scene;
+    this.#worldVersion = scene.world.version;
     this.#frameIndex = isFresh ? 1 : (this.#frameIndex % RESTING_SAMPLES) + 1;
     this.#restingFrames = isFresh ? Infinity : hasChanged ? 0 : this.#restingFrames + 1;
     if (isFresh) return 1;
