@@ -1,7 +1,9 @@
-export {type FilmResources, filmBindings, filmSource} from './film.ts';
+export {DENOISE_REACH} from './denoiser.ts';
+export type * from './frame.ts';
+export {type FilmResources, filmBindings, filmSource} from './layouts.ts';
 export {
   RECONSTRUCTION_DEBUG_VIEWS,
   type ReconstructionOptions,
   reconstructionParameters
 } from './parameters.ts';
-export * from './reconstruction.ts';
+export {Reconstruction} from './reconstruction.ts';

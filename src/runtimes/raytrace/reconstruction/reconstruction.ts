@@ -1,93 +1,187 @@
-import {developWgsl} from '../../../wgsl/raytrace/reconstruction/film.ts';
-import {type Gpu, kernel, type Passes, SizedBuffer, Uniform} from '../../gpu/index.ts';
-import {type GBuffer, radianceWriteBindings, type ViewBuffer} from '../../shared/index.ts';
-import {FILM, type FilmResources, filmBindings} from './film.ts';
+import {type FieldValues, type Gpu, type Passes, roundUp} from '../../gpu/index.ts';
+import {fogOf, type GBuffer} from '../../shared/index.ts';
+import {Denoiser, debugViewOf, leastTrustInMean} from './denoiser.ts';
+import {Film, filmKernels} from './film.ts';
+import type {ReconstructionFrame, ReconstructionStatistics, Trace} from './frame.ts';
+import {FrameBudget} from './frame-budget.ts';
+import {FrameTimer} from './frame-timer.ts';
+import {type FILM, FILM_TILE} from './layouts.ts';
 import type {ReconstructionOptions} from './parameters.ts';
 
-/** What differs from the frame before. */
-export interface FrameChanges {
-  view: boolean;
-  /** Placements moved, came or went, or geometry changed. */
-  placements: boolean;
-  /** Lights, materials, or options of the transport. */
-  shading: boolean;
+type Round = Omit<FieldValues<typeof FILM.declared>, 'firstRow' | 'rowCount'>;
+
+/** The largest count that single precision can add one to. */
+const NO_SAMPLE_LIMIT = 2 ** 24;
+/** A moving view goes on along the pixels' sequences, and starts them again after this many. */
+const SEQUENCE_LENGTH = 1 << 12;
+/** Tiles are rated again after this many rounds. */
+const RATING_ROUNDS = 8;
+
+/** Whether frames may need more than the plain means. */
+function needsDenoiser(options: ReconstructionOptions): boolean {
+  const isSparse = options.adaptiveResolution || options.resolutionScale < 1;
+  return options.denoise || isSparse || debugViewOf(options) > 0;
 }
 
-export interface ReconstructionFrame {
-  /** Holds what each pixel's centre shows, and takes the radiance. */
-  gBuffer: GBuffer;
-  views: ViewBuffer;
-  options: ReconstructionOptions;
-  changes: FrameChanges;
-  /** Gives every pixel its `samplesPerPixel`, whatever that takes. */
-  isSettling: boolean;
-  /** Nothing of earlier frames may be reused. */
-  restartsHistory: boolean;
-}
-
-/** Records one path for each thread of a grid. It is called between passes. */
-export type Trace = (gridSize: readonly [number, number], resources: FilmResources) => void;
-
-export interface ReconstructionStatistics {
-  internalWidth: number;
-  internalHeight: number;
-  resolutionScale: number;
-  /** The share of the frame's pixels that it traced paths for. */
-  sampledPixelCoverage: number;
-  frameTimeMilliseconds: number;
-  /** Paths a pixel since the last change. */
-  accumulatedSamples: number;
+/** The options that paths so far are void without. */
+function keyOf(options: ReconstructionOptions): string {
+  return [options.samplingSeed, options.denoise, needsDenoiser(options), fogOf(options)].join();
 }
 
 /** Decides which pixels get paths, and makes a picture of them. */
 export class Reconstruction {
-  readonly #film;
-  readonly #means: SizedBuffer;
-  readonly #develop;
-  #gBuffer: GBuffer | undefined;
-  #seed = 0;
-  #sampleCount = 0;
+  readonly #gpu: Gpu;
+  readonly #budget = new FrameBudget();
+  readonly #timer: FrameTimer;
+  #target: {gBuffer: GBuffer; film: Film} | undefined;
+  #denoiser: Denoiser | undefined;
+  #key = '';
+  /** Since the history began. */
+  #round = 0;
+  /** The round of the last change. */
+  #firstRound = 0;
+  /** For each pixel since then, on average, counting those that quiet tiles did without. */
+  #pathCount = 0;
+  /** Whether every pixel has had a path since then. */
+  #isCovered = false;
+  #atScale = {scale: 0, rounds: 0};
+  /** Whether the denoiser has missed rounds, which it does not mind, or changes, which it does. */
+  #hasDenoiserMissedChange = true;
+  #unsubmittedPaths = 0;
 
   constructor(gpu: Gpu) {
-    this.#film = new Uniform(gpu, FILM);
-    this.#means = new SizedBuffer(gpu, 'film means');
-    this.#develop = kernel(gpu, 'develop film', {
-      bindings: {...filmBindings, ...radianceWriteBindings},
-      source: developWgsl
-    });
+    this.#gpu = gpu;
+    this.#timer = new FrameTimer(gpu);
   }
 
-  /** Makes the programs that `render` will need, so that they can be compiled ahead. */
-  prepare(_options: ReconstructionOptions): void {}
+  /** Makes the programs that a settled frame will need, so that they can be compiled ahead. */
+  prepare(options: ReconstructionOptions): void {
+    filmKernels(this.#gpu);
+    if (options.denoise || debugViewOf(options) > 0) Denoiser.prepare(this.#gpu);
+  }
 
-  render(passes: Passes, frame: ReconstructionFrame, trace: Trace): ReconstructionStatistics {
-    const {gBuffer, options, changes} = frame;
-    const {size} = gBuffer;
-    const isStale =
-      frame.restartsHistory || gBuffer !== this.#gBuffer || options.samplingSeed !== this.#seed;
-    if (isStale || changes.view || changes.placements || changes.shading) this.#sampleCount = 0;
-    this.#gBuffer = gBuffer;
-    this.#seed = options.samplingSeed;
-    const resources = {film: this.#film.buffer, filmMeans: this.#means.fit(size[0] * size[1] * 16)};
-    for (let sample = 0; sample < options.samplesPerPixel; sample++) {
-      this.#film.write({size, sampleCount: this.#sampleCount++, seed: this.#seed});
-      trace(size, resources);
-    }
-    passes.compute('reconstruct', pass =>
-      this.#develop.dispatchPixels(pass, {...resources, ...gBuffer.textures}, size)
+  render(passes: Passes, given: ReconstructionFrame, trace: Trace): ReconstructionStatistics {
+    const {gBuffer, options, changes, isSettling} = given;
+    const film = this.#filmOf(gBuffer);
+    const restartsHistory = given.restartsHistory || keyOf(options) !== this.#key;
+    const hasChanged = restartsHistory || changes.view || changes.placements || changes.shading;
+    this.#key = keyOf(options);
+    if (hasChanged) this.#clear(restartsHistory || !options.denoise);
+
+    const scale = isSettling ? 1 : this.#budget.nextScale(options, !hasChanged);
+    const gridSize = gBuffer.size.map(pixels => Math.max(Math.round(pixels * scale), 1));
+    const coverage = (gridSize[0] * gridSize[1]) / (gBuffer.size[0] * gBuffer.size[1]);
+    this.#pathCount += coverage * options.samplesPerPixel;
+    this.#noteCoverage(scale, options.samplesPerPixel);
+    const denoiser = this.#denoiserFor(film, given);
+    const frame = {...given, restartsHistory: restartsHistory || this.#hasDenoiserMissedChange};
+    this.#hasDenoiserMissedChange = denoiser ? false : frame.restartsHistory || hasChanged;
+
+    const record = () => {
+      denoiser?.beginFrame(passes, frame, {coverage, pathCount: this.#pathCount});
+      for (let sample = 0; sample < options.samplesPerPixel; sample++) {
+        const round = this.#roundOf(frame, gridSize, Boolean(denoiser));
+        this.#traceInBands(film, round, trace);
+        passes.compute('accumulate', pass => {
+          film.accumulate(pass, gBuffer.textures.radiance);
+          denoiser?.addRound(pass);
+          const isDue = (++this.#round - this.#firstRound) % RATING_ROUNDS === 0;
+          if (isDue) film.rateTiles(pass);
+        });
+      }
+      denoiser?.endFrame(passes);
+    };
+    const pathCount = gridSize[0] * gridSize[1] * options.samplesPerPixel;
+    this.#timer.measure(passes, record, milliseconds =>
+      this.#budget.record({scale, pathCount, milliseconds})
     );
     return {
-      internalWidth: size[0],
-      internalHeight: size[1],
-      resolutionScale: 1,
-      sampledPixelCoverage: 1,
-      frameTimeMilliseconds: 0,
-      accumulatedSamples: this.#sampleCount
+      internalWidth: gridSize[0],
+      internalHeight: gridSize[1],
+      resolutionScale: scale,
+      sampledPixelCoverage: coverage,
+      frameTimeMilliseconds: this.#budget.milliseconds,
+      accumulatedSamples: Math.min(this.#pathCount, options.historySampleLimit ?? Infinity)
     };
   }
 
   destroy(): void {
-    this.#film.destroy();
-    this.#means.destroy();
+    this.#target?.film.destroy();
+    this.#denoiser?.destroy();
+  }
+
+  #filmOf(gBuffer: GBuffer): Film {
+    if (this.#target?.gBuffer === gBuffer) return this.#target.film;
+    this.#gpu.retire(this.#target?.film, this.#denoiser);
+    this.#target = {gBuffer, film: new Film(this.#gpu, gBuffer.size)};
+    this.#denoiser = undefined;
+    this.#key = '';
+    return this.#target.film;
+  }
+
+  /** Where no history is kept, a picture depends only on its own frames. */
+  #clear(forgetsAll: boolean): void {
+    if (forgetsAll) this.#round = 0;
+    this.#firstRound = this.#round;
+    this.#pathCount = 0;
+    this.#isCovered = false;
+    this.#atScale.rounds = 0;
+  }
+
+  /** A cell goes through all of its pixels in as many rounds, unless the grid changes meanwhile. */
+  #noteCoverage(scale: number, rounds: number): void {
+    if (scale !== this.#atScale.scale) this.#atScale = {scale, rounds: 0};
+    this.#atScale.rounds += rounds;
+    this.#isCovered ||= scale === 1 || this.#atScale.rounds >= Math.ceil(2 / scale) ** 2;
+  }
+
+  /** The denoiser, if this frame has any use for it. */
+  #denoiserFor(film: Film, {gBuffer, options}: ReconstructionFrame): Denoiser | undefined {
+    if (!needsDenoiser(options)) {
+      this.#gpu.retire(this.#denoiser);
+      this.#denoiser = undefined;
+    }
+    const pathCount = Math.min(this.#pathCount, options.historySampleLimit ?? Infinity);
+    const isSpent = leastTrustInMean(pathCount, options) === 1 && this.#isCovered;
+    if (isSpent && debugViewOf(options) === 0) return undefined;
+    this.#denoiser ??= new Denoiser(this.#gpu, film, gBuffer.size);
+    return this.#denoiser;
+  }
+
+  #roundOf(frame: ReconstructionFrame, gridSize: number[], keepsGuides: boolean): Round {
+    const {gBuffer, options, isSettling} = frame;
+    const isRated = this.#round - this.#firstRound >= RATING_ROUNDS;
+    return {
+      fog: fogOf(options),
+      size: gBuffer.size,
+      gridSize,
+      round: this.#round,
+      firstIndex: this.#firstRound % SEQUENCE_LENGTH,
+      seed: options.samplingSeed,
+      isBlank: Number(this.#round === this.#firstRound),
+      keepsGuides: Number(keepsGuides || options.fogDensity > 0),
+      skipsQuietTiles: Number(options.adaptiveResolution && !isSettling && isRated),
+      sampleLimit: options.historySampleLimit ?? NO_SAMPLE_LIMIT,
+      exposure: options.exposure
+    };
+  }
+
+  /** Traces in dispatches, and submissions, that are too short to be taken for a hung GPU. */
+  #traceInBands(film: Film, round: Round, trace: Trace): void {
+    const {submissions} = this.#gpu;
+    const [width, height] = Array.from(round.gridSize);
+    const bandCount = Math.ceil((width * height) / this.#budget.pathsPerDispatch);
+    const bandRows = roundUp(height / bandCount, FILM_TILE);
+    for (let firstRow = 0; firstRow < height; firstRow += bandRows) {
+      const rowCount = Math.min(bandRows, height - firstRow);
+      if (this.#unsubmittedPaths > this.#budget.pathsPerSubmission) submissions.submit();
+      if (this.#unsubmittedPaths === 0)
+        submissions.afterSubmit(() => {
+          this.#unsubmittedPaths = 0;
+        });
+      this.#unsubmittedPaths += width * rowCount;
+      film.settings.write({...round, firstRow, rowCount});
+      trace([width, rowCount], film.resources);
+    }
   }
 }

@@ -1,14 +1,43 @@
-/** What a path tracer's kernel asks of the film, and gives back to it. */
-export const filmWgsl = /* wgsl */ `
-struct PathTask {
-  pixel: vec2u,
-  // Counts up for each pixel, from 0 after every change.
-  sampleIndex: u32,
-  // Scrambles the sequence. It differs whenever the count starts again.
-  seed: u32,
-  isActive: bool,
+/** Which pixels a round samples. A grid of cells covers the frame, and each takes its pixels in turn. */
+export const samplingWgsl = /* wgsl */ `
+fn filmCellOf(pixel: vec2u) -> vec2u {
+  return ((pixel + 1u) * film.gridSize - 1u) / film.size;
 }
 
+fn filmPixelOf(cell: vec2u) -> vec2u {
+  if all(film.gridSize == film.size) {
+    return cell;
+  }
+  let first = cell * film.size / film.gridSize;
+  let extent = (cell + 1u) * film.size / film.gridSize - first;
+  let phase = film.round + (hash(cell.x | (cell.y << 16u)) >> 8u);
+  // Along diagonals, so that consecutive phases lie apart.
+  let turn = phase % (extent.x * extent.y);
+  return first + vec2u(turn, turn / extent.x + turn % extent.x) % extent;
+}
+
+// Whole tiles sit a round out, so that threads which run together stop together.
+fn filmSkips(pixel: vec2u) -> bool {
+  if film.skipsQuietTiles == 0u {
+    return false;
+  }
+  let tile = pixel / FILM_TILE;
+  let chance = f32(hash(hash(tile.x | (tile.y << 16u)) + film.round) >> 8u) / f32(1u << 24u);
+  return chance >= textureLoad(filmRates, tile, 0).x;
+}
+
+fn filmSamples(pixel: vec2u) -> bool {
+  return all(filmPixelOf(filmCellOf(pixel)) == pixel) && !filmSkips(pixel);
+}
+
+// Paths that a pixel has had since the last change.
+fn filmCountAt(pixel: vec2u) -> f32 {
+  return select(textureLoad(filmTallies, pixel, 0).x, 0.0, film.isBlank != 0u);
+}
+`;
+
+/** A path as the film holds it: exact radiance in one texel, and what guides filters in another. */
+export const pathWgsl = /* wgsl */ `
 // The path's radiance is the sum of the first three.
 struct PathResult {
   // Emission, lights and background that the camera ray meets.
@@ -25,23 +54,69 @@ struct PathResult {
   specularDistance: f32,
 }
 
-fn taskOf(thread: vec2u) -> PathTask {
-  return PathTask(thread, film.sampleCount, film.seed, all(thread < film.size));
+fn filmShareOf(part: vec3f, whole: vec3f) -> vec3f {
+  return select(vec3f(), saturate(part / whole), whole > vec3f());
 }
 
-fn storePath(task: PathTask, path: PathResult) {
-  let at = task.pixel.y * film.size.x + task.pixel.x;
-  let radiance = vec4f(path.direct + path.diffuse + path.specular, path.alpha);
-  let mean = select(filmMeans[at], vec4f(), task.sampleIndex == 0u);
-  filmMeans[at] = mean + (radiance - mean) / f32(task.sampleIndex + 1u);
+// Shares of the radiance have no unit, and so fit in bytes.
+fn filmPackGuides(path: PathResult) -> vec4u {
+  let scattered = path.diffuse + path.specular;
+  let normal = 0.5 + 0.5 * octahedralFromUnit(select(path.normal, vec3f(1.0), path.distance == 0.0));
+  let beyond = filmShareOf(vec3f(path.specularDistance), vec3f(path.specularDistance + abs(path.distance))).x;
+  return vec4u(
+    pack4x8unorm(vec4f(sqrt(filmShareOf(scattered, scattered + path.direct)), normal.x)),
+    pack4x8unorm(vec4f(filmShareOf(path.specular, scattered), normal.y)),
+    pack4x8unorm(vec4f(sqrt(max(path.albedo, vec3f())), sqrt(beyond))),
+    bitcast<u32>(path.distance));
+}
+
+fn filmUnpackPath(radiance: vec4f, guides: vec4u) -> PathResult {
+  let scatteredRoot = unpack4x8unorm(guides.x);
+  let specularShare = unpack4x8unorm(guides.y);
+  let albedoRoot = unpack4x8unorm(guides.z);
+  let scattered = radiance.rgb * scatteredRoot.rgb * scatteredRoot.rgb;
+  let beyond = min(albedoRoot.a * albedoRoot.a, 0.999);
+  var path: PathResult;
+  path.direct = radiance.rgb - scattered;
+  path.specular = scattered * specularShare.rgb;
+  path.diffuse = scattered - path.specular;
+  path.alpha = radiance.a;
+  path.albedo = albedoRoot.rgb * albedoRoot.rgb;
+  path.normal = unitFromOctahedral(2.0 * vec2f(scatteredRoot.a, specularShare.a) - 1.0);
+  path.distance = bitcast<f32>(guides.w);
+  path.specularDistance = abs(path.distance) * beyond / (1.0 - beyond);
+  return path;
 }
 `;
 
-export const developWgsl = /* wgsl */ `
-@compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
-fn develop(@builtin(global_invocation_id) thread: vec3u) {
-  if all(thread.xy < film.size) {
-    textureStore(radiance, thread.xy, filmMeans[thread.y * film.size.x + thread.x]);
+/** What a path tracer's kernel asks of the film, and gives back to it. */
+export const exposeWgsl = /* wgsl */ `
+struct PathTask {
+  pixel: vec2u,
+  // Counts up for each pixel, with each of its paths.
+  sampleIndex: u32,
+  // Scrambles the sequence.
+  seed: u32,
+  isActive: bool,
+}
+
+fn taskOf(thread: vec2u) -> PathTask {
+  let pixel = filmPixelOf(thread + vec2u(0u, film.firstRow));
+  let isActive = thread.x < film.gridSize.x && thread.y < film.rowCount && !filmSkips(pixel);
+  return PathTask(pixel, film.firstIndex + u32(filmCountAt(pixel)), film.seed, isActive);
+}
+
+fn storePath(task: PathTask, path: PathResult) {
+  textureStore(filmRadiance, task.pixel, vec4f(path.direct + path.diffuse + path.specular, path.alpha));
+  if film.keepsGuides != 0u {
+    textureStore(filmGuides, task.pixel, filmPackGuides(path));
   }
+}
+`;
+
+/** Each pixel's latest path. */
+export const latestPathWgsl = /* wgsl */ `
+fn latestPathAt(pixel: vec2u) -> PathResult {
+  return filmUnpackPath(finiteOrZero(textureLoad(filmRadiance, pixel, 0)), textureLoad(filmGuides, pixel, 0));
 }
 `;

@@ -1,0 +1,110 @@
+import {Vector3} from '@math.gl/core';
+import type {ANARIDevice} from 'lumanari';
+import {loadScene} from 'lumanari/scene';
+import type {Picture} from '../../examples/png.ts';
+import {type Scene, SUN, type Viewpoint} from '../../examples/scenes/field.ts';
+import type {Case, Result} from '../harness/case.ts';
+import {newTimedFrame} from '../harness/measure.ts';
+import type {Session} from '../harness/session.ts';
+import {drawDrained, mediansOf} from '../harness/timing.ts';
+
+/** The converged picture has this many times the samples of the raw one, and other noise. */
+const CONVERGED_TIMES = 64;
+const RADIANS_A_FRAME = 0.002;
+
+/** A scene whose camera goes round a vertical axis. */
+type Circled = Scene & {pivot: number[]};
+
+/** From near a corner at eye height, under the sun and two lamps below the ceiling. */
+export async function loadRoom(anari: ANARIDevice, path: string): Promise<Circled> {
+  const {world, bounds} = await loadScene(anari, path);
+  if (!bounds) throw new Error(`${path} has nothing to draw.`);
+  const {min, max} = bounds;
+  const at = (...shares: number[]) =>
+    shares.map((share, axis) => min[axis] + share * (max[axis] - min[axis]));
+  const intensity = 0.5 * (max[1] - min[1]) ** 2;
+  const lamps = [at(0.4, 0.7, 0.4), at(0.6, 0.7, 0.7)].map(position =>
+    anari.newLight('point', {position, intensity})
+  );
+  world.setParameter('light', [anari.newLight('directional', SUN), ...lamps]).commitParameters();
+  const [position, pivot] = [at(0.7, 0.55, 0.7), at(0.4, 0.35, 0.4)];
+  return {
+    world,
+    pivot,
+    viewpoint: {position, direction: [...new Vector3(pivot).subtract(position)]}
+  };
+}
+
+export function viewpointBefore({viewpoint, pivot}: Circled, frames: number): Viewpoint {
+  const radians = -frames * RADIANS_A_FRAME;
+  return {
+    position: [...new Vector3(viewpoint.position).rotateY({radians, origin: pivot})],
+    direction: [...new Vector3(viewpoint.direction).rotateY({radians})]
+  };
+}
+
+/** Root mean square, in bytes of the displayed colours. */
+export function errorOf({data}: Picture, truth: Picture): number {
+  const sum = data.reduce((total, byte, at) => total + (byte - truth.data[at]) ** 2, 0);
+  return Math.sqrt(sum / (3 * truth.width * truth.height));
+}
+
+async function measure(
+  session: Session,
+  anari: ANARIDevice,
+  name: string,
+  scene: Circled
+): Promise<Result> {
+  const {samples, warmUp, frames} = session.options;
+  const frameWith = (parameters: object) =>
+    newTimedFrame(session, {
+      anari,
+      scene,
+      renderer: 'raytrace',
+      parameters: {adaptiveResolution: false, ...parameters}
+    });
+  const rawPicture = async (count: number, samplingSeed: number) => {
+    const {frame} = frameWith({denoise: false, samplingSeed});
+    await frame.settle({frames: count});
+    return frame.map('color').finally(() => frame.destroy());
+  };
+  const converged = await rawPicture(samples * CONVERGED_TIMES, 1);
+  const raw = await rawPicture(samples, 2);
+
+  const {frame, timed} = frameWith({denoise: true});
+  timed.moveCamera(viewpointBefore(scene, warmUp + frames));
+  await frame.settle();
+  const drawn = [];
+  for (let left = warmUp + frames - 1; left >= 0; left--)
+    drawn.push(await drawDrained(timed, viewpointBefore(scene, left)));
+  const denoised = await frame.map('color').finally(() => frame.destroy());
+
+  const work = `Denoised in motion, ${name}`;
+  await session.savePicture(`${work}, converged`, converged);
+  await session.savePicture(`${work}, raw`, raw);
+  const [denoisedError, rawError] = [errorOf(denoised, converged), errorOf(raw, converged)];
+  const description = `${denoisedError.toFixed(2)} of 255 RMS, against ${rawError.toFixed(2)}`;
+  return {
+    work,
+    value: denoisedError / rawError,
+    unit: `times the error of ${samples} raw samples`,
+    bar: '1 time',
+    times: mediansOf(drawn.slice(warmUp)),
+    checks: [{passed: rawError > 0, description}],
+    picture: await session.savePicture(work, denoised),
+    details: {denoisedError, rawError}
+  };
+}
+
+export const denoising: Case = {
+  description: 'One denoised path a pixel with the camera moving, against a converged picture',
+  async *run(session) {
+    const {smallField, room} = session.options;
+    const anari = await session.device();
+    for (const size of new Set([1, smallField])) {
+      const field = await session.dragonField(anari, size);
+      yield await measure(session, anari, `field ${size}`, {...field, pivot: [0, 0, 0]});
+    }
+    if (room) yield await measure(session, anari, 'room', await loadRoom(anari, room));
+  }
+};

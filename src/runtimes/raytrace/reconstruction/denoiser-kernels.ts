@@ -1,0 +1,107 @@
+import {composeWgsl, developWgsl} from '../../../wgsl/raytrace/reconstruction/compose.ts';
+import {filterWgsl} from '../../../wgsl/raytrace/reconstruction/filter.ts';
+import {
+  guideWgsl,
+  illuminationWgsl,
+  writeGuidesWgsl
+} from '../../../wgsl/raytrace/reconstruction/guides.ts';
+import {
+  advanceHistoryWgsl,
+  assessHistoryWgsl,
+  historyWgsl
+} from '../../../wgsl/raytrace/reconstruction/history.ts';
+import {
+  type Bindings,
+  bind,
+  constantsWgsl,
+  type Gpu,
+  kernel,
+  Layout,
+  type Source
+} from '../../gpu/index.ts';
+import {
+  debugPaletteWgsl,
+  gBufferReadBindings,
+  gBufferReadSource,
+  radianceWriteBindings,
+  reprojectionSource,
+  viewBindings
+} from '../../shared/index.ts';
+import {filmReadBindings, filmReadSource} from './layouts.ts';
+import {RECONSTRUCTION_DEBUG_VIEWS} from './parameters.ts';
+
+export const DEBUG_VIEWS: readonly string[] = ['none', ...RECONSTRUCTION_DEBUG_VIEWS];
+
+export const DENOISING = new Layout('Denoising', {
+  /** The share of the pixels that a round samples. */
+  coverage: 'f32',
+  /** For each pixel, on average. */
+  pathsPerFrame: 'f32',
+  /** The most that a history takes across a change. */
+  keptPaths: 'f32',
+  /** Whether the light on a surface may have changed lately. */
+  mayBeStale: 'u32',
+  leastTrustInMean: 'f32',
+  debugView: 'u32'
+});
+
+const commonBindings = {
+  ...filmReadBindings,
+  ...viewBindings,
+  denoising: bind.uniform(DENOISING),
+  guides: bind.texture('u32')
+};
+
+const historyReadBindings = {
+  diffuseHistory: bind.texture('f32'),
+  specularHistory: bind.texture('f32'),
+  recentHistory: bind.texture('u32')
+};
+
+const historyBindings = {
+  ...historyReadBindings,
+  nextDiffuse: bind.storageTexture('rgba32float'),
+  nextSpecular: bind.storageTexture('rgba32float'),
+  nextRecent: bind.storageTexture('rgba32uint')
+};
+
+const outputBindings = {output: bind.storageTexture('rgba32uint')};
+const estimateBindings = {estimates: bind.texture('u32')};
+
+export function denoiserKernels(gpu: Gpu) {
+  const stage = <Own extends Bindings>(name: string, bindings: Own, source: Source) =>
+    kernel(gpu, name, {
+      bindings: {...commonBindings, ...bindings},
+      source: [filmReadSource, reprojectionSource, guideWgsl, illuminationWgsl, source]
+    });
+  return {
+    writeGuides: stage('write guides', {...gBufferReadBindings, ...outputBindings}, [
+      gBufferReadSource,
+      writeGuidesWgsl
+    ]),
+    advanceHistory: stage(
+      'advance history',
+      {...gBufferReadBindings, ...historyBindings, previousGuides: bind.texture('u32')},
+      [gBufferReadSource, historyWgsl, advanceHistoryWgsl]
+    ),
+    assessHistory: stage('assess history', {...historyBindings, ...outputBindings}, [
+      historyWgsl,
+      assessHistoryWgsl
+    ]),
+    smoothLight: stage(
+      'smooth light',
+      {...estimateBindings, ...outputBindings, stride: bind.uniform('u32')},
+      filterWgsl
+    ),
+    compose: stage(
+      'compose',
+      {...gBufferReadBindings, ...estimateBindings, ...radianceWriteBindings},
+      [gBufferReadSource, composeWgsl]
+    ),
+    develop: stage(
+      'develop',
+      {...historyReadBindings, ...radianceWriteBindings, denoised: bind.texture('f32')},
+      [constantsWgsl('DEBUG', DEBUG_VIEWS), debugPaletteWgsl, developWgsl]
+    )
+  };
+}
