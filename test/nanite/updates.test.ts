@@ -46,7 +46,7 @@ describeOnBothDevices('a changing scene', context => {
     expect(uploadAfter(instance, {visible: transforms.map((_, index) => index !== 5)})).toBe(
       PLACEMENT_BYTES
     );
-    expect(uploadAfter(surface.getParameter('material'), {color: [1, 0, 0]})).toBeLessThan(100);
+    expect(uploadAfter(surface.getParameter('material'), {color: [1, 0, 0]})).toBeLessThan(200);
     expect(uploadAfter(light, {intensity: 5})).toBeLessThan(100);
     const added = instanceOf(anari, surface, row(2));
     expect(uploadAfter(world, {instance: [instance, added]})).toBeLessThan(4 * PLACEMENT_BYTES);

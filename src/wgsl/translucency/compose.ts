@@ -1,10 +1,5 @@
 /** Shades each pixel's layers from front to back, over the opaque picture. */
 export const composeWgsl = /* wgsl */ `
-// What has less than this share in a pixel leaves no trail to be seen.
-const NOTICEABLE_SHARE = 1.0 / 64.0;
-// In pixels a frame. Parts of a pixel that drift further apart cannot share a history.
-const TOLERATED_DRIFT = 0.25;
-
 struct Layer {
   shading: Shading,
   position: vec3f,
@@ -58,15 +53,6 @@ fn repeated(veil: Veil, count: u32) -> Veil {
   return Veil(veil.light * select((1.0 - through) / stopped, vec3f(f32(count)), stopped < vec3f(1e-4)), through);
 }
 
-fn driftsApart(front: vec2f, behind: vec2f, share: vec3f) -> bool {
-  return maxComponent(share) > NOTICEABLE_SHARE && distance(front, behind) > TOLERATED_DRIFT;
-}
-
-// It leads out of the picture, where temporal antialiasing finds no history.
-fn untrackableMotion(view: View, distance: f32) -> vec3f {
-  return view.imagePerX * (4.0 * f32(view.size.x) * mix(1.0, distance, view.perspective));
-}
-
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn compose(@builtin(global_invocation_id) thread: vec3u) {
   let view = views[0];
@@ -94,7 +80,7 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
       passage.distance = select(stack.distance, BACKGROUND_REMOVE * distance, stack.distance == 0.0);
       passage.nearestBend = passage.distance;
     }
-    isTrackable &= !driftsApart(frontDrift, drift, sum.through);
+    isTrackable &= !isNoticeable(sum.through) || !driftsApart(frontDrift, drift);
     if HAS_TRANSMISSION && layer.shading.transmission > 0.0 {
       sum.through *= crossLayer(&passage, layer.shading, distance);
     }
@@ -117,7 +103,7 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
   let color = vec4f(sum.light + sum.through * behind.rgb, alpha);
   textureStore(radiance, pixel, seenPast(view, pixel, front.geometry.distance, color));
 
-  isTrackable &= !driftsApart(frontDrift, stackAt(view, seenAt).drift, sum.through);
+  isTrackable &= !isNoticeable(sum.through) || backdropKeepsPace(view, seenAt, frontDrift);
   let motion = select(untrackableMotion(view, front.geometry.distance), front.motion, isTrackable);
   storePixel(pixel, front.shading, front.geometry, front.ids, motion);
 }

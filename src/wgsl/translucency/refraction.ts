@@ -100,7 +100,7 @@ fn shiftOnScreen(view: View, pixel: vec2u, passage: Passage) -> vec2f {
 }
 
 fn stackAt(view: View, position: vec2f) -> Stack {
-  return unpackStack(textureLoad(stacks, clamp(vec2i(position), vec2i(), vec2i(view.size) - 1), 0));
+  return unpackStack(textureLoad(stacks, clampToSize(vec2i(position), view.size), 0));
 }
 
 // Filtering 32-bit floats is an optional feature.

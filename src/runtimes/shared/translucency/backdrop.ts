@@ -4,9 +4,9 @@ import {
   copyBackdropWgsl,
   stackWgsl
 } from '../../../wgsl/translucency/backdrop.ts';
-import {bind, type Gpu, kernel} from '../../gpu/index.ts';
+import {bind, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
 import {type GBuffer, gBufferReadBindings, gBufferReadSource} from '../g-buffer/index.ts';
-import {reprojectionSource} from '../post/index.ts';
+import {reprojectionSource, TextureHistory} from '../post/index.ts';
 import {type ViewBuffer, viewBindings} from '../view/index.ts';
 import {type Layers, layeringBindings} from './layers.ts';
 
@@ -20,7 +20,11 @@ export const MAX_REFRACTION_SHIFT = 128;
 /** How many pixels away a refracted pixel may draw from. */
 export const REFRACTION_REACH = MAX_REFRACTION_SHIFT + 2 ** BLUR_LEVELS;
 
-export const backdropBindings = {backdrop: bind.texture('f32'), stacks: bind.texture('u32')};
+export const backdropBindings = {
+  backdrop: bind.texture('f32'),
+  stacks: bind.texture('u32'),
+  previousStacks: bind.texture('u32')
+};
 
 export function copyKernel(gpu: Gpu) {
   return kernel(gpu, 'copy backdrop', {
@@ -46,26 +50,36 @@ export function blurKernel(gpu: Gpu) {
 
 /** The opaque picture behind the translucent layers, at every blur that rough glass may give it. */
 export class Backdrop {
-  readonly textures: Record<keyof typeof backdropBindings, Texture>;
   readonly #gpu: Gpu;
+  readonly #picture: Texture;
+  readonly #stacks: TextureHistory;
   readonly #levels: TextureView[];
 
-  constructor(gpu: Gpu, [width, height]: readonly number[]) {
+  constructor(gpu: Gpu, size: readonly [number, number]) {
+    const [width, height] = size;
     const mipLevels = Math.min(Math.floor(Math.log2(Math.max(width, height))) + 1, BLUR_LEVELS);
     this.#gpu = gpu;
-    this.textures = {
-      backdrop: gpu.createStorageTexture({
-        id: 'backdrop',
-        width,
-        height,
-        mipLevels,
-        format: FORMAT
-      }),
-      stacks: gpu.createStorageTexture({id: 'layer stacks', width, height, format: STACK_FORMAT})
-    };
+    this.#picture = gpu.createStorageTexture({
+      id: 'backdrop',
+      width,
+      height,
+      mipLevels,
+      format: FORMAT
+    });
+    this.#stacks = new TextureHistory(gpu, 'layer stacks', STACK_FORMAT, size);
     this.#levels = Array.from({length: mipLevels}, (_, baseMipLevel) =>
-      this.textures.backdrop.createView({baseMipLevel, mipLevelCount: 1, arrayLayerCount: 1})
+      this.#picture.createView({baseMipLevel, mipLevelCount: 1, arrayLayerCount: 1})
     );
+  }
+
+  get textures(): Resources<typeof backdropBindings> {
+    const {latest, next} = this.#stacks;
+    return {backdrop: this.#picture, stacks: latest, previousStacks: next};
+  }
+
+  /** Call it once for each drawing, before the rest. */
+  advance(): void {
+    this.#stacks.advance();
   }
 
   copy(pass: GPUComputePassEncoder, gBuffer: GBuffer, views: ViewBuffer, layers: Layers): void {
@@ -75,13 +89,13 @@ export class Backdrop {
       layering: layers.layering.buffer,
       keys: layers.keys,
       backdrop: this.#levels[0],
-      stacks: this.textures.stacks
+      stacks: this.#stacks.latest
     };
     copyKernel(this.#gpu).dispatchPixels(pass, resources, gBuffer.size);
   }
 
   blur(pass: GPUComputePassEncoder): void {
-    const {width, height} = this.textures.backdrop;
+    const {width, height} = this.#picture;
     for (let level = 1; level < this.#levels.length; level++) {
       const resources = {finer: this.#levels[level - 1], coarser: this.#levels[level]};
       const size = [width, height].map(pixels => Math.max(pixels >> level, 1));
@@ -90,6 +104,6 @@ export class Backdrop {
   }
 
   destroy(): void {
-    for (const resource of [...this.#levels, ...Object.values(this.textures)]) resource.destroy();
+    for (const resource of [...this.#levels, this.#picture, this.#stacks]) resource.destroy();
   }
 }

@@ -2,6 +2,7 @@ import {stackWgsl} from '../../../wgsl/translucency/backdrop.ts';
 import {composeWgsl} from '../../../wgsl/translucency/compose.ts';
 import {storeLayersWgsl} from '../../../wgsl/translucency/layers.ts';
 import {refractionWgsl} from '../../../wgsl/translucency/refraction.ts';
+import {trailsWgsl} from '../../../wgsl/translucency/trails.ts';
 import {bind, constantsWgsl, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
 import {
   ClusterPipeline,
@@ -98,6 +99,7 @@ export class Translucency {
         reprojectionSource,
         stackWgsl,
         refractionWgsl,
+        trailsWgsl,
         composeWgsl
       ]
     });
@@ -136,6 +138,7 @@ export class Translucency {
     {layers, backdrop, visible}: GatheredLayers,
     lighting: Lighting
   ): void {
+    backdrop.advance();
     this.tileRequests.collect(requests => {
       const resources = Object.assign(
         scene.resources,

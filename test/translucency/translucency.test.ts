@@ -1,0 +1,202 @@
+import {expect, test} from 'vitest';
+import {useDevice} from '../support/gpu.ts';
+import {change, frameOf, instanceOf, pixelOf} from '../support/scenes.ts';
+import {cube, placed, scattered} from '../support/shapes.ts';
+
+const context = useDevice({portable: true});
+
+/** Sixteen pixels a unit, from -2 to 2. */
+const SIZE = [64, 64];
+const camera = {position: [0, 0, 10], direction: [0, 0, -1], height: 4};
+const SQUARE = {
+  positions: Float32Array.of(-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0),
+  indices: Uint32Array.of(0, 1, 2, 0, 2, 3)
+};
+const GLASS = {baseColor: [1, 1, 1], metallic: 0, roughness: 0, transmission: 1};
+/** What a face of glass lets through head on. */
+const PAST_FRESNEL = 0.96;
+
+const paint = baseColor => ({baseColor, unlit: true});
+const film = (baseColor, opacity) => ({...paint(baseColor), opacity, alphaMode: 'blend'});
+const pane = (material, pose = {}, mesh = SQUARE) => ({mesh, material, transform: placed(pose)});
+
+/** Out of sight, so that every world has the same features, and so the same shaders. */
+const OF_EACH_KIND = [film([1, 1, 1], 0.5), {...GLASS, doubleSided: false}].map(material =>
+  pane(material, {at: [9, 0, 0]})
+);
+
+function sceneOf(objects, renderer = {}, view = camera) {
+  const {anari} = context;
+  const instances = [...objects, ...OF_EACH_KIND].map(({mesh, material, transform}) => {
+    const geometry = anari.newGeometry('triangle', {
+      'vertex.position': mesh.positions,
+      'primitive.index': mesh.indices
+    });
+    const surface = anari.newSurface({
+      geometry,
+      material: anari.newMaterial('physicallyBased', material)
+    });
+    return instanceOf(anari, surface, [transform]);
+  });
+  const world = anari.newWorld({instance: instances});
+  const frame = frameOf(anari, world, view, {pixelError: 0, ...renderer}, SIZE);
+  return {frame, instances};
+}
+
+const radianceOf = (objects, renderer) => sceneOf(objects, renderer).frame.map('radiance');
+
+function expectColor(actual, expected, tolerance = 2e-3) {
+  for (const [channel, value] of expected.entries())
+    expect(Math.abs(actual[channel] - value), `${actual} for ${expected}`).toBeLessThan(tolerance);
+}
+
+test('surfaces that cross are each in front on their own side', async () => {
+  const picture = await radianceOf([
+    pane(film([1, 0, 0], 0.5), {turn: [0, 0.5, 0]}),
+    pane(film([0, 1, 0], 0.5), {turn: [0, -0.5, 0]}),
+    pane(paint([0, 0, 1]), {at: [0, 0, -2]}),
+    pane(film([1, 1, 1], 0.9), {at: [0, 0, -3]})
+  ]);
+  expectColor(pixelOf(picture, 24, 32), [0.5, 0.25, 0.25, 1]);
+  expectColor(pixelOf(picture, 40, 32), [0.25, 0.5, 0.25, 1]);
+});
+
+test('a mesh that overlaps itself has each layer once, and those past the limit count too', async () => {
+  const count = 30;
+  const stack = scattered(SQUARE, count, index => placed({at: [0, 0, ((index * 7) % count) / 10]}));
+  const objects = [
+    pane(film([1, 0, 0], 0.05), {}, stack),
+    pane(film([0, 1, 0], 0.5), {at: [0, 0, 4]})
+  ];
+  const through = 0.5 * 0.95 ** count;
+  for (const translucentLayers of [2, 8, 32]) {
+    const picture = await radianceOf(objects, {translucentLayers, background: [0, 0, 1, 1]});
+    // On the diagonal that the triangles share, and off it.
+    for (const x of [31, 40]) expectColor(pixelOf(picture, x, 32), [0.5 - through, 0.5, through]);
+  }
+});
+
+test('over a transparent background, alpha is what the layers cover', async () => {
+  const objects = [0, 1].map(z => pane(film([1, 1, 1], 0.4), {at: [z, 0, z]}));
+  const picture = await radianceOf(objects, {background: [0, 0, 0, 0]});
+  const alphas = [4, 24, 40].map(x => pixelOf(picture, x, 32)[3]);
+  expectColor(alphas, [0, 0.4, 1 - 0.6 ** 2]);
+});
+
+test('depth, ids and picks report the nearest surface that is not fully transparent', async () => {
+  const {frame, instances} = sceneOf([
+    pane(paint([1, 1, 1]), {scale: [2, 2, 1]}),
+    pane(film([1, 1, 1], 0.1), {at: [0, 0, 1]}),
+    pane(film([1, 1, 1], 0), {at: [0, 0, 2], scale: [2, 2, 1]})
+  ]);
+  const [depth, instanceId] = [await frame.map('depth'), await frame.map('instanceId')];
+  expectColor(
+    [32, 4].map(x => pixelOf(depth, x, 32)[0]),
+    [9, 10]
+  );
+  expect([32, 4].map(x => pixelOf(instanceId, x, 32)[0])).toEqual([1, 0]);
+  expect((await frame.pick(32, 32)).instance).toBe(instances[1]);
+});
+
+test('fog lies before and between the layers', async () => {
+  const fog = {fogColor: [0, 0, 1], fogDensity: 0.1};
+  const front = pane(film([1, 0, 0], 0.5), {at: [0, 0, 6]});
+  const opaqueFront = {...front, material: paint([1, 0, 0])};
+  const back = pane(paint([0, 1, 0]));
+  const colors = [];
+  for (const objects of [[front, back], [opaqueFront], [back]])
+    colors.push(pixelOf(await radianceOf(objects, fog), 32, 32));
+  const [both, near, far] = colors;
+
+  expect(near[2]).toBeGreaterThan(0.1);
+  expectColor(
+    both,
+    near.map((value, channel) => (value + far[channel]) / 2)
+  );
+});
+
+test('thin glass tints what is behind it, and a solid absorbs along its true depth', async () => {
+  const absorbing = {
+    ...GLASS,
+    thickness: 9,
+    attenuationColor: [0.5, 0.8, 1],
+    attenuationDistance: 1
+  };
+  const picture = await radianceOf([
+    pane({...GLASS, baseColor: [1, 0.5, 0.25]}, {at: [-1, 0, 0], scale: [0.5, 1, 1]}),
+    pane({...absorbing, doubleSided: false}, {at: [1, 0, 0], scale: [0.5, 1, 1]}, cube()),
+    pane(paint([1, 1, 1]), {at: [0, 0, -2], scale: [2, 2, 1]})
+  ]);
+  expectColor(
+    pixelOf(picture, 16, 32),
+    [1, 0.5, 0.25].map(tint => tint * PAST_FRESNEL),
+    0.01
+  );
+  expectColor(
+    pixelOf(picture, 48, 32),
+    [0.25, 0.64, 1].map(left => left * PAST_FRESNEL ** 2),
+    0.01
+  );
+});
+
+/** A wall that turns from black to white at x = 0, well behind the origin. */
+const EDGE = [0, 1].map(grey =>
+  pane(paint([grey, grey, grey]), {at: [4 * grey - 2, 0, -3], scale: [2, 2, 1]})
+);
+
+/** The middle row across x = 0, as shares of its right end. */
+function profileOf(picture) {
+  const row = Array.from({length: 28}, (_, x) => pixelOf(picture, 18 + x, 32)[0]);
+  return row.map(value => value / row.at(-1));
+}
+
+test('a tilted slab shifts what is behind it as Snell has it', async () => {
+  const [tilt, thickness] = [Math.PI / 4, 0.8];
+  const slab = {turn: [0, tilt, 0], scale: [2.5, 1, thickness / 2]};
+  const profile = profileOf(await radianceOf([pane({...GLASS, thickness}, slab, cube()), ...EDGE]));
+
+  const refracted = Math.asin(Math.sin(tilt) / 1.5);
+  const shift = (16 * thickness * Math.sin(tilt - refracted)) / Math.cos(refracted);
+  const whiteWidth = profile.reduce((sum, value) => sum + value);
+  expect(Math.abs(14 - shift - whiteWidth)).toBeLessThan(0.2);
+});
+
+test('rougher glass blurs more, and keeps the light', async () => {
+  const widths = [];
+  for (const roughness of [0, 0.1, 0.2]) {
+    const profile = profileOf(await radianceOf([pane({...GLASS, roughness}), ...EDGE]));
+    widths.push(profile.filter(value => value > 0.05 && value < 0.95).length);
+    expect(Math.abs(profile.reduce((sum, value) => sum + value) - 14)).toBeLessThan(0.5);
+  }
+  expect(widths[0]).toBe(0);
+  expect(widths[1]).toBeGreaterThan(1);
+  expect(widths[2]).toBeGreaterThan(2 * widths[1]);
+});
+
+test('what moves behind a still layer leaves no trail in the antialiased picture', async () => {
+  const bars = scattered(SQUARE, 12, index =>
+    placed({at: [index / 4 - 1.5, 0, 0], scale: [1 / 16, 1, 1]})
+  );
+  const objects = [
+    pane(paint([1, 1, 1]), {}, bars),
+    pane(film([1, 0, 0], 0.2), {at: [0, 0, 1], scale: [3, 3, 1]})
+  ];
+  const {frame, instances} = sceneOf(objects, {temporalAntialiasing: true});
+  await frame.settle({frames: 16});
+  // By a bar's width, so that bars and gaps change places and each looks like its neighbourhood.
+  instances[0].setParameter('transform', placed({at: [1 / 8, 0, 0]})).commitParameters();
+  frame.render();
+  const moved = await frame.map('radiance');
+  change(frame, 'renderer', {temporalAntialiasing: false});
+  frame.render();
+  const truth = await frame.map('radiance');
+
+  for (let x = 20; x < 44; x++) expectColor(pixelOf(moved, x, 32), pixelOf(truth, x, 32), 0.02);
+});
+
+test('a world gives up its layers with its last translucent surface', async () => {
+  const {frame, instances} = sceneOf([pane(paint([1, 1, 1]))]);
+  const {drawCount} = await frame.settle();
+  frame.getParameter('world').setParameter('instance', [instances[0]]).commitParameters();
+  expect(frame.render().drawCount).toBe(drawCount - 2);
+});
