@@ -2,6 +2,12 @@ import type {Device} from '@luma.gl/core';
 import {CoreDevice, type DeviceOptions} from './device/core-device.ts';
 import type {ANARIRenderer, RendererParameters} from './objects/renderer.ts';
 import {
+  type debugParameters,
+  type deferredParameters,
+  type forwardParameters,
+  forwardRenderers
+} from './runtimes/forward/index.ts';
+import {
   createNaniteRuntime,
   naniteOptions,
   type naniteParameters
@@ -13,6 +19,8 @@ import {
 } from './runtimes/raytrace/index.ts';
 
 export type RaytraceParameters = RendererParameters<typeof raytraceParameters>;
+export type ForwardParameters = RendererParameters<typeof forwardParameters>;
+export type DeferredParameters = RendererParameters<typeof deferredParameters>;
 export type NaniteParameters = RendererParameters<typeof naniteParameters>;
 
 /**
@@ -29,10 +37,19 @@ export class ANARIDevice extends CoreDevice {
     super(graphics, options);
     this.registerRenderer('nanite', createNaniteRuntime, naniteOptions);
     this.registerRenderer('raytrace', createRaytraceRuntime, raytraceOptions);
+    for (const [subtype, [factory, runtimeOptions]] of Object.entries(forwardRenderers)) {
+      this.registerRenderer(subtype, factory, runtimeOptions);
+    }
   }
 
   override newRenderer(subtype: 'nanite', parameters?: NaniteParameters): ANARIRenderer;
   override newRenderer(subtype: 'raytrace', parameters?: RaytraceParameters): ANARIRenderer;
+  override newRenderer(subtype: 'default', parameters?: ForwardParameters): ANARIRenderer;
+  override newRenderer(subtype: 'deferred', parameters?: DeferredParameters): ANARIRenderer;
+  override newRenderer(
+    subtype: 'debugNormals' | 'debugDepth',
+    parameters?: RendererParameters<typeof debugParameters>
+  ): ANARIRenderer;
   override newRenderer(
     subtype: string,
     parameters?: RendererParameters & Record<string, unknown>
