@@ -59,7 +59,7 @@ export class ClusterBuilds {
   readonly #buildOf = new Map<ANARIObject, Build>();
   readonly #awaited = new Map<object, ReadonlySet<ANARIGeometry>>();
   readonly #loads = new Set<Promise<unknown>>();
-  readonly #rigs = new Rigs();
+  readonly #rigs = new Rigs((geometry, work) => this.#follow(geometry, work));
   readonly #standIns = new StandIns((clusters, mesh) =>
     this.#rigs.noteClusters(clusters, mesh, mesh)
   );
@@ -85,9 +85,9 @@ export class ClusterBuilds {
   request(geometry: ANARIGeometry): GeometryClusters {
     if (isClustersState(geometry.state)) return streamedClusters(geometry.state);
     const {mesh, isFinal} = this.#clustersOf(geometry);
-    if (isFinal && this.#rigs.separateIfTorn(mesh, geometry.state)) return this.request(geometry);
-    const rig = this.#rigs.rigOf(mesh, geometry.state);
-    return {mesh: rig?.clusters ?? mesh, isFinal, rig};
+    if (isFinal && this.#rigs.separateIfTorn(mesh, geometry)) return this.request(geometry);
+    const {rig, isFinal: isRigged} = this.#rigs.rigOf(mesh, geometry);
+    return {mesh: rig?.clusters ?? mesh, isFinal: isFinal && isRigged, rig};
   }
 
   /** Says which unfinished geometries `user` waits for now. A build that all have left is dropped. */
@@ -104,8 +104,11 @@ export class ClusterBuilds {
 
   /** Cancels the build of a mesh that a commit has replaced. */
   noteCommit(object: ANARIObject): void {
+    if (object.type !== 'geometry') return;
+    const geometry = object as ANARIGeometry;
+    this.#rigs.noteCommit(geometry);
     const mesh = this.#buildOf.get(object)?.mesh;
-    if (!mesh || mesh === this.#rigs.sourceOf((object as ANARIGeometry).state).mesh) return;
+    if (!mesh || mesh === this.#rigs.sourceOf(geometry.state).mesh) return;
     const build = this.#leave(object);
     if (build) this.#cancel(build);
   }
@@ -128,6 +131,15 @@ export class ClusterBuilds {
   destroy(): void {
     for (const build of this.#running.values()) this.#cancel(build);
     this.#awaited.clear();
+    this.#rigs.destroy();
+  }
+
+  #follow(geometry: ANARIGeometry, rigging: Promise<void>): void {
+    const fail = (error: unknown) => {
+      const message = `${geometry} stays coarse: preparing it to change failed (${error}).`;
+      this.#report({severity: 'error', message, object: geometry});
+    };
+    this.include(rigging.catch(fail).then(() => this.version++));
   }
 
   #clustersOf(geometry: ANARIGeometry): {mesh: ClusterMesh; isFinal: boolean} {

@@ -24,8 +24,6 @@ import {ANARIObject, defineSubtype, type Finalization} from './object.ts';
 import {type Inputs, ParameterFault, parameterKind, readInteger} from './parameter.ts';
 import {NO_ID} from './surface.ts';
 
-export {IDENTITY};
-
 /** Where an instance puts its groups. */
 export interface Placements {
   count: number;

@@ -1,5 +1,6 @@
 // The bounds of a geometry under its morph weights and a surface's skin.
 
+import {isUsableCoordinate} from '../common/coordinates.ts';
 import {
   type Bounds,
   boundsOrNull,
@@ -8,7 +9,7 @@ import {
   includeTransformed
 } from './bounds.ts';
 import type {Morphing, Skinning} from './geometry/deformation.ts';
-import {boundsOfMesh, type GeometryState, isUsableCoordinate, type Shape} from './geometry/mesh.ts';
+import {boundsOfMesh, type GeometryState, type Shape} from './geometry/mesh.ts';
 import {IDENTITY} from './matrices.ts';
 
 export interface Skin {

@@ -59,6 +59,18 @@ describe('motion', () => {
     expect(await displacements(frame)).toEqual([[-2, 0, 0]]);
   });
 
+  test('many scattered placements move together', async () => {
+    const places = Array.from({length: 200}, (_, at) => 10 * at);
+    const {inspector, frame, move} = stage(undefined, along(...places));
+    const before = await inspector.firstCorners(frame);
+    const shiftOf = at => (at > 150 || at % 3 > 0 ? at : 0);
+    move(along(...places.map((x, at) => x + shiftOf(at))));
+    for (const [at, {position, displacement}] of (await inspector.firstCorners(frame)).entries()) {
+      expect(position[0] - before[at].position[0]).toBeCloseTo(shiftOf(at), 3);
+      expect(-displacement[0]).toBeCloseTo(shiftOf(at), 3);
+    }
+  });
+
   test('a small move far from the origin is exact', async () => {
     const {displacements, move} = stage(undefined, along(6.4e6));
     await displacements();

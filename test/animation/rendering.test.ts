@@ -18,7 +18,10 @@ vi.mock('../../src/building/build-clusters.ts', {spy: true});
 vi.mock('../../src/clusters/build.ts', {spy: true});
 afterEach(() => vi.clearAllMocks());
 
-const RENDERERS = {nanite: {}};
+const RENDERERS = {
+  nanite: {temporalAntialiasing: false, shadows: false},
+  raytrace: {maxBounces: 0, denoise: false, adaptiveResolution: false}
+};
 const SIZE = [64, 48];
 const CAMERA = lookingAt([0.3, -2.5, 3.5]);
 const FROM_ABOVE = {...lookingAt([0.5, 0.5, 3], [0.5, 0.5, 0]), height: 1, aspect: 1};
@@ -36,19 +39,28 @@ describe('animation', () => {
   const context = useDevice({portable: true});
 
   describe.each(Object.keys(RENDERERS))('through %s', renderer => {
-    const newSurface = (geometry, more = {}) =>
+    const newSurface = (geometry, color = [1, 1, 1]) =>
       context.anari.newSurface({
         geometry,
-        material: context.anari.newMaterial('matte', {color: [1, 1, 1]}),
-        ...more
+        material: context.anari.newMaterial('matte', {color})
       });
 
     async function show(contents, camera = CAMERA, parameters = {pixelError: 0}) {
       const {anari} = context;
-      const frame = frameOf(anari, anari.newWorld(contents), camera, {}, SIZE);
-      const fixed = {shadows: false, temporalAntialiasing: false};
+      // Out of sight. It gives all these worlds the same features, and so the same shaders.
+      const speck = anari.newGeometry('sphere', {
+        'vertex.position': [0, 0, 50],
+        radius: 0.01,
+        segments: 3,
+        color: [1, 1, 1]
+      });
+      const world = anari.newWorld({
+        ...contents,
+        surface: [...(contents.surface ?? []), newSurface(speck, 'attribute3')]
+      });
+      const frame = frameOf(anari, world, camera, {}, SIZE);
       commit(frame, {
-        renderer: anari.newRenderer(renderer, {...fixed, ...RENDERERS[renderer], ...parameters})
+        renderer: anari.newRenderer(renderer, {...RENDERERS[renderer], ...parameters})
       });
       await frame.settle();
       return frame;
@@ -192,16 +204,26 @@ describe('animation', () => {
       expect(buildCount()).toBe(builds);
     });
 
-    test('a field on a flat sheet is not simplified away', async () => {
-      const geometry = geometryOf(context.anari, flat);
-      const frame = await show({surface: [newSurface(geometry)]}, FROM_ABOVE, {pixelError: 1});
-      const field = x => 0.5 + 0.5 * Math.sin(15 * x);
-      commit(geometry, {'vertex.color': mapPoints(flat.positions, ([x]) => [field(x), 0, 0])});
-      const albedo = await renderChannel(frame, 'albedo');
-      const isOff = (value, at) =>
-        at % 3 === 0 && Math.abs(value - field((((at / 3) % SIZE[0]) + 0.5) / SIZE[0])) > 0.04;
-      expect(countWhere(albedo, isOff)).toBe(0);
-    });
+    test.each(['attribute0', 'attribute2'])(
+      'a scalar %s on a flat sheet is not simplified away',
+      async name => {
+        const wave = (x, rate) => 0.5 + 0.5 * Math.sin(rate * x);
+        const scalars = rate =>
+          flat.positions.filter((_, at) => at % 3 === 0).map(x => wave(x, rate));
+        const geometry = geometryOf(context.anari, flat, {[`vertex.${name}`]: scalars(0)});
+        const frame = await show({surface: [newSurface(geometry, name)]}, FROM_ABOVE, {
+          pixelError: 1
+        });
+        const builds = buildCount();
+        const field = x => wave(x, 15);
+        commit(geometry, {[`vertex.${name}`]: scalars(15)});
+        const albedo = await renderChannel(frame, 'albedo');
+        const isOff = (value, at) =>
+          at % 3 === 0 && Math.abs(value - field((((at / 3) % SIZE[0]) + 0.5) / SIZE[0])) > 0.04;
+        expect(countWhere(albedo, isOff)).toBe(0);
+        expect(buildCount()).toBe(builds);
+      }
+    );
 
     test.each([
       [

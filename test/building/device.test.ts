@@ -106,6 +106,20 @@ describe("a device's builds", () => {
     expect(signals().map(({aborted}) => aborted)).toEqual([false]);
   });
 
+  test('a large mesh that first deforms is coarse until it is rigged, and is not built again', async () => {
+    const {frame, move} = await sceneOf(large);
+    await frame.settle();
+    move(0.5);
+    expect(frame.render().pendingGeometryCount).toBe(1);
+    const first = await coverageOf(frame);
+    await frame.settle();
+    expect(frame.render().pendingGeometryCount).toBe(0);
+    const last = await coverageOf(frame);
+    const differing = countWhere(last, (isCovered, at) => isCovered !== first[at]);
+    expect(differing / countWhere(last, Boolean)).toBeLessThan(0.05);
+    expect(buildClusters).toHaveBeenCalledTimes(1);
+  });
+
   test('a geometry that changes in every frame does not stay frozen', async () => {
     const {frame, scale} = await sceneOf(large);
     await frame.settle();

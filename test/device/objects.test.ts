@@ -105,8 +105,8 @@ describe('parameters', () => {
 
   test('a name that only looks like another is not offered it', () => {
     const {anari} = context;
-    anari.newMaterial('physicallyBased', {sheenColorTexture: 1, clearcoatRoughnessTexture: 1});
-    anari.newGeometry('quad', {'vertex.attribute2': [0], 'vertex.joint': [0]});
+    anari.newMaterial('physicallyBased', {bumpTexture: 1, diffuseTransmissionTexture: 1});
+    anari.newGeometry('quad', {'vertex.attribute4': [0], 'vertex.velocity': [0]});
     expect(messages()).toEqual(Array(4).fill(expect.stringMatching(/is ignored\.$/)));
   });
 

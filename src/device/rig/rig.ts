@@ -3,11 +3,12 @@
 
 import {decodeCluster} from '../../clusters/decode.ts';
 import {ALWAYS_REFINED, type ClusterMesh} from '../../clusters/format.ts';
+import type {Steps} from '../../clusters/steps.ts';
 import {ROUNDING_MARGIN} from '../../clusters/volumes.ts';
 import {gather} from '../../objects/geometry/attributes.ts';
 import type {Shape, TriangleMesh} from '../../objects/geometry/mesh.ts';
 import type {Topology} from '../../objects/geometry/primitive-list.ts';
-import {branchesByHeight, isCluster, type OutlineEntry, outlineOf} from './outline.ts';
+import {branchesByHeight, isCluster, mapInSteps, type OutlineEntry, outlineOf} from './outline.ts';
 import {addProbes} from './probes.ts';
 import {VertexTracer} from './trace-vertices.ts';
 import {type Places, packDirections, widenPages} from './widen.ts';
@@ -92,9 +93,9 @@ function probeGroups(
   entries: RigEntry[],
   points: Float64Array,
   trianglesOf: (entry: number) => Uint8Array
-): number[] {
+): Steps<number[]> {
   const lastGroupOf = new Int32Array(points.length / 3).fill(-1);
-  return entries.map((entry, group) => {
+  return mapInSteps(entries, (entry, group) => {
     if (entry.parents.length === 0) return 0;
     const triangles = new Uint32Array(
       entry.parents.reduce((sum, parent) => sum + trianglesOf(parent).length, 0)
@@ -141,27 +142,25 @@ function settleErrors(entries: RigEntry[], floorOf: (group: number) => number): 
 }
 
 /** @param clusters Built from `rest`, or sketched from it. */
-export function buildRig(
+export function* buildRig(
   clusters: ClusterMesh,
   rest: TriangleMesh,
   topology: Topology,
   {deforms, hasFields}: RigNeeds
-): Rig {
+): Steps<Rig> {
   const entries = outlineOf(clusters).map(
     (entry): RigEntry => ({...entry, vertices: NO_WORDS, probes: NO_WORDS, restError: 0})
   );
   const drawn = entries.filter(isCluster);
-  const decoded = drawn.map(({record}) => decodeCluster(clusters, record));
+  const decoded = yield* mapInSteps(drawn, ({record}) => decodeCluster(clusters, record));
   const grid = {origin: [...clusters.origin] as [number, number, number], step: clusters.step};
-  const tracer = new VertexTracer(
-    rest,
-    grid,
-    decoded,
-    drawn.map(({record}) => record.level === 0)
+  const tracer = new VertexTracer(rest, grid, decoded);
+  const traced = yield* mapInSteps(drawn, ({record}, place) =>
+    tracer.traceNext(decoded[place], record.level === 0)
   );
   const placeOf = new Map(drawn.map((entry, place) => [entry, place]));
   const decodedOf = (entry: number) => decoded[placeOf.get(entries[entry]) as number];
-  for (const [place, entry] of drawn.entries()) entry.vertices = tracer.clusters[place].vertices;
+  for (const [place, entry] of drawn.entries()) entry.vertices = traced[place].vertices;
 
   // With ids of its own, a build has merged nothing.
   const isSeparated = decoded[0].vertexIds !== undefined;
@@ -171,7 +170,7 @@ export function buildRig(
     samePoints: isSeparated ? NO_WORDS : Uint32Array.from(tracer.samePoints),
     sameVertices: Uint32Array.from(tracer.sameVertices)
   };
-  const reaches = probeGroups(
+  const reaches = yield* probeGroups(
     entries,
     positionsOverRig(ties, rest),
     entry => decodedOf(entry).indices
@@ -182,11 +181,11 @@ export function buildRig(
     deforms && rest.normals ? overRig(ties, packDirections(rest.normals, 3), 1) : undefined;
   const tangents =
     deforms && rest.tangents ? overRig(ties, packDirections(rest.tangents, 4), 1) : undefined;
-  const {pages, places} = widenPages(
+  const {pages, places} = yield* widenPages(
     clusters,
     entries,
     entry => {
-      const {vertices, corners} = tracer.clusters[placeOf.get(entries[entry]) as number];
+      const {vertices, corners} = traced[placeOf.get(entries[entry]) as number];
       return {
         decoded: decodedOf(entry),
         vertexIds: deforms ? vertices : undefined,

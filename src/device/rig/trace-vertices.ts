@@ -39,7 +39,6 @@ export class VertexTracer {
   /** Pairs of source vertices that the build took for one point, and for one vertex. */
   readonly samePoints: number[] = [];
   readonly sameVertices: number[] = [];
-  readonly clusters: TracedCluster[];
   readonly #mesh: TriangleMesh;
   readonly #vertexCount: number;
   readonly #starts: Uint32Array;
@@ -48,15 +47,11 @@ export class VertexTracer {
   /** For the source's vertices and then the clusters', the first of them on the same grid point. */
   readonly #points: Uint32Array;
   readonly #nextTwin: Uint32Array;
+  /** Where the next cluster's vertices are among the points. */
+  #row: number;
   readonly #movedVertices = new Map<string, number>();
 
-  /** @param isFullDetail Whether each cluster's triangles are the source's own. */
-  constructor(
-    mesh: TriangleMesh,
-    grid: Grid,
-    clusters: readonly DecodedCluster[],
-    isFullDetail: readonly boolean[]
-  ) {
+  constructor(mesh: TriangleMesh, grid: Grid, clusters: readonly DecodedCluster[]) {
     const {indices, positions} = mesh;
     this.#mesh = mesh;
     this.#vertexCount = positions.length / 3;
@@ -73,12 +68,18 @@ export class VertexTracer {
       this.#nextTwin[first] = vertex;
       this.samePoints.push(vertex, first);
     }
-    let row = this.#vertexCount;
-    this.clusters = clusters.map((cluster, index) => {
-      const points = this.#points.subarray(row, row + cluster.positions.length / 3);
-      row += points.length;
-      return this.#trace(cluster, points, isFullDetail[index]);
-    });
+    this.#row = this.#vertexCount;
+  }
+
+  /**
+   * Call it for each of the clusters, in their order.
+   *
+   * @param isFullDetail Whether its triangles are the source's own.
+   */
+  traceNext(cluster: DecodedCluster, isFullDetail: boolean): TracedCluster {
+    const points = this.#points.subarray(this.#row, this.#row + cluster.positions.length / 3);
+    this.#row += points.length;
+    return this.#trace(cluster, points, isFullDetail);
   }
 
   #findPoints(grid: Grid, clusters: readonly DecodedCluster[]): Uint32Array {

@@ -13,7 +13,8 @@ import {
 import {snap} from '../../clusters/grid.ts';
 import {roundUp, Words} from '../../clusters/layout.ts';
 import {encodeOctahedral, OCTAHEDRAL_UNIT} from '../../clusters/octahedral.ts';
-import {isCluster, type OutlineEntry} from './outline.ts';
+import type {Steps} from '../../clusters/steps.ts';
+import {isCluster, mapInSteps, type OutlineEntry} from './outline.ts';
 
 /** Holds a whole mesh on its finest grid. */
 export const WIDE_POSITION_BITS = 28;
@@ -180,12 +181,12 @@ function widenCluster(mesh: ClusterMesh, record: PlacedRecord, cluster: WideClus
  * Each page keeps what it held: first its records, then its clusters' data. It may now be longer
  * than `PAGE_WORDS`.
  */
-export function widenPages(
+export function* widenPages(
   mesh: ClusterMesh,
   entries: readonly OutlineEntry[],
   clusterOf: (entry: number) => WideCluster,
   errorOf: (entry: number) => number
-): {pages: Uint32Array[]; places: Places[]} {
+): Steps<{pages: Uint32Array[]; places: Places[]}> {
   const lengths = mesh.pages.map(() => 0);
   // A branch's children follow one another among the entries, and so they do in their page.
   const homes = entries.map(({record: {home}}) => {
@@ -193,7 +194,7 @@ export function widenPages(
     return lengths[home.page] - RECORD.words;
   });
   lengths[0] = 2 * RECORD.words;
-  const wide = entries.map((entry, index) => {
+  const wide = yield* mapInSteps(entries, (entry, index) => {
     if (!isCluster(entry)) return undefined;
     const cluster = widenCluster(mesh, entry.record, clusterOf(index));
     const {page} = entry.record.home;
@@ -215,6 +216,7 @@ export function widenPages(
       page.u32.set(part, at);
       at += part.length;
     }
+    yield;
   }
   const places = wide.map((cluster, index) => {
     const inPage = (at: number | undefined) => (cluster && at ? cluster.start + at : 0);

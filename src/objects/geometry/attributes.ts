@@ -1,3 +1,4 @@
+import {linearFromSrgb} from '../../common/srgb.ts';
 import {equalContents, type NumericData, numericArray, unitOf} from '../array.ts';
 import {color, ParameterFault, parameterKind, readNumbers, type Vector4} from '../parameter.ts';
 
@@ -73,10 +74,6 @@ export const constantAttributeParameters = {
   attribute3: constant({description: 'For samplers and materials that name it.'})
 };
 
-function srgbToLinear(encoded: number): number {
-  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
-}
-
 /**
  * Copies `count` elements as floats, padded from (0, 0, 0, 1).
  *
@@ -105,7 +102,7 @@ export function readElements(
       const value = data[element * components + component] * scale;
       // Exporters write NaN for the normals and coordinates of degenerate faces.
       if (!Number.isFinite(value)) continue;
-      values[element * size + component] = srgb && component < 3 ? srgbToLinear(value) : value;
+      values[element * size + component] = srgb && component < 3 ? linearFromSrgb(value) : value;
     }
   }
   return {size, values};
@@ -154,14 +151,13 @@ export function gather<Numbers extends Float32Array | Float64Array | Uint32Array
   source: Numbers,
   size: number,
   count: number,
-  sourceOf: (element: number) => number,
-  paddedSize = size
+  sourceOf: (element: number) => number
 ): Numbers {
-  const result = new (source.constructor as new (length: number) => Numbers)(count * paddedSize);
+  const result = new (source.constructor as new (length: number) => Numbers)(count * size);
   for (let element = 0; element < count; element++) {
     const from = sourceOf(element) * size;
     for (let component = 0; component < size; component++) {
-      result[element * paddedSize + component] = source[from + component];
+      result[element * size + component] = source[from + component];
     }
   }
   return result;

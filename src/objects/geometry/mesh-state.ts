@@ -58,6 +58,16 @@ function restState(mesh: TriangleMesh, positionPrecision: number | undefined): G
   };
 }
 
+/** Those that fit a stream. Scalar fields do not, since simplification would weigh them as texture coordinates. */
+export function streamedAttributes(attributes: Attributes) {
+  return STREAMED.flatMap(([name, stream, size]) => {
+    const attribute = attributes[name];
+    return attribute?.size === size && attribute.scope !== 'constant'
+      ? [{name, stream, attribute, scope: attribute.scope}]
+      : [];
+  });
+}
+
 /** A mesh to build, with the attributes that fit its streams. */
 function newMeshState(
   triangles: TriangleMesh,
@@ -67,11 +77,9 @@ function newMeshState(
 ): GeometryState {
   const mesh = {...triangles};
   const builtAttributes: Attributes = {};
-  for (const [name, stream, size] of STREAMED) {
-    const attribute = attributes[name];
-    if (!attribute || attribute.scope === 'constant' || attribute.size > size) continue;
-    if (attribute.scope !== 'vertex' && !topology.cornerOfVertex) continue;
-    mesh[stream] = spreadOver(topology, attribute.scope, attribute.values, attribute.size, size);
+  for (const {name, stream, attribute, scope} of streamedAttributes(attributes)) {
+    if (scope !== 'vertex' && !topology.cornerOfVertex) continue;
+    mesh[stream] = spreadOver(topology, scope, attribute.values, attribute.size);
     builtAttributes[name] = attribute;
   }
   return {...restState(mesh, positionPrecision), topology, builtAttributes};

@@ -1,12 +1,8 @@
-import {type Bounds, boundsOrNull, emptyBounds, includeInterval} from '../bounds.ts';
+import {isUsableCoordinate} from '../../common/coordinates.ts';
+import {type Bounds, boundsOrNull, emptyBounds} from '../bounds.ts';
 import type {Attributes} from './attributes.ts';
 import type {Morphing, Skinning} from './deformation.ts';
 import type {Topology} from './primitive-list.ts';
-
-/** Per-vertex attributes, with the numbers that each takes. */
-export const MESH_ATTRIBUTES = {normals: 3, tangents: 4, uv0: 2, uv1: 2, colors: 4} as const;
-
-export type MeshAttribute = keyof typeof MESH_ATTRIBUTES;
 
 /** What deformation may change of a mesh's vertices. */
 export interface Shape {
@@ -57,13 +53,6 @@ export interface GeometryState {
   positionPrecision: number | undefined;
 }
 
-/** Scanners and exporters mark missing points with the largest float as well as with NaN. */
-const LARGEST_COORDINATE = 1e30;
-
-export function isUsableCoordinate(value: number): boolean {
-  return Math.abs(value) <= LARGEST_COORDINATE;
-}
-
 export function withoutUnusableTriangles(mesh: TriangleMesh): TriangleMesh {
   const {positions, indices, primitiveIds} = mesh;
   let firstUnusable = 0;
@@ -90,11 +79,19 @@ export function withoutUnusableTriangles(mesh: TriangleMesh): TriangleMesh {
 
 /** Vertices that no triangle uses do not count. */
 export function boundsOfMesh({positions, indices}: TriangleMesh): Bounds | null {
+  const isUsed = new Uint8Array(positions.length / 3);
+  for (let corner = 0; corner < indices.length; corner++) isUsed[indices[corner]] = 1;
   const bounds = emptyBounds();
-  for (let corner = 0; corner < indices.length; corner++) {
-    for (let axis = 0; axis < 3; axis++) {
-      includeInterval(bounds, axis, positions[indices[corner] * 3 + axis]);
+  for (let axis = 0; axis < 3; axis++) {
+    let min = Infinity;
+    let max = -Infinity;
+    for (let vertex = 0; vertex < isUsed.length; vertex++) {
+      const value = positions[vertex * 3 + axis];
+      if (value < min && isUsed[vertex]) min = value;
+      if (value > max && isUsed[vertex]) max = value;
     }
+    bounds.min[axis] = min;
+    bounds.max[axis] = max;
   }
   return boundsOrNull(bounds);
 }

@@ -11,7 +11,7 @@ import {
 } from './attributes.ts';
 import {deformationParameters} from './deformation.ts';
 import type {GeometryState, TriangleMesh} from './mesh.ts';
-import {meshState, shapeState} from './mesh-state.ts';
+import {meshState, shapeState, streamedAttributes} from './mesh-state.ts';
 import {commonParameters, readPrimitiveList, spreadOver, type Topology} from './primitive-list.ts';
 
 const parameters = {
@@ -26,7 +26,7 @@ const parameters = {
   ...deformationParameters
 };
 
-function isSplit(attribute: Attribute | undefined): boolean {
+function isSplit(attribute: Pick<Attribute, 'scope'> | undefined): boolean {
   return attribute?.scope === 'faceVarying' || attribute?.scope === 'primitive';
 }
 
@@ -45,13 +45,7 @@ function polygonState(
   const last = previous?.topology?.corners === corners ? previous.topology : undefined;
   const canKeep = last && (last.cornerOfVertex || !(isSplit(normals) || isSplit(tangents)));
   // Otherwise each corner may become a vertex. Building clusters welds those that turn out equal.
-  const isExpanded = [
-    normals,
-    tangents,
-    attributes.color,
-    attributes.attribute0,
-    attributes.attribute1
-  ].some(isSplit);
+  const isExpanded = [normals, tangents, ...streamedAttributes(attributes)].some(isSplit);
   const topology: Topology = canKeep
     ? last
     : {

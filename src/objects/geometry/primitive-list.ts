@@ -51,20 +51,15 @@ export function spreadOver<Numbers extends Float32Array | Float64Array | Uint32A
   {corners, cornersEach, cornerOfVertex}: Topology,
   scope: Scope,
   values: Numbers,
-  size: number,
-  paddedSize = size
+  size: number
 ): Numbers {
-  if (!cornerOfVertex) {
-    return size === paddedSize
-      ? values
-      : gather(values, size, values.length / size, vertex => vertex, paddedSize);
-  }
+  if (!cornerOfVertex) return values;
   const elementOf = {
     faceVarying: (vertex: number) => cornerOfVertex[vertex],
     vertex: (vertex: number) => corners[cornerOfVertex[vertex]],
     primitive: (vertex: number) => Math.floor(cornerOfVertex[vertex] / cornersEach)
   };
-  return gather(values, size, cornerOfVertex.length, elementOf[scope], paddedSize);
+  return gather(values, size, cornerOfVertex.length, elementOf[scope]);
 }
 
 function readCorners(index: NumericData | undefined, vertexCount: number): Uint32Array {

@@ -1,9 +1,10 @@
+import {isUsableCoordinate} from '../../common/coordinates.ts';
 import {equalContents, numericArray} from '../array.ts';
 import {boundsOrNull, emptyBounds, includeInterval} from '../bounds.ts';
 import {defineSubtype, type Finalization} from '../object.ts';
 import {integer, positive, type Values} from '../parameter.ts';
 import {lathe, type OutlinePoint} from './lathe.ts';
-import {boundsOfMesh, type GeometryState, isUsableCoordinate, type TriangleMesh} from './mesh.ts';
+import {boundsOfMesh, type GeometryState, type TriangleMesh} from './mesh.ts';
 import {skippedMessage} from './mesh-state.ts';
 import {commonParameters, readPrimitiveList, readScalars} from './primitive-list.ts';
 

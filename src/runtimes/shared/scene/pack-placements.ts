@@ -72,9 +72,10 @@ export function packTransforms(
   }
 }
 
-/** Packs those of a range's placements that lie within `span`, into that span's words. */
+/** Packs those of a range's placements that lie within `span`, whose words begin at `spanStart`. */
 function packRange(
   words: Words,
+  spanStart: number,
   span: Span,
   range: PlacementRange,
   layout: WorldLayout,
@@ -90,7 +91,7 @@ function packRange(
   const copies = copiesOf(geometry);
   const first = Math.max(span.first - range.first, 0);
   const end = Math.min(range.count, span.first + span.count - range.first);
-  const start = (range.first + first - span.first) * PLACEMENT.words;
+  const start = spanStart + (range.first + first - span.first) * PLACEMENT.words;
   packTransforms(words, start, {first, count: end - first}, {geometry, placements}, origin);
   for (let index = first, at = start; index < end; index++, at += PLACEMENT.words) {
     const placement = Math.floor(index / copies);
@@ -106,16 +107,21 @@ function packRange(
   }
 }
 
+/** Packs the placements of some spans, one after another. */
 export function packPlacements(
   layout: WorldLayout,
-  span: Span,
+  spans: readonly Span[],
   sources: PlacementSources
 ): Uint32Array {
-  const words = new Words(span.count * PLACEMENT.words);
+  const words = new Words(spans.reduce((sum, {count}) => sum + count, 0) * PLACEMENT.words);
   const {ranges} = layout;
-  const end = span.first + span.count;
-  for (let index = rangeIndexOf(layout, span.first); ranges[index]?.first < end; index++) {
-    packRange(words, span, ranges[index], layout, sources);
+  let start = 0;
+  for (const span of spans) {
+    const end = span.first + span.count;
+    for (let index = rangeIndexOf(layout, span.first); ranges[index]?.first < end; index++) {
+      packRange(words, start, span, ranges[index], layout, sources);
+    }
+    start += span.count * PLACEMENT.words;
   }
   return words.u32;
 }

@@ -4,6 +4,7 @@ import {Deformer} from '../deformation/deformer.ts';
 import {PageStreamer} from '../geometry/page-streamer.ts';
 import {TextureStore} from '../textures/texture-store.ts';
 import {FrameMotion} from './frame-motion.ts';
+import {Scatter} from './scatter.ts';
 import {type SceneStorage, SceneTables} from './scene-tables.ts';
 import {type Budgets, SharedBudgets} from './shared-budgets.ts';
 
@@ -14,6 +15,7 @@ export class SceneCache implements SceneStorage {
   readonly builds: ClusterBuilds;
   readonly streamer: PageStreamer;
   readonly deformer: Deformer;
+  readonly scatter: Scatter;
   readonly textures: TextureStore;
   readonly #budgets = new SharedBudgets();
   readonly #byFrame = new Map<ANARIFrame, FrameMotion>();
@@ -28,6 +30,7 @@ export class SceneCache implements SceneStorage {
     this.heap = new Heap(gpu, 'scene tables');
     this.streamer = new PageStreamer(gpu);
     this.deformer = new Deformer(gpu, this.heap, this.streamer);
+    this.scatter = new Scatter(gpu, this.heap);
     this.textures = new TextureStore(gpu, this.heap);
   }
 
@@ -71,7 +74,7 @@ export class SceneCache implements SceneStorage {
 
   destroy(): void {
     for (const frame of this.#byFrame.keys()) this.release(frame);
-    this.gpu.retire(this.heap, this.streamer, this.deformer, this.textures);
+    this.gpu.retire(this.heap, this.streamer, this.deformer, this.scatter, this.textures);
   }
 
   #update(frame: ANARIFrame, budgets: Budgets, isRendered: boolean): SceneTables {
@@ -88,14 +91,18 @@ export class SceneCache implements SceneStorage {
     this.textures.setBudget(textureBudgetBytes);
     try {
       scene.update();
+      if (isRendered) motion.advance();
+    } catch (error) {
+      scene.invalidate();
+      throw error;
     } finally {
       // Only now, so that the meshes and images which both worlds have stay resident.
       if (before && before !== motion) this.#letGo(before);
     }
-    if (isRendered) motion.advance();
     scene.publish(motion);
     this.textures.update();
     this.heap.flush();
+    this.scatter.flush();
     this.streamer.update();
     this.deformer.update();
     return scene;

@@ -16,8 +16,12 @@ import {AttributeTable} from './attribute-table.ts';
 import type {FrameMotion} from './frame-motion.ts';
 import {PLACEMENT, SCENE, type sceneBindings} from './layouts.ts';
 import {type PlacementSources, packPlacements} from './pack-placements.ts';
+import type {Scatter} from './scatter.ts';
 import {SurfaceTable} from './surface-table.ts';
 import {Table} from './table.ts';
+
+/** Where more spans of placements than this have changed, those shorter than it are uploaded together. */
+const SCATTERED_SPANS = 32;
 
 /** What the worlds of one runtime share. */
 export interface SceneStorage {
@@ -26,6 +30,7 @@ export interface SceneStorage {
   builds: ClusterBuilds;
   streamer: PageStreamer;
   deformer: Deformer;
+  scatter: Scatter;
   textures: TextureStore;
 }
 
@@ -75,8 +80,6 @@ export class SceneTables {
     const {world} = this;
     if (world.version === this.#version && !this.surfaces.isStale) return;
     const changes = world.changesSince(this.#version);
-    // If anything below throws, the next call starts afresh.
-    this.#version = 0;
 
     const hasMoved = this.#placements.reserve(world.layout.placementCount);
     const isRestyled =
@@ -97,6 +100,12 @@ export class SceneTables {
     const isChanged = Object.entries(features).some(([flag, isOn]) => this.features[flag] !== isOn);
     if (isChanged) this.features = features;
     this.#version = world.version;
+  }
+
+  /** Drops what is still to be written, and has the next update start afresh, as after an error. */
+  invalidate(): void {
+    this.#version = 0;
+    this.#storage.scatter.clear();
   }
 
   /** Says where the tables are, with those of the frame that is about to read them. */
@@ -129,9 +138,20 @@ export class SceneTables {
       originOf: surface => this.surfaces.originOf(surface),
       attributesOf: owner => this.#attributes.addressOf(owner)
     };
-    for (const span of mergeSpans([...dirtyPlacements, ...more], layout.placementCount)) {
-      const words = packPlacements(layout, span, sources);
-      this.#placements.write(span.first, words);
+    const spans = mergeSpans([...dirtyPlacements, ...more], layout.placementCount);
+    const short: Span[] = [];
+    const addresses: number[] = [];
+    for (const span of spans) {
+      if (spans.length <= SCATTERED_SPANS || span.count >= SCATTERED_SPANS) {
+        this.#placements.write(span.first, packPlacements(layout, [span], sources));
+        continue;
+      }
+      short.push(span);
+      for (let index = span.first; index < span.first + span.count; index++) {
+        addresses.push(this.#placements.address + index * PLACEMENT.words);
+      }
     }
+    if (short.length > 0)
+      this.#storage.scatter.set(addresses, packPlacements(layout, short, sources));
   }
 }
