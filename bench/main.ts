@@ -2,6 +2,8 @@ import {availableParallelism, cpus} from 'node:os';
 import {adapterName} from '../examples/adapter-name.ts';
 import {build} from './cases/build.ts';
 import {cpuTime} from './cases/cpu-time.ts';
+import {deformation} from './cases/deformation.ts';
+import {denoising} from './cases/denoising.ts';
 import {fields} from './cases/fields.ts';
 import {fileSize} from './cases/file-size.ts';
 import {foliage} from './cases/foliage.ts';
@@ -37,6 +39,8 @@ const CASES: Record<string, Case> = {
   textures,
   'many-objects': manyObjects,
   materials,
+  denoising,
+  deformation,
   build
 };
 
