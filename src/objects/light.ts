@@ -1,6 +1,11 @@
 import {vec3} from '@math.gl/core';
 import type {ANARIArray} from './array.ts';
 import {type Environment, environment} from './light/environment.ts';
+import {
+  type IntensityDistribution,
+  integrateDistribution,
+  intensityDistribution
+} from './light/intensity-distribution.ts';
 import {ANARIObject, defineSubtype} from './object.ts';
 import {
   boolean,
@@ -19,7 +24,7 @@ export interface LightState {
   kind: 'ambient' | 'directional' | 'point' | 'spot' | 'quad' | 'hdri';
   /**
    * Colour times strength: radiance for ambient, a factor for hdri, irradiance for directional,
-   * else intensity along the axis.
+   * else peak intensity.
    */
   emission: Vector3;
   /** Whether its strength was given as radiance, so that its intensity grows with its size. */
@@ -37,6 +42,10 @@ export interface LightState {
   /** Angles from the axis at which a spot starts to fade, and at which any light reaches zero. */
   innerAngle: number;
   outerAngle: number;
+  /** Of a local light, its power over its peak intensity. */
+  solidAngle: number;
+  /** Of a quad, what takes the place of the cosine. */
+  distribution: IntensityDistribution | undefined;
   /** The sides of a quad; of an hdri, unit vectors to the right of its centre and up. */
   edge1: Vector3;
   edge2: Vector3;
@@ -74,6 +83,8 @@ function lightState(
     radius: 0,
     innerAngle: Math.PI,
     outerAngle: Math.PI,
+    solidAngle: 4 * Math.PI,
+    distribution: undefined,
     edge1: [0, 0, 0],
     edge2: [0, 0, 0],
     environment: undefined,
@@ -172,12 +183,18 @@ export const lightSubtypes = {
       // A smoothstep over the cosine passes half of the rim's light.
       const solidAngle = Math.PI * (2 - Math.cos(innerAngle) - Math.cos(outerAngle));
       const strength = intensity ?? (power === undefined ? 1 : solidAngle && power / solidAngle);
-      return lightState('spot', look, strength, {position, direction, innerAngle, outerAngle});
+      return lightState('spot', look, strength, {
+        position,
+        direction,
+        innerAngle,
+        outerAngle,
+        solidAngle
+      });
     }
   }),
 
   quad: defineSubtype({
-    description: 'A parallelogram that is equally bright from every direction.',
+    description: 'A shining parallelogram.',
     parameters: {
       ...positioned,
       position: vector3({description: 'One corner.', default: [0, 0, 0]}),
@@ -187,21 +204,42 @@ export const lightSubtypes = {
       side: choice(['front', 'back', 'both'], {
         description: 'Which side shines. The front faces along `edge2` × `edge1`.',
         default: 'front'
+      }),
+      intensityDistribution: intensityDistribution({
+        description:
+          'Multiplies `intensity` in place of the cosine. Each row runs from the normal to its opposite; rows turn from `edge1` towards `edge2`.'
       })
     },
-    finalize({position, edge1, edge2, intensity, power, radiance, side, ...look}) {
+    finalize({
+      position,
+      edge1,
+      edge2,
+      intensity,
+      power,
+      radiance,
+      side,
+      intensityDistribution: distribution,
+      ...look
+    }) {
       const {unit: front, length: area} = perpendicular(edge2, edge1, 'edge2', 'edge1');
-      const sides = side === 'both' ? 2 : 1;
+      const outerAngle = side === 'both' ? Math.PI : Math.PI / 2;
+      const solidAngle = distribution
+        ? integrateDistribution(distribution, outerAngle)
+        : 2 * outerAngle;
+      const peak = distribution?.peak ?? 1;
       const strength =
-        intensity ??
-        (power === undefined ? fromRadiance(radiance, area, 'edge1') : power / (sides * Math.PI));
+        intensity === undefined && power !== undefined
+          ? solidAngle && power / solidAngle
+          : peak * (intensity ?? fromRadiance(radiance, area, 'edge1'));
       const centerAlong = (axis: number) => position[axis] + (edge1[axis] + edge2[axis]) / 2;
       return lightState('quad', look, strength, {
         keepsRadiance: radiance !== undefined && (intensity ?? power) === undefined,
         position: [centerAlong(0), centerAlong(1), centerAlong(2)],
         direction: side === 'back' ? [-front[0], -front[1], -front[2]] : front,
         radius: Math.sqrt(area / Math.PI),
-        outerAngle: (sides * Math.PI) / 2,
+        outerAngle,
+        solidAngle,
+        distribution,
         edge1,
         edge2
       });

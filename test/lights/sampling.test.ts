@@ -25,7 +25,8 @@ const EVERY_LIGHT = {
   HAS_SUN_DISCS: true,
   HAS_ENVIRONMENT: true,
   HAS_LOCAL_LIGHTS: true,
-  HAS_AREA_LIGHTS: true
+  HAS_AREA_LIGHTS: true,
+  HAS_LIGHT_DISTRIBUTIONS: true
 };
 
 /** Each thread estimates the irradiance at the camera, facing up, in three ways. */
@@ -183,6 +184,23 @@ test('a quad is dark behind, and keeps its side and radiance in a mirrored, stre
   expectAll(await irradianceIn({instance}), overQuad(stretched, ORIGIN, cosineTo(UP)));
 });
 
+test("a quad's measured distribution replaces its cosine, and keeps its power", async () => {
+  const quad = {position: [0.2, 1, -0.4], edge1: [0, 0, 2], edge2: [1, 0, 0]};
+  // Over the plane of edge1, twice as bright as opposite it.
+  const intensityDistribution = [
+    [4, 2, 0],
+    [2, 1, 0]
+  ];
+  const profile = ([x, y, z]) =>
+    (1 - Math.acos(y) / Math.PI) * (4 - (2 * Math.abs(Math.atan2(x, -z))) / Math.PI);
+  const perIntensity = overQuad(quad, ORIGIN, profile) / 2;
+  const ofIntensity = light('quad', {...quad, intensityDistribution, intensity: 3});
+  expectAll(await irradianceIn({light: ofIntensity}), 3 * perIntensity);
+  const power = 5 * overCone(UP, Math.PI / 2, profile);
+  const ofPower = light('quad', {...quad, intensityDistribution, power});
+  expectAll(await irradianceIn({light: ofPower}), 5 * perIntensity);
+});
+
 test('environments add up, turn, and keep a sun of 1e7 with little noise', async () => {
   const {anari} = context;
   const sky = panorama([256, 128], ([, up], x, y) => (x === 200 && y === 40 ? 1e7 : 1 + up));
@@ -202,6 +220,7 @@ test('environments add up, turn, and keep a sun of 1e7 with little noise', async
 test('among thousands of lights of every kind, each is picked as often as it says', async () => {
   const random = alea('lights');
   const lights = [light('directional', {direction: [0, -1, 0], irradiance: 2})];
+  lights.push(light('directional', {direction: [0, 1, 1], irradiance: 50}));
   let expected = 2;
   for (let index = 0; index < 3000; index++) {
     const position = [60 * random() - 30, 1 + 3 * random(), 60 * random() - 30];

@@ -1,3 +1,4 @@
+import {linearFromSrgb} from '../../common/srgb.ts';
 import {ANARIArray, type NumericData, readNumericData, unitOf} from '../array.ts';
 import {describe, ParameterFault, parameterKind} from '../parameter.ts';
 import {packTexel, unitFor} from './shared-exponent.ts';
@@ -11,7 +12,7 @@ export interface Environment {
   unit: number;
 }
 
-/** Twice the texels of 16K × 8K would fill the texture that holds all environments. */
+/** 16K by 8K. Twice as many would overflow the texture that holds all environments. */
 const MOST_TEXELS = 2 ** 27;
 
 /** IEEE 754 binary16. */
@@ -21,11 +22,6 @@ function fromHalf(bits: number): number {
   const sign = bits >> 15 ? -1 : 1;
   if (exponent === 0x1f) return fraction ? Number.NaN : sign * Infinity;
   return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
-}
-
-/** IEC 61966-2-1. */
-function fromSrgb(encoded: number): number {
-  return encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4;
 }
 
 /** The radiance that each stored number stands for, unless they stand for themselves. */
@@ -39,7 +35,7 @@ function decodingOf({data, srgb}: NumericData, elementType = ''): Float32Array |
   const isSrgb = srgb ?? unit === 0xff;
   return Float32Array.from({length: unit + 1}, (_, stored) => {
     if (isHalf) return fromHalf(stored);
-    return isSrgb ? fromSrgb(stored / unit) : stored / unit;
+    return isSrgb ? linearFromSrgb(stored / unit) : stored / unit;
   });
 }
 

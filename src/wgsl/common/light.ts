@@ -29,13 +29,55 @@ fn spotFalloff(light: Light, cosine: f32) -> f32 {
   return rim * rim * (3.0 - 2.0 * rim);
 }
 
+fn measuredIntensity(light: Light, travel: vec3f) -> f32 {
+  let first = normalize(light.edge1);
+  let second = light.edge2 - first * dot(first, light.edge2);
+  // The arc tangent is undefined on an axis.
+  let around = vec2f(dot(travel, first), dot(travel, normalize(second))) + 1e-12;
+  let size = light.distributionSize;
+  let gamma = acos(clamp(dot(travel, light.direction), -1.0, 1.0)) / PI;
+  let place = vec2f(gamma * f32(size.x - 1u), (1.0 + atan2(around.y, around.x) / (2.0 * PI)) * f32(size.y));
+  var sum = 0.0;
+  for (var corner = 0u; corner < 4u; corner++) {
+    let entry = vec2u(place) + vec2u(corner % 2u, corner / 2u);
+    let weights = 1.0 - abs(place - vec2f(entry));
+    let address = light.distribution + (entry.y % size.y) * size.x + min(entry.x, size.x - 1u);
+    sum += weights.x * weights.y * bitcast<f32>(tables[address / 4u][address % 4u]);
+  }
+  return sum;
+}
+
+// Whether a quad shines from the side that a direction of travel leaves.
+fn leavesShiningSide(light: Light, travel: vec3f) -> bool {
+  let cosine = dot(travel, light.direction);
+  return select(cosine, abs(cosine), light.outerCosine < -0.5) > 0.0;
+}
+
 // A local light's intensity in a direction of travel, as a share of its peak.
 fn lightProfile(light: Light, travel: vec3f) -> f32 {
   let cosine = dot(travel, light.direction);
   if light.kind == LIGHT_QUAD {
-    return select(max(cosine, 0.0), abs(cosine), light.outerCosine < -0.5);
+    var profile = abs(cosine);
+    if HAS_LIGHT_DISTRIBUTIONS && light.distribution != 0u {
+      profile = measuredIntensity(light, travel);
+    }
+    return select(0.0, profile, leavesShiningSide(light, travel));
   }
   return select(1.0, spotFalloff(light, cosine), light.kind == LIGHT_SPOT);
+}
+
+// A sphere's radius is that of its outline, as a quad's is that of a disc of its area.
+fn lightArea(light: Light) -> f32 {
+  return PI * light.radius * light.radius;
+}
+
+// Of a sphere, or of a quad's shining side.
+fn surfaceRadiance(light: Light, travel: vec3f) -> vec3f {
+  let radiance = light.emission / lightArea(light);
+  if HAS_LIGHT_DISTRIBUTIONS && light.distribution != 0u {
+    return radiance * measuredIntensity(light, travel) / max(abs(dot(travel, light.direction)), 1e-3);
+  }
+  return radiance;
 }
 
 // A sun or a local light, taken as a point.

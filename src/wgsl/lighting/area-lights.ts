@@ -79,24 +79,25 @@ fn cutAtHorizon(outline: ptr<function, LightOutline>, quad: mat4x3f, normal: vec
 fn outlineOfQuad(light: Light, toCenter: vec3f, asPoint: Incidence, normal: vec3f) -> LightOutline {
   var outline: LightOutline;
   let reach = 0.5 * (length(light.edge1) + length(light.edge2));
-  outline.radiance = light.emission / quadArea(light);
   outline.sine = min(reach / length(toCenter), 1.0);
   outline.axis = asPoint.toLight;
   outline.incidence.toLight = asPoint.toLight;
   cutAtHorizon(&outline, quadCorners(light, toCenter), normal);
+  // From wholly below, it can only shine through the surface.
   if outline.cornerCount == 0u {
-    outline.sine = 0.0;
-    return outline;
-  }
-  if outline.sine * POINT_LIKE_DISTANCE < 1.0 {
     outline.incidence = asPoint;
+    outline.sine = 0.0;
     return outline;
   }
   var vector = vec3f();
   for (var corner = 0u; corner < outline.cornerCount; corner++) {
     vector += edgeVectorIrradiance(outline.corners[corner], outline.corners[(corner + 1u) % outline.cornerCount]);
   }
-  outline.incidence = Incidence(normalizeOr(vector * signNotZero(dot(vector, normal)), normal), outline.radiance * length(vector));
+  let toLight = normalizeOr(vector * signNotZero(dot(vector, normal)), normal);
+  let isPointLike = outline.sine * POINT_LIKE_DISTANCE < 1.0;
+  outline.incidence.toLight = select(toLight, asPoint.toLight, isPointLike);
+  outline.radiance = surfaceRadiance(light, -outline.incidence.toLight);
+  outline.incidence.irradiance = select(outline.radiance * length(vector), asPoint.irradiance, isPointLike);
   return outline;
 }
 

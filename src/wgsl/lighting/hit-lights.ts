@@ -15,13 +15,13 @@ fn noLightHit() -> LightHit {
 
 // Along a ray to the shining side of a quad; FAR_AWAY for a miss.
 fn distanceToQuad(light: Light, toCenter: vec3f, direction: vec3f) -> f32 {
-  if lightProfile(light, -direction) == 0.0 {
+  if !leavesShiningSide(light, -direction) {
     return FAR_AWAY;
   }
   let distance = dot(toCenter, light.direction) / dot(direction, light.direction);
   let onPlane = distance * direction - toCenter;
   let areas = vec2f(dot(cross(onPlane, light.edge2), light.direction), dot(cross(onPlane, light.edge1), light.direction));
-  return select(FAR_AWAY, distance, all(abs(areas) <= vec2f(0.5 * quadArea(light))));
+  return select(FAR_AWAY, distance, all(abs(areas) <= vec2f(0.5 * lightArea(light))));
 }
 
 fn distanceToLight(view: View, light: Light, ray: Ray) -> f32 {
@@ -68,8 +68,7 @@ fn hitLight(view: View, ray: Ray, after: f32, before: f32, isCameraRay: bool) ->
   }
 
   let light = lightAt(hit.index);
-  // A sphere's radius is that of its outline, as a quad's is that of a disc of its area.
-  hit.radiance = light.emission / quadArea(light);
+  hit.radiance = surfaceRadiance(light, -ray.direction);
   if light.kind == LIGHT_QUAD {
     let quad = sphericalQuadOf(light, lightCenter(view, light) - ray.origin);
     hit.density = quadDensity(light, quad, ray.direction, hit.distance);

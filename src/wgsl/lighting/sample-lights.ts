@@ -19,11 +19,28 @@ struct LightSample {
   density: f32,
 }
 
-fn farLightsShare(view: View, position: vec3f, normal: vec3f) -> f32 {
+// Its share of the far light, or 0 for a sun below the horizon.
+fn farImportance(index: u32, normal: vec3f) -> f32 {
+  let light = lightAt(index);
+  // An angle is never less than its sine.
+  let hasSet = light.kind == LIGHT_DIRECTIONAL && dot(normal, light.direction) > light.radius;
+  return select(light.share, 0.0, hasSet);
+}
+
+fn sumOfFarImportances(normal: vec3f) -> f32 {
+  var sum = 0.0;
+  for (var index = 0u; index < lightSummary().farCount; index++) {
+    sum += farImportance(index, normal);
+  }
+  return sum;
+}
+
+// How often a far light is picked, given the sum of their importances.
+fn farLightsShare(view: View, position: vec3f, normal: vec3f, farSum: f32) -> f32 {
   if !HAS_LOCAL_LIGHTS {
     return 1.0;
   }
-  let far = lightSummary().farIrradiance;
+  let far = farSum * lightSummary().farIrradiance;
   if far == 0.0 {
     return 0.0;
   }
@@ -31,15 +48,15 @@ fn farLightsShare(view: View, position: vec3f, normal: vec3f) -> f32 {
   return select(clamp(far / (far + local), LEAST_GROUP_SHARE, 1.0 - LEAST_GROUP_SHARE), 1.0, local == 0.0);
 }
 
-fn pickFarLight(random: f32) -> LightPick {
+fn pickFarLight(normal: vec3f, farSum: f32, random: f32) -> LightPick {
   var pick = LightPick(0u, 0.0);
   var sum = 0.0;
-  for (var index = 0u; index < lightSummary().farCount && sum <= random; index++) {
-    let share = lightAt(index).share;
-    if share > 0.0 {
-      pick = LightPick(index, share);
+  for (var index = 0u; index < lightSummary().farCount && sum <= random * farSum; index++) {
+    let importance = farImportance(index, normal);
+    if importance > 0.0 {
+      pick = LightPick(index, importance / farSum);
     }
-    sum += share;
+    sum += importance;
   }
   return pick;
 }
@@ -70,9 +87,14 @@ fn descendLightTree(view: View, position: vec3f, normal: vec3f, leaf: u32, rando
 
 // Lights behind the normal may be left out; give a zero normal where light passes through.
 fn pickLight(view: View, position: vec3f, normal: vec3f, random: f32) -> LightPick {
-  let farShare = farLightsShare(view, position, normal);
+  // A lone sun or environment needs no thought.
+  if !HAS_LOCAL_LIGHTS && scene.lightCount <= 1u {
+    return LightPick(0u, f32(scene.lightCount));
+  }
+  let farSum = sumOfFarImportances(normal);
+  let farShare = farLightsShare(view, position, normal, farSum);
   if !HAS_LOCAL_LIGHTS || random < farShare || farShare == 1.0 {
-    let pick = pickFarLight(random / farShare);
+    let pick = pickFarLight(normal, farSum, random / farShare);
     return LightPick(pick.index, pick.probability * farShare);
   }
   let pick = descendLightTree(view, position, normal, NO_ID, min((random - farShare) / (1.0 - farShare), LAST_RANDOM));
@@ -81,12 +103,15 @@ fn pickLight(view: View, position: vec3f, normal: vec3f, random: f32) -> LightPi
 
 // With which pickLight gives a light.
 fn lightProbability(view: View, position: vec3f, normal: vec3f, index: u32) -> f32 {
-  let farShare = farLightsShare(view, position, normal);
-  let light = lightAt(index);
-  if !HAS_LOCAL_LIGHTS || index < lightSummary().farCount {
-    return light.share * farShare;
+  if !HAS_LOCAL_LIGHTS && scene.lightCount <= 1u {
+    return 1.0;
   }
-  return descendLightTree(view, position, normal, light.link, 0.0).probability * (1.0 - farShare);
+  let farSum = sumOfFarImportances(normal);
+  let farShare = farLightsShare(view, position, normal, farSum);
+  if !HAS_LOCAL_LIGHTS || index < lightSummary().farCount {
+    return farShare * farImportance(index, normal) / max(farSum, 1e-30);
+  }
+  return descendLightTree(view, position, normal, lightAt(index).link, 0.0).probability * (1.0 - farShare);
 }
 
 fn sampleEnvironment(light: Light, random: vec2f) -> LightSample {
@@ -96,14 +121,14 @@ fn sampleEnvironment(light: Light, random: vec2f) -> LightSample {
 
 fn sampleQuad(light: Light, toCenter: vec3f, random: vec2f) -> LightSample {
   let height = dot(toCenter, light.direction);
-  if lightProfile(light, -sign(height) * light.direction) == 0.0 {
+  if !leavesShiningSide(light, -sign(height) * light.direction) {
     return LightSample(light.direction, 0.0, vec3f(), 0.0);
   }
   let quad = sphericalQuadOf(light, toCenter);
   let toLight = sampleQuadDirection(light, quad, toCenter, random);
   let distance = abs(height) / max(abs(dot(toLight, light.direction)), 1e-12);
   let density = quadDensity(light, quad, toLight, distance);
-  return LightSample(toLight, distance, light.emission / (quadArea(light) * density), density);
+  return LightSample(toLight, distance, surfaceRadiance(light, -toLight) / density, density);
 }
 
 fn sampleLight(view: View, light: Light, position: vec3f, random: vec2f) -> LightSample {

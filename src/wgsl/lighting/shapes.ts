@@ -59,10 +59,6 @@ fn distanceInCone(cone: LightCone, direction: vec3f) -> f32 {
   return cone.distance * (dot(cone.axis, direction) - sqrt(max(cone.squaredSine - dot(across, across), 0.0)));
 }
 
-fn quadArea(light: Light) -> f32 {
-  return PI * light.radius * light.radius;
-}
-
 // From a point to each corner, in order around the quad.
 fn quadCorners(light: Light, toCenter: vec3f) -> mat4x3f {
   let diagonal = 0.5 * (light.edge1 + light.edge2);
@@ -120,6 +116,6 @@ fn quadDensity(light: Light, quad: SphericalQuad, direction: vec3f, distance: f3
   if isSampledByAngle(quad) {
     return 1.0 / (quad.solidAngles.x + quad.solidAngles.y);
   }
-  return distance * distance / (quadArea(light) * max(abs(dot(direction, light.direction)), 1e-12));
+  return distance * distance / (lightArea(light) * max(abs(dot(direction, light.direction)), 1e-12));
 }
 `;

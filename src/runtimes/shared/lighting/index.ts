@@ -3,7 +3,6 @@ export {Lighting, type LightingJob, type LightingOptions} from './lighting.ts';
 export {
   lightBindings,
   lightSource,
-  lightTableSource,
   surfaceLightingBindings,
   surfaceLightingSource
 } from './source.ts';

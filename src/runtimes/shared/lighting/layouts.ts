@@ -18,8 +18,13 @@ export const LIGHT = new Layout('Light', {
   link: 31,
   edge2: 'vec3f',
   /** Of a far light, its share of the irradiance of them all. */
-  share: 'f32'
+  share: 'f32',
+  /** Of a quad's `IntensityDistribution`, and the address of its values; 0 without one. */
+  distributionSize: 'vec2u',
+  distribution: 'u32'
 });
+
+export const INTENSITY_ROW = new Layout('IntensityRow', {values: 'vec4f'});
 
 export const LIGHT_SUMMARY = new Layout('LightSummary', {
   sunCount: 'u32',

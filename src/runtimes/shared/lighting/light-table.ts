@@ -1,10 +1,17 @@
 import type {LightState, RendererState} from '../../../device/index.ts';
-import type {Features, Gpu} from '../../gpu/index.ts';
+import {type Features, type Gpu, roundUp, Words} from '../../gpu/index.ts';
 import type {SceneStorage} from '../scene/scene-tables.ts';
 import {Table} from '../scene/table.ts';
 import {lowParts} from '../view/view-buffer.ts';
 import {EnvironmentStore} from './environment-store.ts';
-import {ENVIRONMENT, LIGHT, LIGHT_KINDS, LIGHT_NODE, LIGHT_SUMMARY} from './layouts.ts';
+import {
+  ENVIRONMENT,
+  INTENSITY_ROW,
+  LIGHT,
+  LIGHT_KINDS,
+  LIGHT_NODE,
+  LIGHT_SUMMARY
+} from './layouts.ts';
 import {brightnessOf, buildLightTree} from './light-tree.ts';
 
 /** Up to this many local lights, raster shading takes each by itself at every pixel. */
@@ -41,6 +48,7 @@ export class LightTable {
       lights: new Table(heap, LIGHT),
       summary: new Table(heap, LIGHT_SUMMARY),
       nodes: new Table(heap, LIGHT_NODE),
+      distributions: new Table(heap, INTENSITY_ROW),
       environments: new Table(heap, ENVIRONMENT)
     };
   }
@@ -78,6 +86,7 @@ export class LightTable {
       HAS_ENVIRONMENT: images.length > 0,
       HAS_LOCAL_LIGHTS: locals.length > 0,
       HAS_AREA_LIGHTS: locals.some(({radius}) => radius > 0),
+      HAS_LIGHT_DISTRIBUTIONS: locals.some(({distribution}) => distribution),
       HAS_MANY_LIGHTS: locals.length > MOST_UNCLUSTERED
     };
     this.#write(suns.length);
@@ -106,6 +115,22 @@ export class LightTable {
     return brightnessOf(emission) * factor;
   }
 
+  /** Gives the address of each. */
+  #writeDistributions(): Map<LightState['distribution'], number> {
+    const distinct = [...new Set(this.rows.flatMap(({distribution}) => distribution ?? []))];
+    const values = Float32Array.from(distinct.flatMap(one => [...one.values]));
+    const words = new Words(roundUp(values.length, INTENSITY_ROW.words));
+    words.f32.set(values);
+    fill(this.#tables.distributions, words.u32, INTENSITY_ROW.words);
+    const addresses = new Map();
+    let {address} = this.#tables.distributions;
+    for (const distribution of distinct) {
+      addresses.set(distribution, address);
+      address += distribution.values.length;
+    }
+    return addresses;
+  }
+
   #write(sunCount: number): void {
     const {rows, farCount} = this;
     const tables = this.#tables;
@@ -113,22 +138,25 @@ export class LightTable {
     const farIrradiance = irradiances.reduce((sum, one) => sum + one, 0);
     const stored = [...this.environments.entries.keys()];
     const {nodes, leaves} = buildLightTree(rows, farCount);
-    const packed = rows.map(({environment, ...light}, index) => ({
+    const distributions = this.#writeDistributions();
+    const packed = rows.map((light, index) => ({
       kind: LIGHT_KINDS.indexOf(light.kind),
       positionHigh: light.position,
       positionLow: lowParts(light.position),
       radius: light.radius,
       direction: light.direction,
-      emission: environment ? light.emission.map(part => part * environment.unit) : light.emission,
+      emission: light.emission.map(part => part * (light.environment?.unit ?? 1)),
       outerCosine: Math.cos(light.outerAngle),
       innerCosine: Math.cos(light.innerAngle),
       edge1: light.edge1,
       edge2: light.edge2,
       isVisible: Number(light.visible),
-      link: environment
-        ? tables.environments.address + stored.indexOf(environment) * ENVIRONMENT.words
+      link: light.environment
+        ? tables.environments.address + stored.indexOf(light.environment) * ENVIRONMENT.words
         : leaves[index],
-      share: irradiances[index] / farIrradiance || 0
+      share: irradiances[index] / farIrradiance || 0,
+      distributionSize: light.distribution?.size ?? [0, 0],
+      distribution: distributions.get(light.distribution) ?? 0
     }));
     fill(tables.lights, LIGHT.pack(packed), LIGHT.words);
     fill(tables.nodes, nodes, LIGHT_NODE.words);

@@ -39,14 +39,10 @@ const distance = (a: Vector, b: Vector) => lengthOf(vector(axis => a[axis] - b[a
 
 export const brightnessOf = (color: Vector) => color[0] + color[1] + color[2];
 
-/** The integral of a light's profile. */
-function solidAngleOf({kind, innerAngle, outerAngle}: LightState): number {
-  if (kind === 'quad') return 2 * outerAngle;
-  return Math.PI * (2 - Math.cos(innerAngle) - Math.cos(outerAngle));
-}
-
 function shineAlike(a: LightState, b: LightState): boolean {
   if (a.kind !== b.kind || a.kind === 'point') return a.kind === b.kind;
+  const isTurned = distance(a.edge1, b.edge1) > ALIKE_RADIANS * lengthOf(a.edge1);
+  if (a.distribution !== b.distribution || (a.distribution && isTurned)) return false;
   const angles = Math.abs(a.innerAngle - b.innerAngle) + Math.abs(a.outerAngle - b.outerAngle);
   return angles + distance(a.direction, b.direction) < ALIKE_RADIANS;
 }
@@ -68,7 +64,7 @@ function leafOf(lights: readonly LightState[], light: number): Branch {
     angle: outerAngle,
     intensity: emission,
     weight: brightnessOf(emission),
-    flux: brightnessOf(emission) * solidAngleOf(lights[light]),
+    flux: brightnessOf(emission) * lights[light].solidAngle,
     isAlike: true,
     light,
     hasSurface: radius > 0
@@ -165,6 +161,7 @@ export function buildLightTree(lights: readonly LightState[], first: number) {
       branch = join(build(below), build(above), lights);
     }
     const {center, light, low, high, radius, variances, covariances, axis, intensity} = branch;
+    const {kind, distribution} = lights[light];
     const coneCosine = Math.cos(branch.angle);
     LIGHT_NODE.write(nodes, index * LIGHT_NODE.words, {
       centerHigh: center,
@@ -180,7 +177,7 @@ export function buildLightTree(lights: readonly LightState[], first: number) {
       coneCosine,
       intensity,
       isAlike: Number(branch.isAlike),
-      unevenness: Number(!branch.isAlike || lights[light].kind === 'spot'),
+      unevenness: Number(!branch.isAlike || kind === 'spot' || distribution !== undefined),
       variances,
       covariances
     });

@@ -5,7 +5,6 @@ import {clusterLightsWgsl} from '../../../wgsl/lighting/cluster-lights.ts';
 import {visitLightsWgsl} from '../../../wgsl/lighting/light-walk.ts';
 import {
   bind,
-  kernel,
   type Passes,
   type Resources,
   SizedBuffer,
@@ -75,11 +74,10 @@ export class Lighting {
     this.#occlusion = new AmbientOcclusion(gpu);
     this.#clusters = new SizedBuffer(gpu, 'light clusters');
     this.#settings = new Uniform(gpu, LIGHTING);
-    this.#clusterKernel = () =>
-      kernel(gpu, 'light clusters', {
-        bindings: {...pixelBindings, lightClusters: bind.write('array<LightCluster>')},
-        source: [lightCutSource, gBufferReadSource, clusterLightsWgsl]
-      });
+    this.#clusterKernel = specializedKernel(gpu, 'light clusters', {
+      bindings: {...pixelBindings, lightClusters: bind.write('array<LightCluster>')},
+      source: [lightCutSource, gBufferReadSource, clusterLightsWgsl]
+    });
     this.#shadeKernel = specializedKernel(gpu, 'lighting', {
       bindings: {
         ...pixelBindings,
@@ -98,7 +96,7 @@ export class Lighting {
 
   /** Makes the programs that `illuminate` will need, so that they can be compiled ahead. */
   prepareToIlluminate(scene: SceneTables, options: LightingOptions): void {
-    if (scene.features.HAS_MANY_LIGHTS) this.#clusterKernel();
+    if (scene.features.HAS_MANY_LIGHTS) this.#clusterKernel(scene.lights.features);
     this.shadows.prepare(scene, options);
   }
 
@@ -154,7 +152,10 @@ export class Lighting {
     const lightClusters = this.#clusters.fit(across * down * CLUSTERS_PER_TILE * CLUSTER_BYTES);
     const resources = {...pixelResourcesOf(job), lightClusters};
     this.#passes.compute('light clusters', pass =>
-      this.#clusterKernel().dispatchPixels(pass, resources, [across * CLUSTERS_PER_TILE, down])
+      this.#clusterKernel(job.scene.lights.features).dispatchPixels(pass, resources, [
+        across * CLUSTERS_PER_TILE,
+        down
+      ])
     );
     return lightClusters;
   }

@@ -30,15 +30,15 @@ import {
 /** Their resources are `scene.lights.resources`. */
 export const lightBindings = environmentBindings;
 
-/** Reads lights as points, with the scene's bindings alone. */
-export const lightTableSource: Source = [
+/** Reads lights as points. Needs the scene's bindings and features. */
+const lightTableSource: Source = [
   sceneSource,
   constantsWgsl('LIGHT', LIGHT_KINDS),
   [LIGHT_SUMMARY, LIGHT_NODE].map(layout => loaderWgsl(layout, 'tables')),
   lightWgsl
 ];
 
-/** Picks, samples and hits lights. Needs `lightBindings` and the scene's features too. */
+/** Picks, samples and hits lights. Needs `lightBindings` too. */
 export const lightSource: Source = [
   lightTableSource,
   loaderWgsl(ENVIRONMENT, 'tables'),
