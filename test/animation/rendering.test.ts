@@ -20,6 +20,7 @@ afterEach(() => vi.clearAllMocks());
 
 const RENDERERS = {
   nanite: {temporalAntialiasing: false, shadows: false},
+  default: {temporalAntialiasing: false},
   raytrace: {maxBounces: 0, denoise: false, adaptiveResolution: false}
 };
 const SIZE = [64, 48];
