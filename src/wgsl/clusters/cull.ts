@@ -81,6 +81,7 @@ fn enqueueChildren(branch: Candidate) {
     return;
   }
   var item = branch.item;
+  item.coarserOctave = octaveOfError(branch.record.error);
   for (var index = 0u; index < itemCount; index++) {
     item.record = page + branch.record.offset + index * NODE_WIDTH * RECORD_WORDS;
     item.count = min(branch.record.count - index * NODE_WIDTH, NODE_WIDTH);
@@ -162,7 +163,7 @@ fn rootItemOf(index: u32, placement: Placement) -> Item {
   let isSingleSided = material.isSingleSided & u32(material.isSolid == 0u && settings.surfaces != SURFACES_CASTERS);
   let hasHoles = material.isMasked | material.isBlended;
   let isSheer = material.isBlended | (material.isTransmissive & u32(material.isSolid == 0u));
-  return Item(index, surface.mesh, pageAddress(surface.mesh, ROOT_PAGE), 0u, 1u, isSingleSided, hasHoles, isSheer);
+  return Item(index, surface.mesh, pageAddress(surface.mesh, ROOT_PAGE), 0u, 1u, isSingleSided, hasHoles, isSheer, LAST_OCTAVE);
 }
 
 fn cullRoot(item: Item, placement: Placement) {
@@ -239,5 +240,19 @@ fn cullDeferred(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workg
     visit(candidate, isTooCoarse(candidate.record, candidate.error, tolerance()));
   }
   countSelectedTriangles();
+}
+`;
+
+/** An error on the grid in five bits, rounded down to a power of two. */
+export const errorOctaveWgsl = /* wgsl */ `
+const OCTAVE_OF_ONE = 4.0;
+const LAST_OCTAVE = 31u;
+
+fn octaveOfError(error: f32) -> u32 {
+  return min(u32(max(log2(max(error, 1e-9)) + OCTAVE_OF_ONE, 0.0)), LAST_OCTAVE);
+}
+
+fn errorOfOctave(octave: u32) -> f32 {
+  return exp2(f32(octave) - OCTAVE_OF_ONE);
 }
 `;

@@ -7,7 +7,8 @@ import {
   cullLevelWgsl,
   cullPlacementsWgsl,
   cullRootWgsl,
-  cullWgsl
+  cullWgsl,
+  errorOctaveWgsl
 } from '../../../wgsl/clusters/cull.ts';
 import {
   cullManyViewsWgsl,
@@ -83,7 +84,15 @@ export class ClusterCuller {
     const cullKernel = (name: string, entry: Source) =>
       kernel(gpu, `cull ${name}`, {
         bindings: {...cullBindings, dispatch: bind.uniform('u32')},
-        source: [shared, visibleClusterSource, detailWgsl, boxCullingWgsl, cullWgsl, entry]
+        source: [
+          shared,
+          visibleClusterSource,
+          detailWgsl,
+          boxCullingWgsl,
+          errorOctaveWgsl,
+          cullWgsl,
+          entry
+        ]
       });
     this.#gpu = gpu;
     this.#hasMadeViews = hasMadeViews;

@@ -24,7 +24,9 @@ export const ITEM = new Layout('Item', {
   /** Whether its opacity must be looked up at each pixel. */
   hasHoles: 1,
   /** Whether some light passes through it in a straight line. */
-  isSheer: 1
+  isSheer: 1,
+  /** Of the error of the next coarser level. */
+  coarserOctave: 5
 });
 
 export const SETTINGS = new Layout('Settings', {

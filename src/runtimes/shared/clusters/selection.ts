@@ -63,6 +63,8 @@ const MADE_VIEWS_PER_PLACEMENT = 16;
 
 /** The lists that culling fills. It learns how long they must be, and tells the streamer what is wanted. */
 export class ClusterSelection {
+  /** Of the selection that was read last. */
+  latest: SelectionOutcome | undefined;
   readonly #gpu: Gpu;
   readonly #streamer: PageStreamer;
   readonly #pageView: object;
@@ -205,6 +207,7 @@ export class ClusterSelection {
     const counters = COUNTERS.read(words, 0);
     const urgencies = words.f32.subarray(FIRST_PAGE_COUNTER, FIRST_PAGE_COUNTER + pageCount);
     this.#streamer.demand(this.#pageView, urgencies);
-    return {plan, counters, canImprove: this.#planner.observe(plan, counters)};
+    this.latest = {plan, counters, canImprove: this.#planner.observe(plan, counters)};
+    return this.latest;
   }
 }

@@ -1,3 +1,4 @@
 export {shadowBindings, shadowSource} from './layouts.ts';
+export type {LightVisitor} from './page-chooser.ts';
 export {type ShadowOptions, shadowParameters} from './parameters.ts';
-export {type LightVisitor, type ShadowJob, Shadows} from './shadows.ts';
+export {type ShadowJob, Shadows} from './shadows.ts';

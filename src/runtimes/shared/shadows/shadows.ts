@@ -1,22 +1,13 @@
 import type {Buffer} from '@luma.gl/core';
 import type {GpuStatistics} from '../../../device/index.ts';
-import type {Bindings, Passes, Resource, Resources, Source} from '../../gpu/index.ts';
+import {type Passes, type Resource, type Resources, Uniform} from '../../gpu/index.ts';
 import type {GBuffer} from '../g-buffer/index.ts';
 import type {SceneStorage, SceneTables} from '../scene/scene-tables.ts';
 import type {ViewBuffer} from '../view/view-buffer.ts';
-import type {shadowBindings} from './layouts.ts';
+import {SHADOW_SETTINGS, type shadowBindings} from './layouts.ts';
+import type {LightVisitor} from './page-chooser.ts';
 import type {ShadowOptions} from './parameters.ts';
-
-/** How to find the lights that reach a point. */
-export interface LightVisitor {
-  /** Beyond those of the scene, the view and the G-buffer. There is room for two storage buffers. */
-  bindings: Bindings;
-  /**
-   * Defines `fn visitLights(view: View, pixel: vec2u, receiver: ShadowReceiver)`, which calls
-   * `requestShadow(lightIndex, receiver)`, from one place, for each light that may reach it.
-   */
-  source: Source;
-}
+import {ShadowMaps} from './shadow-maps.ts';
 
 export interface ShadowJob {
   scene: SceneTables;
@@ -27,47 +18,77 @@ export interface ShadowJob {
   lightResources: Record<string, Resource>;
   /** Translucent surfaces, as planes of depth keys. After an empty key, a pixel's others are too. */
   layers?: {keys: Buffer; count: number};
-  /** Whether points in the air will be looked up too. They get coarse pages. */
-  hasVolume?: boolean;
 }
 
-/** One frame's virtual shadow maps. */
+function castsShadows({lights, world}: SceneTables, {shadows}: ShadowOptions): boolean {
+  const {min, max} = world.bounds;
+  return shadows && min[0] <= max[0] && lights.rows.some(({kind}) => kind !== 'hdri');
+}
+
+/** One frame's shadows. While it has none, they take no memory and no programs. */
 export class Shadows {
   /** The key under which shadows ask the streamer for geometry. */
   readonly pageView: object = this;
-  readonly #maps: Buffer;
+  readonly #storage: SceneStorage;
+  readonly #passes: Passes;
+  readonly #lights: LightVisitor;
+  readonly #unshadowed;
+  #maps: ShadowMaps | undefined;
 
-  constructor({gpu}: SceneStorage, _passes: Passes, _lights: LightVisitor) {
-    this.#maps = gpu.createBuffer('shadow maps', 1024);
+  constructor(storage: SceneStorage, passes: Passes, lights: LightVisitor) {
+    this.#storage = storage;
+    this.#passes = passes;
+    this.#lights = lights;
+    this.#unshadowed = {
+      shadowSettings: new Uniform(storage.gpu, SHADOW_SETTINGS).buffer,
+      shadowMaps: storage.gpu.createBuffer('no shadow maps', 16)
+    };
   }
 
   /** Read it after `render`. */
   get resources(): Resources<typeof shadowBindings> {
-    return {shadowMaps: this.#maps};
+    return this.#maps?.resources ?? this.#unshadowed;
   }
 
-  prepare(_scene: SceneTables, _options: ShadowOptions): void {}
+  /** Makes the programs that `render` will need, so that they can be compiled ahead. */
+  prepare(scene: SceneTables, options: ShadowOptions): void {
+    if (castsShadows(scene, options)) this.#ownMaps().prepare(scene);
+  }
 
-  render(_job: ShadowJob): void {}
+  /** Draws the pages that the G-buffer and the layers need, but for those that are cached. */
+  render(job: ShadowJob): void {
+    if (castsShadows(job.scene, job.options)) {
+      this.#ownMaps().render(job);
+      return;
+    }
+    this.#storage.gpu.retire(this.#maps);
+    this.#maps = undefined;
+  }
 
   /** Submits. Resolves to whether rendering again would come closer to what was asked for. */
-  refine(): Promise<boolean> {
-    return Promise.resolve(false);
+  async refine(): Promise<boolean> {
+    return (await this.#maps?.refine()) ?? false;
   }
 
-  settleTextures(): Promise<void> {
-    return Promise.resolve();
+  /** Waits for the texture tiles that masked and sheer casters asked for. */
+  async settleTextures(): Promise<void> {
+    await this.#maps?.tileRequests.settle();
   }
 
-  readStatistics(): Promise<Partial<GpuStatistics>> {
-    return Promise.resolve({});
+  async readStatistics(): Promise<Partial<GpuStatistics>> {
+    return (await this.#maps?.readStatistics()) ?? {};
   }
 
   shortfalls(): string[] {
-    return [];
+    return this.#maps?.shortfalls() ?? [];
   }
 
   destroy(): void {
-    this.#maps.destroy();
+    for (const resource of [this.#maps, ...Object.values(this.#unshadowed)]) resource?.destroy();
+  }
+
+  #ownMaps(): ShadowMaps {
+    this.#maps ??= new ShadowMaps(this.#storage, this.#passes, this.#lights, this.pageView);
+    return this.#maps;
   }
 }

@@ -1,0 +1,125 @@
+import {
+  type ANARIMaterial,
+  type Bounds,
+  type ChangeSet,
+  type PlacementRange,
+  rangeIndexOf,
+  type Span
+} from '../../../device/index.ts';
+import type {SceneTables} from '../scene/scene-tables.ts';
+
+/** Every page is tested against each of these. More changes share boxes. */
+const MAX_CHANGE_BOXES = 2048;
+const MAX_RANGE_BOXES = 256;
+
+/** What has happened to the casters since the last look. */
+export interface CasterChange {
+  /** In world space. Pages that show any part of one are out of date. */
+  boxes: Bounds[];
+  /** Whether masked and sheer casters may let other light through. */
+  hasOtherMaterials: boolean;
+  /** Whether a mesh has come or gone, and its pages' numbers with it. */
+  hasOtherMeshes: boolean;
+}
+
+/** How a material blocks light; none if it blocks all. */
+function wayOf({state}: ANARIMaterial): string {
+  const isSheer = state.isBlended || (state.isTransmissive && !state.isSolid);
+  return isSheer ? 'sheer' : state.isMasked ? 'masked' : '';
+}
+
+function indicesOf(spans: readonly Span[]): number[] {
+  return spans.flatMap(({first, count}) => Array.from({length: count}, (_, at) => first + at));
+}
+
+/** Follows one world for what makes cached pages wrong. The colour of an opaque surface does not. */
+export class CasterChanges {
+  readonly scene: SceneTables;
+  readonly #watch;
+  readonly #surfaces = new WeakMap<object, {mesh: object | undefined; way: string}>();
+  readonly #ways = new WeakMap<ANARIMaterial, string>();
+  readonly #attributes = new WeakMap<PlacementRange, object | undefined>();
+  #version = 0;
+  #meshVersion = -1;
+
+  constructor(scene: SceneTables) {
+    this.scene = scene;
+    this.#watch = scene.world.watch();
+  }
+
+  take(): CasterChange {
+    const {world, surfaces} = this.scene;
+    const changes = world.changesSince(this.#version);
+    const hasOtherMeshes = surfaces.meshVersion !== this.#meshVersion;
+    this.#version = world.version;
+    this.#meshVersion = surfaces.meshVersion;
+
+    const {hasOtherWay, hasOtherMaterials} = this.#reviewMaterials(changes);
+    const ranges = [
+      ...this.#alteredRanges(changes, hasOtherMeshes || changes.topology || hasOtherWay),
+      ...this.#retintedRanges(changes)
+    ];
+    const altered =
+      ranges.length > MAX_RANGE_BOXES
+        ? [world.bounds]
+        : ranges.map(({bounds}) => bounds ?? world.bounds);
+    const moved = this.#watch.takeBoxes(MAX_CHANGE_BOXES - MAX_RANGE_BOXES);
+    return {boxes: [...moved, ...altered], hasOtherMaterials, hasOtherMeshes};
+  }
+
+  close(): void {
+    this.#watch.close();
+  }
+
+  #reviewMaterials({dirtyMaterials}: ChangeSet) {
+    let [hasOtherWay, hasOtherMaterials] = [false, false];
+    for (const slot of indicesOf(dirtyMaterials)) {
+      const material = this.scene.world.layout.materials[slot];
+      if (!material) continue;
+      const way = wayOf(material);
+      hasOtherWay ||= (this.#ways.get(material) ?? way) !== way;
+      hasOtherMaterials ||= way !== '';
+      this.#ways.set(material, way);
+    }
+    return {hasOtherWay, hasOtherMaterials};
+  }
+
+  #stateOf(slot: number) {
+    const {materials, surfaces} = this.scene.world.layout;
+    const material = materials[surfaces[slot].material] as ANARIMaterial;
+    return {mesh: this.scene.surfaces.meshes[slot], way: wayOf(material)};
+  }
+
+  /** Of surfaces with another mesh, or that block light otherwise. New ones are the watch's to report. */
+  #alteredRanges({dirtySurfaces}: ChangeSet, looksAtAll: boolean): PlacementRange[] {
+    const {surfaces} = this.scene.world.layout;
+    const restyled = new Set(indicesOf(dirtySurfaces));
+    const slots = [...(looksAtAll ? surfaces : restyled).keys()];
+    const altered = slots.filter(slot => {
+      const now = this.#stateOf(slot);
+      const before = this.#surfaces.get(surfaces[slot].surface) ?? now;
+      return before.mesh !== now.mesh || before.way !== now.way || (now.way && restyled.has(slot));
+    });
+    // Only now, since several slots may hold one surface.
+    for (const slot of slots) this.#surfaces.set(surfaces[slot].surface, this.#stateOf(slot));
+    return altered.flatMap(slot => surfaces[slot].ranges);
+  }
+
+  /** Of masked and sheer surfaces whose instances have other attributes, and so perhaps another alpha. */
+  #retintedRanges({dirtyPlacements}: ChangeSet): PlacementRange[] {
+    const {materials, world} = this.scene;
+    if (!materials.hasMasks && !materials.hasTranslucency) return [];
+    const retinted = [];
+    const {ranges} = world.layout;
+    for (const {first, count} of dirtyPlacements) {
+      for (let at = rangeIndexOf(world.layout, first); ranges[at]?.first < first + count; at++) {
+        const range = ranges[at];
+        const {attributes} = range.owner.placements;
+        if (this.#attributes.get(range) !== attributes && this.#stateOf(range.surface).way)
+          retinted.push(range);
+        this.#attributes.set(range, attributes);
+      }
+    }
+    return retinted;
+  }
+}

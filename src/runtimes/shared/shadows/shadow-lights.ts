@@ -1,0 +1,132 @@
+import {vec3} from '@math.gl/core';
+import type {LightState, Vector3} from '../../../device/index.ts';
+import {lowParts} from '../view/view-buffer.ts';
+import {FIRST_LIGHT, LEVELS, LIGHT_KINDS, PAGE_SIZE, SHADOW_GRID, SHADOW_LIGHT} from './layouts.ts';
+
+/** A face of a cube spans 2 at distance 1, so on this level it is one page. */
+const COARSEST_CUBE_LEVEL = Math.log2(2 / PAGE_SIZE);
+/** 16k texels a face are level -13. A far light goes on to where floats no longer tell texels apart. */
+const FINEST_CUBE_LEVEL = -18;
+const CUBE_FACES = 6;
+/** Four pages cover the scene, and a soft sun's filter reaches into those around them. */
+const SUN_ROOTS = 16;
+/** A panel in a quad's own plane casts no shadow, though rounding put it this share of its size before it. */
+const QUAD_CLEARANCE = 2 ** -10;
+/** A wider sun is filtered as if it were this wide, in radians from its centre. */
+const WIDEST_SUN = 1.2;
+const GRID_WORDS = LEVELS * SHADOW_GRID.words;
+
+const KINDS: Partial<Record<LightState['kind'], (typeof LIGHT_KINDS)[number]>> = {
+  directional: 'sun',
+  point: 'sphere',
+  spot: 'sphere',
+  quad: 'quad'
+};
+
+/** All that a light's pages depend on. Its colour and a spot's aim are not among it. */
+function poseOf({kind, position, direction, radius}: LightState): string {
+  if (kind === 'directional') return direction.join();
+  return [KINDS[kind], position, radius, kind === 'quad' && direction].join();
+}
+
+/** As the GPU has them, so that the grids are those that it would find. */
+function sunAxes(direction: Vector3) {
+  const other = Math.abs(direction[1]) < 0.999 ? [0, 1, 0] : [1, 0, 0];
+  const right = vec3.normalize([], vec3.cross([], direction as never, other));
+  const up = vec3.cross([], right, direction as never);
+  return {right: Array.from(right, Math.fround), up: Array.from(up, Math.fround)};
+}
+
+function gridAt(coordinates: number[], level: number) {
+  const pages = coordinates.map(value => value / 2 ** level / PAGE_SIZE);
+  return {
+    page: pages.map(Math.floor),
+    offset: pages.map(value => (value - Math.floor(value)) * PAGE_SIZE)
+  };
+}
+
+function rowOf(light: LightState, id: number) {
+  const kind = KINDS[light.kind] ?? 'none';
+  return {
+    originHigh: light.position,
+    originLow: lowParts(light.position),
+    id,
+    kind: LIGHT_KINDS.indexOf(kind),
+    forward: light.direction,
+    radius: light.radius,
+    right: light.edge1.map(part => part / 2),
+    up: light.edge2.map(part => part / 2),
+    finestLevel: FINEST_CUBE_LEVEL,
+    coarsestLevel: COARSEST_CUBE_LEVEL,
+    clearance: light.radius * (kind === 'quad' ? QUAD_CLEARANCE : 1),
+    grids: 0
+  };
+}
+
+/** Words for an address of the shadow maps' buffer. */
+export type Patch = [address: number, words: Uint32Array];
+
+/** A world's lights as shadows see them. Each keeps its id, and so its pages, until it moves. */
+export class ShadowLights {
+  rows: readonly LightState[] = [];
+  /** How many have maps. */
+  castingCount = 0;
+  /** The pages of all their coarsest levels. */
+  rootCount = 0;
+  #sunCount = 0;
+  #ids: number[] = [];
+  #lastId = 0;
+
+  /** Where their part of the buffer ends. */
+  get end(): number {
+    return this.#firstGrid + this.#sunCount * GRID_WORDS;
+  }
+
+  /** @param rows With the suns first. */
+  update(rows: readonly LightState[]): void {
+    const isAsBefore = (light: LightState, index: number) =>
+      index < this.rows.length &&
+      (light === this.rows[index] || poseOf(light) === poseOf(this.rows[index]));
+    this.#ids = rows.map((light, index) =>
+      isAsBefore(light, index) ? this.#ids[index] : ++this.#lastId
+    );
+    this.rows = rows;
+    this.#sunCount = rows.filter(({kind}) => kind === 'directional').length;
+    this.castingCount = rows.filter(({kind}) => KINDS[kind]).length;
+    this.rootCount = this.#sunCount * SUN_ROOTS + (this.castingCount - this.#sunCount) * CUBE_FACES;
+  }
+
+  /** The rows of all but the suns. */
+  packLocal(): Patch {
+    const first = this.#sunCount;
+    const rows = this.rows
+      .slice(first)
+      .map((light, index) => rowOf(light, this.#ids[first + index]));
+    return [FIRST_LIGHT + first * SHADOW_LIGHT.words, SHADOW_LIGHT.pack(rows)];
+  }
+
+  /** The rows and the grids of the suns, about a point near what is seen. */
+  packSuns(origin: Vector3, sceneRadius: number): Patch[] {
+    const coarsestLevel = Math.ceil(Math.log2((2 * sceneRadius) / PAGE_SIZE));
+    const rows = this.rows.slice(0, this.#sunCount).map((light, index) => ({
+      ...rowOf({...light, position: origin}, this.#ids[index]),
+      ...sunAxes(light.direction),
+      radius: Math.tan(Math.min(light.radius, WIDEST_SUN)),
+      finestLevel: coarsestLevel - (LEVELS - 1),
+      coarsestLevel,
+      grids: this.#firstGrid + index * GRID_WORDS
+    }));
+    const grids = rows.flatMap(({right, up}) => {
+      const coordinates = [right, up].map(axis => vec3.dot(axis, origin as never));
+      return Array.from({length: LEVELS}, (_, finer) => gridAt(coordinates, coarsestLevel - finer));
+    });
+    return [
+      [FIRST_LIGHT, SHADOW_LIGHT.pack(rows)],
+      [this.#firstGrid, SHADOW_GRID.pack(grids)]
+    ];
+  }
+
+  get #firstGrid(): number {
+    return FIRST_LIGHT + this.rows.length * SHADOW_LIGHT.words;
+  }
+}

@@ -1,0 +1,305 @@
+import type {Bounds, GpuStatistics, Vector3} from '../../../device/index.ts';
+import {
+  nativeBuffer,
+  type Passes,
+  type Resource,
+  type Resources,
+  SizedBuffer,
+  Uniform
+} from '../../gpu/index.ts';
+import {Traversal} from '../clusters/layouts.ts';
+import type {SceneStorage, SceneTables} from '../scene/scene-tables.ts';
+import {TileRequests} from '../textures/tile-requests.ts';
+import type {View} from '../view/view.ts';
+import {lowParts} from '../view/view-buffer.ts';
+import {CasterChanges} from './caster-changes.ts';
+import {CHANGE, SHADOW_SETTINGS, type shadowBindings} from './layouts.ts';
+import {PageCensus} from './page-census.ts';
+import {type LightVisitor, PageChooser} from './page-chooser.ts';
+import {PageRenderer} from './page-renderer.ts';
+import {type Patch, ShadowLights} from './shadow-lights.ts';
+import {type PoolShape, ShadowPool, shapeOfPool} from './shadow-pool.ts';
+import type {ShadowJob} from './shadows.ts';
+
+/** The near plane of the cubes, as a share of the scene's radius. */
+const NEAREST_SHARE = 2 ** -30;
+/** What cached pages have asked of a full pool of geometry or tiles is forgotten this often. */
+const DEMAND_FRAMES = 64;
+
+function centerAndSize({min, max}: Bounds) {
+  return {
+    center: min.map((low, axis) => (low + max[axis]) / 2),
+    halfSize: min.map((low, axis) => (max[axis] - low) / 2)
+  };
+}
+
+/** A point near what a view shows. Without perspective, the camera itself may be anywhere. */
+function originNear({origin, forward, perspective}: View, center: number[]): Vector3 {
+  if (perspective) return origin;
+  const depth = forward.reduce((sum, part, axis) => sum + part * (center[axis] - origin[axis]), 0);
+  return origin.map((value, axis) => value + depth * forward[axis]) as never;
+}
+
+/** A view, but for its jitter, which needs the same pages. */
+function poseOf({
+  origin,
+  forward,
+  imagePerX,
+  imagePerY,
+  imageOffset,
+  size,
+  near,
+  far
+}: View): string {
+  return [origin, forward, imagePerX, imagePerY, imageOffset, size, near, far].join();
+}
+
+/** Virtual shadow maps: pages are drawn when pixels need them, and kept until what they show changes. */
+export class ShadowMaps {
+  readonly tileRequests: TileRequests;
+  readonly #storage: SceneStorage;
+  readonly #passes: Passes;
+  readonly #chooser: PageChooser;
+  readonly #renderer: PageRenderer;
+  readonly #census: PageCensus;
+  readonly #settings;
+  readonly #changeBoxes: SizedBuffer;
+  readonly #lights = new ShadowLights();
+  #casters: CasterChanges | undefined;
+  #pool: ShadowPool | undefined;
+  #job: ShadowJob | undefined;
+  /** All that the last choice of pages depended on. */
+  #inputs: unknown[] = [];
+  /** The geometry and the images that provisional pages, and those that show materials, last found. */
+  #offered = {geometry: '', textures: 0};
+  #time = 0;
+  #isAtRest = false;
+
+  constructor(storage: SceneStorage, passes: Passes, lights: LightVisitor, pageView: object) {
+    const {gpu, streamer, textures} = storage;
+    this.#storage = storage;
+    this.#passes = passes;
+    this.#chooser = new PageChooser(gpu, lights);
+    this.#renderer = new PageRenderer(gpu, streamer, pageView);
+    this.#census = new PageCensus(gpu);
+    this.#settings = new Uniform(gpu, SHADOW_SETTINGS);
+    this.#changeBoxes = new SizedBuffer(gpu, 'changed casters');
+    this.tileRequests = new TileRequests(gpu, textures);
+  }
+
+  get resources(): Resources<typeof shadowBindings> | undefined {
+    return (
+      this.#pool && {
+        shadowSettings: this.#settings.buffer,
+        shadowMaps: this.#pool.buffers.shadowMaps
+      }
+    );
+  }
+
+  prepare({features}: SceneTables): void {
+    this.#chooser.prepare(features);
+    this.#renderer.prepare(features);
+  }
+
+  render(job: ShadowJob): void {
+    const {streamer, textures} = this.#storage;
+    const {scene, options} = job;
+    const pool = this.#poolFor(job);
+    const inputs = [
+      pool,
+      scene,
+      scene.world.version,
+      scene.surfaces.shapeVersion,
+      this.#geometryOnOffer,
+      textures.version,
+      poseOf(job.views.views[0]),
+      JSON.stringify(options)
+    ];
+    this.#isAtRest = inputs.every((input, index) => input === this.#inputs[index]);
+    this.#inputs = inputs;
+    if (this.#isAtRest) this.#collectTiles(scene, true, () => {});
+    else this.#drawPages(job, pool);
+    this.#job = job;
+    // A demand lapses unless it is renewed.
+    if (!this.#isAtRest || streamer.pool.missingCount > 0 || !this.#census.isKnown)
+      this.#renderer.selection.end();
+    this.#census.end();
+  }
+
+  async refine(): Promise<boolean> {
+    const [job, pool] = [this.#job, this.#pool];
+    if (!job || !pool) return false;
+    const [outcome] = await Promise.all([this.#renderer.selection.read(), this.#census.read()]);
+    return outcome?.canImprove || !pool.has(this.#shapeFor(job));
+  }
+
+  async readStatistics(): Promise<Partial<GpuStatistics>> {
+    if (!this.#pool) return {};
+    const shadowBytes = this.#pool.buffers.shadowMaps.byteLength;
+    const isAtRest = this.#isAtRest;
+    const {resident, redrawn} = await this.#census.read();
+    return {
+      shadowBytes,
+      residentShadowPageCount: resident,
+      redrawnShadowPageCount: isAtRest ? 0 : redrawn
+    };
+  }
+
+  shortfalls(): string[] {
+    const {latest} = this.#census;
+    // A pool that is about to grow is not full.
+    const isAtLimit = this.#job && latest?.pageCount === this.#shapeFor(this.#job).pageCount;
+    const outcome = this.#renderer.selection.latest;
+    return [
+      isAtLimit &&
+        latest?.coarsening &&
+        'the pool of shadow pages is full, so shadows are coarser; raise "shadowBudgetBytes".',
+      isAtLimit &&
+        latest &&
+        latest.missing > latest.redrawn &&
+        'there are more lights than this device can shadow; create it with RECOMMENDED_DEVICE_PROPS.',
+      outcome?.plan.isAtLimit &&
+        outcome.counters.traversal !== Traversal.main &&
+        'the lists of shadow casters are full, so their detail is lowered; raise "maxVisibleClusters".'
+    ].filter(shortfall => typeof shortfall === 'string');
+  }
+
+  destroy(): void {
+    this.#casters?.close();
+    const parts = [
+      this.#renderer,
+      this.#census,
+      this.#settings,
+      this.#changeBoxes,
+      this.tileRequests,
+      this.#pool
+    ];
+    for (const part of parts) part?.destroy();
+  }
+
+  /** Another whenever a provisional page could be drawn better. */
+  get #geometryOnOffer(): string {
+    return `${this.#storage.streamer.pool.version} ${this.#renderer.selection.revision}`;
+  }
+
+  #shapeFor({scene, gBuffer, options}: ShadowJob): PoolShape {
+    return shapeOfPool(this.#storage.gpu, {
+      pixelCount: gBuffer.size[0] * gBuffer.size[1],
+      lights: this.#lights,
+      hasSheerCasters: scene.materials.hasTranslucency,
+      budgetBytes: options.shadowBudgetBytes,
+      mostRequested: this.#census.mostRequested
+    });
+  }
+
+  /** With the local lights in it, and no page of another world or another level of detail. */
+  #poolFor(job: ShadowJob): ShadowPool {
+    const {gpu} = this.#storage;
+    const {scene} = job;
+    const hasOtherLights = scene.lights.rows !== this.#lights.rows;
+    if (hasOtherLights) this.#lights.update(scene.lights.rows);
+    const shape = this.#shapeFor(job);
+    const old = this.#pool;
+    const pool = old?.has(shape) ? old : new ShadowPool(gpu, shape);
+    this.#pool = pool;
+    if (pool !== old) gpu.retire(old);
+    if (pool !== old || hasOtherLights) this.#upload(pool, [this.#lights.packLocal()]);
+
+    const detailOf = (of?: ShadowJob) =>
+      [of?.options.pixelError, of?.options.lodLevel, of?.options.maxVisibleClusters].join();
+    if (scene !== this.#casters?.scene || detailOf(job) !== detailOf(this.#job))
+      gpu.encoder.clearBuffer(nativeBuffer(pool.buffers.pages));
+    return pool;
+  }
+
+  #upload({buffers}: ShadowPool, patches: Patch[]): void {
+    for (const [address, words] of patches)
+      this.#storage.gpu.uploads.write(buffers.shadowMaps, address, words);
+  }
+
+  /** Uploads the boxes of what has changed, and says which other pages are in doubt. */
+  #takeChanges(scene: SceneTables) {
+    const {gpu, streamer, textures} = this.#storage;
+    if (this.#casters?.scene !== scene) {
+      this.#casters?.close();
+      this.#casters = new CasterChanges(scene);
+    }
+    const {boxes, hasOtherMaterials, hasOtherMeshes} = this.#casters.take();
+    const words = CHANGE.pack(
+      boxes
+        .filter(({min, max}) => min[0] <= max[0])
+        .map(centerAndSize)
+        .map(({center, halfSize}) => ({centerHigh: center, centerLow: lowParts(center), halfSize}))
+    );
+    const buffer = this.#changeBoxes.fit(words.byteLength);
+    gpu.uploads.write(buffer, 0, words);
+
+    const before = this.#offered;
+    const now = {geometry: this.#geometryOnOffer, textures: textures.version};
+    const isDue = ++this.#time % DEMAND_FRAMES === 0;
+    this.#offered = now;
+    return {
+      buffer,
+      changeCount: words.length / CHANGE.words,
+      hasFinerGeometry: Number(
+        hasOtherMeshes || now.geometry !== before.geometry || (isDue && streamer.isFull)
+      ),
+      hasOtherMaterials: Number(
+        hasOtherMaterials || now.textures !== before.textures || (isDue && textures.isFull)
+      )
+    };
+  }
+
+  #drawPages(
+    {scene, views, gBuffer, options, lightResources, layers}: ShadowJob,
+    pool: ShadowPool
+  ): void {
+    const {center, halfSize} = centerAndSize(scene.world.bounds);
+    const radius = Math.hypot(...halfSize) || 1;
+    const origin = originNear(views.views[0], center);
+    const {buffer: changes, ...doubts} = this.#takeChanges(scene);
+    this.#upload(pool, this.#lights.packSuns(origin, radius));
+    this.#settings.write({
+      ...pool.shape,
+      ...doubts,
+      sceneCenter: center.map((value, axis) => value - origin[axis]),
+      sceneHalfSize: halfSize,
+      nearest: radius * NEAREST_SHARE,
+      lightCount: this.#lights.rows.length,
+      holdsAllRoots: Number(this.#lights.rootCount <= pool.shape.pageCount),
+      layerCount: layers?.count ?? 0,
+      time: this.#time
+    });
+    this.#storage.gpu.encoder.clearBuffer(nativeBuffer(pool.buffers.requests));
+    this.#census.begin(pool.shape.pageCount);
+
+    const job = this.#renderer.begin(scene, pool, options, !doubts.hasFinerGeometry);
+    const own = {shadowSettings: this.#settings.buffer, tallies: this.#census.buffer, changes};
+    const forPages = Object.assign(own, job.resources, pool.buffers);
+    const forPixels = Object.assign(
+      {layerKeys: layers?.keys ?? changes},
+      lightResources,
+      forPages,
+      gBuffer.textures,
+      {
+        views: views.buffer
+      }
+    );
+    this.#collectTiles(scene, !doubts.hasOtherMaterials, requests =>
+      this.#passes.compute('shadows', pass => {
+        this.#chooser.mark(pass, forPixels, scene.features, gBuffer.size);
+        this.#chooser.place(pass, forPages, pool.shape);
+        this.#renderer.draw(pass, job, Object.assign(forPages, requests), scene.features);
+      })
+    );
+  }
+
+  #collectTiles(
+    {materials}: SceneTables,
+    keeps: boolean,
+    record: (requests?: Record<string, Resource>) => void
+  ): void {
+    if (materials.hasMasks || materials.hasTranslucency) this.tileRequests.collect(record, {keeps});
+    else record();
+  }
+}
