@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {change, frameOf, instanceOf, pixelOf} from '../support/scenes.ts';
-import {cube, placed, scattered} from '../support/shapes.ts';
+import {blob, cube, placed, scattered} from '../support/shapes.ts';
 
 const context = useDevice({portable: true});
 
@@ -30,6 +30,7 @@ function sceneOf(objects, renderer = {}, view = camera) {
   const instances = [...objects, ...OF_EACH_KIND].map(({mesh, material, transform}) => {
     const geometry = anari.newGeometry('triangle', {
       'vertex.position': mesh.positions,
+      'vertex.normal': mesh.normals,
       'primitive.index': mesh.indices
     });
     const surface = anari.newSurface({
@@ -159,6 +160,17 @@ test('a tilted slab shifts what is behind it as Snell has it', async () => {
   const shift = (16 * thickness * Math.sin(tilt - refracted)) / Math.cos(refracted);
   const whiteWidth = profile.reduce((sum, value) => sum + value);
   expect(Math.abs(14 - shift - whiteWidth)).toBeLessThan(0.2);
+});
+
+test('a glass ball turns a far wall around, as a lens does', async () => {
+  const ball = {...blob(12, 0), normals: blob(12, 0).positions};
+  const wall = EDGE.map((half, side) => ({
+    ...half,
+    transform: placed({at: [8 * side - 4, 0, -6], scale: [4, 4, 1]})
+  }));
+  const picture = await radianceOf([pane({...GLASS, thickness: 2}, {}, ball), ...wall]);
+  const greys = [8, 28, 36, 56].map(x => pixelOf(picture, x, 32)[0]);
+  expectColor(greys, [0, PAST_FRESNEL ** 2, 0, 1], 0.01);
 });
 
 test('rougher glass blurs more, and keeps the light', async () => {

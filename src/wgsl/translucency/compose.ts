@@ -78,7 +78,6 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
       frontDrift = drift;
       passage.direction = direction;
       passage.distance = select(stack.distance, BACKGROUND_REMOVE * distance, stack.distance == 0.0);
-      passage.nearestBend = passage.distance;
     }
     isTrackable &= !isNoticeable(sum.through) || !driftsApart(frontDrift, drift);
     if HAS_TRANSMISSION && layer.shading.transmission > 0.0 {
@@ -96,7 +95,7 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
   var seenAt = center;
   if HAS_TRANSMISSION {
     sum.through *= endPassage(&passage, stack.distance != 0.0 && stack.excessCount == 0u);
-    seenAt += shiftOnScreen(view, pixel, passage);
+    seenAt = whereRayEnds(view, center, passage);
     behind = blurredBackdropAt(view, seenAt, passage);
   }
   let alpha = 1.0 - saturate(dot(sum.through, vec3f(1.0 / 3.0))) * (1.0 - behind.a);

@@ -16,7 +16,7 @@ const STACK_FORMAT = 'rgba32uint';
 const BLUR_LEVELS = 7;
 
 /** In pixels. */
-export const MAX_REFRACTION_SHIFT = 128;
+export const MAX_REFRACTION_SHIFT = 384;
 /** How many pixels away a refracted pixel may draw from. */
 export const REFRACTION_REACH = MAX_REFRACTION_SHIFT + 2 ** BLUR_LEVELS;
 

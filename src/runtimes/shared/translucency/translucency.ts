@@ -1,6 +1,7 @@
 import {stackWgsl} from '../../../wgsl/translucency/backdrop.ts';
 import {composeWgsl} from '../../../wgsl/translucency/compose.ts';
 import {storeLayersWgsl} from '../../../wgsl/translucency/layers.ts';
+import {lookupWgsl} from '../../../wgsl/translucency/lookup.ts';
 import {refractionWgsl} from '../../../wgsl/translucency/refraction.ts';
 import {trailsWgsl} from '../../../wgsl/translucency/trails.ts';
 import {bind, constantsWgsl, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
@@ -33,6 +34,9 @@ import {
 } from './backdrop.ts';
 import {Layers, layerCountOf, layeringBindings, PAYLOAD_FORMAT} from './layers.ts';
 import type {TranslucencyOptions} from './parameters.ts';
+
+/** A thread scans a whole triangle, and a layer's pixel keeps it waiting several times as long. */
+const SOFTWARE_SHARE = 1 / 4;
 
 /** One drawing's translucent surfaces, found but not yet shaded. */
 export interface GatheredLayers {
@@ -99,6 +103,7 @@ export class Translucency {
         reprojectionSource,
         stackWgsl,
         refractionWgsl,
+        lookupWgsl,
         trailsWgsl,
         composeWgsl
       ]
@@ -127,7 +132,11 @@ export class Translucency {
         opaquePixels: visible.pixels,
         layerPayloads: layers.payloads
       },
-      options: {...options, occlusionCulling: false}
+      options: {
+        ...options,
+        occlusionCulling: false,
+        softwareRasterLimit: options.softwareRasterLimit * SOFTWARE_SHARE
+      }
     });
     return {layers, backdrop, ...drawn};
   }
