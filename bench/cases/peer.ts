@@ -1,9 +1,10 @@
 import {ToneMapMode} from 'lumanari';
 import type {Picture} from '../../examples/png.ts';
 import {SKY_RADIANCE} from '../../examples/scenes/field.ts';
-import type {Case, Check} from '../harness/case.ts';
+import type {Case, Check, Result} from '../harness/case.ts';
 import {LIT_GROUND_RADIANCE, percent, srgbByte} from '../harness/checks.ts';
 import {measureField} from '../harness/measure.ts';
+import type {Session} from '../harness/session.ts';
 import {timeFrames} from '../harness/timing.ts';
 
 const COVERAGE_TOLERANCE = 0.02;
@@ -41,36 +42,43 @@ const WAYS = [
   ['one frame at a time', 'wallMilliseconds']
 ] as const;
 
-export const peer: Case = {
-  description: 'The small dragon field, beside three.js',
-  async *run(session) {
-    const {options} = session;
-    const size = options.smallField;
-    const anari = await session.device();
-    const scene = await session.dragonField(anari, size);
+/** Times the small dragon field in three.js and in one of our rasterisers. */
+export async function* besideThree(
+  session: Session,
+  renderer: string,
+  bar: string
+): AsyncGenerator<Result> {
+  const {options} = session;
+  const size = options.smallField;
+  const anari = await session.device();
+  const scene = await session.dragonField(anari, size);
 
-    const {createThreeField} = await import('../peers/three-field.ts');
-    const three = await createThreeField(await session.dragon(), size, options.size);
-    const times = await timeFrames(three, scene.viewpoint, options);
-    const pixels = await three.readPicture();
-    three.destroy();
-    const work = `Field ${size}, ${three.name}`;
-    const picture = await session.savePicture(work, pixels);
-    yield {work, value: times.wallMilliseconds, unit: 'ms wall', times, picture, checks: []};
+  const {createThreeField} = await import('../peers/three-field.ts');
+  const three = await createThreeField(await session.dragon(), size, options.size);
+  const times = await timeFrames(three, scene.viewpoint, options);
+  const pixels = await three.readPicture();
+  three.destroy();
+  const work = `Field ${size}, ${three.name}`;
+  const picture = await session.savePicture(work, pixels);
+  yield {work, value: times.wallMilliseconds, unit: 'ms wall', times, picture, checks: []};
 
-    const parameters = {toneMapMode: ToneMapMode.none};
-    const setup = {work: `Field ${size}`, anari, scene, size, parameters};
-    for await (const ours of measureField(session, setup)) {
-      yield ours;
-      for (const [way, measure] of WAYS) {
-        yield {
-          work: `${ours.work}, against ${three.name}, ${way}`,
-          value: Number(times[measure]) / Number(ours.times[measure]),
-          unit: 'times faster',
-          bar: '50 times',
-          checks: compare(ours.pixels, pixels)
-        };
-      }
+  const parameters = {toneMapMode: ToneMapMode.none};
+  const setup = {work: `Field ${size}, ${renderer}`, anari, scene, size, renderer, parameters};
+  for await (const ours of measureField(session, setup)) {
+    yield ours;
+    for (const [way, measure] of WAYS) {
+      yield {
+        work: `${ours.work}, against ${three.name}, ${way}`,
+        value: Number(times[measure]) / Number(ours.times[measure]),
+        unit: 'times faster',
+        bar,
+        checks: compare(ours.pixels, pixels)
+      };
     }
   }
+}
+
+export const peer: Case = {
+  description: 'The small dragon field, beside three.js',
+  run: session => besideThree(session, 'nanite', '50 times')
 };
