@@ -29,6 +29,11 @@ export class SizedBuffer {
     return this.#buffer;
   }
 
+  /** As `fit`, for needs that go up and down from call to call: it is never replaced by a smaller one. */
+  reserve(bytes: number): Buffer {
+    return this.#buffer && bytes <= this.#buffer.byteLength ? this.#buffer : this.fit(bytes);
+  }
+
   destroy(): void {
     this.#buffer?.destroy();
   }

@@ -17,7 +17,6 @@ import {
   gBufferWriteSource,
   materialSource,
   motionSource,
-  opacitySource,
   radianceWriteBindings,
   tileRequestBindings
 } from '../shared/index.ts';
@@ -61,7 +60,6 @@ export class Guides {
           `const SHOWS_COST = ${showsCost};`,
           constantsWgsl('', {BAND_ROWS}),
           tracingSource,
-          opacitySource,
           debugColorsWgsl,
           primaryWgsl
         ]

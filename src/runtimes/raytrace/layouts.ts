@@ -1,8 +1,11 @@
+import {cameraRayWgsl} from '../../wgsl/raytrace/camera-ray.ts';
+import {clearPaneWgsl, judgeWgsl} from '../../wgsl/raytrace/judge.ts';
 import {randomWgsl} from '../../wgsl/raytrace/random.ts';
-import {judgeWgsl, surfaceWgsl} from '../../wgsl/raytrace/surface.ts';
+import {surfaceWgsl} from '../../wgsl/raytrace/surface.ts';
 import type {Resources, Source} from '../gpu/index.ts';
 import {
   hitSource,
+  materialSourceWithoutRequests,
   rayBindings,
   surfaceSampleSource,
   textureBindings,
@@ -17,5 +20,13 @@ export type WorldResources = Resources<typeof worldBindings>;
 
 export const hitPointSource: Source = [hitSource, surfaceSampleSource, surfaceWgsl];
 
-/** `traverse`, with the materials' say in which hits count. Needs a source of `opacityOf`. */
-export const tracingSource: Source = [hitPointSource, traversalSource, randomWgsl, judgeWgsl];
+/** `traverse`, with the materials' say in which hits count. */
+export const tracingSource: Source = [
+  hitPointSource,
+  traversalSource,
+  randomWgsl,
+  materialSourceWithoutRequests,
+  cameraRayWgsl,
+  clearPaneWgsl,
+  judgeWgsl
+];

@@ -1,61 +1,21 @@
-import {directLightWgsl} from '../../wgsl/raytrace/direct-light.ts';
-import {emittersWgsl} from '../../wgsl/raytrace/emitters.ts';
-import {lightReuseWgsl} from '../../wgsl/raytrace/light-reuse.ts';
-import {pathWgsl} from '../../wgsl/raytrace/path.ts';
-import {scatterWgsl} from '../../wgsl/raytrace/scatter.ts';
-import {tracePathsWgsl} from '../../wgsl/raytrace/trace-paths.ts';
 import {
-  bind,
   type Features,
   type Gpu,
   keyOfFeatures,
-  Layout,
   type Passes,
-  packerWgsl,
   type Resources,
-  specializedKernel,
-  Uniform,
-  unpackerWgsl
+  Uniform
 } from '../gpu/index.ts';
-import {
-  lightBindings,
-  lightSource,
-  materialSource,
-  type SceneTables,
-  TextureHistory,
-  tileRequestBindings
-} from '../shared/index.ts';
-import {EMITTER_PATCH} from './emitter-patches.ts';
-import {EMITTER, type Emitters} from './emitters.ts';
-import {tracingSource, type WorldResources, worldBindings} from './layouts.ts';
+import {type SceneTables, TextureHistory, type tileRequestBindings} from '../shared/index.ts';
+import type {Emitters} from './emitters.ts';
+import type {WorldResources} from './layouts.ts';
 import type {RaytraceState} from './parameters.ts';
-import {filmBindings, filmSource, type Trace} from './reconstruction/index.ts';
+import type {Trace} from './reconstruction/index.ts';
+import {RESERVOIR_FORMAT, TRANSPORT} from './transport.ts';
+import {Wavefront} from './wavefront.ts';
 
-const TRANSPORT = new Layout('Transport', {
-  background: 'vec4f',
-  sky: 'vec3f',
-  maxBounces: 'u32',
-  /** How many lights are weighed for one shadow ray: at the first surface, and at the others. */
-  nearCandidates: 'vec2u',
-  farCandidates: 'vec2u',
-  firstEmitter: 'u32',
-  emitterCount: 'u32',
-  perEmittedPower: 'f32',
-  reusesLights: 'u32',
-  hasShadows: 'u32'
-});
-
-/** The light that a pixel chose, with enough of its surface to tell whom it suits. */
-const KEPT_RESERVOIR = new Layout('KeptReservoir', {
-  source: 'u32',
-  random: 'u32',
-  perProbability: 'f32',
-  normal: 16,
-  distanceStep: 11,
-  count: 5
-});
-
-const RESERVOIR_FORMAT = 'rgba32uint';
+/** Passing through glass is no bounce, so a path may meet this many more surfaces. */
+const MOST_SURFACES_PASSED = 12;
 const MOST_CANDIDATES = [6, 2];
 /** Emitters are picked by power alone, wherever they are, so they count as several lights. */
 const LIGHTS_PER_EMITTER = 3;
@@ -82,7 +42,7 @@ function candidatesAmong(count: number): number[] {
 /** Traces whole paths, for the pixels that reconstruction asks for. */
 export class PathTracer {
   readonly #gpu: Gpu;
-  readonly #kernel;
+  readonly #wavefront: Wavefront;
   readonly #transport;
   #reservoirs: TextureHistory | undefined;
   #variant = {inputs: [] as unknown[], features: {} as Features, lights: {far: 0, near: 0}};
@@ -90,36 +50,11 @@ export class PathTracer {
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
     this.#transport = new Uniform(gpu, TRANSPORT);
-    this.#kernel = specializedKernel(gpu, 'paths', {
-      bindings: {
-        ...worldBindings,
-        ...tileRequestBindings,
-        ...lightBindings,
-        ...filmBindings,
-        transport: bind.uniform(TRANSPORT),
-        emitters: bind.read('array<vec4u>'),
-        previousReservoirs: bind.texture('u32'),
-        reservoirs: bind.storageTexture(RESERVOIR_FORMAT)
-      },
-      source: [
-        tracingSource,
-        materialSource,
-        lightSource,
-        filmSource,
-        [EMITTER, EMITTER_PATCH, KEPT_RESERVOIR].map(unpackerWgsl),
-        packerWgsl(KEPT_RESERVOIR),
-        emittersWgsl,
-        directLightWgsl,
-        lightReuseWgsl,
-        pathWgsl,
-        scatterWgsl,
-        tracePathsWgsl
-      ]
-    });
+    this.#wavefront = new Wavefront(gpu);
   }
 
-  /** The kernel for a world, made now so that it can be compiled ahead. */
-  prepare(scene: SceneTables) {
+  /** Makes the kernels for a world, so that they can be compiled ahead. */
+  prepare(scene: SceneTables): void {
     const inputs = [scene.features, scene.lights.rows];
     if (inputs.some((input, index) => input !== this.#variant.inputs[index])) {
       const lights = lightCountsOf(scene);
@@ -132,12 +67,12 @@ export class PathTracer {
         features: isSame && this.#variant.inputs.length > 0 ? this.#variant.features : features
       };
     }
-    return this.#kernel(this.#variant.features);
+    this.#wavefront.prepare(this.#variant.features);
   }
 
   /** Starts a frame, between passes. What it returns may be called any number of times. */
   begin(passes: Passes, {scene, options, world, emitters, size, isInMotion}: PathFrame): Trace {
-    const kernel = this.prepare(scene);
+    this.prepare(scene);
     const {lights, features} = this.#variant;
     const keepsReservoirs = features.HAS_MANY_LIGHTS && options.denoise;
     const reservoirs = this.#reservoirsOf(keepsReservoirs ? size : [1, 1]);
@@ -162,14 +97,21 @@ export class PathTracer {
       reservoirs: reservoirs.next
     };
     const resources = Object.assign(own, world, scene.lights.resources);
+    // The camera's ray, one a bounce, and one that gathers the light of the last surface.
+    const waveCount =
+      options.maxBounces + 2 + (features.HAS_TRANSMISSION ? MOST_SURFACES_PASSED : 0);
     return (gridSize, film) =>
-      passes.compute('paths', pass =>
-        kernel.dispatchPixels(pass, Object.assign(resources, film), gridSize)
-      );
+      this.#wavefront.trace(passes, {
+        features,
+        resources: Object.assign(resources, film),
+        gridSize,
+        waveCount
+      });
   }
 
   destroy(): void {
     this.#transport.destroy();
+    this.#wavefront.destroy();
     this.#reservoirs?.destroy();
   }
 

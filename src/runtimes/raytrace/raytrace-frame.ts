@@ -25,7 +25,7 @@ import {Reconstruction} from './reconstruction/index.ts';
 export const PAGE_SHARE = 0.4;
 
 /** Debug colours are shown as they are. */
-const DEBUG_PRESENTATION = {exposure: 1, toneMapMode: ToneMapMode.none};
+const DEBUG_PRESENTATION = {exposure: 1, toneMapMode: ToneMapMode.none, bloomIntensity: 0};
 
 type Job = FrameJob<RaytraceState>;
 

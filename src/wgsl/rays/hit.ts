@@ -1,8 +1,4 @@
-/** Rays, and what they hit. */
-export const hitWgsl = /* wgsl */ `
-// A hit's primitive, where that is not a triangle.
-const SPHERE_PRIMITIVE = 0u;
-
+export const rayQueryWgsl = /* wgsl */ `
 struct RayQuery {
   // Relative to the view.
   origin: vec3f,
@@ -13,6 +9,12 @@ struct RayQuery {
   // The placement and primitive that the ray leaves, and so cannot hit there.
   source: vec2u,
 }
+`;
+
+/** What rays hit. */
+export const hitWgsl = /* wgsl */ `
+// A hit's primitive, where that is not a triangle.
+const SPHERE_PRIMITIVE = 0u;
 
 // What a shader makes of a hit: none, the nearest so far, or one that ends the search.
 const HIT_IGNORED = 0u;

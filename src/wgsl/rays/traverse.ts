@@ -5,6 +5,7 @@
 export const traverseWgsl = /* wgsl */ `
 // An entry a level at most, and the builders bound their depths.
 const STACK_SIZE = 48u;
+const NODES_PER_LEAF_TEST = 2u;
 const FINISHED = NO_ID;
 // Children are queued two bits each, nearest lowest, under a one that marks their end.
 const NO_CHILDREN = 1u;
@@ -133,7 +134,8 @@ fn traverse(view: View, query: RayQuery) -> Hit {
     if kindOf(link) == LINK_PLACEMENT {
       link = enter(&walk, view, query, link & LINK_MASK);
     }
-    if kindOf(link) == LINK_NODE {
+    // Nodes far outnumber leaves, but a thread that has reached one must not wait long.
+    for (var step = 0u; step < NODES_PER_LEAF_TEST && kindOf(link) == LINK_NODE; step++) {
       traversalCost++;
       openNode(&walk, link, vec2f(query.start, hit.distance));
       link = nextLink(&walk, view, query);

@@ -28,14 +28,13 @@ struct LightChoice {
 struct Arrival {
   toLight: vec3f,
   distance: f32,
-  // Radiance over density. For an emitter, of its material without maps.
+  // Radiance over density. For an emitter, of its material without maps until it is chosen.
   weight: vec3f,
   // In solid angle, within its light; 0 for one that no ray can meet.
   density: f32,
-  // With no placement, any ray that gets as far counts.
-  aim: Aim,
-  // For an emitter: one over its true density.
+  // For an emitter: one over its true density, and from its point to one clear of it.
   solidAngle: f32,
+  clearance: vec3f,
 }
 
 struct Reservoir {
@@ -57,17 +56,9 @@ fn emitterShare() -> f32 {
   return select(0.0, select(1.0, 0.5, HAS_LOCAL_LIGHTS), hasEmitters());
 }
 
-// With which one candidate is of this light or, for NO_ID, of the emitters.
-fn chanceOfSource(view: View, receiver: Receiver, index: u32) -> f32 {
-  let farShare = farShareAt(view, receiver);
-  if index == NO_ID {
-    return (1.0 - farShare) * emitterShare();
-  }
-  let light = lightAt(index);
-  if !HAS_LOCAL_LIGHTS || index < lightSummary().farCount {
-    return farShare * light.share;
-  }
-  let pick = descendLightTree(view, receiver.position, receiver.horizon, light.link, 0.0);
+// With which one candidate is of this light.
+fn chanceOfLocalLight(view: View, receiver: Receiver, farShare: f32, index: u32) -> f32 {
+  let pick = descendLightTree(view, receiver.position, receiver.horizon, lightAt(index).link, 0.0);
   return (1.0 - farShare) * (1.0 - emitterShare()) * pick.probability;
 }
 
@@ -78,7 +69,7 @@ fn isOfEmitters(choice: LightChoice) -> bool {
 fn arrivalOf(view: View, choice: LightChoice, position: vec3f) -> Arrival {
   if !isOfEmitters(choice) {
     let sample = sampleLight(view, lightAt(choice.source / 2u), position, choice.random);
-    return Arrival(sample.toLight, sample.distance, sample.weight, sample.density, Aim(NO_ID, vec2u()), 0.0);
+    return Arrival(sample.toLight, sample.distance, sample.weight, sample.density, 0.0, vec3f());
   }
   let point = pointOnEmitters(view, choice.source, choice.random, position);
   let material = materialAt(point.material);
@@ -86,7 +77,7 @@ fn arrivalOf(view: View, choice: LightChoice, position: vec3f) -> Arrival {
   let toLight = (point.position - position) / distance;
   let cosine = -dot(toLight, point.frontNormal);
   let solidAngle = select(0.0, point.area * abs(cosine) / (distance * distance), emitsTowards(material, cosine > 0.0));
-  return Arrival(toLight, distance, material.emissive * solidAngle, emitterDensity(material, distance, cosine), point.aim, solidAngle);
+  return Arrival(toLight, distance, material.emissive * solidAngle, emitterDensity(material, distance, cosine), solidAngle, vec3f());
 }
 
 fn worthOf(arrival: Arrival, receiver: Receiver) -> f32 {
@@ -176,12 +167,19 @@ fn chooseLight(view: View, request: LightRequest) -> Arrival {
   }
 
   var arrival = reservoir.arrival;
-  let scale = perProbabilityOf(reservoir) / groupShare;
-  arrival.weight *= scale;
-  arrival.solidAngle *= scale;
-  if arrival.density > 0.0 {
-    arrival.density *= chanceOfSource(view, receiver, select(reservoir.choice.source / 2u, NO_ID, isOfEmitters(reservoir.choice)));
+  let choice = reservoir.choice;
+  if isOfEmitters(choice) {
+    let point = pointOnEmitters(view, choice.source, choice.random, receiver.position);
+    let emitted = emissionAtPoint(view, point, arrival.toLight);
+    arrival.weight = emitted[0] * arrival.solidAngle;
+    arrival.clearance = emitted[1];
+    arrival.density *= groupShare * emitterShare();
+  } else if HAS_AREA_LIGHTS && !isFar && arrival.density > 0.0 {
+    arrival.density *= chanceOfLocalLight(view, receiver, farShare, choice.source / 2u);
+  } else {
+    arrival.density *= groupShare * lightAt(choice.source / 2u).share;
   }
+  arrival.weight *= perProbabilityOf(reservoir) / groupShare;
   return arrival;
 }
 `;

@@ -1,14 +1,11 @@
 /** Samples the surfaces that emit. */
 export const emittersWgsl = /* wgsl */ `
-// What a ray that is aimed at an emitter must hit for it to count.
-struct Aim {
-  placement: u32,
-  // A triangle's place in the pool, or which side of a sphere.
-  part: vec2u,
-}
-
 struct EmitterPoint {
-  aim: Aim,
+  placement: Placement,
+  // On a mesh, with the weights of its later corners; on a sphere, its place there.
+  triangle: HitTriangle,
+  onUnitSphere: vec3f,
+  isOnSphere: bool,
   position: vec3f,
   frontNormal: vec3f,
   // One over its density by area.
@@ -18,11 +15,6 @@ struct EmitterPoint {
 
 fn hasEmitters() -> bool {
   return HAS_EMISSION && transport.emitterCount > 0u;
-}
-
-fn aimOfPoint(hit: Hit, point: HitPoint) -> Aim {
-  let onTriangle = vec2u(point.triangle.cluster.triangles, point.triangle.triangle);
-  return Aim(hit.placement, select(onTriangle, vec2u(u32(point.sample.isFront)), isSphereHit(hit)));
 }
 
 // Every row starts with the sum of its table's probabilities so far, which ends at 1.
@@ -49,6 +41,8 @@ fn pointOnSphere(view: View, placement: Placement, random: vec2f) -> EmitterPoin
   let areaNormal = normalTransformOf(placement) * local;
   var point: EmitterPoint;
   point.position = relativeTo(view, placement.translationHigh, placement.translationLow) + axesOf(placement) * local;
+  point.onUnitSphere = local;
+  point.isOnSphere = true;
   point.frontNormal = normalizeOr(areaNormal, local);
   point.area = 4.0 * PI * length(areaNormal) * size * size;
   return point;
@@ -63,8 +57,8 @@ fn pointOnMesh(view: View, placement: Placement, emitter: Emitter, bits: u32, ra
   let placed = placeTriangle(view, placement, cluster, triangle);
   let root = sqrt(random.x);
   var point: EmitterPoint;
-  point.aim.part = vec2u(cluster.triangles, triangle);
-  point.position = placed.origin + placed.edges * (root * vec2f(1.0 - random.y, random.y));
+  point.triangle = HitTriangle(cluster, triangle, root * vec2f(1.0 - random.y, random.y));
+  point.position = placed.origin + placed.edges * point.triangle.barycentrics;
   point.frontNormal = placed.plane.normal * handednessOf(placement);
   point.area = 0.5 * length(cross(placed.edges[0], placed.edges[1])) * f32(part.triangleCount) / bitcast<f32>(picked.y);
   return point;
@@ -74,14 +68,12 @@ fn pointOnMesh(view: View, placement: Placement, emitter: Emitter, bits: u32, ra
 fn pointOnEmitters(view: View, choice: u32, random: vec2f, seenFrom: vec3f) -> EmitterPoint {
   let picked = pickRow(transport.firstEmitter, transport.emitterCount, unitFromBits(choice));
   let emitter = unpackEmitter(emitters[picked.x]);
-  let index = emitter.firstPlacement + hash(choice) % emitter.placementCount;
-  let placement = placementAt(index);
+  let placement = placementAt(emitter.firstPlacement + hash(choice) % emitter.placementCount);
   var point: EmitterPoint;
   if HAS_SPHERES && emitter.patches == 0u {
     point = pointOnSphere(view, placement, random);
     let isFront = dot(seenFrom - point.position, point.frontNormal) > 0.0;
     let center = relativeTo(view, placement.translationHigh, placement.translationLow);
-    point.aim.part = vec2u(u32(isFront));
     // From outside, the near side hides the far one, unless light passes through it.
     let material = materialAt(surfaceAt(placement.surface).material);
     let isSeeThrough = (material.isMasked | material.isTranslucent) != 0u;
@@ -89,10 +81,17 @@ fn pointOnEmitters(view: View, choice: u32, random: vec2f, seenFrom: vec3f) -> E
   } else {
     point = pointOnMesh(view, placement, emitter, hash(~choice), random);
   }
-  point.aim.placement = index;
+  point.placement = placement;
   point.area *= select(f32(emitter.placementCount) / bitcast<f32>(picked.y), 0.0, placement.isHidden != 0u);
   point.material = surfaceAt(placement.surface).material;
   return point;
+}
+
+// The emission of a point under its maps, less what passes through it, and the way clear of it.
+fn emissionAtPoint(view: View, point: EmitterPoint, direction: vec3f) -> mat2x3f {
+  let at = pointOfPrimitive(view, point.placement, point.isOnSphere, point.onUnitSphere, point.triangle, direction, Beam());
+  let material = materialAt(point.material);
+  return mat2x3f(emissionOf(material, at.sample) * opacityOf(material, at.sample), at.sample.faceNormal * at.clearance);
 }
 
 // In solid angle, as if points were picked exactly by their power. That is near enough to weigh

@@ -1,23 +1,26 @@
 /** What a path does at a surface: it asks one light, and draws its next ray. */
 export const scatterWgsl = /* wgsl */ `
-// A thin wall this smooth does not bend light, so rays and shadow rays go straight on through it.
-const CLEAR_ROUGHNESS = 0.1;
-// Passing through glass is no bounce, so this is what ends a path that is caught in it.
-const MOST_SURFACES_PASSED = 32u;
 const ROULETTE_FROM_BOUNCE = 2u;
 
 // Light that arrives unless something is in its way.
 struct ShadowRay {
   query: RayQuery,
   isAlive: bool,
-  diffuse: vec3f,
-  specular: vec3f,
-  // An emitter that it must hit, whose emission these two are yet to be multiplied by.
-  aim: Aim,
+  radiance: vec3f,
+  diffuseShare: vec3f,
 }
 
-fn isClearPane(shading: Shading) -> bool {
-  return HAS_TRANSMISSION && shading.transmission > 0.0 && !shading.isSolid && shading.roughness <= CLEAR_ROUGHNESS;
+// What one ray of a path comes to.
+struct Step {
+  // That it met, as it reaches the camera, and how much of the background's transparency shows.
+  radiance: vec3f,
+  transparency: f32,
+  shadow: ShadowRay,
+  // Of the surface, for reconstruction: 0 where there is none.
+  distance: f32,
+  albedo: vec3f,
+  normal: vec3f,
+  isSpecular: bool,
 }
 
 fn sourceOf(hit: Hit) -> vec2u {
@@ -42,41 +45,21 @@ fn askLight(view: View, path: Path, at: Interaction, layers: Layers, pick: f32) 
     return ShadowRay();
   }
   let bsdf = evaluateLayeredBsdf(at.shading, layers, arrival.toLight);
-  let isAimed = HAS_EMISSION && arrival.aim.placement != NO_ID;
   let share = select(1.0, shareOfStrategy(arrival.density, bsdf.density), arrival.density > 0.0);
-  let light = path.throughput * share * select(arrival.weight, vec3f(arrival.solidAngle), isAimed);
-  let diffuse = select(bsdf.value * path.diffuseShare, bsdf.diffuse, path.surfaceCount == 0u);
+  let radiance = path.throughput * share * arrival.weight * bsdf.value;
+  let diffuseShare = select(path.diffuseShare, bsdf.diffuse / max(bsdf.value, vec3f(1e-20)), path.surfaceCount == 0u);
 
-  var query = RayQuery(originOff(at.point, bsdf.isTransmitted), arrival.toLight, 0.0, 0.0, sourceOf(at.hit));
   let bulge = select(at.point.sample.bulge, vec3f(), bsdf.isTransmitted);
-  if isAimed {
-    query.direction = normalizeOr(arrival.toLight * arrival.distance - bulge, arrival.toLight);
-    query.reach = 2.0 * (arrival.distance + length(bulge));
-  } else {
-    // A lamp that is set into a ceiling is not shadowed by it.
+  var query = RayQuery(originOff(at.point, bsdf.isTransmitted) + bulge, arrival.toLight, 0.0, FARTHEST, sourceOf(at.hit));
+  if (HAS_LOCAL_LIGHTS || HAS_EMISSION) && arrival.distance < FAR_AWAY {
+    // A lamp that is set into a ceiling is not shadowed by it, nor an emitter by itself.
     const SHORTENING = 1.0 - 0x1p-12;
-    query.reach = min(arrival.distance, FARTHEST) * SHORTENING - length(bulge);
+    let toEnd = (receiverAt(at).position - query.origin) + arrival.toLight * arrival.distance + arrival.clearance;
+    query.direction = normalizeOr(toEnd, arrival.toLight);
+    query.reach = length(toEnd) * SHORTENING;
   }
-  query.origin += bulge;
-  query.reach = select(0.0, query.reach, isAimed || transport.hasShadows != 0u);
-  return ShadowRay(query, maxComponent(light * bsdf.value) > 0.0, light * diffuse, light * (bsdf.value - diffuse), arrival.aim);
-}
-
-// Takes what a shadow ray has hit, unless that plainly stops it.
-fn followShadowRay(result: ptr<function, PathResult>, shadow: ptr<function, ShadowRay>, at: Interaction) {
-  let aim = aimOfPoint(at.hit, at.point);
-  shadow.isAlive = false;
-  if HAS_EMISSION && aim.placement == shadow.aim.placement && all(aim.part == shadow.aim.part) {
-    result.diffuse += shadow.diffuse * at.shading.emission;
-    result.specular += shadow.specular * at.shading.emission;
-  } else if isClearPane(at.shading) {
-    let tint = lobesOf(at.shading, -shadow.query.direction).transmitted;
-    shadow.diffuse *= tint;
-    shadow.specular *= tint;
-    shadow.query.start = at.hit.distance;
-    shadow.query.source = sourceOf(at.hit);
-    shadow.isAlive = maxComponent(shadow.diffuse + shadow.specular) > 0.0;
-  }
+  query.reach *= f32(transport.hasShadows);
+  return ShadowRay(query, maxComponent(radiance) > 0.0, radiance, diffuseShare);
 }
 
 fn survivesRoulette(path: ptr<function, Path>) -> bool {
@@ -89,16 +72,16 @@ fn survivesRoulette(path: ptr<function, Path>) -> bool {
   return unitFromBits(independentBits(path.sequence, dimensionOf(*path, DIMENSION_LOBE))) < chance;
 }
 
-fn continuePath(path: ptr<function, Path>, at: Interaction, lobe: BsdfSample) {
+fn continuePath(view: View, path: ptr<function, Path>, at: Interaction, lobe: BsdfSample) {
   if path.surfaceCount == 0u {
     path.diffuseShare = lobe.diffuseWeight / max(lobe.weight, vec3f(1e-20));
   }
   path.throughput *= lobe.weight;
   path.surfaceCount++;
-  path.query.source = sourceOf(at.hit);
   let isTransmitted = HAS_TRANSMISSION && lobe.isTransmitted;
   if isTransmitted && isClearPane(at.shading) {
     path.query.start = at.hit.distance;
+    path.query.reach = select(FARTHEST, reachOfCamera(view, path.query.direction), isFromCamera(*path));
   } else {
     path.query = RayQuery(originOff(at.point, isTransmitted), lobe.direction, 0.0, FARTHEST, path.query.source);
     path.density = lobe.density;
@@ -111,8 +94,7 @@ fn continuePath(path: ptr<function, Path>, at: Interaction, lobe: BsdfSample) {
   }
   let isWithinSolid = HAS_TRANSMISSION && at.shading.isSolid && !at.shading.isFront && !lobe.isDiffuse;
   path.bounceCount += u32(!isTransmitted && !isWithinSolid);
-  path.isAlive = lobe.density > 0.0 && path.surfaceCount - path.bounceCount <= MOST_SURFACES_PASSED;
-  path.isAlive &= survivesRoulette(path);
+  path.isAlive = lobe.density > 0.0 && survivesRoulette(path);
 }
 
 // Past its last bounce a path only gathers the light that its ray meets.
@@ -120,37 +102,55 @@ fn isSpent(path: Path) -> bool {
   return path.bounceCount > transport.maxBounces;
 }
 
-fn scatter(result: ptr<function, PathResult>, view: View, path: ptr<function, Path>, at: Interaction) -> ShadowRay {
-  if HAS_TRANSMISSION {
-    let isLeaving = at.shading.isSolid && !at.shading.isFront;
-    let absorption = select(path.absorption, at.shading.absorption, isLeaving);
-    path.throughput *= transmittanceOver(absorption, at.hit.distance - path.query.start);
-  }
-  if path.surfaceCount == 0u {
-    result.albedo = at.shading.baseColor;
-    result.normal = at.shading.normal;
-    result.distance = distanceTo(view, at.point.sample.position);
-  }
-  gatherEmission(result, view, *path, at);
-  if at.shading.isUnlit || (isSpent(*path) && !isClearPane(at.shading)) {
-    path.isAlive = false;
-    return ShadowRay();
-  }
+// Which surface stops a spent path matters only if light can come from one, through one or before one.
+fn needsOnlyOcclusion(path: Path) -> bool {
+  return isSpent(path) && !(HAS_EMISSION || HAS_UNLIT || HAS_AREA_LIGHTS || HAS_TRANSMISSION);
+}
 
+fn scatter(step: ptr<function, Step>, view: View, path: ptr<function, Path>, at: Interaction) {
   let choices = stratifiedPair(path.sequence, dimensionOf(*path, DIMENSION_CHOICES));
   let layers = layersOf(at.shading, -path.query.direction);
   let wasSpent = isSpent(*path);
-  var shadow = ShadowRay();
   if !wasSpent {
-    shadow = askLight(view, *path, at, layers, choices.x);
+    step.shadow = askLight(view, *path, at, layers, choices.x);
   }
   let random = vec3f(stratifiedPair(path.sequence, dimensionOf(*path, DIMENSION_LOBE)), choices.y);
   let lobe = sampleLayeredBsdf(at.shading, layers, random);
-  if path.surfaceCount == 0u && !lobe.isDiffuse {
-    result.specularDistance = FARTHEST;
-  }
-  continuePath(path, at, lobe);
+  step.isSpecular = !lobe.isDiffuse;
+  continuePath(view, path, at, lobe);
   path.isAlive &= !wasSpent || lobe.isTransmitted;
-  return shadow;
+}
+
+// Takes a path along its traced ray, and on from what that hit.
+fn advance(view: View, path: ptr<function, Path>, hit: Hit) -> Step {
+  var step = Step();
+  step.normal = vec3f(0.0, 0.0, 1.0);
+  path.isAlive = false;
+  let farShare = farShareAt(view, receiverOf(*path));
+  var met = lightSurfacesAlong(view, *path, farShare);
+  let endsOnLight = met.a > 0.0;
+  if isMiss(hit) && !endsOnLight {
+    met += surroundingsAlong(view, *path, farShare);
+    step.transparency = (1.0 - met.a) * saturate(luminanceOf(path.throughput));
+  }
+  step.radiance = path.throughput * met.rgb;
+  if isMiss(hit) || endsOnLight || needsOnlyOcclusion(*path) {
+    return step;
+  }
+
+  let at = interactionAt(view, *path, hit);
+  if HAS_TRANSMISSION {
+    let isLeaving = at.shading.isSolid && !at.shading.isFront;
+    let absorption = select(path.absorption, at.shading.absorption, isLeaving);
+    path.throughput *= transmittanceOver(absorption, hit.distance - path.query.start);
+  }
+  step.radiance += path.throughput * emissionAt(*path, at, farShare);
+  step.distance = distanceTo(view, at.point.sample.position);
+  step.albedo = min(at.shading.baseColor, vec3f(1e4));
+  step.normal = at.shading.normal;
+  if !at.shading.isUnlit && (!isSpent(*path) || isClearPane(at.shading)) {
+    scatter(&step, view, path, at);
+  }
+  return step;
 }
 `;

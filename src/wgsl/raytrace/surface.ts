@@ -17,76 +17,40 @@ fn isSphereHit(hit: Hit) -> bool {
   return HAS_SPHERES && hit.primitive == SPHERE_PRIMITIVE;
 }
 
-fn pointOfHit(view: View, hit: Hit, direction: vec3f, beam: Beam) -> HitPoint {
-  var point: HitPoint;
-  point.placement = placementAt(hit.placement);
-  point.surface = surfaceAt(point.placement.surface);
+fn extentOf(cluster: Cluster) -> vec3f {
+  return vec3f(max(abs(cluster.record.boxMin), abs(cluster.record.boxMax))) * cluster.record.step;
+}
+
+// Axis by axis, so that a wide floor needs next to none.
+fn clearanceAt(placement: Placement, extent: vec3f, sample: SurfaceSample) -> f32 {
+  let terms = mat3x3f(abs(placement.axisX), abs(placement.axisY), abs(placement.axisZ)) * extent + abs(sample.position);
+  return POSITION_ERROR * dot(terms, abs(sample.faceNormal));
+}
+
+fn pointOfPrimitive(
+  view: View, placement: Placement, isSphere: bool, onUnitSphere: vec3f, triangle: HitTriangle, direction: vec3f, beam: Beam
+) -> HitPoint {
+  var sample: SurfaceSample;
   var extent = vec3f(1.0);
-  if isSphereHit(hit) {
-    point.sample = sampleOfSphere(view, point.placement, unitFromOctahedral(hit.weights), direction, beam);
+  if HAS_SPHERES && isSphere {
+    sample = sampleOfSphere(view, placement, onUnitSphere, direction, beam);
   } else {
-    point.triangle = triangleOfHit(point.surface.mesh, hit);
-    let cluster = point.triangle.cluster;
-    point.sample = sampleOfTriangle(
-      view, point.placement, cluster, point.triangle.triangle, point.triangle.barycentrics, direction, beam);
-    extent = vec3f(max(abs(cluster.record.boxMin), abs(cluster.record.boxMax))) * cluster.record.step;
+    sample = sampleOfTriangle(view, placement, triangle.cluster, triangle.triangle, triangle.barycentrics, direction, beam);
+    extent = extentOf(triangle.cluster);
   }
-  // Axis by axis, so that a wide floor needs next to none.
-  let axes = axesOf(point.placement);
-  let terms = mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * extent + abs(point.sample.position);
-  point.clearance = POSITION_ERROR * dot(terms, abs(point.sample.faceNormal));
-  return point;
+  return HitPoint(sample, placement, surfaceAt(placement.surface), triangle, clearanceAt(placement, extent, sample));
+}
+
+fn pointOfHit(view: View, hit: Hit, direction: vec3f, beam: Beam) -> HitPoint {
+  let placement = placementAt(hit.placement);
+  var triangle: HitTriangle;
+  if !isSphereHit(hit) {
+    triangle = triangleOfHit(surfaceAt(placement.surface).mesh, hit);
+  }
+  return pointOfPrimitive(view, placement, isSphereHit(hit), unitFromOctahedral(hit.weights), triangle, direction, beam);
 }
 
 fn originOff(point: HitPoint, isBehind: bool) -> vec3f {
   return point.sample.position + point.sample.faceNormal * select(point.clearance, -point.clearance, isBehind);
-}
-`;
-
-/** Decides which hits count. Set `rayRole` before each traversal. */
-export const judgeWgsl = /* wgsl */ `
-const FARTHEST = 1e30;
-
-struct RayRole {
-  // Only the camera looks through the backs of single-sided surfaces, so that they cast shadows.
-  isFromCamera: bool,
-  // Whether any surface that stops light will do.
-  seeksOccluder: bool,
-  // Decides, for each blended surface, whether the ray stops there. With 0 it always does.
-  seed: u32,
-}
-
-var<private> rayRole: RayRole;
-
-fn passesThrough(material: Material, query: RayQuery, hit: Hit) -> bool {
-  if !(HAS_MASKS || HAS_BLENDING) || (material.isMasked | material.isBlended) == 0u {
-    return false;
-  }
-  let opacity = opacityOf(material, pointOfHit(views[0], hit, query.direction, Beam()).sample);
-  // A sphere's two sides are one primitive.
-  let identity = hash(hit.placement + hash(select(hit.primitive, bitcast<u32>(hit.distance), isSphereHit(hit))));
-  return opacity <= select(unitFromBits(hash(rayRole.seed + identity)), 0.0, rayRole.seed == 0u);
-}
-
-fn judgeHit(query: RayQuery, hit: Hit, isFront: bool) -> u32 {
-  var isFinal = rayRole.seeksOccluder;
-  if HAS_SINGLE_SIDED || HAS_MASKS || HAS_TRANSLUCENCY {
-    let material = materialAt(surfaceAt(placementAt(hit.placement).surface).material);
-    let isCulled = HAS_SINGLE_SIDED && rayRole.isFromCamera && !isFront && material.isSingleSided > material.isSolid;
-    if isCulled || passesThrough(material, query, hit) {
-      return HIT_IGNORED;
-    }
-    // It may be a clear pane, which only its material can tell.
-    isFinal &= !HAS_TRANSMISSION || material.isTransmissive <= material.isSolid;
-  }
-  return select(HIT_NEAREST, HIT_FINAL, isFinal);
-}
-
-fn cameraQuery(view: View, ray: Ray) -> RayQuery {
-  let perDepth = length(ray.direction);
-  // An orthographic camera's near plane may lie behind it.
-  let origin = ray.origin + ray.direction * min(view.near, 0.0);
-  let span = vec2f(view.near, min(view.far, FARTHEST)) - min(view.near, 0.0);
-  return RayQuery(origin, ray.direction / perDepth, span.x * perDepth, span.y * perDepth, vec2u(NO_ID));
 }
 `;

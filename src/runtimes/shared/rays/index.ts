@@ -1,3 +1,4 @@
+export {rayQueryWgsl} from '../../../wgsl/rays/hit.ts';
 export {guessedAreaOf, triangleAreasOf} from './cluster-areas.ts';
 export {ClusterTrees} from './cluster-trees.ts';
 export {hitSource, rayBindings, traversalSource} from './layouts.ts';

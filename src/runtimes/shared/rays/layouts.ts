@@ -9,7 +9,7 @@ import {
 } from '../../../clusters/trees/format.ts';
 import {TREE_WIDTH} from '../../../clusters/trees/wide-tree.ts';
 import {treeBoxWgsl} from '../../../wgsl/rays/fit.ts';
-import {hitWgsl} from '../../../wgsl/rays/hit.ts';
+import {hitWgsl, rayQueryWgsl} from '../../../wgsl/rays/hit.ts';
 import {leavesWgsl} from '../../../wgsl/rays/leaves.ts';
 import {traverseWgsl} from '../../../wgsl/rays/traverse.ts';
 import {treeNodeWgsl} from '../../../wgsl/rays/tree-node.ts';
@@ -96,7 +96,7 @@ export const rayBindings = {
 };
 
 /** Says what a `Hit` is of. */
-export const hitSource: Source = [treeSource, hitWgsl];
+export const hitSource: Source = [treeSource, rayQueryWgsl, hitWgsl];
 
 /** `traverse`. Needs the scene's features, and `judgeHit`. */
 export const traversalSource: Source = [hitSource, leavesWgsl, traverseWgsl];

@@ -1,0 +1,130 @@
+import {cameraRayWgsl} from '../../wgsl/raytrace/camera-ray.ts';
+import {
+  beginPathsWgsl,
+  endPathsWgsl,
+  shadePathsWgsl,
+  traceRaysWgsl
+} from '../../wgsl/raytrace/waves.ts';
+import {
+  bind,
+  type Features,
+  type Gpu,
+  kernel,
+  nativeBuffer,
+  type Passes,
+  type Resources,
+  roundUp,
+  SizedBuffer,
+  specializedKernel,
+  Uniform
+} from '../gpu/index.ts';
+import {viewBindings} from '../shared/index.ts';
+import {tracingSource, worldBindings} from './layouts.ts';
+import {
+  BATCH,
+  COUNT_BYTES,
+  pathStateBindings,
+  pathStateSource,
+  QUEUE_BYTES_PER_SLOT,
+  SLOT_BYTES,
+  WAVE_THREADS
+} from './path-state.ts';
+import {filmBindings, filmSource} from './reconstruction/index.ts';
+import {transportBindings, transportSource} from './transport.ts';
+
+/** Paths in flight at once. More would hide the ends of the waves better, for more memory. */
+const MOST_SLOTS = 1 << 20;
+/** Batches are whole rows of workgroups. */
+const TILE_ROWS = 8;
+/** Later waves have fewer paths, and so fewer threads, but each never more than this many paths. */
+const MOST_PATHS_PER_THREAD = 16;
+
+export interface WavefrontJob {
+  features: Features;
+  resources: Resources<typeof worldBindings & typeof transportBindings & typeof filmBindings>;
+  gridSize: readonly [number, number];
+  /** Rays that a path may have. */
+  waveCount: number;
+}
+
+/** Traces a grid of paths in waves, each a dispatch that traces rays and one that shades their hits. */
+export class Wavefront {
+  readonly #gpu: Gpu;
+  readonly #begin;
+  readonly #trace;
+  readonly #shade;
+  readonly #end;
+  readonly #batch;
+  readonly #slots: SizedBuffer;
+  readonly #queues: SizedBuffer;
+
+  constructor(gpu: Gpu) {
+    const ofFilm = {...viewBindings, ...filmBindings, ...pathStateBindings};
+    const ofWave = {...worldBindings, ...pathStateBindings, wave: bind.uniform('u32')};
+    this.#gpu = gpu;
+    this.#begin = kernel(gpu, 'begin paths', {
+      bindings: ofFilm,
+      source: [pathStateSource, filmSource, cameraRayWgsl, beginPathsWgsl]
+    });
+    this.#trace = specializedKernel(gpu, 'trace rays', {
+      bindings: ofWave,
+      source: [pathStateSource, tracingSource, traceRaysWgsl]
+    });
+    this.#shade = specializedKernel(gpu, 'shade paths', {
+      bindings: {...ofWave, ...transportBindings},
+      source: [pathStateSource, transportSource, shadePathsWgsl]
+    });
+    this.#end = kernel(gpu, 'end paths', {
+      bindings: ofFilm,
+      source: [pathStateSource, filmSource, endPathsWgsl]
+    });
+    this.#batch = new Uniform(gpu, BATCH);
+    this.#slots = new SizedBuffer(gpu, 'paths in flight');
+    this.#queues = new SizedBuffer(gpu, 'path queues');
+  }
+
+  prepare(features: Features) {
+    return {trace: this.#trace(features), shade: this.#shade(features)};
+  }
+
+  /** Call it between passes. */
+  trace(passes: Passes, job: WavefrontJob): void {
+    const [width, height] = job.gridSize;
+    const mostSlots = Math.min(MOST_SLOTS, this.#gpu.largestBinding / SLOT_BYTES);
+    const mostRows = Math.floor(mostSlots / width / TILE_ROWS) * TILE_ROWS;
+    const rows = roundUp(height / Math.ceil(height / mostRows), TILE_ROWS);
+    for (let firstRow = 0; firstRow < height; firstRow += rows) {
+      this.#traceBatch(passes, job, firstRow, [width, Math.min(rows, height - firstRow)]);
+    }
+  }
+
+  destroy(): void {
+    for (const each of [this.#batch, this.#slots, this.#queues]) each.destroy();
+  }
+
+  #traceBatch(passes: Passes, job: WavefrontJob, firstRow: number, size: number[]): void {
+    const {trace, shade} = this.prepare(job.features);
+    const slotCount = size[0] * size[1];
+    const own = {
+      batch: this.#batch.buffer,
+      slots: this.#slots.reserve(slotCount * SLOT_BYTES),
+      queues: this.#queues.reserve(COUNT_BYTES + slotCount * QUEUE_BYTES_PER_SLOT),
+      wave: this.#gpu.constant(0)
+    };
+    const resources = Object.assign(own, job.resources);
+    this.#batch.write({size, firstRow, slotCount});
+    this.#gpu.encoder.clearBuffer(nativeBuffer(resources.queues), 0, COUNT_BYTES);
+
+    passes.compute('paths', pass => {
+      this.#begin.dispatchPixels(pass, resources, size);
+      for (let wave = 0; wave < job.waveCount; wave++) {
+        const pathsPerThread = Math.min(Math.max(wave, 1), MOST_PATHS_PER_THREAD);
+        const workgroups = Math.ceil(slotCount / WAVE_THREADS / pathsPerThread);
+        resources.wave = this.#gpu.constant(wave);
+        trace.dispatch(pass, resources, wave > 0 ? 2 * workgroups : workgroups);
+        shade.dispatch(pass, resources, workgroups);
+      }
+      this.#end.dispatchPixels(pass, resources, size);
+    });
+  }
+}
