@@ -3,7 +3,15 @@
 import {decodeCluster, readRoot, selectCut} from 'lumanari/clusters';
 import {describe, expect, test} from 'vitest';
 import {checkStructure, checkWatertight, cutAtLevel} from '../clusters/invariants.ts';
-import {merged, scatteredTetrahedra, sheet, torus, unwelded} from '../clusters/meshes.ts';
+import {
+  merged,
+  moved,
+  randomNumbers,
+  scatteredTetrahedra,
+  sheet,
+  torus,
+  unwelded
+} from '../clusters/meshes.ts';
 import {useDevice} from '../support/gpu.ts';
 import {placed} from '../support/shapes.ts';
 import {commit, geometryOf, inspect, mapPoints, skinned, twoJoints, vertexOf} from './support.ts';
@@ -183,6 +191,90 @@ describe('deformed pages', () => {
     expectVertices(mesh, ring, skinned(ring.positions, rigging, matrices));
     checkWatertight(mesh, 2, 1);
   });
+
+  test.each([1, 2, 3])(
+    'any run of commits leaves the right poses and nothing else, seed %i',
+    async seed => {
+      const {anari} = context;
+      const random = randomNumbers(seed);
+      const pick = list => list[Math.floor(random() * list.length)];
+      const inspector = inspect(anari);
+      const material = anari.newMaterial('matte');
+      const models = [false, true].map(isRigged => ({
+        isRigged,
+        mesh: undefined,
+        geometry: geometryOf(anari, torus(3, 3))
+      }));
+      const reshape = (model, mesh) => {
+        model.mesh = mesh;
+        model.geometry.unsetParameter('vertex.color');
+        commit(model.geometry, {
+          'vertex.position': mesh.positions,
+          'primitive.index': mesh.indices,
+          ...(model.isRigged && twoJoints(mesh))
+        });
+      };
+      for (const model of models) reshape(model, torus(6, 4));
+      const actors = [0, 1, 1].map(at => ({
+        model: models[at],
+        matrices: [placed(), placed()],
+        surface: anari.newSurface({geometry: models[at].geometry, material})
+      }));
+      const group = anari.newGroup();
+      const instance = anari.newInstance({group});
+      const world = anari.newWorld();
+      const [frame, other] = [inspector.frameOf(world), inspector.frameOf(world)];
+      frame.render();
+      const used = () => [
+        inspector.scenes.heap.usedBytes,
+        inspector.scenes.streamer.pool.heap.usedBytes
+      ];
+      const empty = used();
+
+      const some = () => actors.filter(() => random() < 0.7).map(({surface}) => surface);
+      const moves = [
+        () => commit(world, {surface: some(), instance: pick([[], [instance]])}),
+        () => commit(group, {surface: some()}),
+        () =>
+          commit(instance, {
+            transform: placed({at: [random(), 0, 0]}),
+            color: pick([null, [random(), 0, 0]])
+          }),
+        ({model}) => reshape(model, torus(pick([6, 7]), 4)),
+        ({model}) => reshape(model, moved(model.mesh, 0.5 + random(), [20 * random(), 0, 0])),
+        ({model}) =>
+          commit(model.geometry, {'vertex.color': pick([null, model.mesh.positions.map(random)])}),
+        ({surface}) => commit(surface, {visible: random() < 0.8}),
+        actor => {
+          actor.model = pick(models);
+          commit(actor.surface, {geometry: actor.model.geometry});
+        },
+        actor => {
+          actor.matrices = [placed({at: [0, 30 * random(), 0]}), placed({turn: [random(), 0, 0]})];
+          commit(actor.surface, {skin: {jointMatrices: actor.matrices.flat()}});
+        },
+        () => other.render()
+      ];
+      for (let step = 0; step < 40; step++) {
+        for (let move = 0; move < 3; move++) pick(moves)(pick(actors));
+        frame.render();
+        for (const [slot, {surface}] of inspector.scene.world.layout.surfaces.entries()) {
+          const {
+            model: {mesh, isRigged},
+            matrices
+          } = actors.find(actor => actor.surface === surface);
+          const positions = isRigged
+            ? skinned(mesh.positions, twoJoints(mesh), matrices)
+            : mesh.positions;
+          expectVertices(await inspector.pagesOf(slot), mesh, positions);
+        }
+      }
+      commit(world, {surface: [], instance: []});
+      other.destroy();
+      frame.render();
+      expect(used()).toEqual(empty);
+    }
+  );
 
   test('an animation uploads its pose alone, and leaves nothing behind', async () => {
     const morphTargets = [{POSITION: ring.positions}, {POSITION: mapPoints(ring.positions, twist)}];
