@@ -151,6 +151,23 @@ describeInChromium('the viewer', open => {
     expect(redCount(resized) / redCount(zoomed) / 4).toBeCloseTo(1, 1);
   });
 
+  test('switches renderers, each with debug views of its own', async () => {
+    const page = await showModel(squarePly([255, 0, 0]));
+    const optionsOf = label => controlOf(page, label).locator('option').allTextContents();
+    const lit = await screenshot(page, 'square-nanite');
+    expect(await optionsOf('Debug view')).toContain('overdraw');
+
+    await setControl(page, 'Renderer', 'debugNormals');
+    const [red, green, blue] = (await screenshot(page, 'square-normals')).at(160, 100);
+    expect([red, blue]).toEqual([green, 255]);
+
+    await setControl(page, 'Renderer', 'raytrace');
+    expect(await optionsOf('Debug view')).toContain('traversalCost');
+    const traced = await screenshot(page, 'square-raytrace');
+    expect(redCount(traced) / redCount(lit)).toBeCloseTo(1, 1);
+    expect(Math.abs(traced.at(160, 100)[0] - lit.at(160, 100)[0])).toBeLessThan(8);
+  });
+
   test('zooms with a pinch', async () => {
     const page = await showModel(squarePly([255, 0, 0]));
     const start = await screenshot(page, 'square-before-pinch');
