@@ -7,6 +7,7 @@ import {denoising} from './cases/denoising.ts';
 import {fields} from './cases/fields.ts';
 import {fileSize} from './cases/file-size.ts';
 import {foliage} from './cases/foliage.ts';
+import {forward} from './cases/forward.ts';
 import {manyObjects} from './cases/many-objects.ts';
 import {materials} from './cases/materials.ts';
 import {meshes} from './cases/meshes.ts';
@@ -41,6 +42,7 @@ const CASES: Record<string, Case> = {
   materials,
   denoising,
   deformation,
+  forward,
   build
 };
 
