@@ -1,4 +1,4 @@
-import {type FrameStatistics, type GpuStatistics, ToneMapMode} from '../../device/index.ts';
+import type {FrameStatistics, GpuStatistics} from '../../device/index.ts';
 import {type Gpu, Passes, SizedBuffer, WORD_BYTES} from '../gpu/index.ts';
 import {
   type ClusterTrees,
@@ -11,6 +11,7 @@ import {
   type SceneCache,
   TileRequests,
   TracedScene,
+  UNPROCESSED,
   ViewBuffer,
   viewOf
 } from '../shared/index.ts';
@@ -23,9 +24,6 @@ import {Reconstruction} from './reconstruction/index.ts';
 
 /** Of `geometryBudgetBytes`. At full detail, trees take about half as much again as pages. */
 export const PAGE_SHARE = 0.4;
-
-/** Debug colours are shown as they are. */
-const DEBUG_PRESENTATION = {exposure: 1, toneMapMode: ToneMapMode.none, bloomIntensity: 0};
 
 type Job = FrameJob<RaytraceState>;
 
@@ -142,8 +140,7 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
       {keeps: !hasChanged}
     );
 
-    const presentation =
-      options.debugView === 'none' ? options : {...options, ...DEBUG_PRESENTATION};
+    const presentation = options.debugView === 'none' ? options : {...options, ...UNPROCESSED};
     presenter.present(passes, gBuffer.textures.radiance, frame.acquireTarget(), presentation);
     this.rendered = {gBuffer, presenter, view, layout: scene.world.layout};
     const pendingPageCount = this.#scenes.streamer.pendingCount + this.#trees.pendingPageCount;

@@ -47,8 +47,16 @@ struct Reservoir {
 }
 
 fn farShareAt(view: View, receiver: Receiver) -> f32 {
-  let share = farLightsShare(view, receiver.position, receiver.horizon);
-  return select(share, select(min(share, 0.5), 0.0, lightSummary().farCount == 0u), hasEmitters());
+  if !HAS_LOCAL_LIGHTS && !hasEmitters() {
+    return 1.0;
+  }
+  let farSum = sumOfFarImportances(receiver.horizon);
+  let share = farLightsShare(view, receiver.position, receiver.horizon, farSum);
+  return select(min(share, select(1.0, 0.5, hasEmitters())), 0.0, farSum == 0.0);
+}
+
+fn chanceOfFarLight(receiver: Receiver, farShare: f32, index: u32) -> f32 {
+  return farShare * farImportance(index, receiver.horizon) / max(sumOfFarImportances(receiver.horizon), 1e-30);
 }
 
 // Of the near candidates.
@@ -96,7 +104,7 @@ struct Candidate {
 fn drawCandidate(view: View, receiver: Receiver, isFar: bool, pick: f32, random: vec2f, bits: u32) -> Candidate {
   var light: LightPick;
   if isFar || !(HAS_LOCAL_LIGHTS || HAS_EMISSION) {
-    light = pickFarLight(pick);
+    light = pickFarLight(receiver.horizon, sumOfFarImportances(receiver.horizon), pick);
   } else if pick < emitterShare() {
     // The top bits keep the stratification, and the rest tell its samples apart.
     let source = (u32(pick / emitterShare() * 65536.0) << 16u) | (bits >> 16u) | EMITTERS_BIT;
@@ -176,8 +184,8 @@ fn chooseLight(view: View, request: LightRequest) -> Arrival {
     arrival.density *= groupShare * emitterShare();
   } else if HAS_AREA_LIGHTS && !isFar && arrival.density > 0.0 {
     arrival.density *= chanceOfLocalLight(view, receiver, farShare, choice.source / 2u);
-  } else {
-    arrival.density *= groupShare * lightAt(choice.source / 2u).share;
+  } else if (HAS_SUN_DISCS || HAS_ENVIRONMENT) && arrival.density > 0.0 {
+    arrival.density *= chanceOfFarLight(receiver, farShare, choice.source / 2u);
   }
   arrival.weight *= perProbabilityOf(reservoir) / groupShare;
   return arrival;

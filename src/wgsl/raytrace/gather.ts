@@ -55,7 +55,7 @@ fn surroundingsAlong(view: View, path: Path, farShare: f32) -> vec4f {
     let light = lightAt(index);
     let hit = meetFarLight(view, index, path.query.direction);
     if hit.index != NO_ID && (light.isVisible != 0u || !isSeenThrough) {
-      lights = vec4f(lights.rgb + hit.radiance * shareOfRay(path, hit.density * farShare * light.share), 1.0);
+      lights = vec4f(lights.rgb + hit.radiance * shareOfRay(path, hit.density * chanceOfFarLight(receiverOf(path), farShare, index)), 1.0);
       behind = select(behind, vec4f(), isSeenThrough && light.kind == LIGHT_HDRI);
     }
   }
