@@ -1,38 +1,19 @@
-import {lookingAt} from '../support/scenes.ts';
+import {lookingAt, worldOf} from '../support/scenes.ts';
+import {blob, cube, placed} from '../support/shapes.ts';
 
 export const CAMERA = lookingAt([0.3, 1.2, 3], [0, 0.4, 0]);
 
 /** Balls on the ground, which straddle the edges of tiles, under a sun. */
 export function newStage(anari) {
-  const material = anari.newMaterial('matte', {color: [0.8, 0.6, 0.4]});
-  const ground = anari.newSurface({geometry: anari.newGeometry('quad', {width: 5}), material});
-  const ball = anari.newSurface({
-    geometry: anari.newGeometry('sphere', {radius: 0.5, segments: 12}),
-    material
-  });
-  const transform = [-1.2, 0, 1.1].flatMap(x => [
-    1,
-    0,
-    0,
-    0,
-    0,
-    1,
-    0,
-    0,
-    0,
-    0,
-    1,
-    0,
-    x,
-    0.5,
-    -x / 2,
-    1
-  ]);
-  return anari.newWorld({
-    surface: [ground],
-    instance: [anari.newInstance({group: anari.newGroup({surface: [ball]}), transform})],
-    light: [anari.newLight('directional', {direction: [-1, -2, -1], irradiance: 3})]
-  });
+  const material = {color: [0.8, 0.6, 0.4]};
+  const ground = placed({at: [0, -1, 0], scale: [2.5, 1, 2.5]});
+  const balls = [-1.2, 0, 1.1].map(x => placed({at: [x, 0.5, -x / 2], scale: [0.5, 0.5, 0.5]}));
+  const objects = [
+    {mesh: cube(), transforms: [ground], material},
+    {mesh: blob(4), transforms: balls, material}
+  ];
+  const sun = anari.newLight('directional', {direction: [-1, -2, -1], irradiance: 3});
+  return worldOf(anari, objects, [sun]);
 }
 
 /** Exports a picture and puts its tiles together. */
