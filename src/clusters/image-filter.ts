@@ -2,8 +2,6 @@
 
 import {linearFromSrgb, srgbFromLinear} from '../common/srgb.ts';
 
-export {linearFromSrgb};
-
 /** RGBA. Floats are always linear. */
 export type Texels = Uint8Array | Float32Array;
 

@@ -1,7 +1,6 @@
 // A closed scan with several textures, as an OBJ file.
 
 import sharp from 'sharp';
-import {paint} from '../files/models.ts';
 import {blob} from '../support/shapes.ts';
 
 /** Unequal and odd sizes, and coordinates that leave the unit square under each wrap mode. */
@@ -17,12 +16,16 @@ const TEXTURES = [
 /** Waves in a hue of their own. They are level at the edges, where mip levels would clamp unalike. */
 export function texturePng([width, height], seed) {
   const wave = (at, turns) => 128 + 100 * Math.cos(Math.PI * (2 * at + turns));
-  const {texels} = paint(width, height, (x, y) => [
-    wave((2 * x + 1) / width, seed),
-    wave((y + 0.5) / height, seed >> 1),
-    50 * seed,
-    255
-  ]);
+  const reds = Array.from({length: width}, (_, x) => wave((2 * x + 1) / width, seed));
+  const texels = new Uint8Array(width * height * 4).fill(255);
+  for (let y = 0, at = 0; y < height; y++) {
+    const green = wave((y + 0.5) / height, seed >> 1);
+    for (let x = 0; x < width; x++, at += 4) {
+      texels[at] = reds[x];
+      texels[at + 1] = green;
+      texels[at + 2] = 50 * seed;
+    }
+  }
   return sharp(texels, {raw: {width, height, channels: 4}})
     .png()
     .toBuffer();

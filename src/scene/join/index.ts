@@ -38,11 +38,15 @@ function baseColorOf({material}: Piece): number[] {
   return [color[0], color[1], color[2], color[3] ?? 1];
 }
 
-/** One that is streamed is built already, and one with parameters has an identity to keep. */
+/**
+ * One that is streamed is built already, one with parameters has an identity to keep, and a
+ * device's objects cannot be compared.
+ */
 function isPlain(surface: AnyPart['surfaces'][number]): surface is ModelSurface {
   const {mesh, material, parameters} = surface;
   const isInMemory = Object.values(material.samplers).every(({image}) => 'bytes' in image);
-  return 'indices' in mesh && isInMemory && !parameters;
+  const isData = Object.values(material.parameters).every(value => !Object(value).device);
+  return 'indices' in mesh && isInMemory && isData && !parameters;
 }
 
 /** Equal for the pieces that can be one surface. */

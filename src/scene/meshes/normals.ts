@@ -1,3 +1,5 @@
+import {setsThatMeet} from '../join/borders.ts';
+import {concatenate} from '../join/concatenate.ts';
 import type {Model, ModelMesh} from '../model.ts';
 
 /** Numbers vertices so that those at one position, as along a texture seam, get the same number. */
@@ -58,8 +60,24 @@ function smoothNormals({positions, indices}: ModelMesh): Float32Array {
   return normals;
 }
 
+/** As one, so that no crease shows between the pieces of a scan. */
+function smoothTogether(meshes: ModelMesh[]): void {
+  const normals = smoothNormals(
+    concatenate(meshes.map(({positions, indices}) => ({mesh: {positions, indices}})))
+  );
+  let end = 0;
+  for (const mesh of meshes) {
+    end += mesh.positions.length;
+    mesh.normals = normals.subarray(end - mesh.positions.length, end);
+  }
+}
+
 export function addSmoothNormals({parts}: Model): void {
-  for (const {mesh} of parts.flatMap(({surfaces}) => surfaces)) {
-    mesh.normals ??= smoothNormals(mesh);
+  for (const {surfaces} of parts) {
+    const flat = surfaces.filter(({mesh}) => !mesh.normals);
+    for (const pieces of flat.length > 1 ? setsThatMeet(flat, () => true) : []) {
+      smoothTogether(pieces.map(({mesh}) => mesh));
+    }
+    for (const {mesh} of flat) mesh.normals ??= smoothNormals(mesh);
   }
 }
