@@ -70,14 +70,11 @@ const noise = new Float32Array(
 test.each([
   ['a ramp', (x, y, component) => [1e6 * x, 1e-6 * y, Math.PI, x < 9 ? 0.5 : 1][component]],
   ['noise, which does not compress', (x, y, component) => noise[(y * width + x) * 4 + component]]
-])('an EXR holds the premultiplied floats of %s', async (_, valueAt) => {
+])('an EXR holds every float of %s', async (_, valueAt) => {
   const file = await save('a.exr', Float32Array, valueAt);
   const exr = parseExr(Uint8Array.from(file).buffer, FLOAT_TYPE);
   // This reader puts the last row first.
-  const expected = (x, row, component) => {
-    const [value, alpha] = [component, 3].map(each => valueAt(x, height - 1 - row, each));
-    return component === 3 ? alpha : value * alpha;
-  };
+  const expected = (x, row, component) => valueAt(x, height - 1 - row, component);
   expect(exr).toMatchObject({width, height, data: pixelsOf(Float32Array, expected)});
 });
 

@@ -42,14 +42,14 @@ function headerOf({width, height}: Spool): Buffer {
   ]);
 }
 
-/** Each row channel by channel, with colour multiplied by alpha as the format defines it. */
+/** Each row channel by channel. Radiance is already weighted by coverage, as the format wants. */
 function planesOf(pixels: Float32Array, width: number): Uint8Array {
   const planes = new Float32Array(pixels.length);
   let at = 0;
   for (let row = 0; row < pixels.length; row += width * 4) {
-    for (const [name, component] of CHANNELS) {
+    for (const [, component] of CHANNELS) {
       for (let pixel = row; pixel < row + width * 4; pixel += 4) {
-        planes[at++] = pixels[pixel + component] * (name === 'A' ? 1 : pixels[pixel + 3]);
+        planes[at++] = pixels[pixel + component];
       }
     }
   }
