@@ -15,7 +15,7 @@ const RADIANS_A_FRAME = 0.002;
 /** A scene whose camera goes round a vertical axis. */
 type Circled = Scene & {pivot: number[]};
 
-/** From near a corner at eye height, under the sun and two lamps below the ceiling. */
+/** From eye height, under the sun and two lamps below the ceiling. */
 export async function loadRoom(anari: ANARIDevice, path: string): Promise<Circled> {
   const {world, bounds} = await loadScene(anari, path);
   if (!bounds) throw new Error(`${path} has nothing to draw.`);
@@ -23,11 +23,11 @@ export async function loadRoom(anari: ANARIDevice, path: string): Promise<Circle
   const at = (...shares: number[]) =>
     shares.map((share, axis) => min[axis] + share * (max[axis] - min[axis]));
   const intensity = 0.5 * (max[1] - min[1]) ** 2;
-  const lamps = [at(0.4, 0.7, 0.4), at(0.6, 0.7, 0.7)].map(position =>
+  const lamps = [at(0.5, 0.7, 0.3), at(0.7, 0.7, 0.75)].map(position =>
     anari.newLight('point', {position, intensity})
   );
   world.setParameter('light', [anari.newLight('directional', SUN), ...lamps]).commitParameters();
-  const [position, pivot] = [at(0.7, 0.55, 0.7), at(0.4, 0.35, 0.4)];
+  const [position, pivot] = [at(0.8, 0.65, 0.45), at(0.3, 0.35, 0.2)];
   return {
     world,
     pivot,

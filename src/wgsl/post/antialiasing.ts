@@ -44,6 +44,8 @@ fn average(@builtin(global_invocation_id) thread: vec3u) {
 
 export const resolveWgsl = /* wgsl */ `
 const BACKGROUND_DISTANCE = 1e30;
+// In pixels a frame. From here on, resampling blurs a long history more than its samples are worth.
+const FAST = 0.25;
 const DARKEST_ALBEDO = 0.01;
 const TILE_SIDE = PIXEL_TILE + 2u;
 
@@ -164,7 +166,8 @@ fn resolve(
   let position = vec2f(pixel) + 0.5 + reprojection.offset;
   let before = recordAt(clampToSize(vec2i(position), view.size));
   if antialiasing.sampleLimit > 1.0 && reprojection.wasInView && !showsOtherSurface(view, record, before, reprojection) {
-    let kept = min(before.sampleCount, antialiasing.sampleLimit - 1.0) * trustInLight(record.light, before.light);
+    let limit = mix(antialiasing.sampleLimit, antialiasing.fastSampleLimit, saturate(record.speed / FAST));
+    let kept = min(before.sampleCount, limit - 1.0) * trustInLight(record.light, before.light);
     let past = clipToBox(resampleSharply(history, position), around.least, around.most);
     let pastWeight = kept * glareWeight(past);
     color = mix(color, past, pastWeight / (pastWeight + glareWeight(color)));

@@ -13,6 +13,8 @@ export const DENOISE_REACH = 40;
 
 /** Frames that a history keeps across each kind of change. What alters the light more keeps fewer. */
 const KEPT_FRAMES = {view: 48, placements: 24, shading: 6};
+/** Of a moving pixel. Few, since its light is already a mean over many. */
+const ANTIALIASED_FRAMES = 3.5;
 /** After the light may have changed, histories are checked against it for this many frames. */
 const CHECKED_FRAMES = 16;
 /** Between these counts of paths, the plain mean takes over however noisy it still is. */
@@ -66,7 +68,7 @@ export class Denoiser {
     this.#film = film;
     this.#kernels = denoiserKernels(gpu);
     this.#settings = new Uniform(gpu, DENOISING);
-    this.#antialiasing = new TemporalAntialiasing(gpu);
+    this.#antialiasing = new TemporalAntialiasing(gpu, ANTIALIASED_FRAMES);
     this.#guides = new TextureHistory(gpu, 'guides', 'rgba32uint', size);
     this.#diffuse = new TextureHistory(gpu, 'diffuse history', 'rgba32float', size);
     this.#specular = new TextureHistory(gpu, 'specular history', 'rgba32float', size);

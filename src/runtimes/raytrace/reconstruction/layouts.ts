@@ -20,11 +20,15 @@ export const FILM = new Layout('Film', {
   firstRow: 'u32',
   rowCount: 'u32',
   round: 'u32',
-  /** The index, in their sequence, of the pixels' first paths since the last change. */
-  firstIndex: 'u32',
   seed: 'u32',
-  /** Whether this is the first round since a change, so that the means and tallies are void. */
+  /** Whether the means and tallies are void before this round. */
   isBlank: 'u32',
+  /** Whether this is the first round since a change, so that histories lie elsewhere. */
+  followsChange: 'u32',
+  /** Whether the paths are laid out for the denoiser, and the next frame drops them from the means. */
+  isFleeting: 'u32',
+  /** Of the pixel's side, over which such paths start. */
+  spread: 'f32',
   keepsGuides: 'u32',
   skipsQuietTiles: 'u32',
   sampleLimit: 'f32',

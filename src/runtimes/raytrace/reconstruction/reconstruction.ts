@@ -12,8 +12,8 @@ type Round = Omit<FieldValues<typeof FILM.declared>, 'firstRow' | 'rowCount'>;
 
 /** The largest count that single precision can add one to. */
 const NO_SAMPLE_LIMIT = 2 ** 24;
-/** A moving view goes on along the pixels' sequences, and starts them again after this many. */
-const SEQUENCE_LENGTH = 1 << 12;
+/** A moving view spreads its samples by itself, and resampling blurs them further. */
+const MOVING_SPREAD = 0.4;
 /** Tiles are rated again after this many rounds. */
 const RATING_ROUNDS = 8;
 
@@ -25,7 +25,7 @@ function needsDenoiser(options: ReconstructionOptions): boolean {
 
 /** The options that paths so far are void without. */
 function keyOf(options: ReconstructionOptions): string {
-  return [options.samplingSeed, options.denoise, needsDenoiser(options), fogOf(options)].join();
+  return [options.samplingSeed, options.denoise, fogOf(options)].join();
 }
 
 /** Decides which pixels get paths, and makes a picture of them. */
@@ -38,15 +38,15 @@ export class Reconstruction {
   #key = '';
   /** Since the history began. */
   #round = 0;
-  /** The round of the last change. */
+  /** The round with which the means began. */
   #firstRound = 0;
+  /** Whether the last frame's paths were only for the denoiser. */
+  #isFleeting = false;
   /** For each pixel since then, on average, counting those that quiet tiles did without. */
   #pathCount = 0;
   /** Whether every pixel has had a path since then. */
   #isCovered = false;
   #atScale = {scale: 0, rounds: 0};
-  /** Whether the denoiser has missed rounds, which it does not mind, or changes, which it does. */
-  #hasDenoiserMissedChange = true;
   #unsubmittedPaths = 0;
 
   constructor(gpu: Gpu) {
@@ -66,21 +66,21 @@ export class Reconstruction {
     const restartsHistory = given.restartsHistory || keyOf(options) !== this.#key;
     const hasChanged = restartsHistory || changes.view || changes.placements || changes.shading;
     this.#key = keyOf(options);
-    if (hasChanged) this.#clear(restartsHistory || !options.denoise);
+    if (hasChanged || this.#isFleeting) this.#clear(restartsHistory || !options.denoise);
+    this.#isFleeting = hasChanged && options.denoise && !restartsHistory && !isSettling;
 
     const scale = isSettling ? 1 : this.#budget.nextScale(options, !hasChanged);
     const gridSize = gBuffer.size.map(pixels => Math.max(Math.round(pixels * scale), 1));
     const coverage = (gridSize[0] * gridSize[1]) / (gBuffer.size[0] * gBuffer.size[1]);
     this.#pathCount += coverage * options.samplesPerPixel;
     this.#noteCoverage(scale, options.samplesPerPixel);
-    const denoiser = this.#denoiserFor(film, given);
-    const frame = {...given, restartsHistory: restartsHistory || this.#hasDenoiserMissedChange};
-    this.#hasDenoiserMissedChange = denoiser ? false : frame.restartsHistory || hasChanged;
+    const denoiser = this.#denoiserFor(film, given, hasChanged);
+    const frame = {...given, restartsHistory};
 
     const record = () => {
       denoiser?.beginFrame(passes, frame, {coverage, pathCount: this.#pathCount});
       for (let sample = 0; sample < options.samplesPerPixel; sample++) {
-        const round = this.#roundOf(frame, gridSize, Boolean(denoiser));
+        const round = this.#roundOf(frame, gridSize, hasChanged && sample === 0);
         this.#traceInBands(film, round, trace);
         passes.compute('accumulate', pass => {
           film.accumulate(pass, gBuffer.textures.radiance);
@@ -136,19 +136,24 @@ export class Reconstruction {
   }
 
   /** The denoiser, if this frame has any use for it. */
-  #denoiserFor(film: Film, {gBuffer, options}: ReconstructionFrame): Denoiser | undefined {
+  #denoiserFor(
+    film: Film,
+    {gBuffer, options}: ReconstructionFrame,
+    hasChanged: boolean
+  ): Denoiser | undefined {
     if (!needsDenoiser(options)) {
       this.#gpu.retire(this.#denoiser);
       this.#denoiser = undefined;
     }
     const pathCount = Math.min(this.#pathCount, options.historySampleLimit ?? Infinity);
     const isSpent = leastTrustInMean(pathCount, options) === 1 && this.#isCovered;
-    if (isSpent && debugViewOf(options) === 0) return undefined;
+    // Its histories can do without some paths, but must follow every change.
+    if (isSpent && !(hasChanged && options.denoise) && debugViewOf(options) === 0) return undefined;
     this.#denoiser ??= new Denoiser(this.#gpu, film, gBuffer.size);
     return this.#denoiser;
   }
 
-  #roundOf(frame: ReconstructionFrame, gridSize: number[], keepsGuides: boolean): Round {
+  #roundOf(frame: ReconstructionFrame, gridSize: number[], followsChange: boolean): Round {
     const {gBuffer, options, isSettling} = frame;
     const isRated = this.#round - this.#firstRound >= RATING_ROUNDS;
     return {
@@ -156,10 +161,12 @@ export class Reconstruction {
       size: gBuffer.size,
       gridSize,
       round: this.#round,
-      firstIndex: this.#firstRound % SEQUENCE_LENGTH,
       seed: options.samplingSeed,
       isBlank: Number(this.#round === this.#firstRound),
-      keepsGuides: Number(keepsGuides || options.fogDensity > 0),
+      followsChange: Number(followsChange),
+      isFleeting: Number(this.#isFleeting),
+      spread: frame.changes.view ? MOVING_SPREAD : 1,
+      keepsGuides: Number(needsDenoiser(options) || options.fogDensity > 0),
       skipsQuietTiles: Number(options.adaptiveResolution && !isSettling && isRated),
       sampleLimit: options.historySampleLimit ?? NO_SAMPLE_LIMIT,
       exposure: options.exposure

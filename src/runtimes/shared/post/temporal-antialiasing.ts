@@ -32,6 +32,8 @@ const ANTIALIASING = new Layout('Antialiasing', {
   exposure: 'f32',
   /** The new sample is at least one of this many. 1 drops the history. */
   sampleLimit: 'f32',
+  /** The same, for a pixel that moves. */
+  fastSampleLimit: 'f32',
   /** Resting frames add a sample to every pixel, and leave the records as they are. */
   samplesSinceRecords: 'f32',
   hasWorldChanged: 'u32'
@@ -86,6 +88,7 @@ interface Histories {
 export class TemporalAntialiasing {
   readonly #gpu: Gpu;
   readonly #settings;
+  readonly #fastSampleLimit: number;
   #histories: Histories | undefined;
   #scene: object | undefined;
   #worldVersion = 0;
@@ -94,7 +97,9 @@ export class TemporalAntialiasing {
   #restingFrames = 0;
   #samplesSinceRecords = 0;
 
-  constructor(gpu: Gpu) {
+  /** @param fastSampleLimit The frames that a moving pixel averages: fewer are sharper, and shimmer more. */
+  constructor(gpu: Gpu, fastSampleLimit = 6) {
+    this.#fastSampleLimit = fastSampleLimit;
     this.#gpu = gpu;
     this.#settings = new Uniform(gpu, ANTIALIASING);
   }
@@ -129,6 +134,7 @@ export class TemporalAntialiasing {
     this.#settings.write({
       exposure: job.options.exposure,
       sampleLimit,
+      fastSampleLimit: this.#fastSampleLimit,
       samplesSinceRecords,
       hasWorldChanged
     });

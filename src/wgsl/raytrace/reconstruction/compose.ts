@@ -83,15 +83,15 @@ fn develop(@builtin(global_invocation_id) thread: vec3u) {
   let tally = textureLoad(filmTallies, pixel, 0);
   let mean = textureLoad(filmMeans, pixel, 0);
   var trust = denoising.leastTrustInMean;
-  if trust < 1.0 && film.isBlank == 0u {
+  if trust < 1.0 && film.isFleeting == 0u {
     trust = max(trust, trustInMean(pixel));
   }
-  var color = mix(textureLoad(denoised, pixel, 0), mean, select(trust, 0.0, tally.x == 0.0));
+  var color = mean + (textureLoad(denoised, pixel, 0) - mean) * select(1.0 - trust, 1.0, tally.x == 0.0);
 
   // The longer of the two histories, as its count, mean brightness and variance.
   let diffuse = textureLoad(diffuseHistory, pixel, 0);
   let reused = vec3f(lobesIn(recentHistory, pixel).values.x, luminanceOf(diffuse.rgb), diffuse.a);
-  let history = select(vec3f(tally.x, luminanceOf(mean.rgb), tally.y), reused, reused.x > tally.x);
+  let history = select(vec3f(tally.x, luminanceOf(mean.rgb), tally.y), reused, reused.x > tally.x && denoising.keptPaths > 0.0);
   let count = max(history.x, 1.0);
   let error = sqrt(history.z / count) / max(history.y, 1e-30);
   switch denoising.debugView {

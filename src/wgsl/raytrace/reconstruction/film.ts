@@ -93,17 +93,31 @@ fn filmUnpackPath(radiance: vec4f, guides: vec4u) -> PathResult {
 export const exposeWgsl = /* wgsl */ `
 struct PathTask {
   pixel: vec2u,
-  // Counts up for each pixel, with each of its paths.
+  // Whose low-discrepancy sequence the path takes a point of, and which point.
+  sequencePixel: vec2u,
   sampleIndex: u32,
   // Scrambles the sequence.
   seed: u32,
+  // The side of the square about the pixel's centre that the path starts in.
+  spread: f32,
   isActive: bool,
 }
 
+fn filmMortonIndex(cell: vec2u) -> u32 {
+  let spread = (cell & vec2u(1u)) | ((cell & vec2u(2u)) << vec2u(1u)) | ((cell & vec2u(4u)) << vec2u(2u));
+  return spread.x | (spread.y << 1u);
+}
+
+// Ahmed and Wonka, "Screen-Space Blue-Noise Diffusion of Monte Carlo Sampling Error via Hierarchical
+// Ordering of Pixels", 2020. Where 8 by 8 cells share a sequence, their errors cancel in a filter.
 fn taskOf(thread: vec2u) -> PathTask {
-  let pixel = filmPixelOf(thread + vec2u(0u, film.firstRow));
+  let cell = thread + vec2u(0u, film.firstRow);
+  let pixel = filmPixelOf(cell);
   let isActive = thread.x < film.gridSize.x && thread.y < film.rowCount && !filmSkips(pixel);
-  return PathTask(pixel, film.firstIndex + u32(filmCountAt(pixel)), film.seed, isActive);
+  if film.isFleeting != 0u {
+    return PathTask(pixel, cell / 8u, film.round * 64u + filmMortonIndex(cell), ~film.seed, film.spread, isActive);
+  }
+  return PathTask(pixel, pixel, u32(filmCountAt(pixel)), film.seed, 1.0, isActive);
 }
 
 fn storePath(task: PathTask, path: PathResult) {

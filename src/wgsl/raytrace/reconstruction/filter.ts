@@ -1,7 +1,7 @@
 /** One level of Dammertz et al.'s edge-avoiding à-trous wavelet, 2010, steered by variance. */
 export const filterWgsl = /* wgsl */ `
 // Differences of this many standard errors are still taken for noise.
-const NOISE_WIDTH = 2.0;
+const NOISE_WIDTH = 3.0;
 // The share by which light is expected to change as a normal turns by a radian.
 const CHANGE_PER_RADIAN = 1.0;
 

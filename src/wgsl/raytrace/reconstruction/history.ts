@@ -50,7 +50,7 @@ fn observationAt(pixel: vec2u, guide: Guide) -> Observation {
       return Observation(illuminationOf(path, guide), vec2f(), 1.0);
     }
   }
-  if film.isBlank == 0u {
+  if film.followsChange == 0u {
     return Observation();
   }
   var light = Illumination();
@@ -185,7 +185,7 @@ fn advanceHistory(@builtin(global_invocation_id) thread: vec3u) {
   var histories: array<History, 2>;
   for (var lobe = DIFFUSE; lobe <= SPECULAR; lobe++) {
     var history = History();
-    if film.isBlank == 0u {
+    if film.followsChange == 0u {
       history = historyAt(pixel, lobe);
     } else if guide.distance != 0.0 && denoising.keptPaths > 0.0 {
       var motion = motionAt(pixel);
@@ -238,6 +238,13 @@ fn upToDate(history: History, pool: Pool, total: f32, variance: f32) -> History 
   return History(mix(history.mean, history.recent, staleness), history.variance, history.recent, count);
 }
 
+// What outshines all around it is dimmed, as far as its own noise may be the cause. A highlight stays.
+fn shareWithoutFirefly(brightness: f32, error: f32, brightestAround: f32) -> f32 {
+  const OUTSHINES = 1.5;
+  let believed = max(OUTSHINES * brightestAround, brightness - 2.0 * error);
+  return select(1.0, believed / brightness, believed < brightness && brightestAround > 0.0);
+}
+
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn assessHistory(@builtin(global_invocation_id) thread: vec3u) {
   let pixel = thread.xy;
@@ -248,14 +255,20 @@ fn assessHistory(@builtin(global_invocation_id) thread: vec3u) {
   let spacing = vec2i(film.size / film.gridSize);
   var pools: array<Pool, 2>;
   var total = 0.0;
+  var brightestOnRim = vec2f();
   for (var index = 0; index < 25; index++) {
     let step = stepAround(index, 2) * spacing;
     let tap = clampToSize(vec2i(pixel) + step, film.size);
     let other = guideIn(guides, tap);
     let weight = exp(-mismatchOf(guide, other.distance, other.normal, length(vec2f(step))));
-    pools[DIFFUSE] = pooled(pools[DIFFUSE], historyAt(tap, DIFFUSE), weight);
-    pools[SPECULAR] = pooled(pools[SPECULAR], historyAt(tap, SPECULAR), weight);
+    let diffuse = historyAt(tap, DIFFUSE);
+    let specular = historyAt(tap, SPECULAR);
+    pools[DIFFUSE] = pooled(pools[DIFFUSE], diffuse, weight);
+    pools[SPECULAR] = pooled(pools[SPECULAR], specular, weight);
     total += weight;
+    if any(abs(step) > spacing) {
+      brightestOnRim = max(brightestOnRim, luminancesOf(Illumination(diffuse.mean, specular.mean)));
+    }
   }
   var histories: array<History, 2>;
   var estimate: LobeTexel;
@@ -263,13 +276,15 @@ fn assessHistory(@builtin(global_invocation_id) thread: vec3u) {
     var history = historyAt(pixel, lobe);
     let variance = pathVarianceOf(pools[lobe], total, history.count);
     // The camera's motion alone changes no diffuse light.
-    if denoising.mayBeStale != 0u || (lobe == SPECULAR && film.isBlank != 0u) {
+    if denoising.mayBeStale != 0u || (lobe == SPECULAR && film.followsChange != 0u) {
       history = upToDate(history, pools[lobe], total, variance);
     }
     histories[lobe] = history;
-    estimate.light[lobe] = history.mean;
-    // A firefly keeps its own large variance, so that its neighbours take it in and no light is lost.
-    estimate.values[lobe] = max(variance, history.variance) / max(history.count, 0.25 * denoising.coverage);
+    // A bright path keeps its own large variance, so that its neighbours take it in and no light is lost.
+    let squaredError = max(variance, history.variance) / max(history.count, 0.25 * denoising.coverage);
+    let kept = shareWithoutFirefly(luminanceOf(history.mean), sqrt(squaredError), brightestOnRim[lobe]);
+    estimate.light[lobe] = kept * history.mean;
+    estimate.values[lobe] = kept * kept * squaredError;
   }
   storeHistories(pixel, histories[DIFFUSE], histories[SPECULAR]);
   textureStore(output, pixel, packLobeTexel(estimate));
