@@ -13,9 +13,9 @@ import {
   emptyChangeSet,
   mergeChangeSets,
   mergeSpans,
-  NO_CHANGES,
-  type Span
+  NO_CHANGES
 } from './change-set.ts';
+import {compareRanges, compareSurface, markPlacements} from './compare-layouts.ts';
 import {MaterialSlots} from './material-slots.ts';
 import {WorldBounds} from './world-bounds.ts';
 import {
@@ -24,7 +24,6 @@ import {
   type InstanceEntry,
   layOutWorld,
   type PlacementRange,
-  type SurfaceEntry,
   type WorldLayout
 } from './world-layout.ts';
 import {placeLights} from './world-lights.ts';
@@ -165,7 +164,7 @@ export class CommittedWorld {
       changes.transforms = true;
       changes.lights ||= entry.lights.length > 0;
       for (const range of entry.ranges) {
-        for (const span of spans) this.#markPlacements(range, span, changes);
+        for (const span of spans) markPlacements(this.layout, range, span, changes);
       }
     }
     return true;
@@ -186,7 +185,7 @@ export class CommittedWorld {
       entry.material = this.#materialSlots.acquire(material);
       this.#materialSlots.release(old.material);
       entry.objectId = id ?? entry.index;
-      this.#compareSurface(old, entry, slot, changes);
+      compareSurface(old, entry, slot, changes);
       if (visible === old.isVisible) continue;
       this.#markRanges(entry.ranges, changes);
       this.#count(entry.ranges, -1);
@@ -235,12 +234,6 @@ export class CommittedWorld {
     }
   }
 
-  /** Marks some of an instance's placements in one of its ranges. */
-  #markPlacements(range: PlacementRange, {first, count}: Span, changes: ChangeSet): void {
-    const copies = copiesOf(this.layout.surfaces[range.surface].geometry);
-    changes.dirtyPlacements.push({first: range.first + first * copies, count: count * copies});
-  }
-
   #restructure(changes: ChangeSet): void {
     const before = this.layout;
     this.#members = new WeakSet();
@@ -248,10 +241,10 @@ export class CommittedWorld {
     const {surfaces, materials, instances} = this.layout;
     for (const {material} of before.surfaces) this.#materialSlots.release(material);
     for (const slot of materials.keys()) this.#follow(slot);
-    this.#compareRanges(before, changes);
+    compareRanges(before, this.layout, changes);
     for (const watch of this.#watches) watch.noteLayout(before);
     for (const [slot, entry] of surfaces.entries())
-      this.#compareSurface(before.surfaces[slot], entry, slot, changes);
+      compareSurface(before.surfaces[slot], entry, slot, changes);
 
     this.#slotsOf = new Map();
     for (const [slot, {surface}] of surfaces.entries()) {
@@ -268,36 +261,6 @@ export class CommittedWorld {
     }
     this.#litInstances = instances.filter(({lights}) => lights.length > 0);
     changes.lights = true;
-  }
-
-  #compareRanges(before: WorldLayout, changes: ChangeSet): void {
-    const {ranges, surfaces} = this.layout;
-    changes.topology = ranges.length !== before.ranges.length;
-    for (const [index, range] of ranges.entries()) {
-      const old = before.ranges[index];
-      const isKept =
-        old?.first === range.first &&
-        old.surface === range.surface &&
-        old.owner.placements === range.owner.placements &&
-        old.owner.firstId === range.owner.firstId &&
-        before.surfaces[old.surface].isVisible &&
-        before.surfaces[old.surface].bounds === surfaces[range.surface].bounds &&
-        before.surfaces[old.surface].geometry === surfaces[range.surface].geometry;
-      changes.topology ||= !isKept;
-      if (isKept) range.bounds = old.bounds;
-      else this.#markPlacements(range, {first: 0, count: range.owner.placements.count}, changes);
-    }
-  }
-
-  #compareSurface(
-    old: SurfaceEntry | undefined,
-    entry: SurfaceEntry,
-    slot: number,
-    changes: ChangeSet
-  ): void {
-    if (old?.material === entry.material && old.objectId === entry.objectId) return;
-    changes.materials ||= old?.material !== entry.material;
-    changes.dirtySurfaces.push({first: slot, count: 1});
   }
 
   #repaint(object: ANARIObject, changes: ChangeSet): void {

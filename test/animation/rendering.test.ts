@@ -19,7 +19,7 @@ vi.mock('../../src/clusters/build.ts', {spy: true});
 afterEach(() => vi.clearAllMocks());
 
 const RENDERERS = {
-  nanite: {temporalAntialiasing: false, shadows: false},
+  nanite: {temporalAntialiasing: false},
   default: {temporalAntialiasing: false},
   raytrace: {maxBounces: 0, denoise: false, adaptiveResolution: false}
 };
@@ -57,6 +57,7 @@ describe('animation', () => {
       });
       const world = anari.newWorld({
         ...contents,
+        light: [anari.newLight('directional', {direction: [1, 0, -1]})],
         surface: [...(contents.surface ?? []), newSurface(speck, 'attribute3')]
       });
       const frame = frameOf(anari, world, camera, {}, SIZE);
@@ -127,6 +128,23 @@ describe('animation', () => {
       const positions = mapPoints(ring.positions, ([x, y, z]) => [5e6 + 100 * x, 100 * y, 100 * z]);
       commit(geometry, {'vertex.position': positions});
       await expectToShow(frame, [once(ring, positions)], camera);
+    });
+
+    test('a shadow follows its caster into each pose', async () => {
+      const {anari} = context;
+      const {mesh: card} = sheet(2, 2, (u, v) => [0.2 * u - 1, 0.4 + 0.2 * v, 1]);
+      const along = mapPoints(card.positions, () => [1, 0, 0]);
+      const geometry = geometryOf(anari, card, {morphTargets: [{POSITION: along}]});
+      const surface = [newSurface(geometry), newSurface(geometryOf(anari, flat))];
+      const frame = await show({surface}, FROM_ABOVE);
+      const places = [0.1, 0.4, 0.7];
+      for (const place of places) {
+        commit(geometry, {morphWeights: [place - 0.1]});
+        frame.render();
+        const radiance = await frame.map('radiance');
+        const isLit = x => pixelOf(radiance, Math.floor(x * SIZE[0]), SIZE[1] / 2)[0] > 0.1;
+        expect(places.map(isLit)).toEqual(places.map(x => x !== place));
+      }
     });
 
     test('normals follow new values, morph targets and joints', async () => {

@@ -1,0 +1,51 @@
+// Turns the differences between two layouts into a change set.
+
+import type {ChangeSet, Span} from './change-set.ts';
+import {
+  copiesOf,
+  type PlacementRange,
+  type SurfaceEntry,
+  type WorldLayout
+} from './world-layout.ts';
+
+/** Marks some of an instance's placements in one of its ranges. */
+export function markPlacements(
+  layout: WorldLayout,
+  range: PlacementRange,
+  {first, count}: Span,
+  changes: ChangeSet
+): void {
+  const copies = copiesOf(layout.surfaces[range.surface].geometry);
+  changes.dirtyPlacements.push({first: range.first + first * copies, count: count * copies});
+}
+
+/** Marks the ranges that are not as they were, and hands the others their bounds. */
+export function compareRanges(before: WorldLayout, layout: WorldLayout, changes: ChangeSet): void {
+  const {ranges, surfaces} = layout;
+  changes.topology = ranges.length !== before.ranges.length;
+  for (const [index, range] of ranges.entries()) {
+    const old = before.ranges[index];
+    const isKept =
+      old?.first === range.first &&
+      old.surface === range.surface &&
+      old.owner.placements === range.owner.placements &&
+      old.owner.firstId === range.owner.firstId &&
+      before.surfaces[old.surface].isVisible &&
+      before.surfaces[old.surface].bounds === surfaces[range.surface].bounds &&
+      before.surfaces[old.surface].geometry === surfaces[range.surface].geometry;
+    changes.topology ||= !isKept;
+    if (isKept) range.bounds = old.bounds;
+    else markPlacements(layout, range, {first: 0, count: range.owner.placements.count}, changes);
+  }
+}
+
+export function compareSurface(
+  old: SurfaceEntry | undefined,
+  entry: SurfaceEntry,
+  slot: number,
+  changes: ChangeSet
+): void {
+  if (old?.material === entry.material && old.objectId === entry.objectId) return;
+  changes.materials ||= old?.material !== entry.material;
+  changes.dirtySurfaces.push({first: slot, count: 1});
+}
