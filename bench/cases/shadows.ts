@@ -1,5 +1,5 @@
-import {SKY_RADIANCE, ALBEDO, GROUND_ID} from '../../examples/scenes/field.ts';
 import type {ANARIFrame} from 'lumanari';
+import {ALBEDO, GROUND_ID, SKY_RADIANCE} from '../../examples/scenes/field.ts';
 import type {Case, Check, FrameTimes} from '../harness/case.ts';
 import {checkField, percent} from '../harness/checks.ts';
 import {newTimedFrame} from '../harness/measure.ts';
@@ -14,7 +14,8 @@ const millisecondsOf = (times: FrameTimes) => times.gpuMilliseconds ?? times.wal
 async function checkShadedGround(frame: ANARIFrame): Promise<Check> {
   const {data: ids} = await frame.map('objectId');
   const {data: radiance} = await frame.map('radiance');
-  const isShaded = (pixel: number) => Math.abs(radiance[4 * pixel] - SHADED_GROUND_RADIANCE) < RADIANCE_TOLERANCE;
+  const isShaded = (pixel: number) =>
+    Math.abs(radiance[4 * pixel] - SHADED_GROUND_RADIANCE) < RADIANCE_TOLERANCE;
   const ground = [...ids.keys()].filter(pixel => ids[pixel] === GROUND_ID);
   const share = ground.filter(isShaded).length / ground.length;
   return {passed: share > 0, description: `the sky alone lights ${percent(share)} of the ground`};
@@ -24,7 +25,7 @@ async function pagesRedrawnAtRest(frame: ANARIFrame): Promise<number> {
   let redrawn = 0;
   for (let count = 0; count < FRAMES_AT_REST; count++) {
     frame.render();
-    redrawn += (await frame.readStatistics()).redrawnShadowPageCount;
+    redrawn += (await frame.readStatistics()).redrawnShadowPageCount ?? Number.NaN;
   }
   return redrawn;
 }
@@ -53,9 +54,12 @@ export const shadows: Case = {
         times,
         details: {...(await frame.readStatistics()), unshadowed: plain.times},
         picture: await session.savePicture(work, await frame.map('color')),
-        checks: [...(await checkField(frame, scene.viewpoint, options.largeField)), await checkShadedGround(frame)]
+        checks: [
+          ...(await checkField(frame, scene.viewpoint, options.largeField)),
+          await checkShadedGround(frame)
+        ]
       };
-      const {residentShadowPageCount: resident} = await frame.readStatistics();
+      const {residentShadowPageCount: resident = 0} = await frame.readStatistics();
       yield {
         work: `Field ${options.largeField}, shadow pages redrawn at rest`,
         bar: '0',

@@ -171,7 +171,7 @@ export class PageRenderer {
     this.#culler.selectMain(pass, job);
     if (job.plan.mayOverflow) this.#culler.recover(pass, job);
     this.#open.dispatch(pass, resources, Math.min(job.viewCount, MAX_OPEN_WORKGROUPS));
-    const workgroups = Math.min(job.plan.visibleCapacity, MAX_RASTER_WORKGROUPS);
+    const workgroups = Math.min(job.plan.visibleCapacity, job.viewCount, MAX_RASTER_WORKGROUPS);
     const withTexels = {...resources, texels: resources.shadowMaps};
     for (const rasterizer of this.prepare(features))
       rasterizer.dispatch(pass, withTexels, workgroups);

@@ -20,6 +20,8 @@ export interface ShadowJob {
   layers?: {keys: Buffer; count: number};
 }
 
+const NO_PAGES = {shadowBytes: 0, residentShadowPageCount: 0, redrawnShadowPageCount: 0};
+
 function castsShadows({lights, world}: SceneTables, {shadows}: ShadowOptions): boolean {
   const {min, max} = world.bounds;
   return shadows && min[0] <= max[0] && lights.rows.some(({kind}) => kind !== 'hdri');
@@ -76,7 +78,7 @@ export class Shadows {
   }
 
   async readStatistics(): Promise<Partial<GpuStatistics>> {
-    return (await this.#maps?.readStatistics()) ?? {};
+    return (await this.#maps?.readStatistics()) ?? NO_PAGES;
   }
 
   shortfalls(): string[] {
