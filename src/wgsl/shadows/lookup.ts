@@ -3,6 +3,8 @@ export const shadowTapWgsl = /* wgsl */ `
 // A caster and the view may each be drawn the caster's error away from the true surface.
 const SHADOW_ERRORS_OF_BIAS = 2.0;
 const SHADOW_TEXELS_OF_BIAS = 0.125;
+// A plane that the light grazes more than this would pass by even far casters.
+const SHADOW_STEEPEST_SLOPE = 64.0;
 // The precision of a packed normal, and of a float.
 const SHADOW_NORMAL_ERROR = 1.0 / 1024.0;
 const SHADOW_POSITION_ERROR = 1.0 / 4194304.0;
@@ -64,13 +66,14 @@ fn shadowCasterOf(query: ShadowQuery, place: ShadowPlace, entry: ShadowEntry, ke
   let nearness = nearnessOfShadowKey(key);
   let depth = select(1.0 / nearness, entry.depthShift - nearness, isSun(light));
   let offset = shadowPointAt(light, place, depth) - query.fromLight;
-  let texel = powerOfTwo(place.page.level) * select(depth, 1.0, isSun(light));
+  let texel = powerOfTwo(place.page.level) * shadowSpreadAt(light, query.fromLight);
   let bias = texel * (SHADOW_ERRORS_OF_BIAS * errorOfShadowKey(key) + SHADOW_TEXELS_OF_BIAS) +
     maxComponent(abs(offset)) * SHADOW_NORMAL_ERROR + query.positionError;
   let clearance = dot(offset, query.normal);
   // In a crease, the texel beside the receiver shows the other wall, which does not shade it.
   let height = dot(offset, query.toLight);
-  return ShadowCaster(height, f32(clearance > bias && height > texel) - f32(clearance < -bias));
+  let isFarAbove = height > SHADOW_STEEPEST_SLOPE * (length(offset - height * query.toLight) + texel / 2.0);
+  return ShadowCaster(height, select(f32(clearance > bias && height > texel) - f32(clearance < -bias), 1.0, isFarAbove));
 }
 
 fn readShadowTexel(query: ShadowQuery, place: ShadowPlace, entry: ShadowEntry, leastHeight: f32) -> ShadowTap {
