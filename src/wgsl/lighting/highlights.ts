@@ -45,36 +45,44 @@ fn stretchedFacetFor(facets: Microfacets, toLight: vec3f) -> vec3f {
   return normalize(vec3f(halfway.xy / facets.alpha, halfway.z));
 }
 
+// Means over the visible facets that reflect a light.
 struct Highlight {
-  // Of the visible facets.
+  // How many they are, less those that others keep the light from.
   share: f32,
-  // Where they reflect the view on average.
-  toLight: vec3f,
+  // Between them and the view.
+  cosine: f32,
 }
 
+fn pointOnOutline(outline: ptr<function, LightOutline>, mirror: vec3f, step: u32) -> vec3f {
+  if HAS_AREA_LIGHTS && outline.cornerCount > 0u {
+    let corner = step / STEPS_PER_EDGE;
+    return pointOnEdge(outline.corners[corner], outline.corners[(corner + 1u) % outline.cornerCount], mirror, step % STEPS_PER_EDGE);
+  }
+  return pointOnCone(outline, mirror, step);
+}
+
+// The outline is a fan of triangles, each with the masking and the angle of its own mean facet.
 fn highlightOf(outline: ptr<function, LightOutline>, facets: Microfacets) -> Highlight {
   let mirror = facets.frame * vec3f(-facets.view.xy, facets.view.z);
-  let count = select(outline.cornerCount * STEPS_PER_EDGE, STEPS_PER_CONE, outline.cornerCount == 0u);
-  var vector = vec3f();
-  var previous = vec3f();
-  for (var point = 0u; point <= count; point++) {
-    let step = point % count;
-    var toLight: vec3f;
-    if HAS_AREA_LIGHTS && outline.cornerCount > 0u {
-      let corner = step / STEPS_PER_EDGE;
-      toLight = pointOnEdge(outline.corners[corner], outline.corners[(corner + 1u) % outline.cornerCount], mirror, step % STEPS_PER_EDGE);
-    } else {
-      toLight = pointOnCone(outline, mirror, step);
-    }
-    let facet = stretchedFacetFor(facets, toLight);
-    vector += edgeVectorIrradiance(select(previous, facet, point == 0u), facet);
-    previous = facet;
-  }
   let view = normalize(vec3f(facets.view.xy * facets.alpha, facets.view.z));
-  vector *= signNotZero(dot(vector, view));
-  let facet = normalizeOr(vec3f(vector.xy * facets.alpha, vector.z), vec3f(0.0, 0.0, 1.0));
-  let light = reflect(-facets.view, facet);
-  return Highlight(saturate(2.0 * dot(vector, view) / (PI * (1.0 + view.z))), facets.frame * normalize(vec3f(light.xy, max(light.z, 0.01))));
+  let hub = stretchedFacetFor(facets, outline.incidence.toLight);
+  let count = select(outline.cornerCount * STEPS_PER_EDGE, STEPS_PER_CONE, outline.cornerCount == 0u);
+  var previous = hub;
+  var previousSpoke = vec3f();
+  var sums = vec2f();
+  for (var step = 0u; step <= count; step++) {
+    let stretched = stretchedFacetFor(facets, pointOnOutline(outline, mirror, step % count));
+    let spoke = edgeVectorIrradiance(hub, stretched);
+    let vector = previousSpoke + edgeVectorIrradiance(previous, stretched) - spoke;
+    let share = dot(vector, view);
+    let facet = normalizeOr(vec3f(vector.xy * facets.alpha, vector.z) * signNotZero(share), vec3f(0.0, 0.0, 1.0));
+    let light = reflect(-facets.view, facet);
+    let lit = share * litFacetShare(facets, vec3f(light.xy, max(light.z, 1e-3)));
+    sums += lit * vec2f(1.0, dot(facets.view, facet));
+    previous = stretched;
+    previousSpoke = spoke;
+  }
+  return Highlight(saturate(2.0 * abs(sums.x) / (PI * (1.0 + view.z))), saturate(abs(sums.y) / max(abs(sums.x), 1e-20)));
 }
 
 // What the base and the clearcoat reflect of a light.
@@ -86,13 +94,11 @@ fn highlightsOf(outline: ptr<function, LightOutline>, layers: Layers) -> vec3f {
       facets = layers.coat;
     }
     let highlight = highlightOf(outline, facets);
-    let light = highlight.toLight * facets.frame;
-    let cosine = dot(facets.view, normalize(facets.view + light));
-    var reflectance = splitAtFacet(layers, cosine).reflected;
+    var reflectance = splitAtFacet(layers, highlight.cosine).reflected;
     if lobe == 1u {
-      reflectance = vec3f(layers.coatFactor * mix(CLEARCOAT_REFLECTANCE, 1.0, schlickSlant(cosine)));
+      reflectance = vec3f(layers.coatFactor * mix(CLEARCOAT_REFLECTANCE, 1.0, schlickSlant(highlight.cosine)));
     }
-    sum += highlight.share * litFacetShare(facets, light) * reflectance;
+    sum += highlight.share * reflectance;
   }
   return sum * outline.radiance;
 }

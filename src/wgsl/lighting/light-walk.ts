@@ -115,6 +115,7 @@ fn nextLight(view: View, walk: ptr<function, LightWalk>, gloss: Gloss) -> LightT
 
 fn receiverFor(term: LightTerm, receiver: ShadowReceiver) -> ShadowReceiver {
   var coarser = receiver;
+  coarser.coarseness = term.coarseness;
   return coarser;
 }
 `;

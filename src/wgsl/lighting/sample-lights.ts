@@ -61,7 +61,8 @@ fn pickFarLight(normal: vec3f, farSum: f32, random: f32) -> LightPick {
   return pick;
 }
 
-// Goes down the tree to a given leaf or, if that is NO_ID, where a random number leads.
+// Goes down the tree to a light's leaf or, if that is NO_ID, where a random number leads. Lights
+// behind the normal may be left out; give a zero normal where light passes through.
 fn descendLightTree(view: View, position: vec3f, normal: vec3f, leaf: u32, random: f32) -> LightPick {
   var index = 0u;
   var end = lightNodeAt(0u).end;
@@ -83,35 +84,6 @@ fn descendLightTree(view: View, position: vec3f, normal: vec3f, leaf: u32, rando
     end = select(end, first.end, isFirst);
   }
   return LightPick(lightNodeAt(index).light, probability);
-}
-
-// Lights behind the normal may be left out; give a zero normal where light passes through.
-fn pickLight(view: View, position: vec3f, normal: vec3f, random: f32) -> LightPick {
-  // A lone sun or environment needs no thought.
-  if !HAS_LOCAL_LIGHTS && scene.lightCount <= 1u {
-    return LightPick(0u, f32(scene.lightCount));
-  }
-  let farSum = sumOfFarImportances(normal);
-  let farShare = farLightsShare(view, position, normal, farSum);
-  if !HAS_LOCAL_LIGHTS || random < farShare || farShare == 1.0 {
-    let pick = pickFarLight(normal, farSum, random / farShare);
-    return LightPick(pick.index, pick.probability * farShare);
-  }
-  let pick = descendLightTree(view, position, normal, NO_ID, min((random - farShare) / (1.0 - farShare), LAST_RANDOM));
-  return LightPick(pick.index, pick.probability * (1.0 - farShare));
-}
-
-// With which pickLight gives a light.
-fn lightProbability(view: View, position: vec3f, normal: vec3f, index: u32) -> f32 {
-  if !HAS_LOCAL_LIGHTS && scene.lightCount <= 1u {
-    return 1.0;
-  }
-  let farSum = sumOfFarImportances(normal);
-  let farShare = farLightsShare(view, position, normal, farSum);
-  if !HAS_LOCAL_LIGHTS || index < lightSummary().farCount {
-    return farShare * farImportance(index, normal) / max(farSum, 1e-30);
-  }
-  return descendLightTree(view, position, normal, lightAt(index).link, 0.0).probability * (1.0 - farShare);
 }
 
 fn sampleEnvironment(light: Light, random: vec2f) -> LightSample {

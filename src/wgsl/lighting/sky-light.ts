@@ -19,12 +19,14 @@ fn blurredEnvironment(light: Light, direction: vec3f, alpha: f32) -> vec3f {
   var radiance = vec3f();
   for (var side = 0u; side < select(2u, 1u, share == 1.0); side++) {
     let image = select(sharper, blurrier, side == 0u);
-    radiance += filterPanorama(image.x, image.yz, place) * select(1.0 - share, share, side == 0u);
+    let rows = f32(image.z);
+    let down = select((place.y * (rows - 1.0) + 0.5) / rows, place.y, image.x == environment.texels);
+    radiance += filterPanorama(image.x, image.yz, vec2f(place.x, down)) * select(1.0 - share, share, side == 0u);
   }
   return light.emission * radiance;
 }
 
-// The mean radiance of the sky and every environment under a lobe. An alpha of 1 is the cosine.
+// The mean radiance of the sky and every environment under a lobe. Its alpha may be COSINE_LOBE.
 fn skyRadiance(direction: vec3f, alpha: f32) -> vec3f {
   var sum = lighting.sky;
   if HAS_ENVIRONMENT {
@@ -54,7 +56,7 @@ fn reflectionLobe(normal: vec3f, toView: vec3f, roughness: f32, reflectance: vec
 // openSky is the cosine-weighted share of directions that no surface blocks.
 fn skyLight(shading: Shading, lobes: Lobes, toView: vec3f, openSky: f32) -> vec3f {
   var skyLobes: array<SkyLobe, 3>;
-  skyLobes[0] = SkyLobe(shading.normal, 1.0, (lobes.diffuse + lobes.sheen) * openSky);
+  skyLobes[0] = SkyLobe(shading.normal, COSINE_LOBE, (lobes.diffuse + lobes.sheen) * openSky);
   var count = 1u;
   if HAS_SPECULAR && maxComponent(lobes.specular) > 0.0 {
     skyLobes[count] = reflectionLobe(lobes.specularNormal, toView, shading.roughness, lobes.specular, openSky);

@@ -5,7 +5,10 @@
 import {packTexel} from '../../../device/index.ts';
 import type {Flux} from './environment-distribution.ts';
 
-/** Each image is twice as wide as high. The last lobe is the cosine, which gives irradiance. */
+/** Stands in the place of an alpha for the diffuse lobe. */
+export const COSINE_LOBE = 2;
+
+/** Each image is twice as wide as high. Its outer rows lie on the poles, which floors face. */
 export const PREFILTERED_LEVELS = [
   {alpha: 0.0225, rows: 128},
   {alpha: 0.045, rows: 96},
@@ -13,7 +16,8 @@ export const PREFILTERED_LEVELS = [
   {alpha: 0.17, rows: 40},
   {alpha: 0.32, rows: 32},
   {alpha: 0.58, rows: 32},
-  {alpha: 1, rows: 32}
+  {alpha: 1, rows: 16},
+  {alpha: COSINE_LOBE, rows: 32}
 ];
 
 export const PREFILTERED_WORDS = PREFILTERED_LEVELS.reduce((sum, {rows}) => sum + 2 * rows ** 2, 0);
@@ -46,9 +50,10 @@ export function coarsened({rows, values}: Flux): Flux {
   return coarsened({rows: rows / 2, values: halve(values, rows, 3)});
 }
 
-function directionOf(texel: number, rows: number): number[] {
+/** @param inset How far the first and the last row lie from the poles, in rows. */
+function directionOf(texel: number, rows: number, inset: number): number[] {
   const turn = Math.PI * (((texel % (2 * rows)) + 0.5) / rows - 1);
-  const tilt = (Math.PI * (Math.floor(texel / (2 * rows)) + 0.5)) / rows;
+  const tilt = (Math.PI * (Math.floor(texel / (2 * rows)) + inset)) / (rows - 1 + 2 * inset);
   return [Math.sin(tilt) * Math.sin(turn), Math.cos(tilt), Math.sin(tilt) * Math.cos(turn)];
 }
 
@@ -61,7 +66,7 @@ function normalizeAt(cells: Float32Array, at: number): void {
 function quadtreeOf({rows, values}: Flux): Float32Array[] {
   const finest = new Float32Array(2 * rows ** 2 * CELL_LENGTH);
   for (let cell = 0, at = 0; at < finest.length; cell++, at += CELL_LENGTH) {
-    const direction = directionOf(cell, rows);
+    const direction = directionOf(cell, rows, 0.5);
     const sine = Math.sqrt(1 - direction[1] ** 2);
     const solidAngle = ((2 * Math.PI) / rows) * sine * Math.sin(Math.PI / (2 * rows));
     const brightness = values[3 * cell] + values[3 * cell + 1] + values[3 * cell + 2];
@@ -85,10 +90,12 @@ function quadtreeOf({rows, values}: Flux): Float32Array[] {
   return levels;
 }
 
-/** The distribution of the half vector, times the light's cosine, up to a factor. */
+/** The distribution of the half vector, times Smith's masking of the light, up to a factor. */
 function lobeAt(cosine: number, squaredAlpha: number): number {
+  if (cosine <= 0 || squaredAlpha > 1) return Math.max(cosine, 0);
   const root = 1 - cosine + squaredAlpha * (1 + cosine);
-  return cosine > 0 ? cosine / (root * root) : 0;
+  const stretched = Math.sqrt(squaredAlpha + (1 - squaredAlpha) * cosine * cosine);
+  return cosine / (root * root * (cosine + stretched));
 }
 
 /** Gives the packed mean of the radiance under a lobe about a direction. */
@@ -136,7 +143,7 @@ export function prefilter(flux: Flux): Uint32Array {
   for (const {alpha, rows} of PREFILTERED_LEVELS) {
     const blur = blurBy(levels, alpha);
     for (let texel = 0; texel < 2 * rows ** 2; texel++)
-      texels[at++] = blur(directionOf(texel, rows));
+      texels[at++] = blur(directionOf(texel, rows, 0));
   }
   return texels;
 }

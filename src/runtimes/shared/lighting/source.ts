@@ -14,7 +14,7 @@ import {bind, constantsWgsl, loaderWgsl, type Source} from '../../gpu/index.ts';
 import {bsdfSource, shadingStructSource} from '../materials/source.ts';
 import {sceneSource} from '../scene/layouts.ts';
 import {shadowBindings, shadowSource} from '../shadows/layouts.ts';
-import {PREFILTERED_LEVELS} from './environment-prefilter.ts';
+import {COSINE_LOBE, PREFILTERED_LEVELS} from './environment-prefilter.ts';
 import {environmentBindings, STORE_SIDE} from './environment-store.ts';
 import {
   CLUSTER_NODES,
@@ -85,6 +85,7 @@ export const surfaceLightingSource: Source = [
   lightWalkSource,
   bsdfSource,
   shadowSource,
+  `const COSINE_LOBE = f32(${COSINE_LOBE});`,
   `const PREFILTERED_LEVEL_COUNT = ${levels.length}u;`,
   `const PREFILTERED_LEVELS = array(${levels.join(', ')});`,
   areaLightsWgsl,
