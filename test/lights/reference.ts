@@ -1,7 +1,8 @@
 // Independent answers: sums over many small parts of each light.
 
-export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-export const unit = v => v.map(part => part / Math.hypot(...v));
+import {dot, unit} from '../materials/reference-brdf.ts';
+
+export {dot, unit};
 export const cross = (a, b) =>
   [0, 1, 2].map(i => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
 

@@ -24,13 +24,27 @@ const ORIGIN = [0, 0, 0];
 const EVERY_LIGHT = {
   HAS_SUN_DISCS: true,
   HAS_ENVIRONMENT: true,
-  HAS_LOCAL_LIGHTS: true,
-  HAS_AREA_LIGHTS: true,
   HAS_LIGHT_DISTRIBUTIONS: true
 };
 
 /** Each thread estimates the irradiance at the camera, facing up, in three ways. */
 const ESTIMATE = /* wgsl */ `
+// The light that a number picks or, unless that is NO_ID, the given one.
+fn chooseLight(view: View, normal: vec3f, index: u32, random: f32) -> LightPick {
+  let farSum = sumOfFarImportances(normal);
+  let farShare = farLightsShare(view, vec3f(), normal, farSum);
+  if index < lightSummary().farCount {
+    return LightPick(index, farShare * farImportance(index, normal) / farSum);
+  }
+  if index == NO_ID && random < farShare {
+    let pick = pickFarLight(normal, farSum, random / farShare);
+    return LightPick(pick.index, pick.probability * farShare);
+  }
+  let leaf = select(lightAt(index).link, NO_ID, index == NO_ID);
+  let pick = descendLightTree(view, vec3f(), normal, leaf, (random - farShare) / (1.0 - farShare));
+  return LightPick(pick.index, pick.probability * (1.0 - farShare));
+}
+
 @compute @workgroup_size(64)
 fn estimate(@builtin(global_invocation_id) thread: vec3u) {
   let view = views[0];
@@ -40,7 +54,7 @@ fn estimate(@builtin(global_invocation_id) thread: vec3u) {
   var asked = 0.0;
   var met = 0.0;
   var combined = 0.0;
-  let pick = pickLight(view, vec3f(), normal, random.z);
+  let pick = chooseLight(view, normal, NO_ID, random.z);
   if pick.probability > 0.0 {
     let drawn = sampleLight(view, lightAt(pick.index), vec3f(), random.xy);
     let cosine = max(drawn.toLight.y, 0.0);
@@ -62,7 +76,7 @@ fn estimate(@builtin(global_invocation_id) thread: vec3u) {
       far++;
     }
     if hit.index != NO_ID {
-      let density = hit.density * lightProbability(view, vec3f(), normal, hit.index);
+      let density = hit.density * chooseLight(view, normal, hit.index, 0.0).probability;
       met += PI * hit.radiance.r;
       combined += hit.radiance.r * direction.y / (density + direction.y / PI);
     }
@@ -86,7 +100,7 @@ function estimator(receive) {
         estimates: bind.write('array<vec4f>')
       },
       source: [lightSource, ESTIMATE]
-    })(EVERY_LIGHT);
+    });
     return {
       render(frame) {
         const scene = scenes.update(frame, {geometryBudgetBytes: 1e6, textureBudgetBytes: 1e6});
@@ -97,8 +111,15 @@ function estimator(receive) {
           views: views.buffer,
           estimates
         };
+        // Few variants, yet none that looks for a tree where there is none.
+        const {HAS_LOCAL_LIGHTS} = scene.features;
+        const variant = kernel({
+          ...EVERY_LIGHT,
+          HAS_LOCAL_LIGHTS,
+          HAS_AREA_LIGHTS: HAS_LOCAL_LIGHTS
+        });
         passes.beginFrame();
-        passes.compute('estimate', pass => kernel.dispatch(pass, resources, SAMPLES / 64));
+        passes.compute('estimate', pass => variant.dispatch(pass, resources, SAMPLES / 64));
         receive(readBuffer(gpu, estimates));
         return {...scene.world.counts, drawCount: 0};
       },
