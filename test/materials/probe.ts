@@ -61,10 +61,9 @@ fn probe(@builtin(global_invocation_id) thread: vec3u) {
     .join('\n')}
   shading.isSolid = given.isSolid != 0u;
   let input = inputs[thread.x];
-  let layers = layersOf(shading, given.toView);
-  let sample = sampleLayeredBsdf(shading, layers, saturate(input.xyz));
-  let bsdf = evaluateLayeredBsdf(shading, layers, select(input.xyz, sample.direction, input.w == 1.0));
-  let lobes = layers.lobes;
+  let sample = sampleBsdf(shading, given.toView, saturate(input.xyz));
+  let bsdf = evaluateBsdf(shading, given.toView, select(input.xyz, sample.direction, input.w == 1.0));
+  let lobes = lobesOf(shading, given.toView);
   let albedo = lobes.diffuse + lobes.sheen + lobes.specular + lobes.clearcoat + lobes.transmitted;
   results[thread.x] = Result(sample.direction, sample.density, sample.weight, f32(sample.isTransmitted), bsdf.value, bsdf.density, albedo);
 }`;

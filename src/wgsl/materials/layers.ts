@@ -169,15 +169,4 @@ fn layersOf(shading: Shading, toView: vec3f) -> Layers {
 fn lobesOf(shading: Shading, toView: vec3f) -> Lobes {
   return layersOf(shading, toView).lobes;
 }
-
-// What a denoiser divides by. The specular part includes what is transmitted.
-struct Albedo {
-  diffuse: vec3f,
-  specular: vec3f,
-}
-
-fn albedoOf(shading: Shading, toView: vec3f) -> Albedo {
-  let lobes = lobesOf(shading, toView);
-  return Albedo(lobes.diffuse + lobes.sheen, lobes.specular + lobes.clearcoat + lobes.transmitted);
-}
 `;

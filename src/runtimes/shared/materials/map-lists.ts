@@ -73,6 +73,10 @@ export class MapLists {
     const releases: (() => void)[] = [];
     const rows = allMapsOf(material).flatMap(map => this.#rowOf(map, releases));
     const block = rows.length > 0 ? this.#upload(MAP.pack(rows)) : undefined;
+    if (rows.length > 0 && !block) {
+      const message = "A material is drawn without its maps: the scene's tables are full.";
+      this.#gpu.report({severity: 'error', message});
+    }
     return {
       address: block?.address ?? 0,
       count: block ? rows.length : 0,

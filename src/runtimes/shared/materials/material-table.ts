@@ -67,14 +67,6 @@ export class MaterialTable {
     return this.features.HAS_TRANSLUCENCY;
   }
 
-  get hasTransmission(): boolean {
-    return this.features.HAS_TRANSMISSION;
-  }
-
-  get hasEmission(): boolean {
-    return this.features.HAS_EMISSION;
-  }
-
   update(materials: readonly (ANARIMaterial | undefined)[], dirty: readonly Span[]): void {
     const hasMoved = this.#table.reserve(materials.length);
     const spans = hasMoved ? mergeSpans([{first: 0, count: Infinity}], materials.length) : dirty;
