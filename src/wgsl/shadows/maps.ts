@@ -40,8 +40,9 @@ fn powerOfTwo(exponent: i32) -> f32 {
 
 fn shadowFaceOf(light: ShadowLight, fromLight: vec3f) -> u32 {
   let size = abs(fromLight);
-  let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
-  return select(2u * axis + u32(fromLight[axis] < 0.0), 0u, isSun(light));
+  let faces = vec3u(0u, 2u, 4u) + vec3u(fromLight < vec3f());
+  let face = select(select(faces.z, faces.y, size.y >= size.z), faces.x, size.x >= max(size.y, size.z));
+  return select(face, 0u, isSun(light));
 }
 
 // Across, down and along a map.
@@ -116,17 +117,17 @@ fn firstShadowProbe(key: vec3u) -> ShadowProbe {
     v.z += v.x * v.y;
     v ^= v >> vec3u(16u);
   }
-  return ShadowProbe(v.x % shadowSettings.slotCount, max(v.z, 1u));
+  return ShadowProbe(v.x & (shadowSettings.slotCount - 1u), max(v.z, 1u));
 }
 
 fn nextShadowSlot(slot: u32) -> u32 {
-  return select(slot + 1u, 0u, slot + 1u == shadowSettings.slotCount);
+  return (slot + 1u) & (shadowSettings.slotCount - 1u);
 }
 `;
 
 /**
  * What a texel holds. Its key sorts by nearness to the light: the depth negated for a sun, and its
- * reciprocal for a cube. The low bits say how far the caster may be from its true surface.
+ * reciprocal for a cube. The low bits say how far the caster may be from the surface that the view draws.
  * Where there are sheer casters, two more planes hold the key of the first of them, with the share
  * of light that it passes, and what all of them absorb.
  */
@@ -135,22 +136,25 @@ const SHADOW_PLANE_WORDS = SHADOW_PAGE_SIZE * SHADOW_PAGE_SIZE;
 const SHADOW_PLANE_FIRST_SHEER = 1u;
 const SHADOW_PLANE_ABSORBED = 2u;
 
-// Errors are rounded up to half an octave, from a sixteenth of a texel.
-const SHADOW_ERROR_MASK = 31u;
-const SHADOW_ERROR_SHIFT = 22u;
-const SHADOW_LEAST_ERROR = (127u - 4u) * 2u;
+// Errors are rounded up to a power of two, from a sixteenth of a texel.
+const SHADOW_ERROR_MASK = 15u;
+const SHADOW_ERROR_SHIFT = 23u;
+const SHADOW_LEAST_ERROR = 127u - 4u;
+// Set where the view may draw the caster from a coarser level.
+const SHADOW_COARSER_BIT = 16u;
+const SHADOW_DETAIL_MASK = SHADOW_ERROR_MASK | SHADOW_COARSER_BIT;
 const SHADOW_SHARE_SHIFT = 5u;
 const SHADOW_SHARE_STEPS = 63u;
 const SHADOW_SHARE_MASK = SHADOW_SHARE_STEPS << SHADOW_SHARE_SHIFT;
 const SHADOW_ABSORBED_STEPS = 1023u;
 
-fn shadowKey(nearness: f32, errorTexels: f32) -> u32 {
+fn shadowKey(nearness: f32, errorTexels: f32, mayBeCoarser: bool) -> u32 {
   let error = clamp((bitcast<u32>(errorTexels) >> SHADOW_ERROR_SHIFT) + 1u, SHADOW_LEAST_ERROR, SHADOW_LEAST_ERROR + SHADOW_ERROR_MASK);
-  return (orderedBits(nearness) & ~SHADOW_ERROR_MASK) | (error - SHADOW_LEAST_ERROR);
+  return (orderedBits(nearness) & ~SHADOW_DETAIL_MASK) | select(0u, SHADOW_COARSER_BIT, mayBeCoarser) | (error - SHADOW_LEAST_ERROR);
 }
 
 fn nearnessOfShadowKey(key: u32) -> f32 {
-  return floatOfOrderedBits(key & ~SHADOW_ERROR_MASK);
+  return floatOfOrderedBits(key & ~SHADOW_DETAIL_MASK);
 }
 
 fn errorOfShadowKey(key: u32) -> f32 {

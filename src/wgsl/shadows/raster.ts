@@ -55,6 +55,9 @@ export const pageRasterWgsl = /* wgsl */ `
 // A few roundings of a float.
 const ROUNDING = 1.0 / 4194304.0;
 
+// Levels are an octave apart.
+const MOST_TEXELS_PER_PIXEL = 1.4142136;
+
 // The cluster that a thread is drawing, and its page.
 struct Caster {
   texels: u32,
@@ -106,21 +109,12 @@ fn isWithinLight(view: View, pixel: vec2u, nearness: f32) -> bool {
   return nearness <= 0.0 || reach <= caster.clearance * nearness;
 }
 
-// Detail goes by the near side of a group, so its far side may be finer than the view draws it.
-// The two are then apart by the caster's error and the view's, of which this is the mean.
-fn errorInTexels(view: View, nearness: f32) -> f32 {
-  if view.perspective == 0.0 {
-    return caster.error * view.pixelsPerUnit;
-  }
-  let errors = vec2f(caster.error, caster.coarserError) * (view.pixelsPerUnit * nearness);
-  return select(errors.x, (errors.x + settings.pixelError) / 2.0, errors.y <= settings.pixelError);
-}
-
 fn writeCaster(view: View, pixel: vec2u, nearness: f32, payload: u32) {
   if view.perspective != 0.0 && isWithinLight(view, pixel, nearness) {
     return;
   }
-  let key = shadowKey(nearness, errorInTexels(view, nearness));
+  let errors = vec2f(caster.error, caster.coarserError) * view.pixelsPerUnit * select(1.0, nearness, view.perspective != 0.0);
+  let key = shadowKey(nearness, errors.x, errors.y <= MOST_TEXELS_PER_PIXEL * shadowSettings.viewError);
   storeCaster(view, pixel, payload, caster.texels + pixel.y * SHADOW_PAGE_SIZE + pixel.x, key);
 }
 

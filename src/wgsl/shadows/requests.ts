@@ -67,7 +67,10 @@ fn pointAtDepthKey(view: View, ray: Ray, key: u32) -> vec3f {
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn markPages(@builtin(global_invocation_id) thread: vec3u) {
   let view = views[0];
-  let pixel = thread.xy;
+  // A page spans many pixels. Under many lights, a square of four in each sixteen asks, staggered so
+  // that no row or column is left out.
+  let square = thread.xy / 2u;
+  let pixel = select(thread.xy, 4u * square + 2u * (square.yx % 2u) + thread.xy % 2u, HAS_MANY_LIGHTS);
   if any(pixel >= view.size) {
     return;
   }

@@ -2,7 +2,8 @@
 // resident pages, and their texels. What decides on the pages has buffers of its own.
 
 import {orderedBitsWgsl} from '../../../wgsl/clusters/cull-many-views.ts';
-import {shadowFilterWgsl, shadowTapWgsl} from '../../../wgsl/shadows/lookup.ts';
+import {shadowFilterWgsl} from '../../../wgsl/shadows/filter.ts';
+import {shadowTapWgsl} from '../../../wgsl/shadows/lookup.ts';
 import {shadowMapsWgsl, shadowReceiverWgsl, shadowTexelWgsl} from '../../../wgsl/shadows/maps.ts';
 import {bind, constantsWgsl, Layout, loaderWgsl, type Source, structWgsl} from '../../gpu/index.ts';
 import {shadingStructSource} from '../materials/source.ts';
@@ -55,7 +56,10 @@ export const SHADOW_SETTINGS = new Layout('ShadowSettings', {
   sceneHalfSize: 'vec3f',
   /** The near plane of the cubes. */
   nearest: 'f32',
+  /** In pixels: how far the view may draw a surface from the true one. */
+  viewError: 'f32',
   directory: 'u32',
+  /** A power of two. */
   slotCount: 'u32',
   texels: 'u32',
   pageCount: 'u32',

@@ -14,6 +14,7 @@ import {
   type Gpu,
   kernel,
   type Resource,
+  roundUp,
   type Source,
   specializedKernel,
   structWgsl
@@ -107,7 +108,8 @@ export class PageChooser {
     features: Features,
     size: readonly number[]
   ): void {
-    this.#mark(features).dispatchPixels(pass, resources, size);
+    const threads = features.HAS_MANY_LIGHTS ? size.map(pixels => roundUp(pixels, 4) / 2) : size;
+    this.#mark(features).dispatchPixels(pass, resources, threads);
   }
 
   /** @param resources With the `views` of the pages. */

@@ -40,11 +40,8 @@ import {PAGE_SIZE, pagesBindings, shadowSettingsBindings, texelSource} from './l
 import type {ShadowOptions} from './parameters.ts';
 import type {ShadowPool} from './shadow-pool.ts';
 
-/**
- * A texel is within this factor of its pixel. With the same allowance on the error, a caster is never
- * finer than the view draws it, so its own error bounds how far the two are apart.
- */
-const TEXELS_PER_PIXEL = Math.SQRT2;
+/** Of the view's, in texels. A low light draws a caster's error out, and a gap lets in all of it. */
+const ERROR_SHARE = 0.5;
 /** The coarsest pages show a whole scene, which is too much at full detail. */
 const LEAST_PIXEL_ERROR = 0.25;
 /** Past this many texels across, a workgroup scans a triangle sooner than a thread does. */
@@ -146,7 +143,7 @@ export class PageRenderer {
     return this.selection.begin({
       scene,
       options: {
-        pixelError: Math.max(lodLevel === 0 ? 0 : pixelError, LEAST_PIXEL_ERROR) * TEXELS_PER_PIXEL,
+        pixelError: Math.max(lodLevel === 0 ? 0 : pixelError * ERROR_SHARE, LEAST_PIXEL_ERROR),
         lodLevel: lodLevel > 0 ? lodLevel : -1,
         occlusionCulling: false,
         softwareRasterLimit: SMALL_TRIANGLE_TEXELS,

@@ -265,6 +265,7 @@ export class ShadowMaps {
       sceneCenter: center.map((value, axis) => value - origin[axis]),
       sceneHalfSize: halfSize,
       nearest: radius * NEAREST_SHARE,
+      viewError: (options.lodLevel ?? -1) < 0 ? (options.pixelError ?? 0) : 0,
       lightCount: this.#lights.rows.length,
       holdsAllRoots: Number(this.#lights.rootCount <= pool.shape.pageCount),
       layerCount: layers?.count ?? 0,

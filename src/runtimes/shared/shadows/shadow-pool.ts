@@ -1,18 +1,11 @@
 import type {Buffer} from '@luma.gl/core';
 import {type Gpu, roundUp, WORD_BYTES} from '../../gpu/index.ts';
 import {VIEW} from '../view/view-buffer.ts';
-import {
-  PAGE_SIZE,
-  POOLED_PAGE,
-  REQUEST_WORDS,
-  SHADOW_ENTRY,
-  SPARE_LISTS,
-  THREADS
-} from './layouts.ts';
+import {PAGE_SIZE, POOLED_PAGE, REQUEST_WORDS, SHADOW_ENTRY, SPARE_LISTS} from './layouts.ts';
 import type {ShadowLights} from './shadow-lights.ts';
 
 /** What one light needs in most views: oblique surfaces take several texels a pixel. */
-const TEXELS_PER_PIXEL = 8;
+const TEXELS_PER_PIXEL = 6;
 /** For the coarse levels, which take a few pages each however small the frame. */
 const EXTRA_PAGES = 96;
 /** The table of requests stays sparse even when several pools' worth are asked for. */
@@ -20,6 +13,7 @@ const SLOTS_PER_PAGE = 8;
 const MAX_SLOTS = 1 << 18;
 /** A view's index has 16 bits. */
 const MAX_PAGES = 0xffff;
+const ROOT_STEP = 16;
 const SHEER_PLANES = 2;
 
 export interface PoolNeeds {
@@ -54,14 +48,11 @@ export function shapeOfPool(gpu: Gpu, needs: PoolNeeds): PoolShape {
   const wanted = powerOfTwoAbove(Math.max(expected, mostRequested));
 
   const directory = powerOfTwoAbove(Math.max(lights.end, 1024));
-  const slotCount = roundUp(
-    Math.max(Math.min(wanted * SLOTS_PER_PAGE, MAX_SLOTS), 2 * roots),
-    THREADS
-  );
+  const slotCount = Math.max(Math.min(wanted * SLOTS_PER_PAGE, MAX_SLOTS), 2 * roots);
   const texels = directory + slotCount * SHADOW_ENTRY.words;
   const pagesIn = (bytes: number) => Math.floor((bytes / WORD_BYTES - texels) / pageWords);
   // The coarsest pages lie past the budget if need be: without them, shadows would go missing.
-  const allowed = Math.max(pagesIn(budgetBytes), roundUp(lights.rootCount, THREADS / 4));
+  const allowed = Math.max(pagesIn(budgetBytes), roundUp(lights.rootCount, ROOT_STEP));
   const pageCount = Math.min(wanted, allowed, pagesIn(gpu.largestBinding), MAX_PAGES);
   return {directory, slotCount, texels, pageCount, pageWords};
 }
