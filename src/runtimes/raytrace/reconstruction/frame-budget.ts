@@ -58,6 +58,11 @@ export class FrameBudget {
     if (cost.milliseconds > 0) this.#costs = [...this.#costs, cost].slice(-MEASURED_FRAMES);
   }
 
+  /** For when frames may cost quite otherwise from now on. The scale stays until that is known. */
+  forget(): void {
+    this.#costs = [];
+  }
+
   /** The scale of the next frame. At rest only the budget holds it below 1. */
   nextScale(options: BudgetOptions, isResting: boolean): number {
     const ceiling = isResting ? 1 : options.resolutionScale;

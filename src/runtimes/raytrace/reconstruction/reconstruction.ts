@@ -66,6 +66,7 @@ export class Reconstruction {
     const restartsHistory = given.restartsHistory || keyOf(options) !== this.#key;
     const hasChanged = restartsHistory || changes.view || changes.placements || changes.shading;
     this.#key = keyOf(options);
+    if (restartsHistory && isSettling) this.#budget.forget();
     if (hasChanged || this.#isFleeting) this.#clear(restartsHistory || !options.denoise);
     this.#isFleeting = hasChanged && options.denoise && !restartsHistory && !isSettling;
 

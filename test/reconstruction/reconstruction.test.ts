@@ -1,0 +1,168 @@
+import {describe, expect, test} from 'vitest';
+import {cardOf, coverageOf, largestDifference, pageOf, reds, SIDE, sumOf} from '../post/page.ts';
+import {useDevice} from '../support/gpu.ts';
+import {change, lookingAt, pixelOf, renderChannel, worldOf} from '../support/scenes.ts';
+import {cube, placed} from '../support/shapes.ts';
+
+const TILTED = [7.3, 5.2, 26.6, 9.9, 22.1, 27.4, 4.4, 20.7];
+const FIXED = {adaptiveResolution: false, maxBounces: 2};
+/** No frame is this quick, so the scale falls to its least. */
+const HURRIED = {adaptiveResolution: true, targetFrameTimeMilliseconds: 1e-6};
+
+const radianceOf = async frame => reds((await frame.map('radiance')).data);
+const errorOf = (values, truth) =>
+  Math.sqrt(sumOf(values.map((value, at) => (value - truth[at]) ** 2)) / values.length);
+
+describe('reconstruction', () => {
+  const context = useDevice({portable: true});
+  const page = (cards, parameters) =>
+    pageOf(context.anari, cards, {...FIXED, ...parameters}, 'raytrace');
+
+  /** Renders as an application would, which lets the times of frames come back. */
+  async function play(frame, count, step = () => {}) {
+    let statistics;
+    for (let index = 1; index <= count; index++) {
+      step(index);
+      statistics = frame.render();
+      context.graphics.submit();
+      await context.graphics.handle.queue.onSubmittedWorkDone();
+    }
+    return statistics.rayTracing;
+  }
+
+  /** A block on the floor under a low roof, where the sky comes in from the sides. */
+  function shelter(parameters, side = 40) {
+    const {anari} = context;
+    const transforms = [
+      placed({at: [0, -0.1, 0], scale: [6, 0.1, 6]}),
+      placed({at: [0, 3, 0], scale: [4, 0.1, 4]}),
+      placed({at: [0, 0.5, 0], turn: [0, 0.5, 0], scale: [0.5, 0.5, 0.5]})
+    ];
+    return anari.newFrame({
+      world: worldOf(anari, [{mesh: cube(), transforms}]),
+      camera: anari.newCamera('perspective', lookingAt([0, 2.5, 2])),
+      renderer: anari.newRenderer('raytrace', {ambientRadiance: 1, ...FIXED, ...parameters}),
+      size: [side, side]
+    });
+  }
+  const moveBack = (frame, left) => change(frame, 'camera', lookingAt([0.04 * left, 2.5, 2]));
+
+  test('one denoised path a frame, in motion, beats 32 raw ones and keeps the light', async () => {
+    const [converged, raw] = [1, 2].map(samplingSeed => shelter({denoise: false, samplingSeed}));
+    await converged.settle({frames: 256});
+    await raw.settle({frames: 32});
+    const frame = shelter();
+    moveBack(frame, 24);
+    await frame.settle();
+    await play(frame, 24, index => moveBack(frame, 24 - index));
+
+    const [truth, noisy, denoised] = await Promise.all([converged, raw, frame].map(radianceOf));
+    expect(errorOf(denoised, truth)).toBeLessThan(0.8 * errorOf(noisy, truth));
+    expect(Math.abs(sumOf(denoised) / sumOf(truth) - 1)).toBeLessThan(0.03);
+
+    change(frame, 'renderer', {ambientRadiance: 0.25});
+    await play(frame, 8);
+    expect(Math.abs(sumOf(await radianceOf(frame)) / sumOf(truth) - 0.25)).toBeLessThan(0.06);
+  });
+
+  test('a resting picture ends as the plain mean of its paths, to the bit', async () => {
+    const [denoised, plain] = [true, false].map(denoise =>
+      shelter({denoise, samplesPerPixel: 32}, 6)
+    );
+    const {rayTracing} = await denoised.settle({frames: 32});
+    await plain.settle({frames: 32});
+    expect(rayTracing).toMatchObject({accumulatedSamples: 1024, resolutionScale: 1});
+    expect(await radianceOf(denoised)).toEqual(await radianceOf(plain));
+  });
+
+  test.each([true, false])(
+    'a sixteenth of the paths gives sharp edges, with denoise %s',
+    async denoise => {
+      const card = cardOf(context.anari, TILTED, {color: [0.5, 0.5, 0.5]});
+      const frame = page([card], {denoise, resolutionScale: 0.25, background: [2, 2, 2, 1]});
+      await frame.settle();
+      const statistics = await play(frame, 3, index => card.moveTo(3 - index, 0));
+      expect(statistics).toMatchObject({
+        internalWidth: 8,
+        internalHeight: 8,
+        sampledPixelCoverage: 1 / 16
+      });
+
+      const picture = await radianceOf(frame);
+      const coverage = coverageOf([TILTED]);
+      const isSurrounded = (share, at) =>
+        [0, 1, -1, SIDE, -SIDE].every(step => coverage[at + step] === share);
+      const inside = picture.filter((_, at) => isSurrounded(1, at));
+      expect(sumOf(inside) / inside.length).toBeCloseTo(0.5, 1);
+      expect(Math.max(...inside)).toBeLessThan(1);
+      expect(Math.min(...picture.filter((_, at) => isSurrounded(0, at)))).toBeGreaterThan(1.99);
+    }
+  );
+
+  test('something that moves leaves no trail', async () => {
+    const card = cardOf(context.anari, [0, 8, 6, 8, 6, 24, 0, 24]);
+    const frame = page([card], {background: [0.1, 0.1, 0.1, 1]});
+    await frame.settle({frames: 8});
+    await play(frame, 6, index => card.moveTo(3.3 * index, 0));
+    const picture = await frame.map('radiance');
+    const behind = reds(picture.data).filter((_, at) => at % SIDE < 18);
+    expect(
+      largestDifference(
+        behind,
+        behind.map(() => 0.1)
+      )
+    ).toBeLessThan(1e-3);
+    expect(pixelOf(picture, 23, 16)[0]).toBeCloseTo(1, 1);
+  });
+
+  test('the budget lowers the scale, a resting view still converges, and settling ignores it', async () => {
+    const frame = page([cardOf(context.anari, TILTED)], {
+      ...HURRIED,
+      denoise: false,
+      samplesPerPixel: 8,
+      minimumResolutionScale: 0.5
+    });
+    await frame.settle();
+    const hurried = await play(frame, 48);
+    expect(hurried.resolutionScale).toBe(0.5);
+    expect(hurried.frameTimeMilliseconds).toBeGreaterThan(0);
+    expect(errorOf(await radianceOf(frame), coverageOf([TILTED]))).toBeLessThan(0.02);
+
+    // Red rises with the count of paths: the noisy edge gets them, and the empty corner does without.
+    change(frame, 'renderer', {debugView: 'history'});
+    const counts = {data: await renderChannel(frame, 'radiance'), width: SIDE, height: SIDE};
+    expect(pixelOf(counts, 16, 7)[0]).toBeGreaterThan(pixelOf(counts, 30, 30)[0] + 0.2);
+
+    expect((await frame.settle()).rayTracing).toMatchObject({
+      resolutionScale: 1,
+      internalWidth: SIDE
+    });
+  });
+
+  test('older paths fade out past `historySampleLimit`, and seeds differ', async () => {
+    const frames = [{historySampleLimit: 4}, {}, {samplingSeed: 1}].map(parameters =>
+      shelter({denoise: false, ...parameters}, 16)
+    );
+    const statistics = await Promise.all(frames.map(frame => frame.settle({frames: 48})));
+    expect(statistics.map(({rayTracing}) => rayTracing.accumulatedSamples)).toEqual([4, 48, 48]);
+    const [limited, whole, other] = await Promise.all(frames.map(radianceOf));
+    expect(errorOf(other, whole)).toBeGreaterThan(0);
+    expect(errorOf(limited, whole)).toBeGreaterThan(1.5 * errorOf(other, whole));
+  });
+
+  test('a long frame is traced in bands and submissions, and no pixel is missed', async () => {
+    const frame = page([cardOf(context.anari, [0, 0, 1, 0, 1, 1, 0, 1])], {
+      denoise: false,
+      background: [3, 2, 1, 1]
+    });
+    await frame.settle();
+    frame.setParameters({size: [700, 750]}).commitParameters();
+    change(frame, 'camera', {position: [100, 0, 1]});
+    change(frame, 'renderer', {samplesPerPixel: 6});
+    const encoder = context.graphics.commandEncoder;
+    frame.render();
+    expect(context.graphics.commandEncoder).not.toBe(encoder);
+    const {data} = await frame.map('radiance');
+    expect(data.every((value, at) => value === [3, 2, 1, 1][at % 4])).toBe(true);
+  });
+});
