@@ -46,13 +46,17 @@ struct PathResult {
   diffuse: vec3f,
   specular: vec3f,
   alpha: f32,
-  // The first surface's base colour, shading normal and distance from the camera: 0 where there is none.
+  // The first surface's base colour, metalness, shading normal and distance from the camera: 0 where there is none.
   albedo: vec3f,
+  metallic: f32,
   normal: vec3f,
   distance: f32,
   // How far the ray went that a specular lobe of the first surface sent on; 0 if there was none.
   specularDistance: f32,
 }
+
+// Metalness takes the last bits of the distance.
+const FILM_METALLIC_MASK = 31u;
 
 fn filmShareOf(part: vec3f, whole: vec3f) -> vec3f {
   return select(vec3f(), saturate(part / whole), whole > vec3f());
@@ -67,7 +71,7 @@ fn filmPackGuides(path: PathResult) -> vec4u {
     pack4x8unorm(vec4f(sqrt(filmShareOf(scattered, scattered + path.direct)), normal.x)),
     pack4x8unorm(vec4f(filmShareOf(path.specular, scattered), normal.y)),
     pack4x8unorm(vec4f(sqrt(max(path.albedo, vec3f())), sqrt(beyond))),
-    bitcast<u32>(path.distance));
+    (bitcast<u32>(path.distance) & ~FILM_METALLIC_MASK) | u32(round(saturate(path.metallic) * f32(FILM_METALLIC_MASK))));
 }
 
 fn filmUnpackPath(radiance: vec4f, guides: vec4u) -> PathResult {
@@ -83,7 +87,8 @@ fn filmUnpackPath(radiance: vec4f, guides: vec4u) -> PathResult {
   path.alpha = radiance.a;
   path.albedo = albedoRoot.rgb * albedoRoot.rgb;
   path.normal = unitFromOctahedral(2.0 * vec2f(scatteredRoot.a, specularShare.a) - 1.0);
-  path.distance = bitcast<f32>(guides.w);
+  path.metallic = f32(guides.w & FILM_METALLIC_MASK) / f32(FILM_METALLIC_MASK);
+  path.distance = bitcast<f32>(guides.w & ~FILM_METALLIC_MASK);
   path.specularDistance = abs(path.distance) * beyond / (1.0 - beyond);
   return path;
 }
