@@ -8,6 +8,7 @@ import {fields} from './cases/fields.ts';
 import {fileSize} from './cases/file-size.ts';
 import {foliage} from './cases/foliage.ts';
 import {forward} from './cases/forward.ts';
+import {lights} from './cases/lights.ts';
 import {manyObjects} from './cases/many-objects.ts';
 import {materials} from './cases/materials.ts';
 import {meshes} from './cases/meshes.ts';
@@ -17,6 +18,7 @@ import {portable} from './cases/portable.ts';
 import {presentation} from './cases/presentation.ts';
 import {rays} from './cases/rays.ts';
 import {refit} from './cases/refit.ts';
+import {shadows} from './cases/shadows.ts';
 import {terrain} from './cases/terrain.ts';
 import {textures} from './cases/textures.ts';
 import type {Case} from './harness/case.ts';
@@ -43,6 +45,8 @@ const CASES: Record<string, Case> = {
   denoising,
   deformation,
   forward,
+  lights,
+  shadows,
   build
 };
 
