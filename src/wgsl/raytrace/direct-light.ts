@@ -44,6 +44,8 @@ struct Reservoir {
   worth: f32,
   sum: f32,
   count: f32,
+  // One number makes every choice, stretched after each, and so they stay stratified.
+  random: f32,
 }
 
 fn farShareAt(view: View, receiver: Receiver) -> f32 {
@@ -117,7 +119,7 @@ fn drawCandidate(view: View, receiver: Receiver, isFar: bool, pick: f32, random:
   return Candidate(LightChoice(2u * light.index, random), select(0.0, 1.0 / light.probability, light.probability > 0.0), 1.0);
 }
 
-fn offer(reservoir: ptr<function, Reservoir>, view: View, receiver: Receiver, candidate: Candidate, random: f32) {
+fn offer(reservoir: ptr<function, Reservoir>, view: View, receiver: Receiver, candidate: Candidate) {
   reservoir.count += candidate.count;
   if candidate.perProbability == 0.0 {
     return;
@@ -127,9 +129,13 @@ fn offer(reservoir: ptr<function, Reservoir>, view: View, receiver: Receiver, ca
   let weight = worth * candidate.perProbability * candidate.count;
   if weight > 0.0 {
     reservoir.sum += weight;
-    if random * reservoir.sum < weight {
-      *reservoir = Reservoir(candidate.choice, arrival, worth, reservoir.sum, reservoir.count);
+    let chance = weight / reservoir.sum;
+    if reservoir.random < chance {
+      *reservoir = Reservoir(candidate.choice, arrival, worth, reservoir.sum, reservoir.count, reservoir.random / chance);
+    } else {
+      reservoir.random = (reservoir.random - chance) / (1.0 - chance);
     }
+    reservoir.random = min(reservoir.random, LAST_RANDOM);
   }
 }
 
@@ -143,6 +149,7 @@ struct LightRequest {
   receiver: Receiver,
   pick: f32,
   random: vec2f,
+  selector: f32,
   bits: u32,
   isFirstSurface: bool,
 }
@@ -159,6 +166,7 @@ fn chooseLight(view: View, request: LightRequest) -> Arrival {
   let reuses = reusesLights() && request.isFirstSurface && !isFar;
 
   var reservoir: Reservoir;
+  reservoir.random = request.selector;
   for (var index = 0u; index < freshCount + select(0u, REUSED_CANDIDATES, reuses); index++) {
     let bits = hash(request.bits + index);
     var candidate: Candidate;
@@ -168,7 +176,7 @@ fn chooseLight(view: View, request: LightRequest) -> Arrival {
     } else {
       candidate = reusedCandidate(view, receiver, index - freshCount, bits);
     }
-    offer(&reservoir, view, receiver, candidate, unitFromBits(hash(bits)));
+    offer(&reservoir, view, receiver, candidate);
   }
   if reuses {
     keepReservoir(view, receiver, reservoir);

@@ -1,13 +1,15 @@
 /** Tells the glass that rays go straight on through, shadow rays too. */
 export const clearPaneWgsl = /* wgsl */ `
 const CLEAR_ROUGHNESS = 0.1;
+// A ray through an edge meets both its triangles, this near each other by their distance.
+const SAME_CROSSING = 0x1p-20;
 
 fn isClearPane(shading: Shading) -> bool {
   return HAS_TRANSMISSION && shading.transmission > 0.0 && !shading.isSolid && shading.roughness <= CLEAR_ROUGHNESS;
 }
 `;
 
-/** Decides which hits count. Set `rayRole` before each traversal. */
+/** Decides which hits count. Call `takeRole` before each traversal. */
 export const judgeWgsl = /* wgsl */ `
 struct RayRole {
   // Only the camera looks through the backs of single-sided surfaces, so that they cast shadows.
@@ -22,12 +24,25 @@ struct RayRole {
 }
 
 var<private> rayRole: RayRole;
+// How far along the ray it last passed a surface that takes some of its light.
+var<private> lastPassed: f32;
+
+fn takeRole(role: RayRole) {
+  rayRole = role;
+  lastPassed = 0.0;
+}
 
 fn passesThrough(material: Material, query: RayQuery, hit: Hit) -> bool {
   let hasAlpha = (HAS_MASKS || HAS_BLENDING) && (material.isMasked | material.isBlended) != 0u;
   let mayTint = HAS_TRANSMISSION && rayRole.takesTint && material.isTransmissive > material.isSolid;
   if !hasAlpha && !mayTint {
     return false;
+  }
+  if material.isMasked == 0u {
+    if abs(hit.distance - lastPassed) <= SAME_CROSSING * hit.distance {
+      return true;
+    }
+    lastPassed = hit.distance;
   }
   let sample = pointOfHit(views[0], hit, query.direction, Beam()).sample;
   // A sphere's two sides are one primitive.

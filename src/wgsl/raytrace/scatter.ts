@@ -19,6 +19,7 @@ struct Step {
   // Of the surface, for reconstruction: 0 where there is none.
   distance: f32,
   albedo: vec3f,
+  metallic: f32,
   normal: vec3f,
   isSpecular: bool,
 }
@@ -40,7 +41,12 @@ fn askLight(view: View, path: Path, at: Interaction, layers: Layers, pick: f32) 
   }
   let dimension = dimensionOf(path, DIMENSION_LIGHT);
   let arrival = chooseLight(view, LightRequest(
-    receiverAt(at), pick, stratifiedPair(path.sequence, dimension), independentBits(path.sequence, dimension), path.surfaceCount == 0u));
+    receiverAt(at),
+    pick,
+    stratifiedPair(path.sequence, dimension),
+    select(0.0, stratifiedPair(path.sequence, dimensionOf(path, DIMENSION_CANDIDATES)).x, HAS_MANY_LIGHTS),
+    independentBits(path.sequence, dimension),
+    path.surfaceCount == 0u));
   if !(maxComponent(arrival.weight) > 0.0) {
     return ShadowRay();
   }
@@ -80,7 +86,7 @@ fn continuePath(view: View, path: ptr<function, Path>, at: Interaction, lobe: Bs
   path.surfaceCount++;
   let isTransmitted = HAS_TRANSMISSION && lobe.isTransmitted;
   if isTransmitted && isClearPane(at.shading) {
-    path.query.start = at.hit.distance;
+    path.query.start = at.hit.distance * (1.0 + SAME_CROSSING);
     path.query.reach = select(FARTHEST, reachOfCamera(view, path.query.direction), isFromCamera(*path));
   } else {
     path.query = RayQuery(originOff(at.point, isTransmitted), lobe.direction, 0.0, FARTHEST, path.query.source);
@@ -147,6 +153,7 @@ fn advance(view: View, path: ptr<function, Path>, hit: Hit) -> Step {
   step.radiance += path.throughput * emissionAt(*path, at, farShare);
   step.distance = distanceTo(view, at.point.sample.position);
   step.albedo = min(at.shading.baseColor, vec3f(1e4));
+  step.metallic = at.shading.metallic;
   step.normal = at.shading.normal;
   if !at.shading.isUnlit && (!isSpent(*path) || isClearPane(at.shading)) {
     scatter(&step, view, path, at);

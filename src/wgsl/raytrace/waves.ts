@@ -4,10 +4,10 @@
 /** A thread a task of the film. */
 export const beginPathsWgsl = /* wgsl */ `
 fn pathFromCamera(view: View, task: PathTask) -> Path {
-  let place = imagePixel(view, task.pixel);
+  let place = imagePixel(view, task.sequencePixel);
   var path: Path;
   path.sequence = Sequence(hash(place.x + hash(place.y + hash(task.seed))), task.sampleIndex);
-  let pixel = vec2f(task.pixel) + stratifiedPair(path.sequence, DIMENSION_PIXEL);
+  let pixel = vec2f(task.pixel) + 0.5 + task.spread * (stratifiedPair(path.sequence, DIMENSION_PIXEL) - 0.5);
   var ray = rayThrough(view, pixel);
   if view.apertureRadius > 0.0 {
     ray = rayThroughLens(view, pixel, stratifiedPair(path.sequence, DIMENSION_LENS));
@@ -38,7 +38,7 @@ export const traceRaysWgsl = /* wgsl */ `
 fn traceQueued(queue: u32, slot: u32) {
   let ray = loadWaitingRay(rayAddress(queue, slot));
   let isShadowRay = queue == QUEUE_SHADOW_RAYS;
-  rayRole = RayRole(ray.isFromCamera != 0u, ray.seeksOccluder != 0u, isShadowRay, ray.seed, vec3f(1.0));
+  takeRole(RayRole(ray.isFromCamera != 0u, ray.seeksOccluder != 0u, isShadowRay, ray.seed, vec3f(1.0)));
   let hit = traverse(views[0], RayQuery(ray.origin, ray.direction, ray.start, ray.reach, ray.source));
   if !isShadowRay {
     storeTracedRay(rayAddress(queue, slot), TracedRay(
@@ -66,7 +66,7 @@ fn keepFirstSurface(slot: u32, step: Step) {
   var first = loadFirstSurface(firstSurfaceAddress(slot));
   first.direct = step.radiance;
   first.distance = step.distance;
-  first.albedo = vec2u(pack2x16float(step.albedo.rg), pack2x16float(step.albedo.bb));
+  first.albedo = vec2u(pack2x16float(step.albedo.rg), pack2x16float(vec2f(step.albedo.b, step.metallic)));
   first.normal = pack2x16snorm(octahedralFromUnit(step.normal));
   storeFirstSurface(firstSurfaceAddress(slot), first);
   storeScatteredLight(scatteredAddress(slot), ScatteredLight(vec3f(), step.transparency, vec3f(), f32(step.isSpecular)));
@@ -135,6 +135,7 @@ fn endPaths(@builtin(global_invocation_id) thread: vec3u) {
   result.specular = scattered.specular;
   result.alpha = 1.0 - scattered.transparency;
   result.albedo = vec3f(unpack2x16float(first.albedo.x), unpack2x16float(first.albedo.y).x);
+  result.metallic = unpack2x16float(first.albedo.y).y;
   result.normal = select(unitFromOctahedral(unpack2x16snorm(first.normal)), vec3f(), first.distance == 0.0);
   result.distance = first.distance;
   result.specularDistance = scattered.specularDistance;
