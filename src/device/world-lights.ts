@@ -1,4 +1,5 @@
 import {mat4, vec3} from '@math.gl/core';
+import {equalContents} from '../objects/array.ts';
 import {valueAt} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
 import type {Vector3} from '../objects/parameter.ts';
@@ -55,4 +56,17 @@ export function placeLights(instances: readonly InstanceEntry[]): LightState[] {
     }
   }
   return placed;
+}
+
+function isSameLight(a: LightState, b: LightState): boolean {
+  for (const name in a) {
+    const [one, other] = [a[name as keyof LightState], b[name as keyof LightState]];
+    if (one === other) continue;
+    if (!Array.isArray(one) || !equalContents(one, other as Vector3)) return false;
+  }
+  return true;
+}
+
+export function areSameLights(a: readonly LightState[], b: readonly LightState[]): boolean {
+  return a.length === b.length && a.every((light, index) => isSameLight(light, b[index]));
 }

@@ -2,7 +2,8 @@ import alea from 'alea';
 import {expect, test} from 'vitest';
 import {ggx} from '../materials/reference-brdf.ts';
 import {useDevice} from '../support/gpu.ts';
-import {frameOf, lookingAt} from '../support/scenes.ts';
+import {frameOf, lookingAt, worldOf} from '../support/scenes.ts';
+import {cube, placed} from '../support/shapes.ts';
 import {differences, floorOf, floorView, lightFloor, POINTS, WHITE} from './floor.ts';
 import {dot, unit} from './reference.ts';
 
@@ -83,3 +84,46 @@ test('in perspective, the picture is the same in millimetres at Earth-centred co
   const {error} = differences(await draw(1e-3, [4e6, 3e6, -4e6]), await draw(1, [0, 0, 0]));
   expect(error).toBeLessThan(0.002);
 });
+
+const FROM_ABOVE = {position: [0, 9, 0], direction: [0, -1, 0], up: [0, 0, -1], height: 32};
+
+/** Mean red radiance over 16 × 16 cells. */
+function cellsOf({data, width}) {
+  const side = width / 16;
+  const cells = new Array(256).fill(0);
+  for (let at = 0; at < width * width; at++) {
+    cells[16 * Math.floor(at / width / side) + Math.floor((at % width) / side)] +=
+      data[4 * at] / side ** 2;
+  }
+  return cells;
+}
+
+test.each([false, true])(
+  '300 lights among boxes have the shadows of traced rays (averaging: %s)',
+  async temporalAntialiasing => {
+    const {anari} = context;
+    const boxes = Array.from({length: 16}, (_, at) =>
+      placed({at: [8 * (at % 4) - 12, 1, 8 * (at >> 2) - 12], scale: [1.5, 1, 1.5]})
+    );
+    const transforms = [placed({at: [0, -1, 0], scale: [20, 1, 20]}), ...boxes];
+    const world = worldOf(anari, [{mesh: cube(), transforms}], newLights(scatter(300)));
+    const frame = frameOf(
+      anari,
+      world,
+      FROM_ABOVE,
+      {shadows: true, temporalAntialiasing},
+      [128, 128]
+    );
+    await frame.settle({frames: temporalAntialiasing ? 8 : 1});
+    const ours = cellsOf(await frame.map('radiance'));
+
+    const renderer = anari.newRenderer('raytrace', {maxBounces: 0, denoise: false});
+    await frame
+      .setParameters({renderer, size: [64, 64]})
+      .commitParameters()
+      .settle({frames: 16});
+    const {bias, error} = differences(ours, cellsOf(await frame.map('radiance')));
+    expect(Math.abs(bias)).toBeLessThan(0.03);
+    expect(error).toBeLessThan(0.06);
+  }
+);

@@ -33,10 +33,10 @@ export const findOcclusionWgsl = /* wgsl */ `
 const SLICES = 2u;
 const STEPS = 6u;
 // Unless it is given, the radius is this share of the depth or, without perspective, so many pixels.
-const RADIUS_PER_DEPTH = 0.15;
+const RADIUS_PER_DEPTH = 0.25;
 const PARALLEL_RADIUS = 64.0;
 // Occluders fade out over the end of the radius, so that what is far in front casts no halo.
-const FADE_START = 0.6;
+const FADE_START = 0.5;
 // As a sine. Below it, a neighbour may be of the same plane, seen through a rounded normal.
 const LEAST_ELEVATION = 0.03;
 
@@ -104,10 +104,12 @@ fn findOcclusion(@builtin(global_invocation_id) thread: vec3u) {
   let pixelRadius = min(select(automatic, lighting.occlusionRadius / pixelWidth, lighting.occlusionRadius > 0.0), f32(OCCLUSION_MOST_RADIUS));
   let around = Surroundings(vec2i(thread.xy), position, geometry.faceNormal, toView, pixelRadius * pixelWidth, pixelRadius);
 
-  // Every four by four pixels hold sixteen turns and offsets, which reading averages.
+  // Every four by four pixels hold sixteen turns and offsets, which reading averages. The jitter
+  // moves them between frames exactly when those are averaged too.
   let place = imagePixel(view, thread.xy) % 4u;
-  let turn = (f32(4u * ((place.x + place.y) % 4u) + place.x) + 0.5) / 16.0;
-  let offset = (f32(4u * ((place.y + 2u * place.x + place.x / 2u) % 4u) + place.x) + 0.5) / 16.0;
+  let shift = fract(0.5 + vec2f(dot(view.jitter, vec2f(5.3, 2.9)), dot(view.jitter, vec2f(3.7, 6.1))));
+  let turn = (f32(4u * ((place.x + place.y) % 4u) + place.x) + shift.x) / 16.0;
+  let offset = fract(f32(4u * ((place.y + 2u * place.x + place.x / 2u) % 4u) + place.x) / 16.0 + shift.y + 1.0 / 32.0);
   let right = normalize(cross(view.imagePerY * view.pixelsPerUnit, toView));
   var sums = vec2f();
   for (var side = 0u; side < 2u * SLICES; side++) {

@@ -1,5 +1,10 @@
 /** Lights any point on screen. */
 export const shadeSurfaceWgsl = /* wgsl */ `
+// Among many lights, dim ones are shadowed in batches of about this many of the cut's tolerances.
+const BATCH_TOLERANCES = 6.0;
+// The golden ratio, by which successive batches' draws spread evenly.
+const BATCH_RANDOM_STEP = 0.618034;
+
 // The sharpest of a surface's reflections.
 fn glossOf(layers: Layers, toView: vec3f) -> Gloss {
   var gloss = Gloss(layers.base.frame[2], 1.0, toView);
@@ -29,24 +34,64 @@ fn unshadowedLight(view: View, term: LightTerm, shading: Shading, layers: Layers
   return scattered.diffuse * outline.incidence.irradiance + specular;
 }
 
+// Lights that share one look into a shadow map: that of one of them, drawn by what each gives.
+struct ShadowBatch {
+  light: vec3f,
+  // Their irradiance, whatever the surface, so that neighbouring pixels close their batches together.
+  brightness: f32,
+  drawn: LightTerm,
+  random: f32,
+}
+
+fn addToBatch(batch: ptr<function, ShadowBatch>, term: LightTerm, light: vec3f) {
+  batch.brightness += brightnessOf(term.incidence.irradiance);
+  if !(brightnessOf(light) > 0.0) {
+    return;
+  }
+  batch.light += light;
+  let share = brightnessOf(light) / brightnessOf(batch.light);
+  if batch.random < share {
+    batch.drawn = term;
+    batch.random /= share;
+  } else {
+    batch.random = (batch.random - share) / max(1.0 - share, 1e-7);
+  }
+  batch.random = min(batch.random, LAST_RANDOM);
+}
+
 // Of suns and local lights, with their shadows.
 fn directLight(view: View, pixel: vec2u, shading: Shading, layers: Layers, position: vec3f, toView: vec3f) -> vec3f {
   let receiver = shadowReceiverAt(view, pixel, position, shading.faceNormal);
   let gloss = glossOf(layers, toView);
   var walk = beginLightWalk(view, pixel, position);
+  // Drawing at random is noise unless frames are averaged.
+  let fullBatch = select(0.0, BATCH_TOLERANCES * walk.tolerance, lighting.averagesFrames != 0u);
+  var random = receiver.noise;
+  var batch = ShadowBatch(vec3f(), 0.0, LightTerm(), random);
   var sum = vec3f();
-  loop {
-    let term = nextLight(view, &walk, gloss);
-    if term.index == NO_ID {
-      return sum;
+  for (var isLast = false; !isLast;) {
+    var term = nextLight(view, &walk, gloss);
+    isLast = term.index == NO_ID;
+    let brightness = brightnessOf(term.incidence.irradiance);
+    var light = vec3f();
+    if brightness > 0.0 {
+      light = unshadowedLight(view, term, shading, layers, gloss, position);
     }
-    if brightnessOf(term.incidence.irradiance) > 0.0 {
-      let light = unshadowedLight(view, term, shading, layers, gloss, position);
-      if brightnessOf(light) > 0.0 {
-        sum += light * unshadowedShare(term.index, receiverFor(term, receiver));
+    if HAS_MANY_LIGHTS && (isLast || (term.coarseness > 0.0 && brightness < fullBatch)) {
+      addToBatch(&batch, term, light);
+      if batch.brightness < fullBatch && !isLast {
+        continue;
       }
+      term = batch.drawn;
+      light = batch.light;
+      random = fract(random + BATCH_RANDOM_STEP);
+      batch = ShadowBatch(vec3f(), 0.0, LightTerm(), random);
+    }
+    if brightnessOf(light) > 0.0 {
+      sum += light * unshadowedShare(term.index, receiverFor(term, receiver));
     }
   }
+  return sum;
 }
 
 fn shadeOccludedSurface(view: View, pixel: vec2u, shading: Shading, position: vec3f, toView: vec3f, openSky: f32) -> vec3f {

@@ -31,7 +31,7 @@ export const ambientOcclusionParameters = {
 
 export type AmbientOcclusionOptions = Partial<Values<typeof ambientOcclusionParameters>>;
 
-const PIXELS = {mostRadius: 128, blur: 2};
+const PIXELS = {mostRadius: 192, blur: 2};
 
 /** How far away, in pixels, a surface can darken another. */
 export const AMBIENT_OCCLUSION_REACH = PIXELS.mostRadius + PIXELS.blur;

@@ -26,8 +26,9 @@ const FINEST_ROWS = 256;
 const COARSEST_ROWS = 4;
 /** A cell is taken whole if it spans less than this share of the angle over which the lobe changes. */
 const OPENING = 0.6;
-/** In radians. The cosine has a kink at the horizon, which wider cells would round off. */
+/** In radians. A broad lobe has a kink at the horizon, which wider cells would round off. */
 const WIDEST_CELL = 0.21;
+const BROAD_ALPHA = 0.25;
 
 /** A cell's numbers: flux by colour, the direction of its light, its own, and its solid angle. */
 const [RED, TO_LIGHT, TO_CELL, SOLID_ANGLE, CELL_LENGTH] = [0, 3, 6, 9, 10];
@@ -101,6 +102,7 @@ function lobeAt(cosine: number, squaredAlpha: number): number {
 /** Gives the packed mean of the radiance under a lobe about a direction. */
 function blurBy(levels: Float32Array[], alpha: number) {
   const squaredAlpha = alpha ** 2;
+  const widest = alpha > BROAD_ALPHA ? WIDEST_CELL : Math.PI;
   const sums = new Float64Array(4);
   const axis = new Float64Array(3);
   const cosineTo = (cells: Float32Array, at: number) =>
@@ -114,7 +116,7 @@ function blurBy(levels: Float32Array[], alpha: number) {
     const cosine = cosineTo(cells, at + TO_CELL);
     if (cosine < -0.75 * span) return;
     const squaredScale = 2 * (1 - cosine) + squaredAlpha;
-    const isTooWide = span > WIDEST_CELL || span * span > OPENING ** 2 * squaredScale;
+    const isTooWide = span > widest || span * span > OPENING ** 2 * squaredScale;
     if (isTooWide && level + 1 < levels.length) {
       for (let child = 0; child < 4; child++) {
         add(level + 1, 2 * x + (child & 1), 2 * y + (child >> 1));

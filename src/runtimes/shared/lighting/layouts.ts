@@ -59,7 +59,7 @@ export const LIGHT_NODE = new Layout('LightNode', {
   coneCosine: 'f32',
   /** The sum of their peak intensities. */
   intensity: 'vec3f',
-  /** 1 if their profiles have edges or differ, which no single light can stand for; else 0. */
+  /** The share by which their light may be wrong because their profiles have edges or differ. */
   unevenness: 'f32',
   /** Of their positions, by intensity: xx, yy and zz, then yz, zx and xy. */
   variances: 'vec3f',
@@ -82,7 +82,8 @@ export const LIGHTING = new Layout('Lighting', {
   sky: 'vec3f',
   /** Of ambient occlusion, in scene units; 0 follows the distance. */
   occlusionRadius: 'f32',
-  hasOcclusion: 'u32'
+  hasOcclusion: 'u32',
+  averagesFrames: 'u32'
 });
 
 /** Each square of this many pixels has two clusters: its nearer points and its farther ones. */

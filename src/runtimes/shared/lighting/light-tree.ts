@@ -32,10 +32,28 @@ interface Branch extends Cone {
 }
 
 const ALIKE_RADIANS = 0.02;
+/** About how far a group of spots strays from its mean profile, as a share of its peak intensity. */
+const UNEVEN_ERROR = 0.3;
 
-const vector = (along: (axis: number) => number): Vector => [along(0), along(1), along(2)];
-const lengthOf = ([x, y, z]: Vector) => Math.sqrt(x * x + y * y + z * z);
-const distance = (a: Vector, b: Vector) => lengthOf(vector(axis => a[axis] - b[axis]));
+// Spelled out, since the tree is built again whenever a light moves.
+const minus = (a: Vector, b: Vector) => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+const plus = (a: Vector, b: Vector) => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+const times = (a: Vector, factor: number) => [a[0] * factor, a[1] * factor, a[2] * factor];
+const mix = (a: Vector, b: Vector, share: number) => plus(a, times(minus(b, a), share));
+const least = (a: Vector, b: Vector) => [
+  Math.min(a[0], b[0]),
+  Math.min(a[1], b[1]),
+  Math.min(a[2], b[2])
+];
+const most = (a: Vector, b: Vector) => [
+  Math.max(a[0], b[0]),
+  Math.max(a[1], b[1]),
+  Math.max(a[2], b[2])
+];
+const squares = (a: Vector) => [a[0] * a[0], a[1] * a[1], a[2] * a[2]];
+const products = (a: Vector) => [a[1] * a[2], a[2] * a[0], a[0] * a[1]];
+const lengthOf = (a: Vector) => Math.sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
+const distance = (a: Vector, b: Vector) => lengthOf(minus(a, b));
 
 export const brightnessOf = (color: Vector) => color[0] + color[1] + color[2];
 
@@ -50,12 +68,12 @@ function shineAlike(a: LightState, b: LightState): boolean {
 function leafOf(lights: readonly LightState[], light: number): Branch {
   const {kind, position, radius, edge1, edge2, emission, direction, outerAngle} = lights[light];
   const isQuad = kind === 'quad';
-  const high = vector(axis =>
-    isQuad ? (Math.abs(edge1[axis]) + Math.abs(edge2[axis])) / 2 : radius
-  );
+  const high = isQuad
+    ? times(plus(edge1.map(Math.abs), edge2.map(Math.abs)), 0.5)
+    : [radius, radius, radius];
   return {
     center: position,
-    low: vector(axis => -high[axis]),
+    low: times(high, -1),
     high,
     radius: isQuad ? lengthOf(high) : radius,
     variances: [0, 0, 0],
@@ -80,24 +98,22 @@ function joinCones(a: Cone, b: Cone): Cone {
   if (angle >= Math.PI || between > Math.PI - 1e-6) return {axis: a.axis, angle: Math.PI};
   const turn = angle - wide.angle;
   const [ofWide, ofNarrow] = [between - turn, turn].map(part => Math.sin(part) / Math.sin(between));
-  return {axis: vector(axis => ofWide * wide.axis[axis] + ofNarrow * narrow.axis[axis]), angle};
+  return {axis: plus(times(wide.axis, ofWide), times(narrow.axis, ofNarrow)), angle};
 }
 
 function join(a: Branch, b: Branch, lights: readonly LightState[]): Branch {
   const weight = a.weight + b.weight;
   const share = weight > 0 ? b.weight / weight : 0.5;
-  const center = vector(axis => a.center[axis] + share * (b.center[axis] - a.center[axis]));
-  const [toA, toB] = [a, b].map(child => vector(axis => child.center[axis] - center[axis]));
-  const low = vector(axis => Math.min(toA[axis] + a.low[axis], toB[axis] + b.low[axis]));
-  const high = vector(axis => Math.max(toA[axis] + a.high[axis], toB[axis] + b.high[axis]));
-  const moment = (key: 'variances' | 'covariances', at: number, first: number, second: number) =>
-    (1 - share) * (a[key][at] + toA[first] * toA[second]) +
-    share * (b[key][at] + toB[first] * toB[second]);
-  const variances = vector(at => moment('variances', at, at, at));
+  const center = mix(a.center, b.center, share);
+  const toA = minus(a.center, center);
+  const toB = minus(b.center, center);
+  const low = least(plus(toA, a.low), plus(toB, b.low));
+  const high = most(plus(toA, a.high), plus(toB, b.high));
+  const variances = mix(plus(a.variances, squares(toA)), plus(b.variances, squares(toB)), share);
   const variance = variances[0] + variances[1] + variances[2];
-  // Bright and central.
-  const fitness = ({light, weight}: Branch) =>
-    weight / (variance + distance(lights[light].position, center) ** 2 || 1);
+  // The brighter and more central of the children's lights stands for them both.
+  const remoteA = variance + distance(lights[a.light].position, center) ** 2;
+  const remoteB = variance + distance(lights[b.light].position, center) ** 2;
   const {axis, angle} = joinCones(a, b);
   return {
     center,
@@ -105,29 +121,32 @@ function join(a: Branch, b: Branch, lights: readonly LightState[]): Branch {
     high,
     radius: Math.min(
       Math.max(lengthOf(toA) + a.radius, lengthOf(toB) + b.radius),
-      lengthOf(vector(axis => Math.max(-low[axis], high[axis])))
+      lengthOf(most(times(low, -1), high))
     ),
     variances,
-    covariances: vector(at => moment('covariances', at, (at + 1) % 3, (at + 2) % 3)),
+    covariances: mix(plus(a.covariances, products(toA)), plus(b.covariances, products(toB)), share),
     axis,
     angle,
-    intensity: vector(channel => a.intensity[channel] + b.intensity[channel]),
+    intensity: plus(a.intensity, b.intensity),
     weight,
     flux: a.flux + b.flux,
     isAlike: a.isAlike && b.isAlike && shineAlike(lights[a.light], lights[b.light]),
-    light: fitness(a) >= fitness(b) ? a.light : b.light,
+    light: a.weight * remoteB >= b.weight * remoteA && a.weight > 0 ? a.light : b.light,
     hasSurface: a.hasSurface || b.hasSurface
   };
 }
 
+function divide(members: number[], isFirst: (member: number) => boolean): [number[], number[]] {
+  const parts: [number[], number[]] = [[], []];
+  for (const member of members) parts[isFirst(member) ? 0 : 1].push(member);
+  return parts;
+}
+
 /** Parts kinds of light; then halves the longest side of their box, or else their number. */
 function split(lights: readonly LightState[], members: number[]): [number[], number[]] {
-  const divide = (isFirst: (member: number) => boolean): [number[], number[]] => [
-    members.filter(isFirst),
-    members.filter(member => !isFirst(member))
-  ];
-  const isOfFirstKind = (member: number) => lights[member].kind === lights[members[0]].kind;
-  if (!members.every(isOfFirstKind)) return divide(isOfFirstKind);
+  const {kind} = lights[members[0]];
+  const kinds = divide(members, member => lights[member].kind === kind);
+  if (kinds[1].length > 0) return kinds;
 
   let longest = {axis: 0, length: 0, middle: 0};
   for (let axis = 0; axis < 3; axis++) {
@@ -138,7 +157,7 @@ function split(lights: readonly LightState[], members: number[]): [number[], num
     }
     if (high - low > longest.length) longest = {axis, length: high - low, middle: (low + high) / 2};
   }
-  const halves = divide(member => lights[member].position[longest.axis] < longest.middle);
+  const halves = divide(members, member => lights[member].position[longest.axis] < longest.middle);
   if (halves.every(half => half.length > 0)) return halves;
   return [members.slice(0, members.length >> 1), members.slice(members.length >> 1)];
 }
@@ -177,7 +196,8 @@ export function buildLightTree(lights: readonly LightState[], first: number) {
       coneCosine,
       intensity,
       isAlike: Number(branch.isAlike),
-      unevenness: Number(!branch.isAlike || kind === 'spot' || distribution !== undefined),
+      unevenness:
+        !branch.isAlike || kind === 'spot' || distribution !== undefined ? UNEVEN_ERROR : 0,
       variances,
       covariances
     });

@@ -36,7 +36,9 @@ import {
   surfaceLightingSource
 } from './source.ts';
 
-export type LightingOptions = RendererState & ShadowOptions & AmbientOcclusionOptions;
+export type LightingOptions = RendererState &
+  ShadowOptions &
+  AmbientOcclusionOptions & {temporalAntialiasing?: boolean};
 
 export interface LightingJob extends Omit<ShadowJob, 'lightResources'> {
   options: LightingOptions;
@@ -115,7 +117,8 @@ export class Lighting {
       background: options.background,
       sky: scene.lights.skyWith(options),
       occlusionRadius: options.ambientOcclusionRadius ?? 0,
-      hasOcclusion: Number(needsOcclusion(scene, options))
+      hasOcclusion: Number(needsOcclusion(scene, options)),
+      averagesFrames: Number(options.temporalAntialiasing === true)
     });
     const lightResources = {lightClusters: this.#clusterLights(job)};
     this.shadows.render({...job, lightResources});
