@@ -1,3 +1,4 @@
+import {assessHistoryWgsl} from '../../../wgsl/raytrace/reconstruction/assess.ts';
 import {composeWgsl, developWgsl} from '../../../wgsl/raytrace/reconstruction/compose.ts';
 import {filterWgsl} from '../../../wgsl/raytrace/reconstruction/filter.ts';
 import {
@@ -5,11 +6,8 @@ import {
   illuminationWgsl,
   writeGuidesWgsl
 } from '../../../wgsl/raytrace/reconstruction/guides.ts';
-import {
-  advanceHistoryWgsl,
-  assessHistoryWgsl,
-  historyWgsl
-} from '../../../wgsl/raytrace/reconstruction/history.ts';
+import {advanceHistoryWgsl, historyWgsl} from '../../../wgsl/raytrace/reconstruction/history.ts';
+import {reflectionsWgsl} from '../../../wgsl/raytrace/reconstruction/reflections.ts';
 import {
   type Bindings,
   bind,
@@ -82,7 +80,7 @@ export function denoiserKernels(gpu: Gpu) {
     advanceHistory: stage(
       'advance history',
       {...gBufferReadBindings, ...historyBindings, previousGuides: bind.texture('u32')},
-      [gBufferReadSource, historyWgsl, advanceHistoryWgsl]
+      [gBufferReadSource, historyWgsl, reflectionsWgsl, advanceHistoryWgsl]
     ),
     assessHistory: stage('assess history', {...historyBindings, ...outputBindings}, [
       historyWgsl,

@@ -19,6 +19,7 @@ fn pathThroughCentre(pixel: vec2u) -> PathResult {
   path.direct = max(seen.rgb / total, vec3f()) + ownLightAt(pixel, guide.distance);
   path.alpha = seen.a / total;
   path.albedo = saturate(unpackShading(texelsAt(pixel)).baseColor);
+  path.metallic = guide.metallic;
   path.normal = guide.normal;
   path.distance = guide.distance;
   return path;
@@ -41,9 +42,8 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
   }
   var color = path.direct;
   if path.distance != 0.0 {
-    let owner = ownerOf(pixel, path);
-    let light = lobesIn(estimates, owner).light;
-    let reflectances = reflectancesOf(path.albedo, guideIn(guides, owner));
+    let light = lobesIn(estimates, ownerOf(pixel, path)).light;
+    let reflectances = reflectancesOf(path);
     color += light[0] * reflectances[0] + light[1] * reflectances[1];
   }
   textureStore(radiance, pixel, vec4f(fogged(film.fog, color, path.distance), path.alpha));

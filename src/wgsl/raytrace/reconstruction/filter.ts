@@ -21,6 +21,15 @@ fn lightGaps(own: LobeTexel, other: LobeTexel, turn: f32) -> vec2f {
   return difference / max(NOISE_WIDTH * sqrt(own.values + other.values), vec2f(1e-30));
 }
 
+// In pixels. A reflection has edges that no guide shows, so it is blurred no more than its lobe
+// blurs it, unless it is mostly noise.
+fn specularRadius(view: View, guide: Guide, own: LobeTexel) -> f32 {
+  const NOISY_RADIUS = 4.0;
+  let lobeRadius = 0.25 * guide.roughness * guide.roughness * abs(guide.distance) / pixelWidthAt(view, guide.distance);
+  let noisiness = saturate(sqrt(own.values.y) / max(luminanceOf(own.light[1]), 1e-30));
+  return 0.5 + lobeRadius + NOISY_RADIUS * noisiness;
+}
+
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn smoothLight(@builtin(global_invocation_id) thread: vec3u) {
   let view = views[0];
@@ -30,6 +39,7 @@ fn smoothLight(@builtin(global_invocation_id) thread: vec3u) {
   }
   let guide = guideIn(guides, pixel);
   let own = lobesIn(estimates, pixel);
+  let strideInRadii = f32(stride) / specularRadius(view, guide, own);
   var sum = own;
   var total = vec2f(1.0);
   for (var index = 0; index < 9 && guide.distance != 0.0; index++) {
@@ -41,7 +51,8 @@ fn smoothLight(@builtin(global_invocation_id) thread: vec3u) {
     let otherGuide = guideIn(guides, tap);
     let other = lobesIn(estimates, tap);
     let gaps = planeGap(view, pixel, guide, tap, otherGuide) + shapeGaps(guide, otherGuide)
-      + lightGaps(own, other, distance(guide.normal, otherGuide.normal));
+      + lightGaps(own, other, distance(guide.normal, otherGuide.normal))
+      + vec2f(0.0, 0.5 * strideInRadii * strideInRadii * f32(dot(step, step)));
     let weights = exp(-gaps) / f32(2 * dot(step, step));
     sum.light += scaledLobes(other.light, weights);
     sum.values += weights * weights * other.values;

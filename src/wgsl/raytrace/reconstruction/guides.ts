@@ -32,14 +32,18 @@ fn guideIn(image: texture_2d<u32>, pixel: vec2u) -> Guide {
     unpackCoarseFloats(texel.w).y);
 }
 
-// How unlike a guide's surface a point is, some pixels from it. About 1 is another surface.
-fn mismatchOf(guide: Guide, distance: f32, normal: vec3f, pixelsApart: f32) -> f32 {
+// How unlike one surface another is, some pixels from it. Beyond 1, they hardly share their light.
+fn mismatchOf(guide: Guide, other: Guide, pixelsApart: f32) -> f32 {
   const WHOLLY = 16.0;
-  if guide.distance == 0.0 || distance == 0.0 {
-    return select(WHOLLY, 0.0, guide.distance == distance);
+  if guide.distance == 0.0 || other.distance == 0.0 {
+    return select(WHOLLY, 0.0, guide.distance == other.distance);
   }
-  let depth = abs(distance - guide.distance) / (guide.slope * (pixelsApart + 1.0));
-  return min(max(depth - 0.5, 0.0) + 4.0 * (1.0 - dot(normal, guide.normal)), WHOLLY);
+  let depth = abs(other.distance - guide.distance) / (guide.slope * (pixelsApart + 1.0));
+  return min(max(depth - 0.5, 0.0) + 4.0 * (1.0 - dot(other.normal, guide.normal)) + 2.0 * abs(other.metallic - guide.metallic), WHOLLY);
+}
+
+fn guideOfPath(path: PathResult) -> Guide {
+  return Guide(path.distance, path.normal, path.normal, 0.0, path.metallic, 0.0);
 }
 
 // How far apart two surfaces are, measured across the first, in what a filter tolerates.
@@ -57,10 +61,10 @@ fn ownerOf(pixel: vec2u, path: PathResult) -> vec2u {
   const CLEARLY_BETTER = 0.1;
   const NO_MATCH = 3.0;
   var owner = pixel;
-  var least = min(mismatchOf(guideIn(guides, pixel), path.distance, path.normal, 0.5) - CLEARLY_BETTER, NO_MATCH);
+  var least = min(mismatchOf(guideIn(guides, pixel), guideOfPath(path), 0.5) - CLEARLY_BETTER, NO_MATCH);
   for (var index = 0; index < 9 && least > 0.0; index++) {
     let other = clampToSize(vec2i(pixel) + stepAround(index, 1), film.size);
-    let mismatch = mismatchOf(guideIn(guides, other), path.distance, path.normal, 1.0);
+    let mismatch = mismatchOf(guideIn(guides, other), guideOfPath(path), 1.0);
     if mismatch < least {
       least = mismatch;
       owner = other;
@@ -83,7 +87,7 @@ fn sampledNear(pixel: vec2u, index: i32) -> vec2u {
 fn upscalingWeight(pixel: vec2u, guide: Guide, sampled: vec2u, path: PathResult) -> f32 {
   let apart = vec2f(sampled) - vec2f(pixel);
   let inCells = apart * vec2f(film.gridSize) / vec2f(film.size);
-  return exp(-dot(inCells, inCells) - 2.0 * mismatchOf(guide, path.distance, path.normal, length(apart)));
+  return exp(-dot(inCells, inCells) - 2.0 * mismatchOf(guide, guideOfPath(path), length(apart)));
 }
 `;
 
@@ -92,15 +96,15 @@ export const illuminationWgsl = /* wgsl */ `
 // The diffuse lobes' in the first column, and the specular lobes' in the second.
 alias Illumination = mat2x3f;
 
-fn reflectancesOf(albedo: vec3f, guide: Guide) -> Illumination {
+fn reflectancesOf(path: PathResult) -> Illumination {
   const LEAST = 0.002;
   const DIELECTRIC = vec3f(0.04);
   // Even a black metal reflects at a grazing angle.
-  return Illumination(albedo * (1.0 - guide.metallic) + LEAST, mix(DIELECTRIC, albedo + DIELECTRIC, guide.metallic));
+  return Illumination(path.albedo * (1.0 - path.metallic) + LEAST, DIELECTRIC + path.albedo * path.metallic);
 }
 
-fn illuminationOf(path: PathResult, guide: Guide) -> Illumination {
-  let reflectances = reflectancesOf(path.albedo, guide);
+fn illuminationOf(path: PathResult) -> Illumination {
+  let reflectances = reflectancesOf(path);
   return Illumination(
     min(path.diffuse / reflectances[0], vec3f(LARGEST_STEP)),
     min(path.specular / reflectances[1], vec3f(LARGEST_STEP)));
