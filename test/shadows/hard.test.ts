@@ -2,7 +2,7 @@ import {Matrix4} from '@math.gl/core';
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {countWhere, lookingAt} from '../support/scenes.ts';
-import {blob, placed} from '../support/shapes.ts';
+import {blob, placed, seededRandom} from '../support/shapes.ts';
 import {
   CAMERA,
   compareWithRays,
@@ -128,13 +128,36 @@ describe('hard shadows', () => {
     ]);
   });
 
-  test('are all there when the lists of casters are full', async () => {
-    await expectAsRays(
-      shapes(),
-      LIGHTS['a sun'],
-      {pixelError: 0, maxVisibleClusters: 24, reach: 6},
-      5
+  test('that overflow the lists of casters get their detail a part at a time', async () => {
+    const pictures = [];
+    for (const maxVisibleClusters of [1 << 22, 24]) {
+      const frame = await expectAsRays(shapes(), LIGHTS['a sun'], {
+        pixelError: 0,
+        maxVisibleClusters
+      });
+      pictures.push((await frame.map('radiance')).data);
+    }
+    expect(countWhere(pictures[1], (value, at) => Math.abs(value - pictures[0][at]) > 0.01)).toBe(
+      0
     );
-    expect(context.statuses.map(({message}) => message).join()).toContain('shadow casters');
+    expect(context.statuses).toEqual([]);
+  });
+
+  test('of hundreds of lights are all there in the smallest pool', async () => {
+    const random = seededRandom(1);
+    const overRoof = () => [
+      'point',
+      {position: [8 * random() - 4, 8 + random(), 8 * random() - 4]}
+    ];
+    const roof = shape('box', {at: [0, 7, 0], scale: [20, 0.1, 20]});
+    const lights = Array.from({length: 200}, overRoof);
+    const frame = shadowedFrame(context.anari, [floor(), roof], lights, {
+      shadowBudgetBytes: 0,
+      size: [32, 32]
+    });
+    await frame.settle();
+    const shares = (await litShares(context.anari, frame)).filter(([share]) => share >= 0);
+    expect(shares.length).toBeGreaterThan(500);
+    expect(countWhere(shares, ([share]) => share > 0)).toBe(0);
   });
 });

@@ -69,7 +69,7 @@ fn shadowCasterOf(query: ShadowQuery, place: ShadowPlace, entry: ShadowEntry, ke
   let offset = shadowPointAt(light, place, depth) - query.fromLight;
   let texel = powerOfTwo(place.page.level) * shadowSpreadAt(light, query.fromLight);
   let ownError = texel * errorOfShadowKey(key);
-  let viewError = select(ownError, query.viewError, (key & SHADOW_COARSER_BIT) != 0u);
+  let viewError = select(min(ownError, query.viewError), query.viewError, (key & SHADOW_COARSER_BIT) != 0u);
   let rounding = maxComponent(abs(offset)) * SHADOW_NORMAL_ERROR + query.positionError;
   let bias = ownError + viewError + texel * SHADOW_TEXELS_OF_BIAS + rounding;
   let clearance = dot(offset, query.normal);

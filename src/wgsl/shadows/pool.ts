@@ -76,10 +76,11 @@ fn showsChange(light: ShadowLight, page: ShadowPage) -> bool {
   return false;
 }
 
-fn isCurrent(held: PooledPage) -> bool {
+fn isCurrent(pooled: u32, held: PooledPage) -> bool {
+  let hasItsTurn = held.hasOverflowed != 0u && pooled % SHADOW_SWEEP_TURNS + 1u == shadowSettings.sweepTurn;
   let page = shadowPageOfKey(held.key);
   let isDoubted = (held.isProvisional & shadowSettings.hasFinerGeometry) | (held.showsMaterials & shadowSettings.hasOtherMaterials);
-  if held.lightId == 0u || page.light >= shadowSettings.lightCount || isDoubted != 0u {
+  if held.lightId == 0u || page.light >= shadowSettings.lightCount || isDoubted != 0u || hasItsTurn {
     return false;
   }
   let light = shadowLightAt(page.light);
@@ -102,7 +103,7 @@ fn reviewPages(@builtin(global_invocation_id) thread: vec3u) {
     atomicStore(&tallies[TALLY_COARSENING], coarsening);
   }
   let held = pages[pooled];
-  if !isCurrent(held) {
+  if !isCurrent(pooled, held) {
     pages[pooled].lightId = 0u;
     listAsSpare(SPARE_EMPTY, pooled);
     return;
@@ -213,7 +214,9 @@ fn openPages(
     }
     if thread == 0u {
       let lacksGeometry = settings.firstViewCounter != 0u && counter(settings.firstViewCounter + index) != 0u;
-      pages[pooled].isProvisional = u32(lacksGeometry || counter(COUNTER_TRAVERSAL) != TRAVERSAL_MAIN);
+      let hasOverflowed = counter(COUNTER_TRAVERSAL) != TRAVERSAL_MAIN;
+      pages[pooled].hasOverflowed = u32(hasOverflowed);
+      pages[pooled].isProvisional = u32(lacksGeometry || hasOverflowed);
     }
   }
 }

@@ -13,6 +13,7 @@ import {viewSource} from '../view/view-buffer.ts';
 export const PAGE_SIZE = 64;
 /** Of a sun's clipmap. A cube has fewer. */
 export const LEVELS = 32;
+export const SWEEP_TURNS = 16;
 export const THREADS = 64;
 export const FIRST_LIGHT = 4;
 export const LIGHT_KINDS = ['none', 'sun', 'sphere', 'quad'] as const;
@@ -70,7 +71,9 @@ export const SHADOW_SETTINGS = new Layout('ShadowSettings', {
   time: 'u32',
   changeCount: 'u32',
   hasFinerGeometry: 'u32',
-  hasOtherMaterials: 'u32'
+  hasOtherMaterials: 'u32',
+  /** See `PageSweep`. */
+  sweepTurn: 'u32'
 });
 
 /** What a page of the pool holds. */
@@ -88,6 +91,8 @@ export const POOLED_PAGE = new Layout('PooledPage', {
   clearance: 'f32',
   /** Whether it was drawn with less detail than it should have. */
   isProvisional: 'u32',
+  /** Whether that was for want of room in the lists. */
+  hasOverflowed: 'u32',
   /** Whether any of its casters is masked or sheer. */
   showsMaterials: 'u32'
 });
@@ -126,6 +131,7 @@ export const texelSource: Source = [
     PAGE_SIZE,
     LEVELS,
     THREADS,
+    SWEEP_TURNS,
     FIRST_LIGHT,
     COARSENING_WORD: 0,
     MAX_PROBES: 64

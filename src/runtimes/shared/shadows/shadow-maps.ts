@@ -1,4 +1,4 @@
-import type {Bounds, GpuStatistics, Vector3} from '../../../device/index.ts';
+import type {GpuStatistics} from '../../../device/index.ts';
 import {
   nativeBuffer,
   type Passes,
@@ -7,16 +7,16 @@ import {
   SizedBuffer,
   Uniform
 } from '../../gpu/index.ts';
-import {Traversal} from '../clusters/layouts.ts';
 import type {SceneStorage, SceneTables} from '../scene/scene-tables.ts';
 import {TileRequests} from '../textures/tile-requests.ts';
-import type {View} from '../view/view.ts';
 import {lowParts} from '../view/view-buffer.ts';
 import {CasterChanges} from './caster-changes.ts';
+import {centerAndSize, originNear, poseOfView} from './framing.ts';
 import {CHANGE, SHADOW_SETTINGS, type shadowBindings} from './layouts.ts';
 import {PageCensus} from './page-census.ts';
 import {type LightVisitor, PageChooser} from './page-chooser.ts';
 import {PageRenderer} from './page-renderer.ts';
+import {PageSweep} from './page-sweep.ts';
 import {type Patch, ShadowLights} from './shadow-lights.ts';
 import {type PoolShape, ShadowPool, shapeOfPool} from './shadow-pool.ts';
 import type {ShadowJob} from './shadows.ts';
@@ -25,34 +25,6 @@ import type {ShadowJob} from './shadows.ts';
 const NEAREST_SHARE = 2 ** -30;
 /** What cached pages have asked of a full pool of geometry or tiles is forgotten this often. */
 const DEMAND_FRAMES = 64;
-
-function centerAndSize({min, max}: Bounds) {
-  return {
-    center: min.map((low, axis) => (low + max[axis]) / 2),
-    halfSize: min.map((low, axis) => (max[axis] - low) / 2)
-  };
-}
-
-/** A point near what a view shows. Without perspective, the camera itself may be anywhere. */
-function originNear({origin, forward, perspective}: View, center: number[]): Vector3 {
-  if (perspective) return origin;
-  const depth = forward.reduce((sum, part, axis) => sum + part * (center[axis] - origin[axis]), 0);
-  return origin.map((value, axis) => value + depth * forward[axis]) as never;
-}
-
-/** A view, but for its jitter, which needs the same pages. */
-function poseOf({
-  origin,
-  forward,
-  imagePerX,
-  imagePerY,
-  imageOffset,
-  size,
-  near,
-  far
-}: View): string {
-  return [origin, forward, imagePerX, imagePerY, imageOffset, size, near, far].join();
-}
 
 /** Virtual shadow maps: pages are drawn when pixels need them, and kept until what they show changes. */
 export class ShadowMaps {
@@ -65,6 +37,7 @@ export class ShadowMaps {
   readonly #settings;
   readonly #changeBoxes: SizedBuffer;
   readonly #lights = new ShadowLights();
+  readonly #sweep = new PageSweep();
   #casters: CasterChanges | undefined;
   #pool: ShadowPool | undefined;
   #job: ShadowJob | undefined;
@@ -112,10 +85,12 @@ export class ShadowMaps {
       scene.surfaces.shapeVersion,
       this.#geometryOnOffer,
       textures.version,
-      poseOf(job.views.views[0]),
+      poseOfView(job.views.views[0]),
       JSON.stringify(options)
     ];
-    this.#isAtRest = inputs.every((input, index) => input === this.#inputs[index]);
+    this.#sweep.observe(this.#renderer.selection.latest);
+    this.#isAtRest =
+      !this.#sweep.isUnderWay && inputs.every((input, index) => input === this.#inputs[index]);
     this.#inputs = inputs;
     if (this.#isAtRest) this.#collectTiles(scene, true, () => {});
     else this.#drawPages(job, pool);
@@ -130,7 +105,8 @@ export class ShadowMaps {
     const [job, pool] = [this.#job, this.#pool];
     if (!job || !pool) return false;
     const [outcome] = await Promise.all([this.#renderer.selection.read(), this.#census.read()]);
-    return outcome?.canImprove || !pool.has(this.#shapeFor(job));
+    this.#sweep.observe(outcome);
+    return outcome?.canImprove || this.#sweep.isUnderWay || !pool.has(this.#shapeFor(job));
   }
 
   async readStatistics(): Promise<Partial<GpuStatistics>> {
@@ -149,7 +125,6 @@ export class ShadowMaps {
     const {latest} = this.#census;
     // A pool that is about to grow is not full.
     const isAtLimit = this.#job && latest?.pageCount === this.#shapeFor(this.#job).pageCount;
-    const outcome = this.#renderer.selection.latest;
     return [
       isAtLimit &&
         latest?.coarsening &&
@@ -158,8 +133,7 @@ export class ShadowMaps {
         latest &&
         latest.missing > latest.redrawn &&
         'there are more lights than this device can shadow; create it with RECOMMENDED_DEVICE_PROPS.',
-      outcome?.plan.isAtLimit &&
-        outcome.counters.traversal !== Traversal.main &&
+      this.#sweep.hasFailed &&
         'the lists of shadow casters are full, so their detail is lowered; raise "maxVisibleClusters".'
     ].filter(shortfall => typeof shortfall === 'string');
   }
@@ -258,6 +232,7 @@ export class ShadowMaps {
     const radius = Math.hypot(...halfSize) || 1;
     const origin = originNear(views.views[0], center);
     const {buffer: changes, ...doubts} = this.#takeChanges(scene);
+    const job = this.#renderer.begin(scene, pool, options, !doubts.hasFinerGeometry);
     this.#upload(pool, this.#lights.packSuns(origin, radius));
     this.#settings.write({
       ...pool.shape,
@@ -269,12 +244,12 @@ export class ShadowMaps {
       lightCount: this.#lights.rows.length,
       holdsAllRoots: Number(this.#lights.rootCount <= pool.shape.pageCount),
       layerCount: layers?.count ?? 0,
-      time: this.#time
+      time: this.#time,
+      sweepTurn: this.#sweep.takeTurn(job.plan)
     });
     this.#storage.gpu.encoder.clearBuffer(nativeBuffer(pool.buffers.requests));
     this.#census.begin(pool.shape.pageCount);
 
-    const job = this.#renderer.begin(scene, pool, options, !doubts.hasFinerGeometry);
     const own = {shadowSettings: this.#settings.buffer, tallies: this.#census.buffer, changes};
     const forPages = Object.assign(own, job.resources, pool.buffers);
     const forPixels = Object.assign(
