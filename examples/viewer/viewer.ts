@@ -8,6 +8,10 @@ export interface RestingFrames {
   jittered: number;
 }
 
+/** While meshes are built, a frame is followed by this many times its length of rest. */
+const REST_WHILE_BUILDING = 4;
+const LONGEST_REST_MILLISECONDS = 1000;
+
 /** Draws a scene while anything changes, lets it sharpen, and then leaves the GPU idle. */
 export class Viewer {
   readonly #anari: ANARIDevice;
@@ -20,6 +24,8 @@ export class Viewer {
   #needsFrame = true;
   #needsSettling = true;
   #isSettling = false;
+  #isBuilding = false;
+  #isResting = false;
   #isReadingStatistics = false;
   #areStatisticsStale = false;
 
@@ -85,7 +91,8 @@ export class Viewer {
       this.#invalidate();
     }
     if (this.#needsFrame) this.#draw();
-    else if (this.#needsSettling && !this.#isSettling) this.#settle().catch(showFailure);
+    else if (this.#needsSettling && !this.#isSettling && !this.#isBuilding)
+      this.#settle().catch(showFailure);
     if (this.#areStatisticsStale && !this.#isReadingStatistics)
       this.#readStatistics().catch(showFailure);
   }
@@ -93,10 +100,29 @@ export class Viewer {
   #draw(): void {
     const {pendingGeometryCount = 0} = this.#frame.render();
     this.#anari.device.submit();
-    // Each mesh shows as soon as it is built.
-    this.#needsFrame = pendingGeometryCount > 0;
+    this.#needsFrame = false;
+    this.#isBuilding = pendingGeometryCount > 0;
+    if (this.#isBuilding && !this.#isResting) this.#redrawAfterRest();
     showBuilding(pendingGeometryCount);
     this.#areStatisticsStale = true;
+  }
+
+  #finished(): Promise<unknown> {
+    return (this.#anari.device.handle as GPUDevice).queue.onSubmittedWorkDone();
+  }
+
+  /** Shows meshes as they are built, and leaves the build the cores that a software GPU would take. */
+  async #redrawAfterRest(): Promise<void> {
+    this.#isResting = true;
+    const start = performance.now();
+    await this.#finished();
+    const rest = Math.min(
+      REST_WHILE_BUILDING * (performance.now() - start),
+      LONGEST_REST_MILLISECONDS
+    );
+    await new Promise(resolve => setTimeout(resolve, rest));
+    this.#isResting = false;
+    this.#needsFrame = true;
   }
 
   async #settle(): Promise<void> {
@@ -109,7 +135,7 @@ export class Viewer {
       if (this.#needsSettling) break;
       this.#draw();
       // Frames that queued up would delay the answer to the next drag.
-      await (this.#anari.device.handle as GPUDevice).queue.onSubmittedWorkDone();
+      await this.#finished();
     }
     this.#isSettling = false;
     this.#canvas.ariaBusy = `${this.#needsSettling}`;

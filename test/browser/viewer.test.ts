@@ -80,12 +80,9 @@ async function drag(page, fromX, toX) {
 describeInChromium('the viewer', open => {
   const site = useVite('development', () => ({root: VIEWER}));
 
-  async function openModel(text, {query = '', ...options} = {}) {
+  async function openModel(text, {query = PLAIN, ...options} = {}) {
     const model = `data:application/octet-stream;base64,${btoa(text)}`;
-    const page = await open(
-      `${site.url}?${PLAIN}&model=${encodeURIComponent(model)}${query}`,
-      options
-    );
+    const page = await open(`${site.url}?${query}&model=${encodeURIComponent(model)}`, options);
     await page.waitForSelector('#title:not(:empty)', {state: 'attached'});
     // At this size the cards cover the canvas.
     await page.addStyleTag({content: '.overlay {pointer-events: none}'});
@@ -110,7 +107,7 @@ describeInChromium('the viewer', open => {
   }
 
   test('shows the demo scene, its statistics and a debug view', async () => {
-    const page = await open(site.url);
+    const page = await open(`${site.url}?${PLAIN}`);
     const shaded = await screenshot(page, 'knots');
     const share = isColor => shaded.pixels.filter(isColor).length / shaded.pixels.length;
     expect(share(([red, , blue]) => red > blue + 60)).toBeGreaterThan(0.03);
@@ -183,7 +180,8 @@ describeInChromium('the viewer', open => {
 
   test.each([
     ['an ordinary', '', /8unorm standard/],
-    ['an HDR', '&hdr', /rgba16float extended/]
+    // This page alone has every effect on, as by default.
+    ['an HDR', 'hdr', /rgba16float extended/]
   ])('shows exact mid-tones on %s canvas', async (_, query, configuration) => {
     const page = await (query ? openModel : showModel)(unlitGltf(LINEAR_COLOR), {query});
     await setControl(page, 'Tone map', 'none');
