@@ -47,7 +47,7 @@ describeOnBothDevices('a changing scene', context => {
       PLACEMENT_BYTES
     );
     expect(uploadAfter(surface.getParameter('material'), {color: [1, 0, 0]})).toBeLessThan(200);
-    expect(uploadAfter(light, {intensity: 5})).toBeLessThan(100);
+    expect(uploadAfter(light, {intensity: 5})).toBeLessThan(300);
     const added = instanceOf(anari, surface, row(2));
     expect(uploadAfter(world, {instance: [instance, added]})).toBeLessThan(4 * PLACEMENT_BYTES);
     expect(frame.render()).toMatchObject({

@@ -95,8 +95,13 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
   var seenAt = center;
   if HAS_TRANSMISSION {
     sum.through *= endPassage(&passage, stack.distance != 0.0 && stack.excessCount == 0u);
-    seenAt = whereRayEnds(view, center, passage);
-    behind = blurredBackdropAt(view, seenAt, passage);
+    let end = whereRayEnds(view, center, passage);
+    seenAt = end.position;
+    if end.escapes {
+      behind = seenOnEscaping(view, passage);
+    } else {
+      behind = blurredBackdropAt(view, seenAt, passage);
+    }
   }
   let alpha = 1.0 - saturate(dot(sum.through, vec3f(1.0 / 3.0))) * (1.0 - behind.a);
   let color = vec4f(sum.light + sum.through * behind.rgb, alpha);

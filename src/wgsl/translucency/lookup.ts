@@ -3,9 +3,22 @@ export const lookupWgsl = /* wgsl */ `
 const MARCH_STEPS = 16u;
 const BISECTIONS = 5u;
 
+// A ray that is behind a surface by less than this share of its distance has met it.
+const SURFACE_DEPTH = 0.1;
+
 struct Probe {
   position: vec2f,
-  isBehindBackdrop: bool,
+  // Whether the point is on the screen and within reach. If not, the position is the nearest that is.
+  isInReach: bool,
+  // Of the ray's point, and of the opaque surface at its position.
+  distance: f32,
+  surfaceDistance: f32,
+}
+
+struct RayEnd {
+  position: vec2f,
+  // Whether it leaves the scene in a direction that the picture does not show.
+  escapes: bool,
 }
 
 // The bent ray at its last layer's distance over the nearness. Even steps of that are even on the screen.
@@ -14,38 +27,59 @@ fn probeAt(view: View, center: vec2f, passage: Passage, nearness: f32) -> Probe 
   let aside = passage.distance * passage.shift + (along - passage.distance) * passage.turn;
   let point = rayThrough(view, center).origin + along * passage.direction + aside;
   let projected = view.pixelFromWorld * vec4f(point, 1.0);
-  let shift = projected.xy / projected.w - center;
-  let limited = shift * min(f32(MAX_REFRACTION_SHIFT) / max(length(shift), 1e-6), 1.0);
-  let position = center + select(vec2f(), limited, projected.w > 0.0);
-  let distance = stackAt(view, position).distance;
-  return Probe(position, distance > passage.firstBend && distance < distanceTo(view, point));
+  let shift = select(vec2f(), projected.xy / projected.w - center, projected.w > 0.0);
+  let share = min(f32(MAX_REFRACTION_SHIFT) / max(length(shift), 1e-6), 1.0);
+  let position = center + share * shift;
+  let isInReach = projected.w > 0.0 && share == 1.0 && all(position >= vec2f()) && all(position < vec2f(view.size));
+  return Probe(position, isInReach, distanceTo(view, point), stackAt(view, position).distance);
+}
+
+// Whether the ray has gone into a surface since it was at a distance, and not just behind one.
+fn hasEntered(probe: Probe, since: f32) -> bool {
+  return probe.surfaceDistance > since * (1.0 - SURFACE_DEPTH) && probe.surfaceDistance < probe.distance;
 }
 
 // McGuire and Mara, "Efficient GPU Screen-Space Ray Tracing", 2014. Where something in front of the
 // glass hides what the ray meets, the straight ray stands in for it.
-fn whereRayEnds(view: View, center: vec2f, passage: Passage) -> vec2f {
+fn whereRayEnds(view: View, center: vec2f, passage: Passage) -> RayEnd {
   if passage.lastBend == 0.0 {
-    return center;
+    return RayEnd(center, false);
   }
-  var before = 1.0;
-  var after = 0.0;
-  for (var step = 1u; step < MARCH_STEPS && after == 0.0; step++) {
-    let nearness = 1.0 - f32(step) / f32(MARCH_STEPS);
-    if probeAt(view, center, passage, nearness).isBehindBackdrop {
-      after = nearness;
+  var probe: Probe;
+  var nearness = 1.0;
+  var stride = 1.0 / f32(MARCH_STEPS);
+  var since = passage.firstBend;
+  var bisections = 0u;
+  while nearness > 0.0 && bisections < BISECTIONS {
+    probe = probeAt(view, center, passage, nearness - stride);
+    if hasEntered(probe, since) {
+      stride *= 0.5;
+      bisections++;
     } else {
-      before = nearness;
+      nearness -= stride;
+      since = probe.distance;
+      // What seemed a hit was an edge, so the march goes on at its full stride.
+      if bisections > 0u && fract(nearness * f32(MARCH_STEPS)) == 0.0 {
+        stride = 1.0 / f32(MARCH_STEPS);
+        bisections = 0u;
+      }
     }
   }
-  for (var step = 0u; step < BISECTIONS; step++) {
-    let middle = 0.5 * (before + after);
-    let isBehind = probeAt(view, center, passage, middle).isBehindBackdrop;
-    after = select(after, middle, isBehind);
-    before = select(middle, before, isBehind);
+  let endsOnBackground = probe.surfaceDistance == 0.0;
+  let escapes = bisections < BISECTIONS && select(stackAt(view, center).distance == 0.0, !probe.isInReach, endsOnBackground);
+  return RayEnd(select(probe.position, center, !endsOnBackground && probe.surfaceDistance < passage.firstBend), escapes);
+}
+
+fn seenOnEscaping(view: View, passage: Passage) -> vec4f {
+  // Past this spread, an environment is read from its blurred levels alone.
+  const SHARP_SPREAD = 0.02;
+  let direction = normalize(passage.direction + passage.turn);
+  let sharp = backdropAlong(view, direction, lighting.background);
+  if !HAS_ENVIRONMENT {
+    return sharp;
   }
-  let position = probeAt(view, center, passage, after).position;
-  let distance = stackAt(view, position).distance;
-  return select(position, center, distance != 0.0 && distance < passage.firstBend);
+  let spread = sqrt(passage.variance);
+  return vec4f(mix(sharp.rgb, skyRadiance(direction, saturate(0.5 * spread)), saturate(spread / SHARP_SPREAD)), sharp.a);
 }
 
 fn stackAt(view: View, position: vec2f) -> Stack {
