@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {ggx} from '../materials/reference-brdf.ts';
 import {useDevice} from '../support/gpu.ts';
-import {frameOf, pixelOf} from '../support/scenes.ts';
+import {frameOf, lookingAt, pixelOf} from '../support/scenes.ts';
 import {placed} from '../support/shapes.ts';
 import {floorOf, floorView, lightFloor, UP, WHITE} from './floor.ts';
 import {cosineTo, panorama, texelDirection} from './reference.ts';
@@ -48,6 +48,32 @@ test('a sun of 1e6 in one texel keeps its light in diffuse and rough reflections
   expect(mirror(ORIGIN)).toBeCloseTo(10 + 8 * floorView(1).toView[1], 1);
   const sun = await seen(lookAlong({light}, texelDirection(100, 30, [512, 256])));
   expect(sun[0] / 1e6).toBeCloseTo(1, 1.6);
+});
+
+test("an environment's sun is a light with a shadow, once in a mirror too", async () => {
+  const {anari} = context;
+  const toSun = texelDirection(192, 32, [256, 128]);
+  const sun = panorama([256, 128], (_, x, y) => (x === 192 && y === 32 ? 1e4 : 0));
+  const sky = panorama([256, 128], (_, x, y) => (x === 192 && y === 32 ? 1e4 + 1 : 1));
+  const light = hdri(sky.array);
+  const roof = anari.newGroup({surface: floorOf(anari, WHITE)});
+  // Out of the picture, between the sun and the picture's middle.
+  const transform = placed({at: toSun.map(part => 40 * part), scale: [0.1, 1, 0.1]});
+  const instance = anari.newInstance({group: roof, transform});
+  const world = anari.newWorld({surface: floorOf(anari, WHITE), instance, light});
+  const radiance = await frameOf(anari, world, floorView().camera, {shadows: true}, [33, 33]).map(
+    'radiance'
+  );
+  expect(pixelOf(radiance, 16, 16)[0]).toBeCloseTo(1, 1);
+  expect(pixelOf(radiance, 2, 16)[0]).toBeCloseTo(1 + sun.integrate(cosineTo(UP)) / Math.PI, 1);
+
+  const mirror = {baseColor: [1, 1, 1], metallic: 1, roughness: 0};
+  const camera = {...lookingAt([-toSun[0], toSun[1], -toSun[2]]), fovy: 0.16};
+  const mirrored = anari.newWorld({surface: floorOf(anari, mirror), light});
+  const {data} = await frameOf(anari, mirrored, camera, {}, [64, 64]).map('radiance');
+  const reflected =
+    data.reduce((sum, value, at) => sum + (at % 4 ? 0 : value - 1), 0) * (0.16 / 64) ** 2;
+  expect(reflected / sun.integrate(() => 1)).toBeCloseTo(1, 1);
 });
 
 test('visible environments add up and replace the background; others only give light', async () => {

@@ -90,7 +90,8 @@ fn meetFarLight(view: View, index: u32, direction: vec3f) -> LightHit {
     return LightHit(index, FAR_AWAY, environmentRadiance(light, place), environmentDensity(light, place));
   }
   let cone = lightConeOf(view, light, vec3f());
-  if !HAS_SUN_DISCS || !isInCone(cone, direction) {
+  // The sun of an environment has no share, and is met there.
+  if !HAS_SUN_DISCS || light.share == 0.0 || !isInCone(cone, direction) {
     return noLightHit();
   }
   return LightHit(index, FAR_AWAY, light.emission / (PI * cone.squaredSine), 1.0 / coneSolidAngle(cone));

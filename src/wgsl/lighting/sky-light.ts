@@ -1,6 +1,7 @@
 /** The light of the constant sky and of prefiltered environments, by the split sum of Karis 2013. */
 export const skyLightWgsl = /* wgsl */ `
 // Between the two images whose lobes are next to this one. The sharpest is the environment itself.
+// Its sun is left out, being a light of its own.
 fn blurredEnvironment(light: Light, direction: vec3f, alpha: f32) -> vec3f {
   let environment = loadEnvironment(light.link);
   var sharper = vec3u(environment.texels, environment.size);
@@ -16,12 +17,15 @@ fn blurredEnvironment(light: Light, direction: vec3f, alpha: f32) -> vec3f {
   }
   let place = placeInPanorama(light, direction);
   let share = saturate((alpha - alphas.x) / (alphas.y - alphas.x));
+  let isNearSun = dot(direction * panoramaAxes(light), environment.toSun) > environment.reachCosine;
   var radiance = vec3f();
   for (var side = 0u; side < select(2u, 1u, share == 1.0); side++) {
     let image = select(sharper, blurrier, side == 0u);
     let rows = f32(image.z);
-    let down = select((place.y * (rows - 1.0) + 0.5) / rows, place.y, image.x == environment.texels);
-    radiance += filterPanorama(image.x, image.yz, vec2f(place.x, down)) * select(1.0 - share, share, side == 0u);
+    let isOriginal = image.x == environment.texels;
+    let down = select((place.y * (rows - 1.0) + 0.5) / rows, place.y, isOriginal);
+    let texel = filterPanorama(image.x, image.yz, vec2f(place.x, down));
+    radiance += select(texel, min(texel, environment.ceiling), isOriginal && isNearSun) * select(1.0 - share, share, side == 0u);
   }
   return light.emission * radiance;
 }

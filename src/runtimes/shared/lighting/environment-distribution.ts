@@ -8,6 +8,11 @@ const MOST_ROWS = 1024;
 const FEWEST_ROWS = 64;
 /** Spread evenly, so that no direction has a density that rounds to nothing. */
 const EVEN_SHARE = 0.01;
+/**
+ * Rays that the BSDF draws find the even part of a sky, so the mean is taken off each cell (Karlík
+ * et al., "MIS Compensation", 2019), down to this share of its light.
+ */
+const LEAST_KEPT_SHARE = 0.25;
 
 /** Red, green and blue over the cells of a grid twice as wide as high, times their solid angles. */
 export interface Flux {
@@ -21,6 +26,12 @@ export interface Distribution {
   sums: Float32Array;
   /** The mean over the sphere of red, green and blue together, in the image's `unit`. */
   meanBrightness: number;
+}
+
+/** Of a cell of a `Flux`. */
+export function solidAngleOf(cell: number, rows: number): number {
+  const sine = Math.sin((Math.PI * (Math.floor(cell / (2 * rows)) + 0.5)) / rows);
+  return ((2 * Math.PI) / rows) * sine * Math.sin(Math.PI / (2 * rows));
 }
 
 /** Where each of `count` even steps falls between two texels, and in which cell. */
@@ -95,11 +106,17 @@ export function distributionOf({rows, values}: Flux): Distribution {
   const columns = 2 * rows;
   const sums = new Float32Array(rows + rows * columns);
   const weights = new Float64Array(columns);
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += values[at];
+  const meanBrightness = total / (4 * Math.PI);
   const ofRows = Float64Array.from({length: rows}, (_, row) => {
+    const even = meanBrightness * solidAngleOf(row * columns, rows);
     for (let x = 0, at = row * columns * 3; x < columns; x++, at += 3) {
-      weights[x] = values[at] + values[at + 1] + values[at + 2];
+      const own = values[at] + values[at + 1] + values[at + 2];
+      weights[x] = Math.max(own - even, LEAST_KEPT_SHARE * own);
     }
     return accumulate(weights, sums.subarray(rows + row * columns));
   });
-  return {cells: [columns, rows], sums, meanBrightness: accumulate(ofRows, sums) / (4 * Math.PI)};
+  accumulate(ofRows, sums);
+  return {cells: [columns, rows], sums, meanBrightness};
 }

@@ -3,7 +3,7 @@
 // from the centres of their light: fine ones where the lobe changes fast, coarse ones elsewhere.
 
 import {packTexel} from '../../../device/index.ts';
-import type {Flux} from './environment-distribution.ts';
+import {type Flux, solidAngleOf} from './environment-distribution.ts';
 
 /** Stands in the place of an alpha for the diffuse lobe. */
 export const COSINE_LOBE = 2;
@@ -52,7 +52,7 @@ export function coarsened({rows, values}: Flux): Flux {
 }
 
 /** @param inset How far the first and the last row lie from the poles, in rows. */
-function directionOf(texel: number, rows: number, inset: number): number[] {
+export function directionOf(texel: number, rows: number, inset: number): number[] {
   const turn = Math.PI * (((texel % (2 * rows)) + 0.5) / rows - 1);
   const tilt = (Math.PI * (Math.floor(texel / (2 * rows)) + inset)) / (rows - 1 + 2 * inset);
   return [Math.sin(tilt) * Math.sin(turn), Math.cos(tilt), Math.sin(tilt) * Math.cos(turn)];
@@ -68,8 +68,7 @@ function quadtreeOf({rows, values}: Flux): Float32Array[] {
   const finest = new Float32Array(2 * rows ** 2 * CELL_LENGTH);
   for (let cell = 0, at = 0; at < finest.length; cell++, at += CELL_LENGTH) {
     const direction = directionOf(cell, rows, 0.5);
-    const sine = Math.sqrt(1 - direction[1] ** 2);
-    const solidAngle = ((2 * Math.PI) / rows) * sine * Math.sin(Math.PI / (2 * rows));
+    const solidAngle = solidAngleOf(cell, rows);
     const brightness = values[3 * cell] + values[3 * cell + 1] + values[3 * cell + 2];
     for (let part = 0; part < 3; part++) {
       finest[at + RED + part] = values[3 * cell + part];

@@ -3,6 +3,7 @@ import type {Environment} from '../../../device/index.ts';
 import {type Binding, type Gpu, nativeTexture, roundUp} from '../../gpu/index.ts';
 import {type Distribution, distributionOf, type Flux, fluxOf} from './environment-distribution.ts';
 import {coarsened, PREFILTERED_WORDS, prefilter} from './environment-prefilter.ts';
+import {extractSun, type Sun} from './environment-sun.ts';
 
 /** The texture is one run of words, in layers of this side. A buffer could not hold an 8K image. */
 export const STORE_SIDE = 1024;
@@ -23,10 +24,12 @@ export interface StoredEnvironment {
   distribution: number;
   prefiltered: number;
   meanBrightness: number;
+  sun: Sun | undefined;
 }
 
 interface Derived extends Distribution {
-  /** Enough to make `prefiltered` from, which only raster frames need. */
+  sun: Sun | undefined;
+  /** Without the sun. Enough to make `prefiltered` from, which only raster frames need. */
   flux: Flux;
   prefiltered?: Uint32Array;
 }
@@ -38,7 +41,9 @@ function derivedFrom(environment: Environment): Derived {
   let derived = derivations.get(environment);
   if (!derived) {
     const flux = fluxOf(environment);
-    derived = {...distributionOf(flux), flux: coarsened(flux)};
+    const distribution = distributionOf(flux);
+    const coarse = coarsened(flux);
+    derived = {...distribution, sun: extractSun(coarse), flux: coarse};
     derivations.set(environment, derived);
   }
   return derived;
@@ -62,14 +67,15 @@ export class EnvironmentStore {
     const writes: [number, Uint32Array][] = [];
     for (const environment of environments) {
       const {width, height, texels} = environment;
-      const {cells, sums, meanBrightness} = derivedFrom(environment);
+      const {cells, sums, meanBrightness, sun} = derivedFrom(environment);
       const entry = {
         size: [width, height],
         cells,
         texels: reserve(texels.length),
         distribution: reserve(sums.length),
         prefiltered: reserve(PREFILTERED_WORDS),
-        meanBrightness
+        meanBrightness,
+        sun
       };
       this.entries.set(environment, entry);
       writes.push([entry.texels, texels], [entry.distribution, new Uint32Array(sums.buffer)]);

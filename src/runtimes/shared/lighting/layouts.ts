@@ -17,7 +17,7 @@ export const LIGHT = new Layout('Light', {
   /** Of a local light, its leaf in the tree; of an hdri, the address of its `Environment`. */
   link: 31,
   edge2: 'vec3f',
-  /** Of a far light, its share of the irradiance of them all. */
+  /** Of a far light, its share of the irradiance of them all; 0 for an environment's sun. */
   share: 'f32',
   /** Of a quad's `IntensityDistribution`, and the address of its values; 0 without one. */
   distributionSize: 'vec2u',
@@ -73,7 +73,12 @@ export const ENVIRONMENT = new Layout('Environment', {
   cells: 'vec2u',
   texels: 'u32',
   distribution: 'u32',
-  prefiltered: 'u32'
+  /** These leave its sun out. */
+  prefiltered: 'u32',
+  /** As in `Sun`. Without one, the cosine is above 1. */
+  toSun: 'vec3f',
+  reachCosine: 'f32',
+  ceiling: 'vec3f'
 });
 
 /** What a raster frame adds to its world's lights. */

@@ -4,6 +4,7 @@ import type {SceneStorage} from '../scene/scene-tables.ts';
 import {Table} from '../scene/table.ts';
 import {lowParts} from '../view/view-buffer.ts';
 import {EnvironmentStore} from './environment-store.ts';
+import {lightOfSun} from './environment-sun.ts';
 import {
   ENVIRONMENT,
   INTENSITY_ROW,
@@ -16,6 +17,8 @@ import {brightnessOf, buildLightTree} from './light-tree.ts';
 
 /** Up to this many local lights, raster shading takes each by itself at every pixel. */
 const MOST_UNCLUSTERED = 16;
+
+const NO_SUN = {toSun: [0, 0, 0], reachCosine: 2, ceiling: [0, 0, 0]};
 
 /** An instance that is scaled to nothing leaves its lights no direction or area. */
 function isCollapsed({kind, direction}: LightState): boolean {
@@ -33,10 +36,10 @@ export class LightTable {
   features: Features = {};
   /** The radiance of the ambient lights. */
   ambient = [0, 0, 0];
-  /** The others, in the table's order: suns, environments, local lights. */
+  /** The others, in the table's order: suns, with those of environments first; environments; local lights. */
   rows: readonly LightState[] = [];
-  /** How many are suns or environments. */
-  farCount = 0;
+  /** How many of them paths sample. The suns of environments do not count. */
+  sampledCounts = {far: 0, near: 0};
   environments: EnvironmentStore;
   readonly #gpu: Gpu;
   readonly #tables;
@@ -72,15 +75,20 @@ export class LightTable {
     const ofKinds = (...kinds: LightState['kind'][]) =>
       lights.filter(light => kinds.includes(light.kind) && !isCollapsed(light));
     const ambient = ofKinds('ambient');
-    const suns = ofKinds('directional');
     const images = ofKinds('hdri');
     const locals = ofKinds('point', 'spot', 'quad');
     this.#storeEnvironments(images);
+    const imageSuns = images.flatMap(image => {
+      const sun = this.#entryOf(image)?.sun;
+      return sun ? lightOfSun(image, sun) : [];
+    });
+    const suns = [...imageSuns, ...ofKinds('directional')];
     this.ambient = [0, 1, 2].map(channel =>
       ambient.reduce((sum, {emission}) => sum + emission[channel], 0)
     );
     this.rows = [...suns, ...images, ...locals];
-    this.farCount = suns.length + images.length;
+    const farCount = suns.length + images.length;
+    this.sampledCounts = {far: farCount - imageSuns.length, near: locals.length};
     this.features = {
       HAS_SUN_DISCS: suns.some(({radius}) => radius > 0),
       HAS_ENVIRONMENT: images.length > 0,
@@ -89,7 +97,7 @@ export class LightTable {
       HAS_LIGHT_DISTRIBUTIONS: locals.some(({distribution}) => distribution),
       HAS_MANY_LIGHTS: locals.length > MOST_UNCLUSTERED
     };
-    this.#write(suns.length);
+    this.#write(imageSuns.length, suns.length, farCount);
   }
 
   free(): void {
@@ -104,14 +112,23 @@ export class LightTable {
       this.environments = new EnvironmentStore(this.#gpu, needed);
       this.#gpu.retire(old);
     }
-    const entries = [...this.environments.entries.values()];
+    const entries = [...this.environments.entries.values()].map(entry => ({
+      ...entry,
+      ...(entry.sun ?? NO_SUN)
+    }));
     fill(this.#tables.environments, ENVIRONMENT.pack(entries), ENVIRONMENT.words);
   }
 
+  #entryOf({environment}: LightState) {
+    return environment && this.environments.entries.get(environment);
+  }
+
   /** Of a far light, on a surface that faces it. */
-  #irradianceOf({emission, environment}: LightState): number {
-    const entry = environment && this.environments.entries.get(environment);
-    const factor = entry ? (Math.PI * entry.meanBrightness * environment.unit) / 3 : 1;
+  #irradianceOf(light: LightState): number {
+    const {emission, environment} = light;
+    const entry = this.#entryOf(light);
+    const factor =
+      entry && environment ? (Math.PI * entry.meanBrightness * environment.unit) / 3 : 1;
     return brightnessOf(emission) * factor;
   }
 
@@ -131,10 +148,13 @@ export class LightTable {
     return addresses;
   }
 
-  #write(sunCount: number): void {
-    const {rows, farCount} = this;
+  #write(imageSunCount: number, sunCount: number, farCount: number): void {
+    const {rows} = this;
     const tables = this.#tables;
-    const irradiances = rows.slice(0, farCount).map(light => this.#irradianceOf(light));
+    // Paths find an environment's sun in its image.
+    const irradiances = rows
+      .slice(0, farCount)
+      .map((light, index) => (index < imageSunCount ? 0 : this.#irradianceOf(light)));
     const farIrradiance = irradiances.reduce((sum, one) => sum + one, 0);
     const stored = [...this.environments.entries.keys()];
     const {nodes, leaves} = buildLightTree(rows, farCount);
