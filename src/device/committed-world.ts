@@ -26,7 +26,7 @@ import {
   type PlacementRange,
   type WorldLayout
 } from './world-layout.ts';
-import {placeLights} from './world-lights.ts';
+import {areSameLights, placeLights} from './world-lights.ts';
 import {stateOfRange, WorldWatch} from './world-watch.ts';
 
 /** A consumer that has missed more versions than this is told that everything changed. */
@@ -289,9 +289,7 @@ export class CommittedWorld {
 
   #relight(changes: ChangeSet): void {
     const lights = placeLights(this.#litInstances);
-    const flatten = (list: readonly LightState[]) =>
-      list.flatMap(light => Object.values(light).flat());
-    changes.lights = !equalContents(flatten(lights), flatten(this.lights));
+    changes.lights = !areSameLights(lights, this.lights);
     this.lights = lights;
   }
 }

@@ -68,14 +68,14 @@ export interface ObjectInfo {
 const EXTENSIONS = [
   ...['TRIANGLE', 'QUAD', 'SPHERE', 'CYLINDER', 'CONE'].map(name => `GEOMETRY_${name}`),
   ...['MATTE', 'PHYSICALLY_BASED'].map(name => `MATERIAL_${name}`),
-  ...['DIRECTIONAL', 'POINT', 'SPOT'].map(name => `LIGHT_${name}`),
-  ...['PERSPECTIVE', 'ORTHOGRAPHIC'].map(name => `CAMERA_${name}`),
+  ...['DIRECTIONAL', 'POINT', 'SPOT', 'QUAD', 'HDRI'].map(name => `LIGHT_${name}`),
+  ...['PERSPECTIVE', 'ORTHOGRAPHIC', 'DEPTH_OF_FIELD'].map(name => `CAMERA_${name}`),
   ...['TRANSFORM', 'TRANSFORM_ARRAY'].map(name => `INSTANCE_${name}`),
   ...['NORMAL', 'ALBEDO', 'PRIMITIVE_ID', 'OBJECT_ID', 'INSTANCE_ID'].map(
     name => `FRAME_CHANNEL_${name}`
   ),
   ...['AMBIENT_LIGHT', 'BACKGROUND_COLOR'].map(name => `RENDERER_${name}`),
-  'SAMPLER_IMAGE2D'
+  ...['IMAGE1D', 'IMAGE2D', 'PRIMITIVE', 'TRANSFORM'].map(name => `SAMPLER_${name}`)
 ].map(name => `KHR_${name}`);
 
 /** Makes objects, and owns the runtimes that draw them. It knows none until one is registered. */

@@ -45,9 +45,16 @@ fn unpack${layout.name}(${rows.join(', ')}) -> ${layout.name} {
 }`;
 }
 
-/** `loadName(address)`, which reads the struct at a word address of an `array<vec4u>`. */
-export function loaderWgsl(layout: Layout, buffer: string): string {
-  const rows = Array.from({length: layout.words / 4}, (_, row) => `${buffer}[row + ${row}u]`);
+/**
+ * `loadName(address)`, which reads the struct at a word address of an `array<vec4u>`.
+ *
+ * @param rowStride WGSL for the rows from one of its rows to the next.
+ */
+export function loaderWgsl(layout: Layout, buffer: string, rowStride = '1u'): string {
+  const rows = Array.from(
+    {length: layout.words / 4},
+    (_, row) => `${buffer}[row + ${row}u * ${rowStride}]`
+  );
   return `${unpackerWgsl(layout)}
 fn load${layout.name}(address: u32) -> ${layout.name} {
   let row = address / 4u;
@@ -76,10 +83,10 @@ export function packerWgsl(layout: Layout): string {
 }
 
 /** `storeName(address, value)`, the reverse of `loaderWgsl`, for a struct without matrices. */
-export function storerWgsl(layout: Layout, buffer: string): string {
+export function storerWgsl(layout: Layout, buffer: string, rowStride = '1u'): string {
   const rows = Array.from(
     {length: layout.words / 4},
-    (_, row) => `  ${buffer}[address / 4u + ${row}u] = ${rowOfValue(layout, row)};`
+    (_, row) => `  ${buffer}[address / 4u + ${row}u * ${rowStride}] = ${rowOfValue(layout, row)};`
   );
   return `fn store${layout.name}(address: u32, value: ${layout.name}) {\n${rows.join('\n')}\n}`;
 }

@@ -1,6 +1,14 @@
-import type {SceneTables, View} from '../shared/index.ts';
+import type {FrameJob, SceneTables, View} from '../shared/index.ts';
 import type {RaytraceState} from './parameters.ts';
 import type {FrameChanges} from './reconstruction/index.ts';
+
+export interface Changes extends FrameChanges {
+  /** It is another world altogether. */
+  world: boolean;
+  /** Its surfaces, their ids or their materials differ. */
+  surfaces: boolean;
+  any: boolean;
+}
 
 /** All that decides a camera's rays. Its depth range follows the scene, and does not. */
 function raysOf(view: View): unknown[] {
@@ -14,36 +22,32 @@ export class ChangeTracker {
   #scene: SceneTables | undefined;
   #worldVersion = 0;
   #rays = '';
-  #shading = '';
+  #settings = '';
 
-  /** `isRestyled` is whether the world's surfaces or materials have changed. */
+  /** @param placements Whether rays may hit otherwise than they did. */
   take(
-    scene: SceneTables,
+    {scene, options}: FrameJob<RaytraceState>,
     view: View,
-    options: RaytraceState,
-    textureVersion: number
-  ): Omit<FrameChanges, 'placements'> & {isRestyled: boolean} {
-    const world = scene.world.changesSince(scene === this.#scene ? this.#worldVersion : 0);
+    textureVersion: number,
+    placements: boolean
+  ): Changes {
+    const isSameWorld = scene === this.#scene;
+    const edits = scene.world.changesSince(isSameWorld ? this.#worldVersion : 0);
     const {background, ambientColor, ambientRadiance, maxBounces, shadows} = options;
+    const tiles = scene.features.HAS_IMAGES && textureVersion;
     const rays = raysOf(view).join();
-    const shading = [
-      background,
-      ambientColor,
-      ambientRadiance,
-      maxBounces,
-      shadows,
-      textureVersion
-    ].join();
-    const isRestyled = world.topology || world.materials || world.dirtySurfaces.length > 0;
+    const settings = [background, ambientColor, ambientRadiance, maxBounces, shadows, tiles].join();
     const changes = {
       view: rays !== this.#rays,
-      shading: shading !== this.#shading || world.materials || world.lights,
-      isRestyled
+      placements,
+      shading: settings !== this.#settings || edits.materials || edits.lights,
+      world: !isSameWorld,
+      surfaces: edits.topology || edits.materials || edits.dirtySurfaces.length > 0
     };
     this.#scene = scene;
     this.#worldVersion = scene.world.version;
     this.#rays = rays;
-    this.#shading = shading;
-    return changes;
+    this.#settings = settings;
+    return {...changes, any: Object.values(changes).includes(true)};
   }
 }

@@ -1,4 +1,5 @@
-// What the kernels of a wavefront keep of each path. A path has one slot, in a region for each struct.
+// What the kernels of a wavefront keep of each path. Each row of a struct lies with that row of all
+// the other slots, so that neighbouring threads read and write neighbouring memory.
 
 import {pathStateWgsl} from '../../wgsl/raytrace/path-state.ts';
 import {randomWgsl} from '../../wgsl/raytrace/random.ts';
@@ -110,8 +111,8 @@ export const pathStateSource: Source = [
   constantsWgsl('', {MOST_WAVES, WAVE_THREADS}),
   constantsWgsl('REGION', regionStarts),
   [...Object.values(REGIONS), TRACED_RAY].map(layout => [
-    loaderWgsl(layout, 'slots'),
-    storerWgsl(layout, 'slots')
+    loaderWgsl(layout, 'slots', 'batch.slotCount'),
+    storerWgsl(layout, 'slots', 'batch.slotCount')
   ]),
   viewSource,
   rayQueryWgsl,

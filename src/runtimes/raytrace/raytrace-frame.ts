@@ -1,4 +1,4 @@
-import type {FrameStatistics, GpuStatistics} from '../../device/index.ts';
+import type {GpuStatistics} from '../../device/index.ts';
 import {type Gpu, Passes, SizedBuffer, WORD_BYTES} from '../gpu/index.ts';
 import {
   type ClusterTrees,
@@ -12,20 +12,31 @@ import {
   TileRequests,
   TracedScene,
   UNPROCESSED,
+  type View,
   ViewBuffer,
   viewOf
 } from '../shared/index.ts';
-import {ChangeTracker} from './change-tracker.ts';
+import {type Changes, ChangeTracker} from './change-tracker.ts';
 import {Emitters} from './emitters.ts';
 import {Guides, showsHits} from './guides.ts';
 import type {RaytraceState} from './parameters.ts';
-import {PathTracer} from './path-tracer.ts';
-import {Reconstruction} from './reconstruction/index.ts';
+import {type PathFrame, PathTracer} from './path-tracer.ts';
+import {Reconstruction, type ReconstructionStatistics} from './reconstruction/index.ts';
 
 /** Of `geometryBudgetBytes`. At full detail, trees take about half as much again as pages. */
 export const PAGE_SHARE = 0.4;
 
+const NO_SAMPLES: ReconstructionStatistics = {
+  internalWidth: 0,
+  internalHeight: 0,
+  resolutionScale: 0,
+  sampledPixelCoverage: 0,
+  frameTimeMilliseconds: 0,
+  accumulatedSamples: 0
+};
+
 type Job = FrameJob<RaytraceState>;
+type World = PathFrame['world'];
 
 /** The passes and the GPU memory of one frame. */
 export class RaytraceFrame implements FrameStages<RaytraceState> {
@@ -41,6 +52,7 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
   #gBuffer: GBuffer | undefined;
   /** What the G-buffer was last traced with. One that shows motion is out of date once that stops. */
   #guided = {debugView: '', hasMotion: false};
+  #sampling = NO_SAMPLES;
   #treesVersion = 0;
   /** Whether a change has gone by that reconstruction did not see. */
   #isHistoryStale = false;
@@ -72,34 +84,18 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
     presenter.prepare(frame.acquireTarget(), options);
   }
 
-  render({frame, scene, options, isRefining, restartsHistory}: Job) {
+  render(job: Job) {
+    const {frame, scene, options} = job;
     const {passes} = this;
-    const {views, tileRequests, emitters, guides, paths, reconstruction, presenter} = this.#stages;
+    const {views, tileRequests, emitters, presenter} = this.#stages;
     const gBuffer = this.#gBufferOf(frame.size);
     const view = viewOf(frame.state.camera.state, gBuffer.size, scene.world.bounds);
     views.update([view]);
 
-    const {work, isChanged} = this.#traced.update(passes, {
-      scene,
-      view,
-      pixelError: options.pixelError,
-      lodLevel: options.lodLevel,
-      budgetBytes: options.geometryBudgetBytes * (1 - PAGE_SHARE),
-      isUrgent: isRefining
-    });
-    this.#treesVersion = this.#trees.version;
-    const {isRestyled, ...seen} = this.#changes.take(
-      scene,
-      view,
-      options,
-      this.#scenes.textures.version
-    );
-    const changes = {...seen, placements: isChanged};
-    const hasChanged = changes.view || changes.placements || changes.shading || isRestyled;
-    if (isChanged || isRestyled) emitters.update(scene, this.#traced, isRestyled);
-
-    this.#isHistoryStale ||= hasChanged && (isRefining || showsHits(options.debugView));
-    let rayTracing: FrameStatistics['rayTracing'];
+    const {work, isChanged} = this.#updateTrees(job, view);
+    const changes = this.#changes.take(job, view, this.#scenes.textures.version, isChanged);
+    if (changes.placements || changes.surfaces)
+      emitters.update(scene, this.#traced, changes.surfaces);
     tileRequests.collect(
       requests => {
         const world = Object.assign(
@@ -108,43 +104,20 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
           {views: views.buffer},
           requests
         );
-        if (hasChanged || this.#guided.hasMotion || this.#guided.debugView !== options.debugView) {
-          guides.trace(passes, world, gBuffer, scene.features, options.debugView);
-          this.#guided = {debugView: options.debugView, hasMotion: isChanged};
-        }
-        if (
-          showsHits(options.debugView) ||
-          (isRefining && !(hasChanged && scene.features.HAS_MAPS))
-        )
-          return;
-        // A tile that some rare path asked for would throw away all that had been gathered.
-        if (!hasChanged)
-          world.tileRequests = this.#stages.unreadRequests.fit(
-            this.#scenes.textures.requestCount * WORD_BYTES
-          );
-        const {size} = gBuffer;
-        const isInMotion = hasChanged && !frame.isSettling;
-        const trace = paths.begin(passes, {scene, options, world, emitters, size, isInMotion});
-        const restarts = restartsHistory || this.#isHistoryStale;
-        this.#isHistoryStale = isRefining;
-        const job = {
-          gBuffer,
-          views,
-          options: isRefining ? {...options, samplesPerPixel: 1} : options,
-          changes,
-          restartsHistory: restarts,
-          isSettling: frame.isSettling
-        };
-        rayTracing = {...reconstruction.render(passes, job, trace), acceleration: work};
+        this.#traceGuides(job, world, gBuffer, changes);
+        this.#tracePaths(job, world, gBuffer, changes);
       },
-      {keeps: !hasChanged}
+      {keeps: !changes.any}
     );
+    const shown = options.debugView === 'none' ? options : {...options, ...UNPROCESSED};
+    presenter.present(passes, gBuffer.textures.radiance, frame.acquireTarget(), shown);
 
-    const presentation = options.debugView === 'none' ? options : {...options, ...UNPROCESSED};
-    presenter.present(passes, gBuffer.textures.radiance, frame.acquireTarget(), presentation);
     this.rendered = {gBuffer, presenter, view, layout: scene.world.layout};
-    const pendingPageCount = this.#scenes.streamer.pendingCount + this.#trees.pendingPageCount;
-    return {drawCount: 0, pendingPageCount, rayTracing};
+    return {
+      drawCount: 0,
+      pendingPageCount: this.#scenes.streamer.pendingCount + this.#trees.pendingPageCount,
+      rayTracing: {...this.#sampling, acceleration: work}
+    };
   }
 
   async refine(): Promise<boolean> {
@@ -181,6 +154,57 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
     ]) {
       stage?.destroy();
     }
+  }
+
+  #updateTrees({scene, options, isRefining}: Job, view: View) {
+    const updated = this.#traced.update(this.passes, {
+      scene,
+      view,
+      pixelError: options.pixelError,
+      lodLevel: options.lodLevel,
+      budgetBytes: options.geometryBudgetBytes * (1 - PAGE_SHARE),
+      isUrgent: isRefining
+    });
+    this.#treesVersion = this.#trees.version;
+    return updated;
+  }
+
+  #traceGuides({scene, options}: Job, world: World, gBuffer: GBuffer, changes: Changes): void {
+    const {debugView} = options;
+    if (!changes.any && !this.#guided.hasMotion && this.#guided.debugView === debugView) return;
+    this.#stages.guides.trace(this.passes, world, gBuffer, scene.features, debugView);
+    this.#guided = {debugView, hasMotion: changes.placements};
+  }
+
+  #tracePaths(job: Job, world: World, gBuffer: GBuffer, changes: Changes): void {
+    const {frame, scene, options, isRefining} = job;
+    const {views, emitters, paths, reconstruction, unreadRequests} = this.#stages;
+    const isShown = !isRefining && !showsHits(options.debugView);
+    const restartsHistory = changes.world || this.#isHistoryStale || !isShown;
+    // While `settle` refines, paths serve only to ask for the tiles that reflections show.
+    const asksForTiles = isRefining && changes.any && scene.features.HAS_IMAGES;
+    this.#isHistoryStale = !isShown && (changes.any || this.#isHistoryStale);
+    if (!isShown && !asksForTiles) return;
+
+    // A tile that some rare path asked for would throw away all that had been gathered.
+    const requestBytes = this.#scenes.textures.requestCount * WORD_BYTES;
+    if (!changes.any) world.tileRequests = unreadRequests.fit(requestBytes);
+    const {isSettling} = frame;
+    const isInMotion = changes.any && !isSettling;
+    const trace = paths.begin(this.passes, {
+      scene,
+      options,
+      world,
+      emitters,
+      size: gBuffer.size,
+      isInMotion
+    });
+    const sampled = isShown ? options : {...options, samplesPerPixel: 1};
+    this.#sampling = reconstruction.render(
+      this.passes,
+      {gBuffer, views, options: sampled, changes, restartsHistory, isSettling},
+      trace
+    );
   }
 
   #gBufferOf(size: readonly [number, number]): GBuffer {

@@ -42,28 +42,28 @@ fn isFromCamera(path: Path) -> bool {
   return path.density == 0.0;
 }
 
-fn addressIn(region: u32, words: u32, slot: u32) -> u32 {
-  return region * batch.slotCount + words * slot;
+fn addressIn(region: u32, slot: u32) -> u32 {
+  return region * batch.slotCount + 4u * slot;
 }
 
 fn rayAddress(queue: u32, slot: u32) -> u32 {
-  return addressIn(select(REGION_RAY, REGION_SHADOW_RAY, queue == QUEUE_SHADOW_RAYS), WAITING_RAY_WORDS, slot);
+  return addressIn(select(REGION_RAY, REGION_SHADOW_RAY, queue == QUEUE_SHADOW_RAYS), slot);
 }
 
 fn pathAddress(slot: u32) -> u32 {
-  return addressIn(REGION_PATH, STORED_PATH_WORDS, slot);
+  return addressIn(REGION_PATH, slot);
 }
 
 fn shadowedAddress(slot: u32) -> u32 {
-  return addressIn(REGION_SHADOWED_LIGHT, SHADOWED_LIGHT_WORDS, slot);
+  return addressIn(REGION_SHADOWED_LIGHT, slot);
 }
 
 fn scatteredAddress(slot: u32) -> u32 {
-  return addressIn(REGION_SCATTERED_LIGHT, SCATTERED_LIGHT_WORDS, slot);
+  return addressIn(REGION_SCATTERED_LIGHT, slot);
 }
 
 fn firstSurfaceAddress(slot: u32) -> u32 {
-  return addressIn(REGION_FIRST_SURFACE, FIRST_SURFACE_WORDS, slot);
+  return addressIn(REGION_FIRST_SURFACE, slot);
 }
 
 fn queueLength(queue: u32, wave: u32) -> u32 {
