@@ -53,7 +53,7 @@ describeOnBothDevices('shading', context => {
   test.each([
     [{intensity: 20}, 20],
     [{power: 80 * Math.PI}, 20],
-    [{radiance: 80 / Math.PI, radius: 0.5}, 20]
+    [{radiance: 80 / Math.PI, radius: 0.5, visible: false}, 20]
   ])('a point light of %o falls off with the square of distance', async (strength, intensity) => {
     const light = context.anari.newLight('point', {position: [2, 3, -1], ...strength});
     const radiance = await radianceOf({surface: floor({color: [1, 1, 1]}), light});

@@ -1,11 +1,4 @@
-import {
-  type Features,
-  type Gpu,
-  keyOfFeatures,
-  type Passes,
-  type Resources,
-  Uniform
-} from '../gpu/index.ts';
+import {type Features, type Gpu, type Passes, type Resources, Uniform} from '../gpu/index.ts';
 import {type SceneTables, TextureHistory, type tileRequestBindings} from '../shared/index.ts';
 import type {Emitters} from './emitters.ts';
 import type {WorldResources} from './layouts.ts';
@@ -30,11 +23,6 @@ export interface PathFrame {
   isInMotion: boolean;
 }
 
-function lightCountsOf({lights}: SceneTables) {
-  const far = lights.rows.filter(({kind}) => kind === 'directional' || kind === 'hdri').length;
-  return {far, near: lights.rows.length - far};
-}
-
 function candidatesAmong(count: number): number[] {
   return MOST_CANDIDATES.map(most => Math.min(Math.max(count, 1), most));
 }
@@ -45,7 +33,7 @@ export class PathTracer {
   readonly #wavefront: Wavefront;
   readonly #transport;
   #reservoirs: TextureHistory | undefined;
-  #variant = {inputs: [] as unknown[], features: {} as Features, lights: {far: 0, near: 0}};
+  #variant: {ofScene: Features; features: Features} | undefined;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
@@ -53,27 +41,24 @@ export class PathTracer {
     this.#wavefront = new Wavefront(gpu);
   }
 
-  /** Makes the kernels for a world, so that they can be compiled ahead. */
-  prepare(scene: SceneTables): void {
-    const inputs = [scene.features, scene.lights.rows];
-    if (inputs.some((input, index) => input !== this.#variant.inputs[index])) {
-      const lights = lightCountsOf(scene);
-      const hasManyLights = lights.far > 1 || lights.near > 1 || scene.features.HAS_EMISSION;
-      const features = {...scene.features, HAS_MANY_LIGHTS: hasManyLights};
-      const isSame = keyOfFeatures(features) === keyOfFeatures(this.#variant.features);
-      this.#variant = {
-        inputs,
-        lights,
-        features: isSame && this.#variant.inputs.length > 0 ? this.#variant.features : features
-      };
+  /** Makes the kernels for a world, so that they can be compiled ahead, and returns their features. */
+  prepare({features: ofScene, lights}: SceneTables): Features {
+    const {far, near} = lights.sampledCounts;
+    const HAS_MANY_LIGHTS = far > 1 || near > 1 || ofScene.HAS_EMISSION;
+    if (
+      this.#variant?.ofScene !== ofScene ||
+      this.#variant.features.HAS_MANY_LIGHTS !== HAS_MANY_LIGHTS
+    ) {
+      this.#variant = {ofScene, features: {...ofScene, HAS_MANY_LIGHTS}};
     }
     this.#wavefront.prepare(this.#variant.features);
+    return this.#variant.features;
   }
 
   /** Starts a frame, between passes. What it returns may be called any number of times. */
   begin(passes: Passes, {scene, options, world, emitters, size, isInMotion}: PathFrame): Trace {
-    this.prepare(scene);
-    const {lights, features} = this.#variant;
+    const features = this.prepare(scene);
+    const lights = scene.lights.sampledCounts;
     const keepsReservoirs = features.HAS_MANY_LIGHTS && options.denoise;
     const reservoirs = this.#reservoirsOf(keepsReservoirs ? size : [1, 1]);
     const reusesLights = keepsReservoirs && isInMotion;
