@@ -66,6 +66,16 @@ describe('temporal antialiasing', () => {
     expect(largestDifference(moved.filter(isBehind), ground.filter(isBehind))).toBeLessThan(0.02);
   });
 
+  test('leaves no trail along an edge that it passed in front of', async () => {
+    const ground = cardOf(context.anari, [0, 16.5, SIDE, 16.5, SIDE, SIDE, 0, SIDE], {depth: 20});
+    const card = cardOf(context.anari, [0, 8, 6, 8, 6, 24, 0, 24], {color: [1, 0, 0]});
+    const frame = pageOf(context.anari, [ground, card]);
+    renderSome(frame, 10, index => card.moveTo(2 * index, 0));
+    const {data} = await frame.map('radiance');
+    const redness = reds(data).map((red, at) => red - data[4 * at + 1]);
+    expect(Math.max(...redness.filter((_, at) => at % SIDE < 18))).toBeLessThan(0.01);
+  });
+
   test('shows a change of light on a texture at once', async () => {
     const frame = pageOf(context.anari, [speckledGround()]);
     renderSome(frame, 12);

@@ -58,12 +58,20 @@ struct Sample {
 struct Neighbourhood {
   least: vec4f,
   most: vec4f,
+  // The range of the colours' chroma, of which a box around greys says nothing.
+  leastChroma: vec2f,
+  mostChroma: vec2f,
   nearestPixel: vec2u,
   record: Record,
 }
 
 // The workgroup's pixels, and a border of one.
 var<workgroup> tile: array<Sample, TILE_SIDE * TILE_SIDE>;
+
+// Malvar and Sullivan's YCoCg, 2003, without its luma.
+fn chromaOf(color: vec4f) -> vec2f {
+  return vec2f(0.5 * (color.r - color.b), 0.5 * color.g - 0.25 * (color.r + color.b));
+}
 
 fn sampleAt(pixel: vec2u) -> Sample {
   let color = finiteOrZero(textureLoad(radiance, pixel, 0));
@@ -78,7 +86,7 @@ fn sampleAt(pixel: vec2u) -> Sample {
 
 fn neighbourhoodOf(view: View, pixel: vec2u, inTile: vec2u) -> Neighbourhood {
   let centre = tile[(inTile.y + 1u) * TILE_SIDE + inTile.x + 1u];
-  var around = Neighbourhood(centre.color, centre.color, pixel, Record());
+  var around = Neighbourhood(centre.color, centre.color, chromaOf(centre.color), chromaOf(centre.color), pixel, Record());
   var nearest = centre.distance;
   var farthest = centre.distance;
   // About the centre's value, so that an even light has no deviation from rounding.
@@ -88,6 +96,8 @@ fn neighbourhoodOf(view: View, pixel: vec2u, inTile: vec2u) -> Neighbourhood {
     let sample = tile[(inTile.y + step.y) * TILE_SIDE + inTile.x + step.x];
     around.least = min(around.least, sample.color);
     around.most = max(around.most, sample.color);
+    around.leastChroma = min(around.leastChroma, chromaOf(sample.color));
+    around.mostChroma = max(around.mostChroma, chromaOf(sample.color));
     if sample.distance < nearest {
       nearest = sample.distance;
       around.nearestPixel = clampToSize(vec2i(pixel + step) - 1, view.size);
@@ -104,6 +114,7 @@ fn neighbourhoodOf(view: View, pixel: vec2u, inTile: vec2u) -> Neighbourhood {
 // Ranges are compared, because jitter moves an edge or a wire in and out of any one pixel.
 fn showsOtherSurface(view: View, now: Record, before: Record, reprojection: Reprojection) -> bool {
   const SAME_SPEED = 0.1;
+  const STEEPEST = 8.0;
   let isBackground = reprojection.distance == 0.0;
   let nearest = select(reprojection.distance, BACKGROUND_DISTANCE, isBackground);
   let farthest = nearest + (now.farthest - now.nearest);
@@ -111,7 +122,9 @@ fn showsOtherSurface(view: View, now: Record, before: Record, reprojection: Repr
   if before.farthest < nearest - slack || before.nearest > farthest + slack {
     return true;
   }
-  let hasOccluderLeft = before.nearest < nearest - (now.farthest - now.nearest) * 0.5 - slack;
+  // Jitter slides the nearest sample along a slope, but not across the gap to a backdrop.
+  let slide = min(0.5 * (now.farthest - now.nearest), STEEPEST * pixelWidthAt(view, now.nearest));
+  let hasOccluderLeft = before.nearest < nearest - slide - slack;
   // In a world that stood still, one that kept pace with its backdrop is a wire that this frame missed.
   let hasParallax = abs(before.speed - now.speed) > SAME_SPEED * (1.0 + now.speed);
   return hasOccluderLeft && (hasParallax || antialiasing.hasWorldChanged != 0u);
@@ -124,12 +137,9 @@ fn trustInLight(now: vec2f, before: vec2f) -> f32 {
   return 1.0 - smoothstep(0.5, 1.0, abs(now.x - before.x) / max(expected, 1e-30));
 }
 
-// Towards the middle of the box, which keeps the hue as clamping each channel would not.
-fn clipToBox(color: vec4f, least: vec4f, most: vec4f) -> vec4f {
-  let middle = 0.5 * (least + most);
-  let outward = abs(color - middle);
-  let shares = select(vec4f(1.0), 0.5 * (most - least) / outward, outward > 0.5 * (most - least) + 1e-3 * abs(most));
-  return clamp(middle + (color - middle) * min(shares.x, min(shares.y, shares.z)), least, most);
+fn clampedTo(around: Neighbourhood, color: vec4f) -> vec4f {
+  let shift = clamp(chromaOf(color), around.leastChroma, around.mostChroma) - chromaOf(color);
+  return clamp(color + vec4f(shift.x - shift.y, shift.y, -shift.x - shift.y, 0.0), around.least, around.most);
 }
 
 // A glint far beyond white would flash for a frame, whatever its small share of the mean.
@@ -168,7 +178,7 @@ fn resolve(
   if antialiasing.sampleLimit > 1.0 && reprojection.wasInView && !showsOtherSurface(view, record, before, reprojection) {
     let limit = mix(antialiasing.sampleLimit, antialiasing.fastSampleLimit, saturate(record.speed / FAST));
     let kept = min(before.sampleCount, limit - 1.0) * trustInLight(record.light, before.light);
-    let past = clipToBox(resampleSharply(history, position), around.least, around.most);
+    let past = clampedTo(around, resampleSharply(history, position));
     let pastWeight = kept * glareWeight(past);
     color = mix(color, past, pastWeight / (pastWeight + glareWeight(color)));
     record.sampleCount += kept;
