@@ -58,10 +58,9 @@ describe('the frame budget', () => {
     }
   });
 
-  test('keeps the pieces of a slow frame short', () => {
+  test('keeps the submissions of a slow frame short', () => {
     const budget = new FrameBudget();
     scalesOf(budget, () => 3000, {...OPTIONS, adaptiveResolution: false});
-    expect((budget.pathsPerDispatch / PIXELS) * 3000).toBeLessThan(150);
     expect((budget.pathsPerSubmission / PIXELS) * 3000).toBeLessThan(750);
   });
 });

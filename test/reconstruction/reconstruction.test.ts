@@ -65,6 +65,33 @@ describe('reconstruction', () => {
     expect(Math.abs(sumOf(await radianceOf(frame)) / sumOf(truth) - 0.25)).toBeLessThan(0.06);
   });
 
+  test('a mirror image stays sharp and in place while the camera moves', async () => {
+    const {anari} = context;
+    const bars = [-1, 0, 1].map(x => placed({at: [x, 1, -1], scale: [0.2, 1, 0.1]}));
+    const world = worldOf(anari, [{mesh: cube(), transforms: bars, material: {color: [0, 0, 0]}}]);
+    const mirror = anari.newSurface({
+      geometry: anari.newGeometry('quad', {width: 20}),
+      material: anari.newMaterial('physicallyBased', {metallic: 1, roughness: 0.02})
+    });
+    world.setParameters({surface: [mirror]}).commitParameters();
+    const [converged, frame] = [false, true].map(denoise =>
+      shelter({denoise, background: [1, 1, 1, 1]})
+        .setParameters({world})
+        .commitParameters()
+    );
+    await converged.settle({frames: 32});
+    moveBack(frame, 16);
+    await frame.settle();
+    await play(frame, 16, index => moveBack(frame, 16 - index));
+
+    const [truth, denoised] = await Promise.all([converged, frame].map(radianceOf));
+    const {data: normals} = await frame.map('normal');
+    const isDarkImage = (_, at) => normals[3 * at + 1] > 0.9 && truth[at] < 0.05;
+    const image = denoised.filter(isDarkImage);
+    expect(image.length).toBeGreaterThan(50);
+    expect(sumOf(image) / image.length).toBeLessThan(0.2);
+  });
+
   test('a resting picture ends as the plain mean of its paths, to the bit', async () => {
     const [denoised, plain] = [true, false].map(denoise =>
       shelter({denoise, samplesPerPixel: 32}, 6)
@@ -155,10 +182,12 @@ describe('reconstruction', () => {
       denoise: false,
       background: [3, 2, 1, 1]
     });
+    // One path a frame is a slow rate on any GPU, so the budget splits as finely as it ever does.
+    frame.setParameters({size: [1, 1]}).commitParameters();
     await frame.settle();
-    frame.setParameters({size: [700, 750]}).commitParameters();
+    await play(frame, 5);
+    frame.setParameters({size: [600, 450]}).commitParameters();
     change(frame, 'camera', {position: [100, 0, 1]});
-    change(frame, 'renderer', {samplesPerPixel: 6});
     const encoder = context.graphics.commandEncoder;
     frame.render();
     expect(context.graphics.commandEncoder).not.toBe(encoder);

@@ -12,7 +12,7 @@ const STRIDES = [1, 2, 4, 8, 16];
 export const DENOISE_REACH = 40;
 
 /** Frames that a history keeps across each kind of change. What alters the light more keeps fewer. */
-const KEPT_FRAMES = {view: 48, placements: 16, shading: 6};
+const KEPT_FRAMES = {view: 32, placements: 16, shading: 6};
 /** Of a moving pixel. Few, since its light is already a mean over many. */
 const ANTIALIASED_FRAMES = 3.5;
 /** After the light may have changed, histories are checked against it for this many frames. */

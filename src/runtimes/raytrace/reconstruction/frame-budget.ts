@@ -8,12 +8,11 @@ const HEADROOM = 0.1;
 const MEASURED_FRAMES = 3;
 
 /** Systems reset a GPU that takes about two seconds over one piece of work. */
-const DISPATCH_MILLISECONDS = 100;
 const SUBMISSION_MILLISECONDS = 500;
 /** Of a weak integrated GPU: assumed until frames have been measured. */
 const ASSUMED_PATHS_PER_MILLISECOND = 5000;
 /** Less would leave most of any GPU idle, and a small frame's time says little about its paths. */
-const FEWEST_PATHS_PER_DISPATCH = 1 << 16;
+const FEWEST_PATHS_PER_SUBMISSION = 1 << 18;
 /** The view may turn from the sky to the scene at any frame, so no measurement is trusted beyond this. */
 const MOST_PATHS_PER_MILLISECOND = 50_000;
 
@@ -45,12 +44,11 @@ export class FrameBudget {
     return median(this.#costs.map(cost => cost.milliseconds)) ?? 0;
   }
 
-  get pathsPerDispatch(): number {
-    return Math.max(this.#pathsPerMillisecond * DISPATCH_MILLISECONDS, FEWEST_PATHS_PER_DISPATCH);
-  }
-
   get pathsPerSubmission(): number {
-    return this.pathsPerDispatch * (SUBMISSION_MILLISECONDS / DISPATCH_MILLISECONDS);
+    return Math.max(
+      this.#pathsPerMillisecond * SUBMISSION_MILLISECONDS,
+      FEWEST_PATHS_PER_SUBMISSION
+    );
   }
 
   /** Costs may come some frames late, so each has the scale that it was measured at. */

@@ -174,15 +174,17 @@ export class Reconstruction {
     };
   }
 
-  /** Traces in dispatches, and submissions, that are too short to be taken for a hung GPU. */
+  /** Traces in bands, and submits between them, so that no work is long enough to be taken for a hung GPU. */
   #traceInBands(film: Film, round: Round, trace: Trace): void {
     const {submissions} = this.#gpu;
     const [width, height] = Array.from(round.gridSize);
-    const bandCount = Math.ceil((width * height) / this.#budget.pathsPerDispatch);
+    const {pathsPerSubmission} = this.#budget;
+    const bandCount = Math.ceil((width * height) / pathsPerSubmission);
     const bandRows = roundUp(height / bandCount, FILM_TILE);
     for (let firstRow = 0; firstRow < height; firstRow += bandRows) {
       const rowCount = Math.min(bandRows, height - firstRow);
-      if (this.#unsubmittedPaths > this.#budget.pathsPerSubmission) submissions.submit();
+      const isFull = this.#unsubmittedPaths + width * rowCount > pathsPerSubmission;
+      if (isFull && this.#unsubmittedPaths > 0) submissions.submit();
       if (this.#unsubmittedPaths === 0)
         submissions.afterSubmit(() => {
           this.#unsubmittedPaths = 0;

@@ -23,10 +23,11 @@ fn lightGaps(own: LobeTexel, other: LobeTexel, turn: f32) -> vec2f {
 
 // In pixels. A reflection has edges that no guide shows, so it is blurred no more than its lobe
 // blurs it, unless it is mostly noise.
-fn specularRadius(view: View, guide: Guide, own: LobeTexel) -> f32 {
+fn specularRadius(view: View, guide: Guide, own: LobeTexel, other: LobeTexel) -> f32 {
   const NOISY_RADIUS = 4.0;
   let lobeRadius = 0.25 * guide.roughness * guide.roughness * abs(guide.distance) / pixelWidthAt(view, guide.distance);
-  let noisiness = saturate(sqrt(own.values.y) / max(luminanceOf(own.light[1]), 1e-30));
+  let brighter = max(luminanceOf(own.light[1]), luminanceOf(other.light[1]));
+  let noisiness = saturate(sqrt(max(own.values.y, other.values.y)) / max(brighter, 1e-30));
   return 0.5 + lobeRadius + NOISY_RADIUS * noisiness;
 }
 
@@ -39,7 +40,6 @@ fn smoothLight(@builtin(global_invocation_id) thread: vec3u) {
   }
   let guide = guideIn(guides, pixel);
   let own = lobesIn(estimates, pixel);
-  let strideInRadii = f32(stride) / specularRadius(view, guide, own);
   var sum = own;
   var total = vec2f(1.0);
   for (var index = 0; index < 9 && guide.distance != 0.0; index++) {
@@ -50,6 +50,7 @@ fn smoothLight(@builtin(global_invocation_id) thread: vec3u) {
     }
     let otherGuide = guideIn(guides, tap);
     let other = lobesIn(estimates, tap);
+    let strideInRadii = f32(stride) / specularRadius(view, guide, own, other);
     let gaps = planeGap(view, pixel, guide, tap, otherGuide) + shapeGaps(guide, otherGuide)
       + lightGaps(own, other, distance(guide.normal, otherGuide.normal))
       + vec2f(0.0, 0.5 * strideInRadii * strideInRadii * f32(dot(step, step)));
