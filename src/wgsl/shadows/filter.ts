@@ -16,8 +16,8 @@ const SHADOW_MOST_RAYS = 24.0;
 const SHADOW_RAY_STEPS = 4u;
 const SHADOW_LEAST_STEP = 1.3;
 // The map shows no backs. A caster is taken to reach down to its height over this.
-const SHADOW_THICKNESS = 1.5;
-const SHADOW_FIRST_STEP = 1.0;
+const SHADOW_THICKNESS = 2.0;
+const SHADOW_LOWEST_START = 0.65;
 // Nearer to a local light than this share of the way, rays spread over all of its cube.
 const SHADOW_FARTHEST_SHARE = 0.8;
 // A caster can meet a ray only if it is at least this share of the ray's height there.
@@ -102,7 +102,8 @@ fn heightsOfCasters(query: ShadowQuery, cone: ShadowCone) -> vec2f {
 // A ray that finds itself under a caster goes straight to that caster's height, to see if it is
 // still there. One that finds none goes on by \`growth\`.
 fn traceShadowRay(query: ShadowQuery, cone: ShadowCone, ray: vec3f, heights: vec2f, growth: f32) -> ShadowTap {
-  var height = heights.x * SHADOW_FIRST_STEP;
+  // A caster whose front spans a range of heights has a body that reaches as far below them.
+  var height = heights.x * max(heights.x / heights.y, SHADOW_LOWEST_START);
   var leastHeight = SHADOW_HEIGHT_SLACK * height;
   var weight = 1.0;
   for (var step = 0u; step < SHADOW_RAY_STEPS; step++) {
