@@ -8,7 +8,17 @@ const CELL = 4;
 const LIGHTS = [
   ['directional', {...SUN, angularDiameter: 0.2}],
   ['point', {position: [-0.5, 3.2, -0.3], radius: 0.3, intensity: 10, visible: false}],
-  ['quad', {position: [2, 4, 2], edge1: [0, 0, 1], edge2: [1, 0, 0], side: 'both', intensity: 15, visible: false}]
+  [
+    'quad',
+    {
+      position: [2, 4, 2],
+      edge1: [0, 0, 1],
+      edge2: [1, 0, 0],
+      side: 'both',
+      intensity: 15,
+      visible: false
+    }
+  ]
 ];
 
 const context = useDevice({portable: true});

@@ -162,7 +162,7 @@ fn shadowQueryOf(lightIndex: u32, light: ShadowLight, receiver: ShadowReceiver) 
   let normal = select(receiver.faceNormal * side, toLight, all(receiver.faceNormal == vec3f()));
   let positionError = SHADOW_POSITION_ERROR * maxComponent(max(abs(receiver.position), abs(fromLight)));
   let level = wantedShadowLevel(light, receiver, fromLight) + i32(shadowWord(SHADOW_COARSENING_WORD));
-  let viewError = SHADOW_VIEW_ERRORS_OF_BIAS * shadowSettings.viewError * receiver.footprint;
+  let viewError = shadowSettings.viewError * receiver.footprint;
   // Lights that are summed must not share their noise.
   let noise = fract(receiver.noise + f32(lightIndex % 1024u) * SHADOW_GOLDEN_RATIO);
   return ShadowQuery(lightIndex, light, fromLight, toLight, normal, positionError, viewError, min(level, light.coarsestLevel), noise);

@@ -1,7 +1,6 @@
 /** Reads one texel of the finest resident page at a point, and says what it does to a receiver. */
 export const shadowTapWgsl = /* wgsl */ `
-// Few points of a surface are as far off as its error says.
-const SHADOW_VIEW_ERRORS_OF_BIAS = 1.0;
+// Beyond the errors of levels of detail: what snapping and the curve between texels need.
 const SHADOW_TEXELS_OF_BIAS = 0.125;
 // A plane that the light grazes more than this would pass by even far casters.
 const SHADOW_STEEPEST_SLOPE = 64.0;
