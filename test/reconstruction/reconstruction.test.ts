@@ -166,6 +166,20 @@ describe('reconstruction', () => {
     });
   });
 
+  test.each([true, false])('a lens blurs an edge out of focus, with denoise %s', async denoise => {
+    const card = cardOf(context.anari, [-20, -20, 16, -20, 16, 52, -20, 52], {depth: 9});
+    const frame = page([card], {denoise});
+    // The card is twice as far as the focus, so its blur is a disc as large as the aperture.
+    change(frame, 'camera', {apertureRadius: 6, focusDistance: 5});
+    await frame.settle({frames: 16});
+    const picture = await radianceOf(frame);
+    for (const x of [8, 12, 14, 17, 19, 23]) {
+      const cosine = Math.min(Math.max((x + 0.5 - 16) / 6, -1), 1);
+      const segment = (Math.acos(cosine) - cosine * Math.sqrt(1 - cosine ** 2)) / Math.PI;
+      expect(sumOf(picture.filter((_, at) => at % SIDE === x)) / SIDE).toBeCloseTo(segment, 1);
+    }
+  });
+
   test('older paths fade out past `historySampleLimit`, and seeds differ', async () => {
     const frames = [{historySampleLimit: 4}, {}, {samplingSeed: 1}].map(parameters =>
       shelter({denoise: false, ...parameters}, 16)

@@ -60,6 +60,19 @@ describe('post-processing', () => {
     });
   });
 
+  test('the frame budget goes by timestamps where there are some', async () => {
+    const hurried = {denoise: false, targetFrameTimeMilliseconds: 1e-6};
+    const frame = pageOf(context.anari, [cardOf(context.anari, SPOT)], hurried, 'raytrace');
+    await frame.settle();
+    let statistics;
+    for (let count = 0; count < 8; count++) {
+      frame.render();
+      statistics = await frame.readStatistics();
+    }
+    expect(statistics.gpuMilliseconds).toBeGreaterThan(0);
+    expect(statistics.rayTracing.resolutionScale).toBe(0.25);
+  });
+
   test.each([2, 3, 4])(
     'bloom of radius %d conserves light, and ends within its reach',
     async bloomRadius => {
