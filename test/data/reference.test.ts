@@ -1,4 +1,4 @@
-// `nanite` has neither shadows nor bounces, so only what the camera sees directly can match a path tracer.
+// `nanite` has no bounces, so only what the camera sees directly can match these path-traced pictures.
 
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
