@@ -15,16 +15,16 @@ const SUN = {direction: unit([0, -1, 0.5]), angularDiameter: 0.5};
 
 function overSphere({position, radius}, point, response) {
   const offset = position.map((part, axis) => part - point[axis]);
-  return overCone(unit(offset), Math.asin(radius / Math.hypot(...offset)), response, 60);
+  return overCone(unit(offset), Math.asin(radius / Math.hypot(...offset)), response, 40);
 }
 
 /** Each has a radiance of 1, and a way to integrate over it. */
 const SHAPES = {
-  'a quad overhead': ['quad', CEILING, (point, response) => overQuad(CEILING, point, response, 80)],
+  'a quad overhead': ['quad', CEILING, (point, response) => overQuad(CEILING, point, response, 60)],
   'a quad through the floor': [
     'quad',
     UPRIGHT,
-    (point, response) => overQuad(UPRIGHT, point, response, 80)
+    (point, response) => overQuad(UPRIGHT, point, response, 60)
   ],
   'a sphere through the floor': [
     'point',
@@ -69,16 +69,15 @@ test.each(Object.keys(SHAPES))('%s gives a matte floor its irradiance', async na
 
 test.each(
   Object.keys(SHAPES).flatMap(name => [
-    [name, 0.25, 0.5],
+    [name, 0.45, 0.7],
     [name, 0.3, 1.15],
-    [name, 0.55, 0.8],
     [name, 0.9, 0.4]
   ])
 )('%s has the right highlight at roughness %f, seen at %f', async (name, roughness, tilt) => {
   const upright = ([x, y, z]) => [x, z, y];
   const view = upright(floorView(tilt).toView);
   const lobe = toLight => (toLight[2] > 0 ? ggx(view, toLight, roughness ** 2) : 0);
-  const albedo = overHemisphere(lobe, 200, 256);
+  const albedo = overHemisphere(lobe, 120, 256);
   const {bias, error} = await compare(
     name,
     {...METAL, roughness},

@@ -22,9 +22,8 @@ function lookAlong(world, direction, renderer = {}) {
 const seen = async frame => pixelOf(await frame.map('radiance'), 0, 0);
 const near = (values, digits = 2) => values.map(value => expect.closeTo(value, digits));
 
-test('a sun of 1e6 in one texel keeps its light in diffuse and rough reflections', async () => {
-  const sky = panorama([512, 256], ([, up], x, y) => (x === 100 && y === 30 ? 1e6 : 10 + 8 * up));
-  const light = hdri(sky.array);
+/** On floors from matte to glossy, seen from above. */
+async function expectBlurred(sky, light) {
   const matte = await lightFloor(context.anari, WHITE, light);
   expect(matte(ORIGIN) / (sky.integrate(cosineTo(UP)) / Math.PI)).toBeCloseTo(1, 1.6);
 
@@ -38,6 +37,12 @@ test('a sun of 1e6 in one texel keeps its light in diffuse and rough reflections
     );
     expect(metal(ORIGIN) / expected, `roughness ${roughness}`).toBeCloseTo(1, 1);
   }
+}
+
+test('a sun of 1e6 in one texel keeps its light in diffuse and rough reflections', async () => {
+  const sky = panorama([512, 256], ([, up], x, y) => (x === 100 && y === 30 ? 1e6 : 10 + 8 * up));
+  const light = hdri(sky.array);
+  await expectBlurred(sky, light);
 
   const mirror = await lightFloor(
     context.anari,
@@ -48,6 +53,11 @@ test('a sun of 1e6 in one texel keeps its light in diffuse and rough reflections
   expect(mirror(ORIGIN)).toBeCloseTo(10 + 8 * floorView(1).toView[1], 1);
   const sun = await seen(lookAlong({light}, texelDirection(100, 30, [512, 256])));
   expect(sun[0] / 1e6).toBeCloseTo(1, 1.6);
+});
+
+test('a broad glow, which is no sun, is blurred as the lobes would blur it', async () => {
+  const sky = panorama([128, 64], ([x, up]) => 1 + 40 * Math.max(0.3 * x + 0.954 * up, 0) ** 60);
+  await expectBlurred(sky, hdri(sky.array));
 });
 
 test("an environment's sun is a light with a shadow, once in a mirror too", async () => {

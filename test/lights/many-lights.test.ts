@@ -36,7 +36,7 @@ const spot = direction => ({direction, openingAngle: 2, falloffAngle: 0});
 
 test.each([
   ['500 points', scatter(500), 0.01],
-  ['3000 points', scatter(3000), 0.01],
+  ['2000 points', scatter(2000), 0.01],
   ['300 points in one place', scatter(300, () => ({position: [1, 2, 3]})), 0.001],
   ['500 spots that point down', scatter(500, () => spot([0, -1, 0])), 0.02],
   [

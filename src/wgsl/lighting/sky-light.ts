@@ -10,9 +10,11 @@ fn blurredEnvironment(light: Light, direction: vec3f, alpha: f32) -> vec3f {
   var address = environment.prefiltered;
   for (var level = 0u; level < PREFILTERED_LEVEL_COUNT && alphas.y <= alpha; level++) {
     let rows = u32(PREFILTERED_LEVELS[level].y);
-    sharper = blurrier;
-    blurrier = vec3u(address, 2u * rows, rows);
-    alphas = vec2f(alphas.y, PREFILTERED_LEVELS[level].x);
+    if PREFILTERED_LEVELS[level].x >= environment.leastAlpha {
+      sharper = blurrier;
+      blurrier = vec3u(address, 2u * rows, rows);
+      alphas = vec2f(alphas.y, PREFILTERED_LEVELS[level].x);
+    }
     address += 2u * rows * rows;
   }
   let place = placeInPanorama(light, direction);

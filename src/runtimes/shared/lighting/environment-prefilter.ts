@@ -2,7 +2,7 @@
 // Sampling the lobe would miss a small sun, so this sums over a quadtree instead, whose cells act
 // from the centres of their light: fine ones where the lobe changes fast, coarse ones elsewhere.
 
-import {packTexel} from '../../../device/index.ts';
+import {type Environment, packTexel} from '../../../device/index.ts';
 import {type Flux, solidAngleOf} from './environment-distribution.ts';
 
 /** Stands in the place of an alpha for the diffuse lobe. */
@@ -136,15 +136,22 @@ function blurBy(levels: Float32Array[], alpha: number) {
   };
 }
 
-/** The texels of every level, one after another. */
-export function prefilter(flux: Flux): Uint32Array {
+/** Narrower lobes would not blur an image of this size, so the image itself serves for them. */
+export function leastAlphaOf({width, height}: Environment): number {
+  return Math.min(Math.PI / Math.max(height, width / 2) / 4, 1);
+}
+
+/** The texels of every level, one after another. Those below `leastAlpha` stay black. */
+export function prefilter(flux: Flux, leastAlpha: number): Uint32Array {
   const levels = quadtreeOf(flux);
   const texels = new Uint32Array(PREFILTERED_WORDS);
   let at = 0;
   for (const {alpha, rows} of PREFILTERED_LEVELS) {
     const blur = blurBy(levels, alpha);
-    for (let texel = 0; texel < 2 * rows ** 2; texel++)
-      texels[at++] = blur(directionOf(texel, rows, 0));
+    const count = alpha < leastAlpha ? 0 : 2 * rows ** 2;
+    for (let texel = 0; texel < count; texel++)
+      texels[at + texel] = blur(directionOf(texel, rows, 0));
+    at += 2 * rows ** 2;
   }
   return texels;
 }

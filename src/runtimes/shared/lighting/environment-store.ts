@@ -2,7 +2,7 @@ import {Texture} from '@luma.gl/core';
 import type {Environment} from '../../../device/index.ts';
 import {type Binding, type Gpu, nativeTexture, roundUp} from '../../gpu/index.ts';
 import {type Distribution, distributionOf, type Flux, fluxOf} from './environment-distribution.ts';
-import {coarsened, PREFILTERED_WORDS, prefilter} from './environment-prefilter.ts';
+import {coarsened, leastAlphaOf, PREFILTERED_WORDS, prefilter} from './environment-prefilter.ts';
 import {extractSun, type Sun} from './environment-sun.ts';
 
 /** The texture is one run of words, in layers of this side. A buffer could not hold an 8K image. */
@@ -23,6 +23,7 @@ export interface StoredEnvironment {
   texels: number;
   distribution: number;
   prefiltered: number;
+  leastAlpha: number;
   meanBrightness: number;
   sun: Sun | undefined;
 }
@@ -74,6 +75,7 @@ export class EnvironmentStore {
         texels: reserve(texels.length),
         distribution: reserve(sums.length),
         prefiltered: reserve(PREFILTERED_WORDS),
+        leastAlpha: leastAlphaOf(environment),
         meanBrightness,
         sun
       };
@@ -95,7 +97,7 @@ export class EnvironmentStore {
     this.#isPrefiltered = true;
     for (const [environment, entry] of this.entries) {
       const derived = derivedFrom(environment);
-      derived.prefiltered ??= prefilter(derived.flux);
+      derived.prefiltered ??= prefilter(derived.flux, entry.leastAlpha);
       this.#write(entry.prefiltered, derived.prefiltered);
     }
   }

@@ -75,6 +75,7 @@ export const ENVIRONMENT = new Layout('Environment', {
   distribution: 'u32',
   /** These leave its sun out. */
   prefiltered: 'u32',
+  leastAlpha: 'f32',
   /** As in `Sun`. Without one, the cosine is above 1. */
   toSun: 'vec3f',
   reachCosine: 'f32',
