@@ -212,3 +212,13 @@ test('a world gives up its layers with its last translucent surface', async () =
   frame.getParameter('world').setParameter('instance', [instances[0]]).commitParameters();
   expect(frame.render().drawCount).toBe(drawCount - 2);
 });
+
+test('a ray that a prism turns out of the picture shows the background, not the sky that lights', async () => {
+  const wedge = {
+    positions: Float32Array.of(...SQUARE.positions, -1, -1, -1, -1, 1, -1),
+    indices: Uint32Array.of(...SQUARE.indices, 1, 4, 5, 1, 5, 2)
+  };
+  const objects = [pane({...GLASS, specular: 0, thickness: 1}, {}, wedge)];
+  const picture = await radianceOf(objects, {background: [0.2, 0.4, 0.6], ambientRadiance: 1});
+  expectColor(pixelOf(picture, 32, 32), [0.2, 0.4, 0.6], 0.01);
+});

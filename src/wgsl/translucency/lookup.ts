@@ -70,16 +70,23 @@ fn whereRayEnds(view: View, center: vec2f, passage: Passage) -> RayEnd {
   return RayEnd(select(probe.position, center, !endsOnBackground && probe.surfaceDistance < passage.firstBend), escapes);
 }
 
+// As the picture would show it there: the background, or the visible environments.
 fn seenOnEscaping(view: View, passage: Passage) -> vec4f {
   // Past this spread, an environment is read from its blurred levels alone.
   const SHARP_SPREAD = 0.02;
   let direction = normalize(passage.direction + passage.turn);
   let sharp = backdropAlong(view, direction, lighting.background);
-  if !HAS_ENVIRONMENT {
-    return sharp;
-  }
   let spread = sqrt(passage.variance);
-  return vec4f(mix(sharp.rgb, skyRadiance(direction, saturate(0.5 * spread)), saturate(spread / SHARP_SPREAD)), sharp.a);
+  var blurred = vec3f();
+  var blurredShare = 0.0;
+  for (var index = lightSummary().sunCount; HAS_ENVIRONMENT && index < lightSummary().farCount; index++) {
+    let light = lightAt(index);
+    if light.isVisible != 0u {
+      blurred += blurredEnvironment(light, direction, saturate(0.5 * spread));
+      blurredShare = saturate(spread / SHARP_SPREAD);
+    }
+  }
+  return vec4f(mix(sharp.rgb, blurred, blurredShare), sharp.a);
 }
 
 fn stackAt(view: View, position: vec2f) -> Stack {
