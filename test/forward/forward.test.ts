@@ -149,3 +149,17 @@ test('the debug renderers show normals as colours, and nearer as brighter', asyn
   expect(nearer).toBeGreaterThan(farther + 10);
   expect(farther).toBeGreaterThan(missed + 10);
 });
+
+test('a streamed mask that is cut out on average gets the tiles that keep it', async () => {
+  const {anari} = context;
+  const texels = new Uint8Array(128 * 128 * 4).fill(255);
+  const readTile = async () => texels;
+  const image = {width: 256, height: 256, srgb: true, meanColor: [255, 255, 255, 0], readTile};
+  const material = anari.newMaterial('matte', {
+    alphaMode: 'mask',
+    baseColorTexture: anari.newSampler('image2D', {image})
+  });
+  const surface = anari.newSurface({geometry: anari.newGeometry('quad', {width: 3}), material});
+  const depth = await frameOf(anari.newWorld({surface}), outside).map('depth');
+  expect(pixelOf(depth, 80, 60)[0]).toBeCloseTo(Math.hypot(...outside.position), 0);
+});

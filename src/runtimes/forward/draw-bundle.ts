@@ -5,15 +5,16 @@ import {
   type Gpu,
   nativeBuffer,
   type Resource,
+  type Resources,
   specializedDrawProgram
 } from '../gpu/index.ts';
 import {
-  opacitySource,
+  opacitySourceWithRequests,
   poolBindings,
   type SceneTables,
   sceneBindings,
   textureBindings,
-  type ViewBuffer,
+  tileRequestBindings,
   viewBindings
 } from '../shared/index.ts';
 import type {DrawKind} from './draw-list.ts';
@@ -59,12 +60,13 @@ export class DrawBundle {
         ...poolBindings,
         ...viewBindings,
         ...textureBindings,
+        ...tileRequestBindings,
         ...cutBindings
       },
       source: [
         'const DISCARDS = true;',
         forwardSource,
-        opacitySource,
+        opacitySourceWithRequests,
         findTriangleWgsl,
         drawWgsl,
         keepUncutWgsl
@@ -79,11 +81,11 @@ export class DrawBundle {
 
   of(
     scene: SceneTables,
-    views: ViewBuffer,
+    own: Resources<typeof viewBindings & typeof tileRequestBindings>,
     meshes: MeshBuffers,
     planner: InstancePlanner
   ): GPURenderBundle {
-    const resources = Object.assign(scene.resources, meshes.buffers, {views: views.buffer});
+    const resources = Object.assign(scene.resources, meshes.buffers, own);
     const inputs = [planner.draws, scene.features, ...Object.values(resources)];
     if (!this.#recorded?.inputs.every((input, index) => input === inputs[index]))
       this.#recorded = {bundle: this.#record(scene, resources, meshes, planner), inputs};

@@ -7,6 +7,7 @@ import {
   type SceneOptions,
   type SceneTables,
   SETTINGS,
+  TileRequests,
   type ViewBuffer,
   type Visibility,
   type VisibilityJob,
@@ -30,6 +31,8 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
   readonly #meshCache: SharedCache<SceneTables, MeshBuffers>;
   readonly #planner: InstancePlanner;
   readonly #bundle: DrawBundle;
+  /** What a mask cuts out never reaches the material pass, which asks for all other tiles. */
+  readonly #tileRequests: TileRequests;
   readonly #resolve;
   /** Passes over a visibility buffer bind the cluster rasterisers' settings, which have no part here. */
   readonly #settings;
@@ -48,6 +51,7 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
     this.#meshCache = meshCache;
     this.#planner = new InstancePlanner(gpu);
     this.#bundle = new DrawBundle(gpu);
+    this.#tileRequests = new TileRequests(gpu, scenes.textures);
     this.#settings = new Uniform(gpu, SETTINGS);
     this.#resolve = kernel(gpu, 'resolve fragments', {
       bindings: {
@@ -78,13 +82,19 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
 
     planner.update(scene, meshes, surfaces === 'all');
     planner.plan(passes, scene, views);
-    const bundle = this.#bundle.of(scene, views, meshes, planner);
-    targets.draw(passes, views.views[0], pass => pass.executeBundles([bundle]));
+    this.#tileRequests.collect(requests => {
+      const bundle = this.#bundle.of(scene, {views: views.buffer, ...requests}, meshes, planner);
+      targets.draw(passes, views.views[0], pass => pass.executeBundles([bundle]));
+    });
 
     const own = {views: views.buffer, settings: this.#settings.buffer};
     const visible = Object.assign(own, scene.resources, meshes.buffers, targets.resources);
     passes.compute('resolve', pass => this.#resolve.dispatchPixels(pass, visible, targets.size));
     return {visible, drawCount: planner.draws.length};
+  }
+
+  settleTextures(): Promise<void> {
+    return this.#tileRequests.settle();
   }
 
   async readStatistics(): Promise<Partial<GpuStatistics>> {
@@ -100,7 +110,8 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
   destroy(): void {
     this.#streamer.forget(this);
     if (this.#held) this.#meshCache.release(this.#held.scene);
-    for (const resource of [this.#planner, this.#settings, this.#targets]) resource?.destroy();
+    for (const resource of [this.#planner, this.#tileRequests, this.#settings, this.#targets])
+      resource?.destroy();
   }
 
   #meshesOf(scene: SceneTables): MeshBuffers {
