@@ -23,8 +23,8 @@ const SHADOW_FARTHEST_SHARE = 0.8;
 // A caster can meet a ray only if it is at least this share of the ray's height there.
 const SHADOW_HEIGHT_SLACK = 0.5;
 // In texels: how far out of a crease it is looked for, and how high a caster there may be.
-const SHADOW_CREASE_OFFSET = 2.0;
-const SHADOW_CREASE_HEIGHT = 8.0;
+const SHADOW_CREASE_OFFSET = 2.5;
+const SHADOW_CREASE_HEIGHT = 12.0;
 // A light wider than this may shine past the wall.
 const SHADOW_WIDE_SLOPE = 0.1;
 // From this coarseness, one tap will do.
@@ -184,7 +184,10 @@ fn unshadowedShare(lightIndex: u32, receiver: ShadowReceiver) -> vec3f {
   let isFiltered = receiver.coarseness < SHADOW_UNFILTERED_COARSENESS;
   let dither = fract(query.noise * vec3f(1.0, 7.0, 19.0)) - 0.5;
   let offset = texel * select(dither + receiver.outwards / 2.0, receiver.outwards * SHADOW_CREASE_OFFSET, isFiltered);
-  let first = tapShadow(query, query.level, query.fromLight + offset, dot(offset, query.toLight) + texel / 4.0);
+  // Its offset already clears this much of the view's error.
+  var lifted = query;
+  lifted.viewError = clamp(query.viewError - dot(offset, query.normal), 0.0, query.viewError);
+  let first = tapShadow(lifted, query.level, query.fromLight + offset, dot(offset, query.toLight) + texel / 4.0);
   let isInCrease = all(first.share == vec3f()) && first.height < SHADOW_CREASE_HEIGHT * texel;
   if !isFiltered || (isInCrease && light.radius < SHADOW_WIDE_SLOPE * shadowSpreadAt(light, query.fromLight)) {
     return first.share;
