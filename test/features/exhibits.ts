@@ -50,7 +50,8 @@ const withUv = {...SQUARE, 'vertex.attribute0': each([0.75, 0.5])};
 /**
  * `objects` are squares unless they say otherwise; `edit` changes the first of them after a frame.
  * `height` is that of the nearest surface, 0 unless given. With `differsFrom`, there is no closed
- * form, so all renderers must agree with each other and not with that.
+ * form, so all renderers must agree with each other and not with that. Where a path passes or stops
+ * at random, `coinToss` is how far apart the two outcomes are.
  */
 export const EXHIBITS = [
   {name: 'matte', objects: [floor], radiance: ORANGE},
@@ -183,16 +184,19 @@ export const EXHIBITS = [
   {name: 'a shadow', objects: [floor, overhead(matte(BLACK))], radiance: BLACK},
   {
     name: 'the shadow of a blended surface',
+    coinToss: 0.8,
     objects: [floor, overhead(matte(BLACK, {alphaMode: 'blend', opacity: 0.75}))],
     radiance: scaled(ORANGE, 0.25)
   },
   {
     name: 'a shadow on a blended surface',
+    coinToss: 0.3,
     objects: [{material: matte(WHITE, {alphaMode: 'blend', opacity: 0.5})}, overhead(matte(BLACK))],
     radiance: scaled(BACKGROUND, 0.5)
   },
   {
     name: 'a lit, blended surface',
+    coinToss: 0.7,
     objects: [{material: matte(ORANGE, {alphaMode: 'blend', opacity: 0.5})}],
     radiance: ORANGE.map((own, channel) => (own + BACKGROUND[channel]) / 2)
   },

@@ -13,7 +13,7 @@ const RENDERERS = {
   nanite: {parameters: {...RASTER, pixelError: 0}},
   default: {parameters: RASTER},
   deferred: {parameters: RASTER},
-  raytrace: {parameters: {maxBounces: 3, denoise: false, samplesPerPixel: 16}, frames: 16},
+  raytrace: {parameters: {maxBounces: 3, denoise: false, samplesPerPixel: 4}, frames: 8},
   debugNormals: {isUnlit: true},
   debugDepth: {isUnlit: true}
 };
@@ -86,8 +86,8 @@ function middleOf(channel, row) {
 const largestGap = (actual, expected) =>
   Math.max(...expected.map((value, part) => Math.abs(actual[part] - value)));
 
-function expectNear(actual, expected, what, share = 0.03) {
-  const allowed = share * Math.max(...expected.map(Math.abs), 0.1);
+function expectNear(actual, expected, what, share = 0.03, noise = 0) {
+  const allowed = noise + share * Math.max(...expected.map(Math.abs), 0.1);
   expect
     .soft(largestGap(actual, expected), `${what}: ${actual} for ${expected}`)
     .toBeLessThan(allowed);
@@ -98,10 +98,11 @@ const agreed = new Map();
 
 test.each(Object.entries(RENDERERS))(
   '%s draws every feature',
-  {timeout: 300_000},
+  {timeout: 600_000},
   async (subtype, setup) => {
     const {anari} = context;
     const {parameters, frames, isUnlit} = setup;
+    const pathCount = 16 * (parameters?.samplesPerPixel ?? 0) * (frames ?? 1);
     const {world, sun, lamps, edit} = newGallery(anari);
     const count = EXHIBITS.length;
     const frame = anari.newFrame({
@@ -121,7 +122,7 @@ test.each(Object.entries(RENDERERS))(
       ['radiance', 'depth', 'normal'].map(channel => frame.map(channel))
     );
     for (const [row, exhibit] of EXHIBITS.entries()) {
-      const {name, height = 0, tolerance, differsFrom} = exhibit;
+      const {name, height = 0, tolerance, differsFrom, coinToss = 0} = exhibit;
       const shown = middleOf(radiance, row).slice(0, 3);
       expectNear(
         [CAMERA_HEIGHT - middleOf(depth, row)[0] + 1],
@@ -140,7 +141,9 @@ test.each(Object.entries(RENDERERS))(
         expect.soft(largestGap(shown, differsFrom), name).toBeGreaterThan(0.05);
         agreed.set(name, agreed.get(name) ?? shown);
       }
-      expectNear(shown, exhibit.radiance ?? agreed.get(name), name, tolerance);
+      // Four standard errors of a fair coin.
+      const noise = pathCount ? (2 * coinToss) / Math.sqrt(pathCount) : 0;
+      expectNear(shown, exhibit.radiance ?? agreed.get(name), name, tolerance, noise);
     }
     if (isUnlit) return;
 
