@@ -146,7 +146,7 @@ test('an edge that halves a large sun lets half of it through', () => {
     instance: [edge],
     light: [context.anari.newLight('directional', sun)]
   };
-  return expectRadiance(frameOf(world, SPECK), ALBEDO / Math.PI);
+  return expectRadiance(frameOf(world, SPECK, {samplesPerPixel: 64}), ALBEDO / Math.PI);
 });
 
 test.each([0.05, 3])(
@@ -176,7 +176,7 @@ test('a sphere light, an emitting sphere and an emitting mesh of one give the sa
   const light = [context.anari.newLight('point', {position: [0, 2, 0], radius: 0.2, radiance: 50})];
   const glow = {...BLACK, emissive: [1, 1, 1], emissiveStrength: 50};
   const faceted = put(mesh(blob(12, 0), glow), placed({at: [0, 2, 0], scale: [0.2, 0.2, 0.2]}));
-  const samples = {samplesPerPixel: 16};
+  const samples = {samplesPerPixel: 64};
   await expectRadiance(frameOf({surface: [floor()], light}, SPECK), expected);
   await expectRadiance(
     frameOf({surface: [floor(), ball([0, 2, 0], 0.2, glow)]}, SPECK, samples),
@@ -187,6 +187,42 @@ test('a sphere light, an emitting sphere and an emitting mesh of one give the sa
     frameOf({surface: [floor()], instance: [faceted]}, SPECK, samples),
     expected,
     0.02
+  );
+});
+
+const ceiling = radiance =>
+  context.anari.newLight('quad', {
+    position: [-3, 1, -3],
+    edge1: [6, 0, 0],
+    edge2: [0, 0, 6],
+    side: 'both',
+    radiance
+  });
+
+test('two lights in one place add up', () =>
+  expectRadiance(
+    frameOf({surface: [floor()], light: [ceiling(0.5), ceiling(0.5)]}, SPECK),
+    ALBEDO * formFactorOfSquare(3)
+  ));
+
+test('without shadows, a wide light shines through a roof', () => {
+  const world = {surface: [floor(), sheet(0.5, 9, BLACK)], light: [ceiling(1)]};
+  return expectRadiance(
+    frameOf(world, SPECK, {shadows: false, samplesPerPixel: 64}),
+    ALBEDO * formFactorOfSquare(3)
+  );
+});
+
+test.each([0, 1])('an emitter shown only at placement %d counts once', shown => {
+  const {anari} = context;
+  const lamp = anari.newInstance({
+    group: anari.newGroup({surface: [sheet(1, 1, {...BLACK, emissive: [1, 1, 1]})]}),
+    transform: Float64Array.from(Array.from({length: 32}, () => [...placed()]).flat()),
+    visible: Array.from({length: 32}, (_, at) => at === shown)
+  });
+  return expectRadiance(
+    frameOf({surface: [floor()], instance: [lamp]}, SPECK, {samplesPerPixel: 32}),
+    ALBEDO * formFactorOfSquare(1)
   );
 });
 

@@ -1,6 +1,12 @@
 import type {Buffer} from '@luma.gl/core';
 import {mat4} from '@math.gl/core';
-import {type Placements, type SphereList, valueAt} from '../../device/index.ts';
+import {
+  mergeSpans,
+  type Placements,
+  type Span,
+  type SphereList,
+  valueAt
+} from '../../device/index.ts';
 import {type Block, type Gpu, Heap, Layout} from '../gpu/index.ts';
 import type {CutCluster, SceneTables, TracedScene} from '../shared/index.ts';
 import {EMITTER_PATCH, patchesOf, sumsOf} from './emitter-patches.ts';
@@ -28,13 +34,24 @@ interface StoredPatches {
 function placedAreaOf({count, transforms, visible}: Placements): number {
   const stride = Math.ceil(count / SAMPLED_PLACEMENTS);
   let area = 0;
-  for (let index = 0; index < count; index += stride) {
+  for (let first = 0; first < count; first += stride) {
+    const end = Math.min(first + stride, count);
+    let index = first;
+    while (index < end - 1 && !valueAt(visible, index)) index++;
     const matrix = Array.from({length: 16}, (_, at) => transforms[index * 16 + at]);
     const [x, y, z] = mat4.getScaling([], matrix).sort((a: number, b: number) => b - a);
-    area +=
-      ((x * y + y * z + z * x) / 3) * valueAt(visible, index) * Math.min(stride, count - index);
+    area += ((x * y + y * z + z * x) / 3) * valueAt(visible, index) * (end - index);
   }
   return area;
+}
+
+/** Both are sorted and disjoint. */
+function overlap(spans: readonly Span[], others: readonly Span[]): boolean {
+  let at = 0;
+  return spans.some(({first, count}) => {
+    while (at < others.length && others[at].first + others[at].count <= first) at++;
+    return at < others.length && others[at].first < first + count;
+  });
 }
 
 const sphereAreas = new WeakMap<SphereList, number>();
@@ -56,6 +73,9 @@ export class Emitters {
   #patches = new Map<readonly CutCluster[], StoredPatches>();
   #rows: Block | undefined;
   #slots: number[] = [];
+  /** The placements of those slots. */
+  #spans: Span[] = [];
+  #seen = {scene: undefined as SceneTables | undefined, world: 0, cuts: 0};
 
   constructor(gpu: Gpu) {
     this.#heap = new Heap(gpu, 'emitters');
@@ -65,15 +85,26 @@ export class Emitters {
     return this.#heap.buffer;
   }
 
-  /**
-   * Call it between passes, when anything has moved or was cut anew.
-   *
-   * @param isRestyled Whether the surfaces or their materials may be others too.
-   */
-  update(scene: SceneTables, traced: TracedScene, isRestyled: boolean): void {
-    const {surfaces, materials} = scene.world.layout;
+  /** Call it between passes. It does nothing unless an emitter or a cut may have changed. */
+  update(scene: SceneTables, traced: TracedScene): void {
+    const {world} = scene;
+    const seen = this.#seen;
+    const edits = world.changesSince(seen.scene === scene ? seen.world : 0);
+    const isRestyled = edits.topology || edits.materials;
+    const hasMoved = overlap(edits.dirtyPlacements, this.#spans);
+    if (isRestyled || hasMoved || seen.cuts !== traced.cuts.version)
+      this.#rebuild(scene, traced, isRestyled);
+    this.#seen = {scene, world: world.version, cuts: traced.cuts.version};
+  }
+
+  #rebuild(scene: SceneTables, traced: TracedScene, isRestyled: boolean): void {
+    const {surfaces, materials, placementCount} = scene.world.layout;
     const materialOf = (slot: number) => materials[surfaces[slot].material]?.state;
-    if (isRestyled) this.#slots = [...surfaces.keys()].filter(slot => materialOf(slot)?.isEmissive);
+    if (isRestyled) {
+      this.#slots = [...surfaces.keys()].filter(slot => materialOf(slot)?.isEmissive);
+      const ranges = this.#slots.flatMap(slot => surfaces[slot].ranges);
+      this.#spans = mergeSpans(ranges, placementCount);
+    }
     const before = this.#patches;
     this.#patches = new Map();
     const emitters = this.#slots.flatMap(slot => {
@@ -110,7 +141,8 @@ export class Emitters {
     this.summary = {
       firstEmitter: this.#rows.address / EMITTER.words,
       emitterCount: emitters.length,
-      perEmittedPower: total > 0 ? 1 / total : 0
+      // The total is a guess. With a density of 0, both ways of finding an emitter would count whole.
+      perEmittedPower: total > 0 ? 1 / total : 1
     };
     this.#heap.flush();
   }

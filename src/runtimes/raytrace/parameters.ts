@@ -16,7 +16,8 @@ export const raytraceParameters = {
   }),
   ...reconstructionParameters,
   shadows: boolean({
-    description: 'Without them, lights shine through all surfaces.',
+    description:
+      'Without them, lights shine through all surfaces. The sky and sharp reflections are still hidden.',
     default: true
   }),
   debugView: choice(['none', ...HIT_DEBUG_VIEWS, ...RECONSTRUCTION_DEBUG_VIEWS], {

@@ -94,8 +94,7 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
 
     const {work, isChanged} = this.#updateTrees(job, view);
     const changes = this.#changes.take(job, view, this.#scenes.textures.version, isChanged);
-    if (changes.placements || changes.surfaces)
-      emitters.update(scene, this.#traced, changes.surfaces);
+    emitters.update(scene, this.#traced);
     tileRequests.collect(
       requests => {
         const world = Object.assign(
@@ -144,8 +143,13 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
     ];
   }
 
-  destroy(): void {
+  release(): void {
     this.#traced.free();
+    // No frame is left whose next render would shrink the buffer.
+    if (this.#trees.heap.usedBytes === 0) this.#trees.heap.flush();
+  }
+
+  destroy(): void {
     for (const stage of [
       this.passes,
       this.#traced,
@@ -179,10 +183,11 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
   #tracePaths(job: Job, world: World, gBuffer: GBuffer, changes: Changes): void {
     const {frame, scene, options, isRefining} = job;
     const {views, emitters, paths, reconstruction, unreadRequests} = this.#stages;
-    const isShown = !isRefining && !showsHits(options.debugView);
+    const hasPaths = !showsHits(options.debugView);
+    const isShown = hasPaths && !isRefining;
     const restartsHistory = changes.world || this.#isHistoryStale || !isShown;
     // While `settle` refines, paths serve only to ask for the tiles that reflections show.
-    const asksForTiles = isRefining && changes.any && scene.features.HAS_IMAGES;
+    const asksForTiles = hasPaths && isRefining && changes.any && scene.features.HAS_IMAGES;
     this.#isHistoryStale = !isShown && (changes.any || this.#isHistoryStale);
     if (!isShown && !asksForTiles) return;
 

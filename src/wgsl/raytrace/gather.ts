@@ -21,27 +21,36 @@ fn shareOfStrategy(own: f32, other: f32) -> f32 {
   return 1.0 / (1.0 + ratio * ratio);
 }
 
+// A ray is stopped by what shadow rays then ignore, so without shadows only highlights use it.
+fn isLeftToShadowRays(bsdfDensity: f32) -> bool {
+  const HIGHLIGHT_DENSITY = 4.0;
+  return transport.hasShadows == 0u && bsdfDensity < HIGHLIGHT_DENSITY;
+}
+
 fn receiverOf(path: Path) -> Receiver {
   return Receiver(path.query.origin, path.horizon, vec3f());
 }
 
 // What is left to a ray of a light that next-event estimation draws with this density.
 fn shareOfRay(path: Path, density: f32) -> f32 {
-  return select(shareOfStrategy(path.density, density), 1.0, isFromCamera(path));
+  let share = select(shareOfStrategy(path.density, density), 0.0, density > 0.0 && isLeftToShadowRays(path.density));
+  return select(share, 1.0, isFromCamera(path));
 }
 
 // Lights cast no shadows, so a ray takes all that it crosses. Only a camera's ends on one, with alpha 1.
 fn lightSurfacesAlong(view: View, path: Path, farShare: f32) -> vec4f {
   let ray = Ray(path.query.origin, path.query.direction);
   var sum = vec4f();
+  var last = NO_ID;
   for (var after = path.query.start; HAS_AREA_LIGHTS && sum.a == 0.0;) {
-    let hit = hitLight(view, ray, after, path.query.reach, isFromCamera(path));
+    let hit = hitNextLight(view, ray, after, last, path.query.reach, isFromCamera(path));
     if hit.index == NO_ID {
       break;
     }
     let density = hit.density * chanceOfLocalLight(view, receiverOf(path), farShare, hit.index);
     sum += vec4f(hit.radiance * shareOfRay(path, density), f32(isFromCamera(path)));
     after = hit.distance;
+    last = hit.index;
   }
   return sum;
 }

@@ -51,7 +51,7 @@ fn askLight(view: View, path: Path, at: Interaction, layers: Layers, pick: f32) 
     return ShadowRay();
   }
   let bsdf = evaluateLayeredBsdf(at.shading, layers, arrival.toLight);
-  let share = select(1.0, shareOfStrategy(arrival.density, bsdf.density), arrival.density > 0.0);
+  let share = select(1.0, shareOfStrategy(arrival.density, bsdf.density), arrival.density > 0.0 && !isLeftToShadowRays(bsdf.density));
   let radiance = path.throughput * share * arrival.weight * bsdf.value;
   let diffuseShare = select(path.diffuseShare, bsdf.diffuse / max(bsdf.value, vec3f(1e-20)), path.surfaceCount == 0u);
 

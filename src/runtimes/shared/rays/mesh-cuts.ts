@@ -6,7 +6,7 @@ import type {PageStreamer} from '../geometry/page-streamer.ts';
 import {levelAt} from '../geometry/resident-cut.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 import type {View} from '../view/view.ts';
-import type {ClusterTrees} from './cluster-trees.ts';
+import {type ClusterTrees, wordsOfTrees} from './cluster-trees.ts';
 import {MeshTree, type Selection, type Tolerance} from './mesh-tree.ts';
 import {MOST_PIXELS, Sight} from './sight.ts';
 
@@ -168,16 +168,18 @@ export class MeshCuts {
   #selectWithinBudget(request: CutRequest): void {
     const sights = new Map<Entry, Sight>();
     const room = this.#roomInWords(request);
+    const fits = ({words, sharedWords}: {words: number; sharedWords: number}) =>
+      words * WORD_BYTES <= request.budgetBytes && words - sharedWords <= room;
     const selectAt = (coarsening: number) => this.#select(request, coarsening, sights);
     if (this.isCoarsened) this.#outdateAll();
 
     let chosen = selectAt(this.#coarsening);
-    while (chosen.words <= room && chosen.coarsening > 0) {
+    while (fits(chosen) && chosen.coarsening > 0) {
       const finer = selectAt(chosen.coarsening - 1);
-      if (finer.words > room) break;
+      if (!fits(finer)) break;
       chosen = finer;
     }
-    while (chosen.words > room && !chosen.isCoarsest) {
+    while (!fits(chosen) && !chosen.isCoarsest) {
       this.#outdateAll();
       chosen = selectAt(chosen.coarsening + 1);
     }
@@ -197,10 +199,10 @@ export class MeshCuts {
     this.#noteSelected(request.view, sights);
   }
 
-  #roomInWords({budgetBytes, reservedBytes}: CutRequest): number {
+  #roomInWords({reservedBytes}: CutRequest): number {
     const ownWords = this.trees.reduce((sum, {selection}) => sum + selection.words, 0);
     const freeBytes = this.#gpu.largestBinding * USABLE_SHARE - this.#trees.heap.usedBytes;
-    return Math.min(budgetBytes / WORD_BYTES, ownWords + (freeBytes - reservedBytes) / WORD_BYTES);
+    return ownWords + (freeBytes - reservedBytes) / WORD_BYTES;
   }
 
   #select(request: CutRequest, coarsening: number, sights: Map<Entry, Sight>) {
@@ -209,6 +211,8 @@ export class MeshCuts {
     const {surfaces} = request.scene.world.layout;
     const selections = new Map<MeshTree, Selection>();
     let words = 0;
+    // Of the pages that only other frames have on the GPU, and so take no more room.
+    let sharedWords = 0;
     for (const entry of this.#entries.values()) {
       const {tree, slots} = entry;
       if (this.#outdated.has(entry)) {
@@ -223,9 +227,13 @@ export class MeshCuts {
         selections.set(tree, tree.select(own, sights.get(entry)));
       }
       words += (selections.get(tree) ?? tree.selection).words;
+      for (const page of selections.get(tree)?.pages ?? []) {
+        if (page.block && !tree.selection.pages.has(page)) sharedWords += wordsOfTrees(page);
+      }
     }
     const {pixelError} = tolerance;
-    return {selections, words, coarsening, pixelError, isCoarsest: pixelError >= MOST_PIXELS};
+    const isCoarsest = pixelError >= MOST_PIXELS;
+    return {selections, words, sharedWords, coarsening, pixelError, isCoarsest};
   }
 
   #assemble(selections: Map<MeshTree, Selection>): boolean {
