@@ -87,8 +87,10 @@ async function buildFile(
     onProgress: (bytes, total) => progress.update('Reading', total ? bytes / total : 0)
   });
   if (read.parts.length === 0) throw new Error(`Cannot build ${file}: it has no triangles.`);
+  // Joining would renumber the ids that were asked for.
+  const join = options.join ?? (options.primitiveIds || options.vertexIds ? 'none' : 'colors');
   // The pieces are taken out, so that they can be freed once they are joined.
-  const model = await joinMeshes({...read, parts: read.parts.splice(0)}, options.join ?? 'colors');
+  const model = await joinMeshes({...read, parts: read.parts.splice(0)}, join);
   const {content, meshCount, imageCount, sourceTriangleCount} = clusterContent(model, {
     build,
     report
@@ -140,9 +142,10 @@ export function addBuildCommand(program: Command): void {
     .option('-o, --out <file>', 'the file to write (default: NAME.clusters)')
     .option('--position-precision <step>', "grid step, in the meshes' units", parsePositive)
     .addOption(
-      new Option('--join <kind>', 'what may differ between meshes that meet and become one')
-        .choices(JOINS)
-        .default('colors')
+      new Option(
+        '--join <kind>',
+        'what may differ between meshes that meet and become one (default: colors; none with ids)'
+      ).choices(JOINS)
     )
     .option('--primitive-ids', "keep each triangle's index, for picking")
     .option('--vertex-ids', "keep each vertex's index")

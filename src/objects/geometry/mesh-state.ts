@@ -26,6 +26,9 @@ import {
   type Topology
 } from './primitive-list.ts';
 
+/** A shape takes about 50 bytes a triangle, and at default limits the scene's tables hold 128 MiB. */
+const MOST_RESHAPED_TRIANGLES = 1_500_000;
+
 /** The attributes that clusters have a stream for, with the numbers that it holds. */
 const STREAMED = [
   ['attribute0', 'uv0', 2],
@@ -133,9 +136,10 @@ export function meshState(
     isPosed === Boolean(previous.skinning || previous.morphing) &&
     haveSameTriangles(previous, triangles, topology);
   const {attributes, vertexCount} = list;
-  const base = canKeep
-    ? reshapedState(previous, triangles)
-    : newMeshState(triangles, topology, attributes, values);
+  const kept = canKeep ? reshapedState(previous, triangles) : undefined;
+  const isTooLarge =
+    !isPosed && kept !== previous && triangles.indices.length / 3 > MOST_RESHAPED_TRIANGLES;
+  const base = kept && !isTooLarge ? kept : newMeshState(triangles, topology, attributes, values);
 
   const spread: Spread = (numbers, size) => spreadOver(topology, 'vertex', numbers, size);
   const skinning = readSkinning(values, vertexCount, spread, base.skinning);
