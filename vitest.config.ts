@@ -10,8 +10,9 @@ export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
       execArgv: ['--conditions=lumanari-source'],
       // The default leaves a core idle, which on two cores is half of them.
       maxWorkers: '100%',
-      testTimeout: 120_000,
-      hookTimeout: 120_000
+      // A software driver with a cold cache compiles the largest shaders for minutes.
+      testTimeout: 600_000,
+      hookTimeout: 600_000
     }
   });
 }

@@ -1,6 +1,7 @@
 // Turns the differences between two layouts into a change set.
 
 import type {ChangeSet, Span} from './change-set.ts';
+import {deforms} from './rig/rigs.ts';
 import {
   copiesOf,
   type PlacementRange,
@@ -19,6 +20,11 @@ export function markPlacements(
   changes.dirtyPlacements.push({first: range.first + first * copies, count: count * copies});
 }
 
+/** A surface that deforms has a mesh of its own, which no other can take over. */
+function keepsPose(old: SurfaceEntry, entry: SurfaceEntry): boolean {
+  return old.surface === entry.surface || !deforms(entry.geometry);
+}
+
 /** Marks the ranges that are not as they were, and hands the others their bounds. */
 export function compareRanges(before: WorldLayout, layout: WorldLayout, changes: ChangeSet): void {
   const {ranges, surfaces} = layout;
@@ -31,6 +37,7 @@ export function compareRanges(before: WorldLayout, layout: WorldLayout, changes:
       old.owner.placements === range.owner.placements &&
       old.owner.firstId === range.owner.firstId &&
       before.surfaces[old.surface].isVisible &&
+      keepsPose(before.surfaces[old.surface], surfaces[range.surface]) &&
       before.surfaces[old.surface].bounds === surfaces[range.surface].bounds &&
       before.surfaces[old.surface].geometry === surfaces[range.surface].geometry;
     changes.topology ||= !isKept;

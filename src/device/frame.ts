@@ -48,6 +48,8 @@ export interface SettleOptions {
 /** Frames recorded by `settle` before it waits for the GPU, so that no queue grows long. */
 const FRAMES_IN_FLIGHT = 8;
 const DEFAULT_TILE_SIZE = 512;
+/** The most that a pixel takes in any one buffer, which must fit a binding. */
+const PIXEL_BYTES = 16;
 
 /**
  * A world seen by a camera through a renderer.
@@ -193,13 +195,15 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     this.#checkCounts({width, height, tileSize, frames});
     this.#checkChannel(channel);
     const {state} = this;
+    const {maxTextureDimension2D, maxStorageBufferBindingSize} = this.#host.graphics.limits;
+    const longestInBuffer = Math.floor(Math.sqrt(maxStorageBufferBindingSize / PIXEL_BYTES));
     yield* renderTiles({
       ...options,
       tileSize,
       channel,
       camera: state.camera.state,
       margin: Math.ceil(this.#currentRuntime().tileMargin?.(this) ?? 0),
-      limit: this.#host.graphics.limits.maxTextureDimension2D,
+      limit: Math.min(maxTextureDimension2D, longestInBuffer),
       newFrame: (camera, rendered) => this.#frameOfTile(state, camera, rendered)
     });
   }

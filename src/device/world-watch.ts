@@ -23,6 +23,8 @@ export interface RangeChange {
   after?: RangeState;
 }
 
+type RangeTest = (range: PlacementRange) => boolean;
+
 /** Placements that moved, with where they were. `first` counts within their range. */
 interface Move extends Span {
   range: PlacementRange;
@@ -53,9 +55,11 @@ export class WorldWatch {
   /**
    * Boxes in world space around where each placement that has moved, come, gone or deformed since
    * the last take was and is. Past `most` boxes, each takes in several that follow one another.
+   *
+   * @param readsAttributes Whether other instance attributes count as a change of this range.
    */
-  takeBoxes(most: number): Bounds[] {
-    return boxesOf(this.take(), most);
+  takeBoxes(most: number, readsAttributes: RangeTest = () => false): Bounds[] {
+    return boxesOf(this.take(), most, readsAttributes);
   }
 
   /** The ranges that may have changed since the last take, or since the watch began. */
@@ -119,15 +123,24 @@ export function movesOf({range, before, after}: RangeChange): Move[] {
   }));
 }
 
-function boxesOf(changes: readonly RangeChange[], most: number): Bounds[] {
+function boxesOf(
+  changes: readonly RangeChange[],
+  most: number,
+  readsAttributes: RangeTest
+): Bounds[] {
   const visit = (include: (box: Bounds, placements: Placements, placement: number) => void) => {
-    for (const {before, after} of changes) {
+    for (const {range, before, after} of changes) {
+      const isRetinted =
+        range &&
+        before?.placements.attributes !== after?.placements.attributes &&
+        readsAttributes(range);
       const count = Math.max(before?.placements.count ?? 0, after?.placements.count ?? 0);
       for (let at = 0; at < count; at++) {
         const was = showing(before, at);
         const is = showing(after, at);
         if (
           was &&
+          !isRetinted &&
           was.bounds === is?.bounds &&
           haveSameTransform(was.placements, is.placements, at)
         )

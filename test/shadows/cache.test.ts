@@ -19,6 +19,74 @@ const LIGHTS = [
 ];
 const OPTIONS = {size: [192, 128]};
 
+describe('a settled frame has the shadows of a new one', () => {
+  const context = useDevice({portable: true});
+  const edit = (object, parameters) => object.setParameters(parameters).commitParameters();
+  const sunlit = (objects, options = {}) =>
+    shadowedFrame(context.anari, objects, [['directional', SUN]], {...OPTIONS, ...options});
+
+  function add(frame, name, object) {
+    const {world} = frame.state;
+    edit(world, {[name]: [...world.getParameter(name), object]});
+    return frame.settle();
+  }
+
+  async function countStalePixels(frame) {
+    const {world, camera, renderer} = frame.state;
+    const pictures = [];
+    for (const each of [
+      frame,
+      context.anari.newFrame({world, camera, renderer, size: frame.size})
+    ]) {
+      await each.settle();
+      pictures.push((await each.map('radiance')).data);
+    }
+    const [cached, fresh] = pictures;
+    return countWhere(cached, (value, at) => at % 4 === 0 && Math.abs(value - fresh[at]) > 0.05);
+  }
+
+  test('after a mesh is rebuilt in the background', async () => {
+    const meshAt = ({positions, indices}, x) => ({
+      positions: positions.map((value, at) => value * 0.6 + [x, 1.2, 0][at % 3]),
+      indices
+    });
+    const frame = sunlit([floor()]);
+    const surface = surfaceOf(context.anari, meshAt(blob(12, 0), 2.5));
+    await add(frame, 'instance', instanceOf(context.anari, surface, [placed()]));
+    const {positions, indices} = meshAt(blob(64, 0), -2);
+    edit(surface.getParameter('geometry'), {
+      'vertex.position': positions,
+      'primitive.index': indices
+    });
+    frame.render();
+    expect(await countStalePixels(frame)).toBe(0);
+  });
+
+  test('after the colour that hid a masked instance is unset', async () => {
+    const frame = sunlit([floor()]);
+    const surface = surfaceOf(context.anari, cube(), {alphaMode: 'mask'});
+    const instance = instanceOf(context.anari, surface, [
+      placed({at: [1, 1.5, 0], scale: [0.6, 0.6, 0.6]})
+    ]);
+    edit(instance, {color: [1, 1, 1, 0]});
+    await add(frame, 'instance', instance);
+    await add(frame, 'light', context.anari.newLight('ambient', {radiance: 0}));
+    instance.unsetParameter('color').commitParameters();
+    expect(await countStalePixels(frame)).toBe(0);
+  });
+
+  test('after an overflow whose counters the next frame replaced', async () => {
+    const caster = {mesh: blob(40, 0.3), transforms: [placed({at: [1, 1.5, 0]})]};
+    const frame = sunlit([floor(), caster], {maxVisibleClusters: 60});
+    await frame.settle();
+    edit(frame.state.world.getParameter('light')[0], {direction: [1, -1.5, 0.4]});
+    frame.render();
+    change(frame, 'camera', {position: [1, 5, 5.001]});
+    frame.render();
+    expect(await countStalePixels(frame)).toBe(0);
+  });
+});
+
 describe('cached shadow pages', () => {
   const context = useDevice({portable: true});
 

@@ -93,7 +93,18 @@ class Dealer {
   }
 
   addMember(instance: number, member: number): void {
-    this.add('instances', instance);
+    const {surfaces, transforms} = this.#model.instances[instance];
+    const count = transforms.length / 16;
+    // The lists of so few placements are not split, so they must all be there from the start.
+    const early = count > LONGEST_VALUE ? 0 : count;
+    if (!this.#dealt.instances[instance]) {
+      this.add('instances', instance);
+      for (let at = 0; at < early; at++) this.#deal(instance, surfaces.length + at);
+    }
+    if (early === 0 || member < surfaces.length) this.#deal(instance, member);
+  }
+
+  #deal(instance: number, member: number): void {
     const surface = this.#model.instances[instance].surfaces[member];
     if (surface !== undefined) this.add('surfaces', surface);
     this.#bytes += surface === undefined ? this.#placementBytes[instance] : 2 * NUMBER_BYTES;

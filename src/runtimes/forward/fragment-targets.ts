@@ -19,7 +19,7 @@ export class FragmentTargets {
     if (width * height > mostPixels) {
       throw new Error(
         `A frame of ${size.join(' × ')} is more than the ${mostPixels} pixels that this renderer ` +
-          "can draw on this device; render it in parts with the camera's imageRegion."
+          'can draw on this device; render it in parts with frame.exportTiles.'
       );
     }
     const attachment = {width, height, usage: Texture.RENDER | Texture.SAMPLE};

@@ -9,7 +9,7 @@ import type {Model, ModelImage, ModelMesh, ModelPart, ModelSurface} from '../mod
 import {layOutAtlas, type ModelAtlas, type SizeOf} from './atlas-layout.ts';
 import {setsThatMeet} from './borders.ts';
 import {concatenate} from './concatenate.ts';
-import {findLooks, type Look, textOf} from './looks.ts';
+import {atlasSamplersOf, findLooks, type Look, textOf} from './looks.ts';
 
 export const JOINS = ['none', 'images', 'colors'] as const;
 
@@ -30,6 +30,8 @@ interface Piece extends ModelSurface {
 const ROOT_TRIANGLES = 12;
 /** Exporters cut large meshes into parts. Where both are smaller, they are objects that touch. */
 const CUT_TRIANGLES = 10_000;
+/** Each atlas holds a copy of its images, which many objects may share. */
+const MOST_ATLASES_AN_IMAGE = 2;
 
 const triangleCountOf = ({mesh}: Piece) => mesh.indices.length / 3;
 
@@ -84,6 +86,23 @@ function findSets(parts: readonly AnyPart[], join: Join): Piece[][] {
   });
 }
 
+/** Where too many sets would copy one image, the largest go first and the rest are left out. */
+function affordable(sets: Piece[][]): Piece[][] {
+  const copies = new Map<ModelImage, number>();
+  const copiesOf = (image: ModelImage) => copies.get(image) ?? 0;
+  const weightOf = (set: Piece[]) => set.reduce((sum, piece) => sum + triangleCountOf(piece), 0);
+  return sets
+    .toSorted((a, b) => weightOf(b) - weightOf(a))
+    .filter(set => {
+      if (set.every(({look}) => look === set[0].look)) return true;
+      const samplers = set.flatMap(({look}) => atlasSamplersOf(look.samplers));
+      const images = [...new Set(samplers.map(([, {image}]) => image))];
+      if (images.some(image => copiesOf(image) >= MOST_ATLASES_AN_IMAGE)) return false;
+      for (const image of images) copies.set(image, copiesOf(image) + 1);
+      return true;
+    });
+}
+
 async function joinSet(pieces: Piece[], sizeOf: SizeOf): Promise<JoinedSurface | undefined> {
   let material: JoinedSurface['material'] = pieces[0].material;
   const looks = [...new Set(pieces.map(({look}) => look))];
@@ -127,7 +146,7 @@ export async function joinMeshes<
   );
   type Surface = ModelSurface<Mesh | ModelMesh, Image | ModelImage | ModelAtlas>;
   const lists = model.parts.map(({surfaces}): (Surface | undefined)[] => [...surfaces]);
-  for (const pieces of findSets(model.parts, join)) {
+  for (const pieces of affordable(findSets(model.parts, join))) {
     const joined = await joinSet(pieces, sizeOf);
     if (!joined) continue;
     for (const {part, slot} of pieces) lists[part][slot] = undefined;

@@ -45,6 +45,11 @@ fn crossesLightNode(view: View, node: LightNode, ray: Ray, after: f32, before: f
 // The nearest sphere or quad strictly between two distances along a ray of unit direction. A
 // camera's ray passes those that are not visible.
 fn hitLight(view: View, ray: Ray, after: f32, before: f32, isCameraRay: bool) -> LightHit {
+  return hitNextLight(view, ray, after, NO_ID, before, isCameraRay);
+}
+
+// The same, after the light that was last met. Those at one distance come in the order of their indices.
+fn hitNextLight(view: View, ray: Ray, after: f32, last: u32, before: f32, isCameraRay: bool) -> LightHit {
   if !HAS_AREA_LIGHTS {
     return noLightHit();
   }
@@ -56,7 +61,9 @@ fn hitLight(view: View, ray: Ray, after: f32, before: f32, isCameraRay: bool) ->
     if isCrossed && isLightLeaf(node, index) {
       let light = lightAt(node.light);
       let distance = distanceToLight(view, light, ray);
-      if distance > after && distance < hit.distance && (light.isVisible != 0u || !isCameraRay) {
+      let isLater = distance > after || (distance == after && node.light > last);
+      let isNearer = distance < hit.distance || (distance == hit.distance && hit.index != NO_ID && node.light < hit.index);
+      if isLater && isNearer && (light.isVisible != 0u || !isCameraRay) {
         hit.index = node.light;
         hit.distance = distance;
       }

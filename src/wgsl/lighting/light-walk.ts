@@ -5,6 +5,8 @@ const PIXEL_LENIENCY = 1.5;
 // A light that gives this many tolerances has sharp shadows. Dimmer ones are up to so many levels coarser.
 const SHARP_SHADOW_TOLERANCES = 12.0;
 const COARSEST_SHADOW = 3.0;
+// A group has the coarsest, unless it gives this many tolerances: about a fifth of the local light.
+const LEADING_GROUP_TOLERANCES = 16.0;
 
 struct LightWalk {
   position: vec3f,
@@ -93,7 +95,7 @@ fn nextInCut(view: View, walk: ptr<function, LightWalk>, gloss: Gloss) -> LightT
     let brightness = brightnessOf(term.incidence.irradiance);
     if brightness > 0.0 {
       let dimness = min(log2(max(SHARP_SHADOW_TOLERANCES * walk.tolerance / brightness, 1.0)), COARSEST_SHADOW);
-      term.coarseness = select(dimness, COARSEST_SHADOW, term.isGroup);
+      term.coarseness = select(dimness, COARSEST_SHADOW, term.isGroup && brightness < LEADING_GROUP_TOLERANCES * walk.tolerance);
       return term;
     }
   }

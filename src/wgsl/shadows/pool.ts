@@ -111,6 +111,9 @@ fn reviewPages(@builtin(global_invocation_id) thread: vec3u) {
   let slot = slotOfPage(held.key, 0u);
   if slot != NO_ID && atomicLoad(&requests[slot].rank) > coarsening {
     requests[slot].pooled = pooled + 1u;
+    if held.hasOverflowed != 0u {
+      atomicAdd(&tallies[TALLY_OVERFLOWED], 1u);
+    }
     pages[pooled].lastUsed = shadowSettings.time;
   } else {
     listAsSpare(select(SPARE_RECENT, SPARE_OLD, shadowSettings.time - held.lastUsed > OLD_AGE), pooled);

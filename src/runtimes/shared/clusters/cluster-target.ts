@@ -34,7 +34,7 @@ export class ClusterTarget {
     if (size[0] * size[1] * pixelBytes > gpu.largestBinding) {
       throw new Error(
         `A frame of ${size.join(' × ')} is more than the ${gpu.largestBinding / pixelBytes} pixels that ` +
-          "this device allows; render it in parts with the camera's imageRegion."
+          'this device allows; render it in parts with frame.exportTiles.'
       );
     }
     this.pixels = gpu.createBuffer('visibility buffer', size[0] * size[1] * pixelBytes);

@@ -54,6 +54,8 @@ export interface FrameStages<Options extends SceneOptions = SceneOptions> {
   readStatistics(): Promise<Partial<GpuStatistics>>;
   /** Where the last `render` fell short of the options, each as a sentence with its remedy. */
   shortfalls?(options: Options): string[];
+  /** Gives back at once what it holds of shared memory. `destroy` follows the next submission. */
+  release?(): void;
   destroy(): void;
 }
 

@@ -13,8 +13,8 @@ export class HistoryGuard {
   #inputs: unknown[] = [];
   #hasRefined = false;
 
-  /** @param residentVersion Rises whenever pages, tiles or tables change on the GPU. */
-  advance(frame: ANARIFrame, residentVersion: number, isRefining: boolean): HistoryFlags {
+  /** @param resident Versions that rise whenever pages, tiles or the world's meshes change on the GPU. */
+  advance(frame: ANARIFrame, resident: readonly number[], isRefining: boolean): HistoryFlags {
     if (isRefining) {
       this.#hasRefined = true;
       return REFINING;
@@ -22,7 +22,7 @@ export class HistoryGuard {
     // Objects replace their state at each commit.
     const {state, committedWorld: world} = frame;
     const {camera, renderer} = state;
-    const inputs = [state, camera.state, renderer.state, world, world.version, residentVersion];
+    const inputs = [state, camera.state, renderer.state, world, world.version, ...resident];
     const hasChanged = inputs.some((input, index) => input !== this.#inputs[index]);
     const restartsHistory = hasChanged && this.#hasRefined;
     this.#inputs = inputs;

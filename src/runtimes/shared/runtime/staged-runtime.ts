@@ -55,14 +55,15 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
   }
 
   render(frame: ANARIFrame): FrameStatistics {
-    const {streamer, builds} = this.#scenes;
+    const {streamer, textures, builds} = this.#scenes;
     const {stages, history, isRefining} = this.#ownOf(frame);
     const options = this.#optionsOf(frame);
 
     const uploadedBefore = this.#sceneBytes;
     const scene = this.#updateScene(frame, 'beginFrame');
     const sceneUploadBytes = this.#sceneBytes - uploadedBefore;
-    const flags = history.advance(frame, this.#sceneBytes, isRefining);
+    const resident = [streamer.pool.version, textures.version, scene.surfaces.shapeVersion];
+    const flags = history.advance(frame, resident, isRefining);
     stages.passes.beginFrame();
     const statistics = stages.render({frame, scene, options, ...flags});
 
@@ -127,7 +128,9 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
   }
 
   destroyFrame(frame: ANARIFrame): void {
-    this.#gpu.retire(this.#frames.get(frame)?.stages);
+    const stages = this.#frames.get(frame)?.stages;
+    stages?.release?.();
+    this.#gpu.retire(stages);
     this.#frames.delete(frame);
     this.#scenes.release(frame);
   }
@@ -169,9 +172,7 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
   async #settleTextures(stages: FrameStages<Options>): Promise<boolean> {
     const uploadedBefore = this.#gpu.uploads.byteCount;
     await stages.settleTextures();
-    const uploaded = this.#gpu.uploads.byteCount - uploadedBefore;
-    this.#sceneBytes += uploaded;
-    return uploaded > 0;
+    return this.#gpu.uploads.byteCount > uploadedBefore;
   }
 
   /** The application may render while `settle` waits, so only this one drawing is marked. */

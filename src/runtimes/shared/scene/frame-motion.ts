@@ -33,13 +33,14 @@ export class FrameMotion {
   advance(): void {
     const changes = this.#watch.take();
     this.#poses.advance(changes);
-    const moves = changes.flatMap(movesOf);
+    const all = changes.flatMap(movesOf);
+    const countOf = (list: typeof all) => list.reduce((sum, {count}) => sum + count, 0);
+    // Without room for where they were, placements count as still.
+    const fits = this.#spans.tryReserve(all.length) && this.#transforms.tryReserve(countOf(all));
+    const moves = fits ? all : [];
     moves.sort((a, b) => a.range.first - b.range.first || a.first - b.first);
-    const total = moves.reduce((sum, {count}) => sum + count, 0);
-    this.#spans.reserve(moves.length);
-    this.#transforms.reserve(total);
 
-    const words = new Words(total * PLACEMENT.words);
+    const words = new Words(countOf(moves) * PLACEMENT.words);
     let at = 0;
     const rows = moves.map(move => {
       const {range, before, first, count} = move;

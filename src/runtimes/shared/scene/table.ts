@@ -41,18 +41,25 @@ export class Table {
 
   /** Makes room for `count` rows. Returns true if the table moved, and so must be written whole. */
   reserve(count: number): boolean {
+    const before = this.#block;
+    if (this.tryReserve(count)) return this.#block !== before;
     const words = count * this.#layout.words;
-    const length = this.#block?.length ?? 0;
-    if (words <= length && words * 4 >= length) return false;
-    this.free();
-    if (count === 0) return true;
-    this.#block =
-      this.#heap.allocate((count + 1) * SLACK * this.#layout.words) ?? this.#heap.allocate(words);
-    if (this.#block) return true;
     throw new Error(
       `The world's ${count} ${this.#layout.name.toLowerCase()}s need ${words * WORD_BYTES} bytes, ` +
         'more than one buffer may hold on this device; create it with RECOMMENDED_DEVICE_PROPS.'
     );
+  }
+
+  /** Returns whether there is room. The table may have moved either way. */
+  tryReserve(count: number): boolean {
+    const words = count * this.#layout.words;
+    const length = this.#block?.length ?? 0;
+    if (words <= length && words * 4 >= length) return true;
+    this.free();
+    if (count === 0) return true;
+    this.#block =
+      this.#heap.allocate((count + 1) * SLACK * this.#layout.words) ?? this.#heap.allocate(words);
+    return this.#block !== undefined;
   }
 
   write(firstRow: number, words: Uint32Array): void {

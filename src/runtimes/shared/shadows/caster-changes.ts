@@ -1,10 +1,9 @@
-import {
-  type ANARIMaterial,
-  type Bounds,
-  type ChangeSet,
-  type PlacementRange,
-  rangeIndexOf,
-  type Span
+import type {
+  ANARIMaterial,
+  Bounds,
+  ChangeSet,
+  PlacementRange,
+  Span
 } from '../../../device/index.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 
@@ -20,6 +19,8 @@ export interface CasterChange {
   hasOtherMaterials: boolean;
   /** Whether a mesh has come or gone, and its pages' numbers with it. */
   hasOtherMeshes: boolean;
+  /** Whether a stand-in may have gone. It can be an earlier shape, which none of the boxes holds. */
+  hasLostStandIn: boolean;
 }
 
 /** How a material blocks light; none if it blocks all. */
@@ -38,9 +39,9 @@ export class CasterChanges {
   readonly #watch;
   readonly #surfaces = new WeakMap<object, {mesh: object | undefined; way: string}>();
   readonly #ways = new WeakMap<ANARIMaterial, string>();
-  readonly #attributes = new WeakMap<PlacementRange, object | undefined>();
   #version = 0;
   #meshVersion = -1;
+  #hadStandIns = false;
 
   constructor(scene: SceneTables) {
     this.scene = scene;
@@ -51,20 +52,22 @@ export class CasterChanges {
     const {world, surfaces} = this.scene;
     const changes = world.changesSince(this.#version);
     const hasOtherMeshes = surfaces.meshVersion !== this.#meshVersion;
+    const hasLostStandIn = hasOtherMeshes && this.#hadStandIns;
+    this.#hadStandIns = surfaces.pendingCount > 0;
     this.#version = world.version;
     this.#meshVersion = surfaces.meshVersion;
 
     const {hasOtherWay, hasOtherMaterials} = this.#reviewMaterials(changes);
-    const ranges = [
-      ...this.#alteredRanges(changes, hasOtherMeshes || changes.topology || hasOtherWay),
-      ...this.#retintedRanges(changes)
-    ];
+    const ranges = this.#alteredRanges(changes, hasOtherMeshes || changes.topology || hasOtherWay);
     const altered =
       ranges.length > MAX_RANGE_BOXES
         ? [world.bounds]
         : ranges.map(({bounds}) => bounds ?? world.bounds);
-    const moved = this.#watch.takeBoxes(MAX_CHANGE_BOXES - MAX_RANGE_BOXES);
-    return {boxes: [...moved, ...altered], hasOtherMaterials, hasOtherMeshes};
+    const moved = this.#watch.takeBoxes(
+      MAX_CHANGE_BOXES - MAX_RANGE_BOXES,
+      ({surface}) => this.#stateOf(surface).way !== ''
+    );
+    return {boxes: [...moved, ...altered], hasOtherMaterials, hasOtherMeshes, hasLostStandIn};
   }
 
   close(): void {
@@ -103,23 +106,5 @@ export class CasterChanges {
     // Only now, since several slots may hold one surface.
     for (const slot of slots) this.#surfaces.set(surfaces[slot].surface, this.#stateOf(slot));
     return altered.flatMap(slot => surfaces[slot].ranges);
-  }
-
-  /** Of masked and sheer surfaces whose instances have other attributes, and so perhaps another alpha. */
-  #retintedRanges({dirtyPlacements}: ChangeSet): PlacementRange[] {
-    const {materials, world} = this.scene;
-    if (!materials.hasMasks && !materials.hasTranslucency) return [];
-    const retinted = [];
-    const {ranges} = world.layout;
-    for (const {first, count} of dirtyPlacements) {
-      for (let at = rangeIndexOf(world.layout, first); ranges[at]?.first < first + count; at++) {
-        const range = ranges[at];
-        const {attributes} = range.owner.placements;
-        if (this.#attributes.get(range) !== attributes && this.#stateOf(range.surface).way)
-          retinted.push(range);
-        this.#attributes.set(range, attributes);
-      }
-    }
-    return retinted;
   }
 }

@@ -110,6 +110,8 @@ export const TALLIES = new Layout('Tallies', {
   resident: 'u32',
   missing: 'u32',
   redrawn: 'u32',
+  /** Of the resident ones that an earlier frame drew coarse, for want of room in its lists. */
+  overflowed: 'u32',
   /** By how many levels all shadows are coarser than they should be. */
   coarsening: 'u32'
 });

@@ -27,6 +27,11 @@ export class PageSweep {
     if (!this.hasFailed) this.#turnsLeft = SWEEP_TURNS;
   }
 
+  /** For coarse pages that are left over, since not every frame's outcome is observed. */
+  catchUp(): void {
+    if (!this.isUnderWay && !this.hasFailed) this.#turnsLeft = SWEEP_TURNS;
+  }
+
   /** The part that a frame of this plan draws again, counted from 1; 0 for none. */
   takeTurn(plan: Plan): number {
     if (!this.isUnderWay) return 0;

@@ -88,7 +88,7 @@ export class ShadowMaps {
       poseOfView(job.views.views[0]),
       JSON.stringify(options)
     ];
-    this.#sweep.observe(this.#renderer.selection.latest);
+    this.#planSweep();
     this.#isAtRest =
       !this.#sweep.isUnderWay && inputs.every((input, index) => input === this.#inputs[index]);
     this.#inputs = inputs;
@@ -105,7 +105,7 @@ export class ShadowMaps {
     const [job, pool] = [this.#job, this.#pool];
     if (!job || !pool) return false;
     const [outcome] = await Promise.all([this.#renderer.selection.read(), this.#census.read()]);
-    this.#sweep.observe(outcome);
+    this.#planSweep();
     return outcome?.canImprove || this.#sweep.isUnderWay || !pool.has(this.#shapeFor(job));
   }
 
@@ -156,6 +156,11 @@ export class ShadowMaps {
     return `${this.#storage.streamer.pool.version} ${this.#renderer.selection.revision}`;
   }
 
+  #planSweep(): void {
+    this.#sweep.observe(this.#renderer.selection.latest);
+    if (this.#census.isKnown && this.#census.latest?.overflowed) this.#sweep.catchUp();
+  }
+
   #shapeFor({scene, gBuffer, options}: ShadowJob): PoolShape {
     return shapeOfPool(this.#storage.gpu, {
       pixelCount: gBuffer.size[0] * gBuffer.size[1],
@@ -192,13 +197,14 @@ export class ShadowMaps {
   }
 
   /** Uploads the boxes of what has changed, and says which other pages are in doubt. */
-  #takeChanges(scene: SceneTables) {
+  #takeChanges(scene: SceneTables, pool: ShadowPool) {
     const {gpu, streamer, textures} = this.#storage;
     if (this.#casters?.scene !== scene) {
       this.#casters?.close();
       this.#casters = new CasterChanges(scene);
     }
-    const {boxes, hasOtherMaterials, hasOtherMeshes} = this.#casters.take();
+    const {boxes, hasOtherMaterials, hasOtherMeshes, hasLostStandIn} = this.#casters.take();
+    if (hasLostStandIn) gpu.encoder.clearBuffer(nativeBuffer(pool.buffers.pages));
     const words = CHANGE.pack(
       boxes
         .filter(({min, max}) => min[0] <= max[0])
@@ -231,7 +237,7 @@ export class ShadowMaps {
     const {center, halfSize} = centerAndSize(scene.world.bounds);
     const radius = Math.hypot(...halfSize) || 1;
     const origin = originNear(views.views[0], center);
-    const {buffer: changes, ...doubts} = this.#takeChanges(scene);
+    const {buffer: changes, ...doubts} = this.#takeChanges(scene, pool);
     const job = this.#renderer.begin(scene, pool, options, !doubts.hasFinerGeometry);
     this.#upload(pool, this.#lights.packSuns(origin, radius));
     this.#settings.write({
