@@ -31,7 +31,8 @@ export function frameOf(
   return anari.newFrame({
     world: anari.newWorld(isMaterial ? {surface} : contents),
     camera: camera ?? anari.newCamera('orthographic', framing(region)),
-    renderer: anari.newRenderer('nanite', renderer),
+    // The expected texels are those at pixel centres, which antialiasing would jitter.
+    renderer: anari.newRenderer('nanite', {temporalAntialiasing: false, ...renderer}),
     size
   });
 }
