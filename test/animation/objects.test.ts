@@ -46,6 +46,17 @@ describe('deforming objects', () => {
     }
   });
 
+  test.each([
+    [8, true],
+    [900, false]
+  ])('new positions keep the mesh of a torus of %d segments each way: %s', (segments, isKept) => {
+    const mesh = torus(segments, segments);
+    const geometry = geometryOf(context.anari, mesh);
+    const before = geometry.state.mesh;
+    commit(geometry, {'vertex.position': mesh.positions.map(value => 2 * value)});
+    expect(geometry.state.mesh === before).toBe(isKept);
+  });
+
   test('a vertex with no weight stays where it is', () => {
     const geometry = geometryOf(context.anari, TRIANGLE, {
       'vertex.joint': [0, 0, 0],

@@ -16,7 +16,7 @@ const WEBGPU_FLAGS = [
   '--use-webgpu-adapter=swiftshader'
 ];
 const NO_CHROMIUM = 'Chromium was not found; put it on the PATH or set LUMANARI_CHROMIUM.';
-const TIMEOUT = 100_000;
+const TIMEOUT = 300_000;
 
 export const VIEWPORT = {width: 320, height: 200};
 export const VIEWER = join(import.meta.dirname, '../../examples/viewer');

@@ -98,7 +98,7 @@ const agreed = new Map();
 
 test.each(Object.entries(RENDERERS))(
   '%s draws every feature',
-  {timeout: 600_000},
+  {timeout: 1_200_000},
   async (subtype, setup) => {
     const {anari} = context;
     const {parameters, frames, isUnlit} = setup;

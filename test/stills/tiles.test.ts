@@ -38,8 +38,12 @@ test.each([
 test('tiles shrink to what the device allows', async () => {
   const limit = context.graphics.limits.maxTextureDimension2D;
   const {tiles} = await stitch(stageFrame(), {width: limit + 1, height: 1, tileSize: 1e9});
-  expect(tiles.length).toBe(2);
-  expect(tiles[0][2] + tiles[1][2]).toBe(limit + 1);
+  const widths = tiles.map(tile => tile[2]);
+  expect(widths.reduce((sum, each) => sum + each)).toBe(limit + 1);
+  // A square tile of float RGBA fits one binding, and uses most of it.
+  const share = (16 * widths[0] ** 2) / context.graphics.limits.maxStorageBufferBindingSize;
+  expect(share).toBeLessThanOrEqual(1);
+  expect(share).toBeGreaterThan(0.5);
 });
 
 test("the frame's own state stays, and its camera may move meanwhile", async () => {
