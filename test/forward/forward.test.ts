@@ -2,22 +2,24 @@ import {buildClusters} from 'lumanari/clusters';
 import {describe, expect, test} from 'vitest';
 import {streamedFrom, streamedSurface} from '../nanite/streamed-meshes.ts';
 import {useDevice} from '../support/gpu.ts';
-import {castRays} from '../support/ray-cast.ts';
-import {countWhere, instanceOf, lookingAt, pixelOf, surfaceOf, worldOf} from '../support/scenes.ts';
+import {expectToMatchRays} from '../support/match-rays.ts';
+import {
+  countWhere,
+  frameDrawnBy,
+  instanceOf,
+  lookingAt,
+  pixelOf,
+  surfaceOf,
+  worldOf
+} from '../support/scenes.ts';
 import {blob, cube, knot, placed} from '../support/shapes.ts';
 
 const SIZE = [160, 120];
 const outside = lookingAt([0.5, 1.2, 3.4]);
 const context = useDevice({portable: true});
 
-function frameOf(world, camera, subtype = 'debugNormals', parameters = {}) {
-  const {anari} = context;
-  return anari.newFrame({
-    world,
-    camera: anari.newCamera(camera.height ? 'orthographic' : 'perspective', camera),
-    renderer: anari.newRenderer(subtype, parameters),
-    size: SIZE
-  });
+function frameOf(world, camera, subtype = 'debugNormals', renderer = {}) {
+  return frameDrawnBy(context.anari, subtype, {world, camera, renderer, size: SIZE});
 }
 
 describe('depth and ids agree with rays', () => {
@@ -50,20 +52,7 @@ describe('depth and ids agree with rays', () => {
     ['from inside a mirrored, single-sided surface', lookingAt([-1.5, 0, 0.3])]
   ])('%s', async (_, camera) => {
     const frame = frameOf(worldOf(context.anari, objects), camera);
-    const truth = castRays(objects, camera, SIZE);
-    const {data: depth} = await frame.map('depth');
-    const {data: primitiveId} = await frame.map('primitiveId');
-    const {data: instanceId} = await frame.map('instanceId');
-    const isSame = pixel =>
-      primitiveId[pixel] === truth.primitiveId[pixel] &&
-      instanceId[pixel] === truth.instanceId[pixel];
-    const isAtDepth = pixel =>
-      depth[pixel] === truth.depth[pixel] || Math.abs(depth[pixel] / truth.depth[pixel] - 1) < 1e-3;
-    const hits = countWhere(truth.depth, Number.isFinite);
-
-    expect(hits).toBeGreaterThan(depth.length / 10);
-    expect(countWhere(depth, (_, pixel) => !isSame(pixel))).toBeLessThan(0.01 * hits);
-    expect(countWhere(depth, (_, pixel) => !isAtDepth(pixel))).toBeLessThan(0.002 * hits);
+    await expectToMatchRays(frame, objects, camera);
   });
 });
 

@@ -1,7 +1,8 @@
 import {expect, test} from 'vitest';
 import {describeOnBothDevices} from '../support/gpu.ts';
+import {expectToMatchRays} from '../support/match-rays.ts';
 import {castRays} from '../support/ray-cast.ts';
-import {countWhere, frameOf, lookingAt, worldOf} from '../support/scenes.ts';
+import {frameOf, lookingAt, worldOf} from '../support/scenes.ts';
 import {blob, cube, knot, placed} from '../support/shapes.ts';
 
 const SIZE = [160, 120];
@@ -17,28 +18,6 @@ const objects = [
   },
   {mesh: cube(), transforms: [placed({at: [0, -2, 0], turn: [0, 0.4, 0], scale: [30, 1, 30]})]}
 ];
-
-/**
- * Vertices snap to 1/256 of a pixel, so a pixel centre that close to an edge may fall either way.
- * With edges a few pixels long, that is under one pixel in a hundred.
- */
-async function expectToMatchRays(frame, scene, camera) {
-  const truth = castRays(scene, camera, SIZE);
-  const [depth, primitiveId, instanceId] = await Promise.all(
-    ['depth', 'primitiveId', 'instanceId'].map(async channel => (await frame.map(channel)).data)
-  );
-  const isSame = pixel =>
-    primitiveId[pixel] === truth.primitiveId[pixel] &&
-    instanceId[pixel] === truth.instanceId[pixel];
-  const isAtDepth = pixel =>
-    depth[pixel] === truth.depth[pixel] || Math.abs(depth[pixel] / truth.depth[pixel] - 1) < 1e-3;
-  const hits = countWhere(truth.depth, Number.isFinite);
-
-  expect(hits).toBeGreaterThan(depth.length / 10);
-  expect(countWhere(depth, (_, pixel) => !isSame(pixel))).toBeLessThan(0.01 * hits);
-  expect(countWhere(depth, (_, pixel) => !isAtDepth(pixel))).toBeLessThan(0.002 * hits);
-  expect(countWhere(depth, (_, pixel) => isSame(pixel) && !isAtDepth(pixel))).toBe(0);
-}
 
 describeOnBothDevices('at pixelError 0, depth and ids agree with rays', context => {
   const outside = lookingAt([0.5, 1.2, 3.4]);

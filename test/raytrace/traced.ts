@@ -1,15 +1,9 @@
-/** A `raytrace` frame that is neither denoised nor scaled. A camera with a `height` is orthographic. */
-export function tracedFrameOf(anari, world, camera, renderer = {}, size = [64, 48]) {
-  return anari.newFrame({
-    world,
-    camera: anari.newCamera(camera.height ? 'orthographic' : 'perspective', camera),
-    renderer: anari.newRenderer('raytrace', {
-      denoise: false,
-      adaptiveResolution: false,
-      ...renderer
-    }),
-    size
-  });
+import {frameDrawnBy} from '../support/scenes.ts';
+
+/** A `raytrace` frame that is neither denoised nor scaled. */
+export function tracedFrameOf(anari, world, camera, parameters = {}, size = [64, 48]) {
+  const renderer = {denoise: false, adaptiveResolution: false, ...parameters};
+  return frameDrawnBy(anari, 'raytrace', {world, camera, renderer, size});
 }
 
 /** The mean RGBA of a frame's radiance, after so many more frames. */

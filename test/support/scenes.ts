@@ -22,18 +22,20 @@ export function worldOf(anari, objects, light = []) {
   return anari.newWorld({instance, light});
 }
 
-/** A `nanite` frame, unshadowed and sampled at pixel centres unless it is told otherwise. A camera with a `height` is orthographic. */
-export function frameOf(anari, world, camera, renderer = {}, size = [96, 64]) {
+/** A camera with a `height` is orthographic. */
+export function frameDrawnBy(anari, subtype, {world, camera, renderer, size}) {
   return anari.newFrame({
     world,
     camera: anari.newCamera(camera.height ? 'orthographic' : 'perspective', camera),
-    renderer: anari.newRenderer('nanite', {
-      shadows: false,
-      temporalAntialiasing: false,
-      ...renderer
-    }),
+    renderer: anari.newRenderer(subtype, renderer),
     size
   });
+}
+
+/** A `nanite` frame, unshadowed and sampled at pixel centres unless it is told otherwise. */
+export function frameOf(anari, world, camera, parameters = {}, size = [96, 64]) {
+  const renderer = {shadows: false, temporalAntialiasing: false, ...parameters};
+  return frameDrawnBy(anari, 'nanite', {world, camera, renderer, size});
 }
 
 export function lookingAt(position, target = [0, 0, 0]) {
