@@ -10,9 +10,8 @@ fn light(@builtin(global_invocation_id) thread: vec3u) {
   let geometry = geometryAt(pixel);
   var color = vec3f();
   if geometry.distance > 0.0 {
-    let ray = rayThrough(view, vec2f(pixel) + 0.5);
-    let direction = normalize(ray.direction);
-    let position = ray.origin + geometry.distance * direction;
+    let direction = normalize(rayThrough(view, vec2f(pixel) + 0.5).direction);
+    let position = positionSeenAt(view, pixel, geometry.distance);
     var openSky = 1.0;
     if lighting.hasOcclusion != 0u {
       openSky = openSkyAt(view, pixel, position, geometry.faceNormal);

@@ -35,4 +35,15 @@ fn distanceTo(view: View, position: vec3f) -> f32 {
   let distance = select(dot(position, view.forward), length(position), view.perspective != 0.0);
   return select(distance, 1e-30, distance == 0.0);
 }
+
+// The inverse of distanceTo, for the centre of a pixel.
+fn positionSeenAt(view: View, pixel: vec2u, distance: f32) -> vec3f {
+  let ray = rayThrough(view, vec2f(pixel) + 0.5);
+  return ray.origin + distance * normalize(ray.direction);
+}
+
+// Exact for a depth along the view's axis. A distance from the camera gives a little more off the axis.
+fn pixelWidthAt(view: View, depth: f32) -> f32 {
+  return select(1.0, depth, view.perspective != 0.0) / view.pixelsPerUnit;
+}
 `;

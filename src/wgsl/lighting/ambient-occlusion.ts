@@ -14,17 +14,8 @@ fn openSkyInTexel(texel: u32) -> f32 {
   return f32(texel & OPEN_SKY_STEPS) / f32(OPEN_SKY_STEPS);
 }
 
-fn pointAtPixel(view: View, pixel: vec2i, distance: f32) -> vec3f {
-  let ray = rayThrough(view, vec2f(pixel) + 0.5);
-  return ray.origin + distance * normalize(ray.direction);
-}
-
 fn isOnScreen(view: View, pixel: vec2i) -> bool {
   return all(vec2u(pixel) < view.size);
-}
-
-fn pixelWidthAt(view: View, position: vec3f) -> f32 {
-  return mix(1.0, dot(position, view.forward), view.perspective) / view.pixelsPerUnit;
 }
 `;
 
@@ -59,7 +50,7 @@ fn horizonCosine(view: View, around: Surroundings, along: vec2f, offset: f32, op
       break;
     }
     let distance = geometryAt(vec2u(pixel)).distance;
-    let toOccluder = (pointAtPixel(view, pixel, distance) - around.position) / around.radius;
+    let toOccluder = (positionSeenAt(view, vec2u(pixel), distance) - around.position) / around.radius;
     let reach = length(toOccluder);
     if distance > 0.0 && dot(toOccluder, around.normal) > LEAST_ELEVATION * reach {
       let weight = saturate((1.0 - reach) / (1.0 - FADE_START));
@@ -97,9 +88,9 @@ fn findOcclusion(@builtin(global_invocation_id) thread: vec3u) {
     textureStore(occlusionTexture, thread.xy, vec4u());
     return;
   }
-  let position = pointAtPixel(view, vec2i(thread.xy), geometry.distance);
+  let position = positionSeenAt(view, thread.xy, geometry.distance);
   let toView = -normalize(rayThrough(view, vec2f(thread.xy) + 0.5).direction);
-  let pixelWidth = pixelWidthAt(view, position);
+  let pixelWidth = pixelWidthAt(view, dot(position, view.forward));
   let automatic = mix(PARALLEL_RADIUS, RADIUS_PER_DEPTH * view.pixelsPerUnit, view.perspective);
   let pixelRadius = min(select(automatic, lighting.occlusionRadius / pixelWidth, lighting.occlusionRadius > 0.0), f32(OCCLUSION_MOST_RADIUS));
   let around = Surroundings(vec2i(thread.xy), position, geometry.faceNormal, toView, pixelRadius * pixelWidth, pixelRadius);
@@ -128,13 +119,13 @@ const PLANE_TOLERANCE = 2.0;
 fn openSkyAt(view: View, pixel: vec2u, position: vec3f, faceNormal: vec3f) -> f32 {
   const BLUR = i32(OCCLUSION_BLUR);
   const SIDE = 2 * BLUR + 1;
-  let tolerance = PLANE_TOLERANCE * pixelWidthAt(view, position) + 2e-4 * length(position);
+  let tolerance = PLANE_TOLERANCE * pixelWidthAt(view, dot(position, view.forward)) + 2e-4 * length(position);
   var sums = vec2f();
   for (var tap = 0; tap < SIDE * SIDE; tap++) {
     let offset = vec2i(tap % SIDE, tap / SIDE) - BLUR;
-    let neighbour = vec2i(pixel) + offset;
-    let texel = textureLoad(occlusionTexture, clamp(neighbour, vec2i(), vec2i(view.size) - 1), 0).x;
-    let height = dot(pointAtPixel(view, neighbour, distanceInTexel(texel)) - position, faceNormal);
+    let neighbour = vec2u(clamp(vec2i(pixel) + offset, vec2i(), vec2i(view.size) - 1));
+    let texel = textureLoad(occlusionTexture, neighbour, 0).x;
+    let height = dot(positionSeenAt(view, neighbour, distanceInTexel(texel)) - position, faceNormal);
     // Opposite edges of the window hold the same turns, and share their weight.
     let window = select(vec2f(1.0), vec2f(0.5), abs(offset) == vec2i(BLUR));
     let weight = select(0.0, window.x * window.y * saturate(1.0 - abs(height) / tolerance), texel != 0u);

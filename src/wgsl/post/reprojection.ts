@@ -9,16 +9,6 @@ struct Reprojection {
   wasInView: bool,
 }
 
-fn positionSeenAt(view: View, pixel: vec2u, distance: f32) -> vec3f {
-  let ray = rayThrough(view, vec2f(pixel) + 0.5);
-  return ray.origin + distance * normalize(ray.direction);
-}
-
-// How wide a pixel is at a distance from the camera.
-fn pixelWidthAt(view: View, distance: f32) -> f32 {
-  return select(1.0, distance, view.perspective != 0.0) / view.pixelsPerUnit;
-}
-
 // A distance of 0 stands for the background, which is infinitely far. Motion is as the G-buffer has it.
 fn reproject(view: View, pixel: vec2u, distance: f32, motion: vec3f) -> Reprojection {
   let centre = vec2f(pixel) + 0.5;

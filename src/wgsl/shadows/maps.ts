@@ -203,14 +203,14 @@ struct ShadowReceiver {
 }
 
 fn shadowReceiverAt(view: View, pixel: vec2u, position: vec3f, faceNormal: vec3f) -> ShadowReceiver {
-  let depth = mix(1.0, dot(position, view.forward), view.perspective);
+  let footprint = pixelWidthAt(view, dot(position, view.forward));
   // Jimenez, "Next Generation Post Processing in Call of Duty", 2014: interleaved gradient noise.
   // The jitter turns it from frame to frame exactly when frames are averaged.
   let gradient = fract(dot(vec2f(imagePixel(view, pixel) % 1024u), vec2f(0.06711056, 0.00583715)));
   let noise = fract(52.9829189 * gradient + dot(view.jitter, vec2f(7.31, 3.17)));
   let toView = select(-view.forward, normalizeOr(-position, vec3f()), view.perspective != 0.0);
   let outwards = normalizeOr(faceNormal + toView, vec3f()) * dot(faceNormal, faceNormal);
-  return ShadowReceiver(position, faceNormal, outwards, depth / view.pixelsPerUnit, 0.0, noise, view.originHigh, view.originLow);
+  return ShadowReceiver(position, faceNormal, outwards, footprint, 0.0, noise, view.originHigh, view.originLow);
 }
 
 fn receiverFromLight(light: ShadowLight, receiver: ShadowReceiver) -> vec3f {

@@ -77,7 +77,7 @@ fn markPages(@builtin(global_invocation_id) thread: vec3u) {
   let ray = rayThrough(view, vec2f(pixel) + 0.5);
   let opaque = geometryAt(pixel);
   for (var layer = u32(opaque.distance == 0.0); layer <= shadowSettings.layerCount; layer++) {
-    var position = ray.origin + opaque.distance * normalize(ray.direction);
+    var position = positionSeenAt(view, pixel, opaque.distance);
     if layer > 0u {
       let key = layerKeys[((layer - 1u) * view.size.y + pixel.y) * view.size.x + pixel.x];
       if key == 0u {
