@@ -1,4 +1,6 @@
-export {createScene, type Scene, type SceneOptions} from './create-scene.ts';
+export type {Clip} from './animation/clip.ts';
+export {createScene, type Scene, type SceneOptions, type Variant} from './create-scene.ts';
+export {loadEnvironment} from './environment.ts';
 export {type Framing, type FramingOptions, frameBounds} from './framing.ts';
 export type {AccessOptions, ModelSource} from './input/model-file.ts';
 export {type LoadOptions, loadScene} from './load-scene.ts';
@@ -14,4 +16,5 @@ export type {
   ModelSampler,
   ModelSurface
 } from './model.ts';
+export type {NamedObject, NamedObjects} from './named-objects.ts';
 export {openModel, type ReadOptions, readModel} from './read-model.ts';

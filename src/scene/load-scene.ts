@@ -2,11 +2,15 @@ import type {ANARIDevice, Status} from 'lumanari';
 import {streamClusters} from 'lumanari/clusters';
 import {clusterSourceOf, modelOfFile} from './cluster-model.ts';
 import {createScene, type Scene, type SceneOptions} from './create-scene.ts';
-import {type ModelSource, modelFile} from './input/model-file.ts';
+import {type FileSource, modelFile} from './input/model-file.ts';
 import {type ReadOptions, readUnlessStreamed} from './read-model.ts';
 import {streamScene} from './stream-scene.ts';
 
-export type LoadOptions = Omit<ReadOptions, 'onStatus'> & SceneOptions;
+export type LoadOptions = Omit<ReadOptions, 'onStatus'> &
+  SceneOptions & {
+    /** The URL or path that the references of a plain object are relative to. */
+    base?: string | URL;
+  };
 
 /**
  * Loads a PLY, OBJ, glTF or GLB file, or opens a `.clusters` file to be streamed. What is missing
@@ -18,7 +22,7 @@ export type LoadOptions = Omit<ReadOptions, 'onStatus'> & SceneOptions;
  */
 export async function loadScene(
   anari: ANARIDevice,
-  source: ModelSource,
+  source: FileSource,
   options: LoadOptions = {}
 ): Promise<Scene> {
   const onStatus = (status: Status) => anari.report(status);

@@ -5,8 +5,8 @@ import {asSentence, messageOf} from './errors.ts';
 import {type Input, withInput} from './input/byte-reader.ts';
 import {
   type AccessOptions,
+  type FileSource,
   type ModelFile,
-  type ModelSource,
   modelFile
 } from './input/model-file.ts';
 import {memoize} from './memoize.ts';
@@ -18,8 +18,6 @@ import {readPly} from './ply/index.ts';
 export interface ReadOptions extends AccessOptions {
   /** Gives meshes that have no normals smooth ones, as suits scans. Default false: they are flat. */
   smoothNormals?: boolean;
-  /** Follows the reading of the main file. Its size is unknown where it comes over HTTP. */
-  onProgress?: (bytesRead: number, size: number | undefined) => void;
   /** Gets a warning for each thing that is missing or skipped. Unset, the console does. */
   onStatus?: (status: Status) => void;
 }
@@ -81,7 +79,7 @@ export async function readUnlessStreamed(file: ModelFile, options: ReadOptions) 
  * const {parts} = await readModel('dragon.ply.gz');
  * const {positions, indices} = parts[0].surfaces[0].mesh;
  */
-export async function readModel(source: ModelSource, options: ReadOptions = {}): Promise<Model> {
+export async function readModel(source: FileSource, options: ReadOptions = {}): Promise<Model> {
   const file = modelFile(source, options);
   const model = await readUnlessStreamed(file, options);
   if (model) return model;
@@ -89,7 +87,7 @@ export async function readModel(source: ModelSource, options: ReadOptions = {}):
 }
 
 /** `readModel` that also takes `.clusters` files, whose meshes and images stay in the file. */
-export async function openModel(source: ModelSource, options: ReadOptions = {}): Promise<AnyModel> {
+export async function openModel(source: FileSource, options: ReadOptions = {}): Promise<AnyModel> {
   const file = modelFile(source, options);
   const model = await readUnlessStreamed(file, options);
   const {signal} = options;

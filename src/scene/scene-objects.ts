@@ -13,12 +13,13 @@ import {openAtlas} from './join/atlas-image.ts';
 import type {ModelAtlas} from './join/atlas-layout.ts';
 import {memoize} from './memoize.ts';
 import type {Model, ModelImage, ModelMaterial, ModelMesh, ModelPart} from './model.ts';
+import {NamedObjects} from './named-objects.ts';
 
 type AnyMesh = ModelMesh | StreamedMesh;
 type AnyImage = ModelImage | TiledImage | ModelAtlas;
 type AnyPart = ModelPart<AnyMesh, AnyImage>;
 
-async function createImage(
+export async function createImage(
   anari: ANARIDevice,
   image: AnyImage
 ): Promise<SamplerParameters['image']> {
@@ -57,19 +58,9 @@ function createValid<Item, Made>(anari: ANARIDevice, items: Item[], create: (ite
   });
 }
 
-export function createLightsAndCameras(anari: ANARIDevice, model: Omit<Model, 'parts'>) {
-  return {
-    lights: createValid(anari, model.lights, light =>
-      anari.newLight(light.subtype, light.parameters)
-    ),
-    cameras: createValid(anari, model.cameras, camera =>
-      anari.newCamera(camera.subtype, camera.parameters)
-    )
-  };
-}
-
 /** Makes the objects of a model's parts, each once. */
 export class SceneObjects {
+  readonly named = new NamedObjects();
   readonly #anari: ANARIDevice;
   readonly #imageOf: (image: AnyImage) => Promise<SamplerParameters['image']>;
   readonly #materials = new Map<ModelMaterial<AnyImage>, ANARIMaterial>();
@@ -106,6 +97,19 @@ export class SceneObjects {
     return {...parameters, name, group, transform: transforms};
   }
 
+  createLightsAndCameras(model: Pick<Model, 'lights' | 'cameras'>) {
+    const anari = this.#anari;
+    const lights = createValid(anari, model.lights, light =>
+      anari.newLight(light.subtype, light.parameters)
+    );
+    const cameras = createValid(anari, model.cameras, camera =>
+      anari.newCamera(camera.subtype, camera.parameters)
+    );
+    for (const light of lights) this.named.add(light.getParameter('name'), light);
+    for (const camera of cameras) this.named.add(camera.getParameter('name'), camera);
+    return {lights, cameras};
+  }
+
   async #createMaterial(material: ModelMaterial<AnyImage>): Promise<void> {
     const {subtype = 'physicallyBased', samplers} = material;
     const parameters: Record<string, unknown> = {...material.parameters};
@@ -113,6 +117,8 @@ export class SceneObjects {
       const image = await this.#imageOf(sampler.image);
       if (image) parameters[name] = this.#anari.newSampler('image2D', {...sampler, image});
     }
-    this.#materials.set(material, this.#anari.newMaterial(subtype, parameters));
+    const made = this.#anari.newMaterial(subtype, parameters);
+    this.#materials.set(material, made);
+    this.named.add(material.parameters.name, made);
   }
 }

@@ -7,7 +7,7 @@ import {nextTask, startIdleTimer} from '#platform/workers';
 import {lightsAndCamerasOf, partReader} from './cluster-model.ts';
 import type {Scene} from './create-scene.ts';
 import {asSentence, messageOf} from './errors.ts';
-import {createLightsAndCameras, SceneObjects} from './scene-objects.ts';
+import {SceneObjects} from './scene-objects.ts';
 
 const NO_PLACEMENTS = new Float64Array();
 /** Made before the thread is handed back. */
@@ -16,8 +16,8 @@ const FIRST_RETRY_MILLISECONDS = 1000;
 const LONGEST_RETRY_MILLISECONDS = 30_000;
 
 /** The function returned brings instances up to date with the file. */
-function filler(anari: ANARIDevice, file: ClusterStream, instances: ANARIInstance[]) {
-  const objects = new SceneObjects(anari);
+function filler(objects: SceneObjects, file: ClusterStream, instances: ANARIInstance[]) {
+  const named = new Set<number>();
   const partAt = partReader(file);
   let objectCount = 0;
   return async (changed: number[]) => {
@@ -34,6 +34,8 @@ function filler(anari: ANARIDevice, file: ClusterStream, instances: ANARIInstanc
     // All in one turn, since each frame that sees a change lays the whole world out again.
     for (const [at, index] of changed.entries()) {
       instances[index].setParameters(updates[at]).commitParameters();
+      if (!named.has(index)) objects.named.add(parts[at].name, instances[index]);
+      named.add(index);
     }
   };
 }
@@ -74,14 +76,25 @@ export async function streamScene(
   while (instances.length < file.instances.length) {
     if (instances.push(anari.newInstance(placeholder)) % SLICE_OBJECTS === 0) await nextTask();
   }
-  const fill = filler(anari, file, instances);
+  const objects = new SceneObjects(anari);
+  const fill = filler(objects, file, instances);
   await fill([...instances.keys()].filter(index => file.instances[index]));
   signal?.throwIfAborted();
 
-  const {lights, cameras} = createLightsAndCameras(anari, lightsAndCamerasOf(file));
+  const {lights, cameras} = objects.createLightsAndCameras(lightsAndCamerasOf(file));
   const world = anari.newWorld({instance: instances, light: lights});
   const complete = loadRest(anari, file, fill, signal);
   // Its failure has been reported, so nobody need wait for it.
   complete.catch(() => {});
-  return {world, instances, lights, cameras, bounds: file.bounds ?? null, complete};
+  return {
+    world,
+    instances,
+    lights,
+    cameras,
+    clips: [],
+    variants: [],
+    objects: objects.named,
+    bounds: file.bounds ?? null,
+    complete
+  };
 }

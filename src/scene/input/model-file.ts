@@ -4,6 +4,9 @@ import {openFileUrl, realFileUrl} from '#platform/model-files';
 /** A URL, a path in Node, or the file's contents. */
 export type ModelSource = string | URL | Blob | Uint8Array | ArrayBuffer;
 
+/** Within the package, a file that another has named can be read as any source is. */
+export type FileSource = ModelSource | ModelFile;
+
 export interface AccessOptions {
   /** Lets the model name files outside its folder, on the same disk or host. Default false. */
   allowOutsideFolder?: boolean;
@@ -11,6 +14,12 @@ export interface AccessOptions {
   allowNetwork?: boolean;
   /** What a model given as a Blob or bytes may name, matched by file name. */
   files?: readonly File[] | FileList;
+  /** Sent with each request to the origin of the source, and never to another. */
+  headers?: HeadersInit;
+  /** As in `fetch`, for the same requests. */
+  credentials?: RequestCredentials;
+  /** Follows the reading of all files. `size` is of those opened so far, where all have told theirs. */
+  onProgress?: (bytesRead: number, size: number | undefined) => void;
   signal?: AbortSignal;
 }
 
@@ -111,7 +120,8 @@ function fileOfBlob(blob: Blob, companions: File[], options: AccessOptions): Mod
   };
 }
 
-export function modelFile(source: ModelSource, options: AccessOptions): ModelFile {
+export function modelFile(source: FileSource, options: AccessOptions): ModelFile {
+  if (typeof (source as ModelFile)?.resolve === 'function') return source as ModelFile;
   if (typeof source === 'string' || source instanceof URL) {
     const url = locate(source);
     return fileAtUrl(url, url, options);
@@ -122,6 +132,12 @@ export function modelFile(source: ModelSource, options: AccessOptions): ModelFil
   }
   const blob = isBytes ? new Blob([source as BlobPart]) : source;
   return fileOfBlob(blob, [...(options.files ?? [])], options);
+}
+
+/** Stands for the file of a description that has none, so that its references have a folder. */
+export function fileOfDescription(base: string | URL | undefined, options: AccessOptions) {
+  if (options.files && !base) return modelFile(new File([], 'scene'), options);
+  return {...modelFile(base ?? './', options), name: 'scene'};
 }
 
 export async function readWhole(file: ModelFile): Promise<Uint8Array<ArrayBuffer>> {
