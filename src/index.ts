@@ -1,22 +1,15 @@
 import type {Device} from '@luma.gl/core';
+import * as runtimes from '#platform/runtimes';
 import {CoreDevice, type DeviceOptions} from './device/core-device.ts';
 import type {ANARIRenderer, RendererParameters} from './objects/renderer.ts';
 import {
   type debugParameters,
   type deferredParameters,
-  type forwardParameters,
-  forwardRenderers
-} from './runtimes/forward/index.ts';
-import {
-  createNaniteRuntime,
-  naniteOptions,
-  type naniteParameters
-} from './runtimes/nanite/index.ts';
-import {
-  createRaytraceRuntime,
-  raytraceOptions,
-  type raytraceParameters
-} from './runtimes/raytrace/index.ts';
+  forwardOptions,
+  type forwardParameters
+} from './runtimes/forward/parameters.ts';
+import {naniteOptions, type naniteParameters} from './runtimes/nanite/parameters.ts';
+import {raytraceOptions, type raytraceParameters} from './runtimes/raytrace/index.ts';
 
 export type RaytraceParameters = RendererParameters<typeof raytraceParameters>;
 export type ForwardParameters = RendererParameters<typeof forwardParameters>;
@@ -35,11 +28,16 @@ export type NaniteParameters = RendererParameters<typeof naniteParameters>;
 export class ANARIDevice extends CoreDevice {
   constructor(graphics: Device, options?: DeviceOptions) {
     super(graphics, options);
-    this.registerRenderer('nanite', createNaniteRuntime, naniteOptions);
-    this.registerRenderer('raytrace', createRaytraceRuntime, raytraceOptions);
-    for (const [subtype, [factory, runtimeOptions]] of Object.entries(forwardRenderers)) {
-      this.registerRenderer(subtype, factory, runtimeOptions);
-    }
+    this.registerRenderer('nanite', runtimes.createNaniteRuntime, naniteOptions);
+    this.registerRenderer('raytrace', runtimes.createRaytraceRuntime, raytraceOptions);
+    this.registerRenderer('default', runtimes.createForwardRuntime, forwardOptions.default);
+    this.registerRenderer('deferred', runtimes.createForwardRuntime, forwardOptions.deferred);
+    this.registerRenderer(
+      'debugNormals',
+      runtimes.createNormalsRuntime,
+      forwardOptions.debugNormals
+    );
+    this.registerRenderer('debugDepth', runtimes.createDepthRuntime, forwardOptions.debugDepth);
   }
 
   override newRenderer(subtype: 'nanite', parameters?: NaniteParameters): ANARIRenderer;

@@ -78,6 +78,11 @@ export class ClusterBuilds {
     return this.#running.size > 0 ? this.#doneCost / this.#totalCost : 1;
   }
 
+  /** Whether work given to `include` is still running. */
+  get isLoading(): boolean {
+    return this.#loads.size > 0;
+  }
+
   /**
    * The clusters of a geometry as committed. Small meshes are built at once, so that a simple
    * scene's first frame is whole. Others have a stand-in until `version` has risen.

@@ -1,7 +1,7 @@
 // The one geometry that the device defines itself, since it reads files.
 
 import type {StreamedMesh} from '../clusters/streamed.ts';
-import {type ClusterFile, openClusters} from '../files/open.ts';
+import type {ClusterFile, openClusters} from '../files/open.ts';
 import type {ClusterSource} from '../files/sources/parts.ts';
 import {equalContents} from '../objects/array.ts';
 import type {GeometryState, TriangleMesh} from '../objects/geometry/mesh.ts';
@@ -83,6 +83,10 @@ function identityOf({source, headers}: Values<typeof parameters>): unknown[] {
   ];
 }
 
+/** A page that opens no file never downloads the reader and its decoders. */
+const open: typeof openClusters = async (...given) =>
+  (await import('./file-reader.ts')).openClusters(...given);
+
 function startOpening(
   values: Values<typeof parameters>,
   closing: AbortSignal,
@@ -90,7 +94,7 @@ function startOpening(
 ): Opening {
   const controller = new AbortController();
   const signal = AbortSignal.any([closing, controller.signal]);
-  const ended = openClusters(values.source as ClusterSource, {headers: values.headers, signal})
+  const ended = open(values.source as ClusterSource, {headers: values.headers, signal})
     .then(
       file => Object.assign(opening, {file}),
       failure => Object.assign(opening, {failure})

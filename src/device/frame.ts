@@ -202,7 +202,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
       tileSize,
       channel,
       camera: state.camera.state,
-      margin: Math.ceil(this.#currentRuntime().tileMargin?.(this) ?? 0),
+      margin: Math.ceil((await this.#currentRuntime().tileMargin?.(this)) ?? 0),
       limit: Math.min(maxTextureDimension2D, longestInBuffer),
       newFrame: (camera, rendered) => this.#frameOfTile(state, camera, rendered)
     });

@@ -25,6 +25,11 @@ export interface FrameStatistics {
   buildProgress?: number;
   /** Bytes of scene data that this frame uploaded: 0 where only the camera changed. */
   sceneUploadBytes?: number;
+  /**
+   * From 0 to 1, which says that another frame would look no better, so that an application may
+   * stop drawing until it changes something. Unset, the runtime refines nothing.
+   */
+  refinementProgress?: number;
   rayTracing?: RayTracingStatistics;
 }
 
@@ -138,7 +143,7 @@ export interface Runtime {
   pick?(frame: ANARIFrame, x: number, y: number): Promise<PickResult | null>;
   readStatistics?(frame: ANARIFrame): Promise<Partial<GpuStatistics>>;
   /** How many pixels away a pixel's value may be drawn from, by which the tiles of a still overlap. */
-  tileMargin?(frame: ANARIFrame): number;
+  tileMargin?(frame: ANARIFrame): number | Promise<number>;
 }
 
 /** What the device shares between its runtimes. */

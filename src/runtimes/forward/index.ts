@@ -1,6 +1,7 @@
-import type {RendererOptions, RuntimeFactory} from '../../device/index.ts';
+import type {RuntimeFactory} from '../../device/index.ts';
 import {type Passes, SharedCache} from '../gpu/index.ts';
 import {
+  antialiasingFrames,
   Lighting,
   type LitOptions,
   LitPainter,
@@ -16,7 +17,6 @@ import {
 import {DebugPainter} from './debug-painter.ts';
 import {InstancedVisibility} from './instanced-visibility.ts';
 import {MeshBuffers} from './mesh-buffers.ts';
-import {debugParameters, deferredParameters, forwardParameters} from './parameters.ts';
 
 /** The vertex and index buffers take about as much memory as the pages that they are copied from. */
 const PAGE_SHARE = 0.5;
@@ -48,38 +48,14 @@ function debugRuntime(shows: 'normals' | 'depth'): RuntimeFactory {
   );
 }
 
-const createLitRuntime = stagedRuntime<LitOptions>(context => ({
+export const createForwardRuntime = stagedRuntime<LitOptions>(context => ({
   ...forwardStages<LitOptions>(
     context,
     passes => new LitPainter(context, passes, new Lighting(context.scenes, passes))
   ),
+  restingFrames: antialiasingFrames,
   tileMargin: litTileMargin
 }));
 
-/** By subtype, the arguments of `registerRenderer`. */
-export const forwardRenderers = {
-  default: [
-    createLitRuntime,
-    {
-      description: 'Draws each surface once, instanced, at full detail.',
-      parameters: forwardParameters
-    }
-  ],
-  deferred: [
-    createLitRuntime,
-    {description: 'As `default`, with ambient occlusion.', parameters: deferredParameters}
-  ],
-  debugNormals: [
-    debugRuntime('normals'),
-    {description: 'Shows normals in world space as colours.', parameters: debugParameters}
-  ],
-  debugDepth: [
-    debugRuntime('depth'),
-    {
-      description: 'Shows distance as greys, from white at the nearest.',
-      parameters: debugParameters
-    }
-  ]
-} satisfies Record<string, [RuntimeFactory, RendererOptions]>;
-
-export {debugParameters, deferredParameters, forwardParameters};
+export const createNormalsRuntime = debugRuntime('normals');
+export const createDepthRuntime = debugRuntime('depth');

@@ -1,16 +1,10 @@
-import type {RendererOptions, RuntimeFactory} from '../../device/index.ts';
-import {Lighting, litTileMargin, stagedRuntime} from '../shared/index.ts';
+import type {RuntimeFactory} from '../../device/index.ts';
+import {antialiasingFrames, Lighting, litTileMargin, stagedRuntime} from '../shared/index.ts';
 import {newNaniteFrame} from './nanite-frame.ts';
-import {type NaniteState, naniteParameters} from './parameters.ts';
+import type {NaniteState} from './parameters.ts';
 
 export const createNaniteRuntime: RuntimeFactory = stagedRuntime<NaniteState>(context => ({
   newFrame: () => newNaniteFrame(context, passes => new Lighting(context.scenes, passes)),
+  restingFrames: antialiasingFrames,
   tileMargin: litTileMargin
 }));
-
-export const naniteOptions: RendererOptions = {
-  description: 'Rasterises clusters at the detail that each pixel needs.',
-  parameters: naniteParameters
-};
-
-export {naniteParameters};

@@ -1,4 +1,10 @@
-import {boolean, choice, type RendererState, type Values} from '../../device/index.ts';
+import {
+  boolean,
+  choice,
+  type RendererOptions,
+  type RendererState,
+  type Values
+} from '../../device/index.ts';
 import {ambientOcclusionParameters, litParameters, sceneParameters} from '../shared/index.ts';
 
 export const DEBUG_VIEWS = [
@@ -25,3 +31,8 @@ export const naniteParameters = {
 };
 
 export type NaniteState = RendererState & Values<typeof naniteParameters>;
+
+export const naniteOptions: RendererOptions = {
+  description: 'Rasterises clusters at the detail that each pixel needs.',
+  parameters: naniteParameters
+};

@@ -14,5 +14,6 @@ export {
   visibleClusterBindings,
   visibleClusterSource
 } from './layouts.ts';
-export {ClusterRasterizer, MAX_SOFTWARE_LIMIT, type RasterOutput} from './rasterizer.ts';
+export {MAX_SOFTWARE_LIMIT} from './limits.ts';
+export {ClusterRasterizer, type RasterOutput} from './rasterizer.ts';
 export type {ClusterOptions} from './selection.ts';

@@ -40,9 +40,7 @@ import {
   visibleClusterBindings,
   visibleClusterSource
 } from './layouts.ts';
-
-/** The most that the software rasteriser's 32-bit edge functions allow, in pixels. */
-export const MAX_SOFTWARE_LIMIT = 64;
+import {MAX_SOFTWARE_LIMIT} from './limits.ts';
 
 /**
  * The software rasteriser strides over its clusters with a fixed grid. Dawn checks an indirect

@@ -1,5 +1,4 @@
 import type {Texture} from '@luma.gl/core';
-import {boolean, positive, type Values} from '../../../device/index.ts';
 import {
   findOcclusionWgsl,
   occlusionTexelWgsl,
@@ -17,19 +16,6 @@ import {
 import {gBufferReadBindings, gBufferReadSource} from '../g-buffer/g-buffer.ts';
 import {viewBindings, viewSource} from '../view/view-buffer.ts';
 import {LIGHTING} from './layouts.ts';
-
-export const ambientOcclusionParameters = {
-  ambientOcclusion: boolean({
-    description: 'Whether nearby surfaces on screen block sky and environment light.',
-    default: true
-  }),
-  ambientOcclusionRadius: positive({
-    description:
-      'How far they may be, in scene units. Unset, it follows the distance to the camera.'
-  })
-};
-
-export type AmbientOcclusionOptions = Partial<Values<typeof ambientOcclusionParameters>>;
 
 const PIXELS = {mostRadius: 192, blur: 2};
 

@@ -1,5 +1,6 @@
-export {AMBIENT_OCCLUSION_REACH, ambientOcclusionParameters} from './ambient-occlusion.ts';
+export {AMBIENT_OCCLUSION_REACH} from './ambient-occlusion.ts';
 export {Lighting, type LightingJob, type LightingOptions} from './lighting.ts';
+export {ambientOcclusionParameters} from './parameters.ts';
 export {
   lightBindings,
   lightSource,

@@ -21,13 +21,9 @@ import {sceneBindings} from '../scene/layouts.ts';
 import type {SceneStorage, SceneTables} from '../scene/scene-tables.ts';
 import {type ShadowJob, type ShadowOptions, Shadows} from '../shadows/index.ts';
 import {viewBindings} from '../view/view-buffer.ts';
-import {
-  AmbientOcclusion,
-  type AmbientOcclusionOptions,
-  occlusionBindings,
-  occlusionSource
-} from './ambient-occlusion.ts';
+import {AmbientOcclusion, occlusionBindings, occlusionSource} from './ambient-occlusion.ts';
 import {CLUSTER_BYTES, CLUSTER_SIDE, CLUSTERS_PER_TILE, LIGHTING} from './layouts.ts';
+import type {AmbientOcclusionOptions} from './parameters.ts';
 import {
   lightCutSource,
   lightWalkBindings,

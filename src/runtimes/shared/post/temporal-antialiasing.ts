@@ -1,5 +1,4 @@
 import type {Texture} from '@luma.gl/core';
-import {boolean, type RendererState, type Values} from '../../../device/index.ts';
 import {
   averageWgsl,
   neighbourhoodRecordWgsl,
@@ -10,17 +9,9 @@ import {type GBuffer, gBufferReadBindings, gBufferReadSource} from '../g-buffer/
 import type {HistoryFlags} from '../runtime/history-guard.ts';
 import type {View} from '../view/view.ts';
 import {type ViewBuffer, viewBindings} from '../view/view-buffer.ts';
+import type {AntialiasingOptions} from './parameters.ts';
 import {filterSource, reprojectionSource} from './source.ts';
 import {TextureHistory} from './texture-history.ts';
-
-export const antialiasingParameters = {
-  temporalAntialiasing: boolean({
-    description: 'Moves the samples within the pixels from frame to frame, and averages them.',
-    default: true
-  })
-};
-
-export type AntialiasingOptions = RendererState & Values<typeof antialiasingParameters>;
 
 export interface AntialiasingJob extends HistoryFlags {
   /** A history belongs to one scene, and goes with it. */
@@ -46,6 +37,14 @@ const RESTING_SAMPLES = 1024;
 const CHECKED_FRAMES = 4;
 /** And it is kept short for this many, so that what was resampled and clipped leaves it. */
 const FLUSHED_FRAMES = 24;
+
+/** Edges are smooth to the eye with this many samples. */
+const SMOOTH_SAMPLES = 32;
+
+/** The frames of an unchanged view that antialiasing takes to converge. */
+export function antialiasingFrames({temporalAntialiasing}: AntialiasingOptions): number {
+  return temporalAntialiasing ? FLUSHED_FRAMES + SMOOTH_SAMPLES : 0;
+}
 
 const historyBindings = {
   antialiasing: bind.uniform(ANTIALIASING),

@@ -1,9 +1,8 @@
 export {
   LISTS_ARE_FULL,
-  type LitOptions,
   LitPainter,
-  litParameters,
   litTileMargin
 } from './lit-painter.ts';
+export {type LitOptions, litParameters} from './parameters.ts';
 export * from './parts.ts';
 export {RasterFrame} from './raster-frame.ts';

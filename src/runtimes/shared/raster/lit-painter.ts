@@ -1,35 +1,15 @@
-import {type CommittedWorld, float, integer, type Values} from '../../../device/index.ts';
+import type {CommittedWorld} from '../../../device/index.ts';
 import type {Passes} from '../../gpu/index.ts';
-import {MAX_SOFTWARE_LIMIT} from '../clusters/index.ts';
-import {AMBIENT_OCCLUSION_REACH, type Lighting, type LightingOptions} from '../lighting/index.ts';
-import {antialiasingParameters, bloomReach} from '../post/index.ts';
-import type {FrameJob, RuntimeContext, SceneOptions} from '../runtime/index.ts';
-import {shadowParameters} from '../shadows/index.ts';
-import {REFRACTION_REACH, Translucency, translucencyParameters} from '../translucency/index.ts';
+import {AMBIENT_OCCLUSION_REACH, type Lighting} from '../lighting/index.ts';
+import {bloomReach} from '../post/index.ts';
+import type {FrameJob, RuntimeContext} from '../runtime/index.ts';
+import {REFRACTION_REACH, Translucency} from '../translucency/index.ts';
+import type {LitOptions} from './parameters.ts';
 import type {Painter, PaintJob} from './parts.ts';
 import {combineStatistics} from './statistics.ts';
 
 /** In pixels: the neighbourhood that history is checked against, and the filter that resamples it. */
 const ANTIALIASING_REACH = 4;
-
-export const litParameters = {
-  ...shadowParameters,
-  ...antialiasingParameters,
-  ...translucencyParameters,
-  maxVisibleClusters: integer({
-    description: 'Bounds the lists of clusters, at 64 bytes each. Past it, detail is lowered.',
-    default: 1 << 22,
-    minimum: 1
-  }),
-  softwareRasterLimit: float({
-    description: 'Triangles wider or taller than this many pixels go to the hardware rasteriser.',
-    default: 32,
-    minimum: 0,
-    maximum: MAX_SOFTWARE_LIMIT
-  })
-};
-
-export type LitOptions = SceneOptions & LightingOptions & Values<typeof litParameters>;
 
 export const LISTS_ARE_FULL =
   'the lists of visible clusters are full, so detail is lowered; raise "maxVisibleClusters" or "pixelError".';

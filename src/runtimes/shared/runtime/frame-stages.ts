@@ -41,7 +41,10 @@ export interface FrameStages<Options extends SceneOptions = SceneOptions> {
   readonly pageViews: readonly object[];
   /** Makes the programs that `render` will need, so that they can be compiled ahead. */
   prepare(job: FrameJob<Options>): void;
-  /** Records the frame. What it returns is added to the statistics that every runtime has. */
+  /**
+   * Records the frame. What it returns is added to the statistics that every runtime has. A
+   * `refinementProgress` among that can only lower the common one.
+   */
   render(job: FrameJob<Options>): Pick<FrameStatistics, 'drawCount'> & Partial<FrameStatistics>;
   /**
    * Waits for what the last `render` set going, until its demand for pages is with the streamer.
@@ -64,6 +67,8 @@ export interface SharedStages<Options extends SceneOptions = SceneOptions> {
   newFrame(): FrameStages<Options>;
   /** The share of `geometryBudgetBytes` that pages get, where other structures need the rest. */
   readonly pageShare?: number;
+  /** How many frames of an unchanged view its histories take to converge, for `refinementProgress`. */
+  restingFrames?(options: Options): number;
   /** As `Runtime.tileMargin`. */
   tileMargin?(options: Options, world: CommittedWorld): number;
   destroy?(): void;

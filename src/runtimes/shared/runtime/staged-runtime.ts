@@ -16,6 +16,7 @@ import {SceneCache, type SceneTables} from '../scene/index.ts';
 import type {FrameStages, RuntimeDefinition, SharedStages} from './frame-stages.ts';
 import {HistoryGuard, REFINING} from './history-guard.ts';
 import type {SceneOptions} from './parameters.ts';
+import {Rest} from './rest.ts';
 
 /** Each round refines by at least a level, so only a view that keeps moving needs more. */
 const MAX_SETTLE_ROUNDS = 512;
@@ -24,6 +25,7 @@ const MAX_UNCOVERINGS = 4;
 interface OwnFrame<Options extends SceneOptions> {
   stages: FrameStages<Options>;
   history: HistoryGuard;
+  rest: Rest;
   isRefining: boolean;
 }
 
@@ -56,7 +58,7 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
 
   render(frame: ANARIFrame): FrameStatistics {
     const {streamer, textures, builds} = this.#scenes;
-    const {stages, history, isRefining} = this.#ownOf(frame);
+    const {stages, history, rest, isRefining} = this.#ownOf(frame);
     const options = this.#optionsOf(frame);
 
     const uploadedBefore = this.#sceneBytes;
@@ -68,7 +70,7 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     const statistics = stages.render({frame, scene, options, ...flags});
 
     this.#reportShortfalls(frame, stages);
-    return {
+    const all = {
       ...scene.world.counts,
       sceneUploadBytes,
       pendingGeometryCount: scene.surfaces.pendingCount,
@@ -76,6 +78,15 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
       buildProgress: builds.progress,
       ...statistics
     };
+    const isWaiting =
+      all.pendingGeometryCount + all.pendingPageCount > 0 ||
+      textures.isStreaming ||
+      builds.isLoading;
+    const rested = rest.advance(
+      flags.hasChanged || isWaiting,
+      this.#shared.restingFrames?.(options)
+    );
+    return {...all, refinementProgress: Math.min(rested, statistics.refinementProgress ?? 1)};
   }
 
   async settle(frame: ANARIFrame): Promise<void> {
@@ -204,6 +215,7 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     const own = this.#frames.get(frame) ?? {
       stages: this.#shared.newFrame(),
       history: new HistoryGuard(),
+      rest: new Rest(),
       isRefining: false
     };
     this.#frames.set(frame, own);

@@ -36,6 +36,11 @@ export class ReadQueue<Item, Contents> {
     this.#reader = reader;
   }
 
+  /** Whether anything is being read, or waits to be taken. */
+  get isBusy(): boolean {
+    return this.#reading.size + this.#arrived.size > 0;
+  }
+
   /** Replaces the items to read, and gives up those that are no longer among them. */
   want(items: readonly Item[]): void {
     this.#missing = new Set(items);

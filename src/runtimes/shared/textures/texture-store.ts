@@ -89,6 +89,11 @@ export class TextureStore {
     return this.demand.bias > 0;
   }
 
+  /** Whether tiles that views want are on their way. */
+  get isStreaming(): boolean {
+    return this.#reads.isBusy;
+  }
+
   /** The words that a view's requests take; none while every tile is resident. */
   get requestCount(): number {
     return this.#pool.usedCount < this.#totalSlotCount ? this.#requestNumbers.top : 0;
