@@ -1,4 +1,4 @@
-import {float} from 'lumanari/runtime';
+import {float, lazyRuntime} from 'lumanari/runtime';
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {instanceOf, lookingAt, surfaceOf} from '../support/scenes.ts';
@@ -79,6 +79,37 @@ describe('a runtime', () => {
     anari.destroy();
   });
 
+  test('whose factory throws passes the error on, is tried again, and harms no other', async () => {
+    const {anari} = context;
+    const log = [];
+    let isBroken = true;
+    anari.registerRenderer('flaky', () => {
+      if (isBroken) throw new Error('No memory.');
+      return recordingFactory(log)();
+    });
+    const frame = frameWith('flaky');
+    expect(() => frame.render()).toThrow('No memory.');
+    await expect(frame.settle()).rejects.toThrow('No memory.');
+    anari.registerRenderer('sound', recordingFactory([]));
+    expect(frameWith('sound').render().drawCount).toBe(0);
+    isBroken = false;
+    frame.render();
+    expect(log).toEqual(['create', 'render']);
+  });
+
+  test('is destroyed once with its device, after its frames', () => {
+    const {anari} = context;
+    const log = [];
+    anari.registerRenderer('used', recordingFactory(log));
+    anari.registerRenderer('unused', recordingFactory(log));
+    const frame = frameWith('used');
+    frame.render();
+    anari.destroy();
+    anari.destroy();
+    expect(log).toEqual(['create', 'render', 'destroyFrame', 'destroy']);
+    expect(() => frame.render()).toThrow(/destroyed/);
+  });
+
   test('can be swapped on a frame at any time', async () => {
     const {anari} = context;
     const log = [];
@@ -93,6 +124,62 @@ describe('a runtime', () => {
     frame.setParameter('renderer', nanite).commitParameters();
     expect((await frame.map('depth')).data[4]).toBeCloseTo(3);
     expect(log).toEqual(['create', 'render', 'destroyFrame']);
+  });
+});
+
+describe('a runtime whose code is fetched', () => {
+  function lazyFrame() {
+    const log = [];
+    const download = {};
+    const code = new Promise((resolve, reject) => Object.assign(download, {resolve, reject}));
+    const hooks = {
+      settle: async () => log.push('settle'),
+      map: async () => ({data: [...log]})
+    };
+    context.anari.registerRenderer(
+      'lazy',
+      lazyRuntime(() => code.then(() => () => ({...recordingFactory(log)(), ...hooks})))
+    );
+    const world = context.anari.newWorld({surface: surfaceOf(context.anari, cube())});
+    return {frame: frameWith('lazy', world), log, download};
+  }
+
+  test('draws a frame that was rendered too soon, before it is read', async () => {
+    const {frame, download} = lazyFrame();
+    expect(frame.render()).toMatchObject({triangleCount: 12, refinementProgress: 0});
+    const mapped = frame.map('color');
+    download.resolve();
+    expect((await mapped).data).toEqual(['create', 'render']);
+  });
+
+  test('is waited for by settle', async () => {
+    const {frame, log, download} = lazyFrame();
+    const settled = frame.settle();
+    download.resolve();
+    await settled;
+    expect(log).toEqual(['create', 'settle', 'render']);
+  });
+
+  test.each([
+    ['its frame', ({frame}) => frame.destroy(), ['create']],
+    ['its device', () => context.anari.destroy(), []]
+  ])('draws nothing if %s is destroyed meanwhile', async (_, destroy, expected) => {
+    const lazy = lazyFrame();
+    lazy.frame.render();
+    const settled = lazy.frame.settle();
+    destroy(lazy);
+    lazy.download.resolve();
+    await expect(settled).rejects.toThrow(/destroyed/);
+    expect(lazy.log).toEqual(expected);
+  });
+
+  test('reports a failed download', async () => {
+    const {frame, download} = lazyFrame();
+    frame.render();
+    download.reject(new Error('Offline'));
+    await expect(frame.settle()).rejects.toThrow(/could not be loaded.*Offline/);
+    expect(() => frame.render()).toThrow(/Offline/);
+    expect(context.statuses).toMatchObject([{severity: 'error'}]);
   });
 });
 

@@ -1,3 +1,4 @@
+export * from './direct-frame.ts';
 export type {
   FrameJob,
   FrameStages,
