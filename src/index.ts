@@ -9,7 +9,7 @@ import {
   type forwardParameters
 } from './runtimes/forward/parameters.ts';
 import {naniteOptions, type naniteParameters} from './runtimes/nanite/parameters.ts';
-import {raytraceOptions, type raytraceParameters} from './runtimes/raytrace/index.ts';
+import {raytraceOptions, type raytraceParameters} from './runtimes/raytrace/parameters.ts';
 
 export type RaytraceParameters = RendererParameters<typeof raytraceParameters>;
 export type ForwardParameters = RendererParameters<typeof forwardParameters>;

@@ -1,6 +1,6 @@
-import type {RendererOptions, RuntimeFactory} from '../../device/index.ts';
+import type {RuntimeFactory} from '../../device/index.ts';
 import {bloomReach, ClusterTrees, stagedRuntime} from '../shared/index.ts';
-import {type RaytraceState, raytraceParameters} from './parameters.ts';
+import type {RaytraceState} from './parameters.ts';
 import {PAGE_SHARE, RaytraceFrame} from './raytrace-frame.ts';
 import {DENOISE_REACH} from './reconstruction/index.ts';
 
@@ -13,10 +13,3 @@ export const createRaytraceRuntime: RuntimeFactory = stagedRuntime<RaytraceState
     destroy: () => trees.destroy()
   };
 });
-
-export const raytraceOptions: RendererOptions = {
-  description: 'Traces paths of light through the same clusters.',
-  parameters: raytraceParameters
-};
-
-export {raytraceParameters};

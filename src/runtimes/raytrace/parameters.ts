@@ -1,4 +1,4 @@
-import {boolean, choice, integer, type Values} from '../../device/index.ts';
+import {boolean, choice, integer, type RendererOptions, type Values} from '../../device/index.ts';
 import {type SceneOptions, sceneParameters} from '../shared/index.ts';
 import {RECONSTRUCTION_DEBUG_VIEWS, reconstructionParameters} from './reconstruction/index.ts';
 
@@ -27,3 +27,8 @@ export const raytraceParameters = {
 };
 
 export type RaytraceState = SceneOptions & Values<typeof raytraceParameters>;
+
+export const raytraceOptions: RendererOptions = {
+  description: 'Traces paths of light through the same clusters.',
+  parameters: raytraceParameters
+};

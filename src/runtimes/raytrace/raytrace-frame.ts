@@ -26,6 +26,9 @@ import {Reconstruction, type ReconstructionStatistics} from './reconstruction/in
 /** Of `geometryBudgetBytes`. At full detail, trees take about half as much again as pages. */
 export const PAGE_SHARE = 0.4;
 
+/** Paths a pixel at which a picture counts as refined. More are still added if they are drawn. */
+const CONVERGED_SAMPLES = 2048;
+
 const NO_SAMPLES: ReconstructionStatistics = {
   internalWidth: 0,
   internalHeight: 0,
@@ -115,6 +118,7 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
     return {
       drawCount: 0,
       pendingPageCount: this.#scenes.streamer.pendingCount + this.#trees.pendingPageCount,
+      refinementProgress: this.#convergence(options),
       rayTracing: {...this.#sampling, acceleration: work}
     };
   }
@@ -158,6 +162,11 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
     ]) {
       stage?.destroy();
     }
+  }
+
+  #convergence({debugView, historySampleLimit = Infinity}: RaytraceState): number {
+    if (showsHits(debugView)) return 1;
+    return this.#sampling.accumulatedSamples / Math.min(historySampleLimit, CONVERGED_SAMPLES);
   }
 
   #updateTrees({scene, options, isRefining}: Job, view: View) {
