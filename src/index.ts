@@ -8,12 +8,14 @@ import {
   forwardOptions,
   type forwardParameters
 } from './runtimes/forward/parameters.ts';
+import {lumenOptions, type lumenParameters} from './runtimes/lumen/parameters.ts';
 import {naniteOptions, type naniteParameters} from './runtimes/nanite/parameters.ts';
 import {raytraceOptions, type raytraceParameters} from './runtimes/raytrace/parameters.ts';
 
 export type RaytraceParameters = RendererParameters<typeof raytraceParameters>;
 export type ForwardParameters = RendererParameters<typeof forwardParameters>;
 export type DeferredParameters = RendererParameters<typeof deferredParameters>;
+export type LumenParameters = RendererParameters<typeof lumenParameters>;
 export type NaniteParameters = RendererParameters<typeof naniteParameters>;
 
 /**
@@ -29,6 +31,7 @@ export class ANARIDevice extends CoreDevice {
   constructor(graphics: Device, options?: DeviceOptions) {
     super(graphics, options);
     this.registerRenderer('nanite', runtimes.createNaniteRuntime, naniteOptions);
+    this.registerRenderer('lumen', runtimes.createLumenRuntime, lumenOptions);
     this.registerRenderer('raytrace', runtimes.createRaytraceRuntime, raytraceOptions);
     this.registerRenderer('default', runtimes.createForwardRuntime, forwardOptions.default);
     this.registerRenderer('deferred', runtimes.createForwardRuntime, forwardOptions.deferred);
@@ -41,6 +44,7 @@ export class ANARIDevice extends CoreDevice {
   }
 
   override newRenderer(subtype: 'nanite', parameters?: NaniteParameters): ANARIRenderer;
+  override newRenderer(subtype: 'lumen', parameters?: LumenParameters): ANARIRenderer;
   override newRenderer(subtype: 'raytrace', parameters?: RaytraceParameters): ANARIRenderer;
   override newRenderer(subtype: 'default', parameters?: ForwardParameters): ANARIRenderer;
   override newRenderer(subtype: 'deferred', parameters?: DeferredParameters): ANARIRenderer;

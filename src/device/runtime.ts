@@ -71,6 +71,8 @@ export interface GpuStatistics {
   /** Pages of the shadow maps that the last frame drew, and those that it could read. */
   redrawnShadowPageCount?: number;
   residentShadowPageCount?: number;
+  /** What `lumen` keeps for indirect light: fields, cards, probes, rays and histories. */
+  illuminationBytes?: number;
   /** From the first pass to the last. Undefined without the `timestamp-query` feature. */
   gpuMilliseconds: number | undefined;
   stageMilliseconds: Record<string, number>;

@@ -59,7 +59,9 @@ export class DebugViews implements Painter<NaniteState> {
   }
 
   paint({visible, gBuffer, options}: PaintJob<NaniteState>): number {
-    const debugView = this.#gpu.constant(DEBUG_VIEWS.indexOf(options.debugView));
+    const debugView = this.#gpu.constant(
+      (DEBUG_VIEWS as readonly string[]).indexOf(options.debugView)
+    );
     const resources = {...visible, ...gBuffer.textures, debugView, overdraw: this.#counts};
     this.#passes.compute('debugView', pass =>
       this.#kernel().dispatchPixels(pass, resources, gBuffer.size)

@@ -1,10 +1,21 @@
 import type {RuntimeFactory} from '../../device/index.ts';
-import {antialiasingFrames, Lighting, litTileMargin, stagedRuntime} from '../shared/index.ts';
-import {newNaniteFrame} from './nanite-frame.ts';
+import {
+  antialiasingFrames,
+  Lighting,
+  litTileMargin,
+  RasterFrame,
+  stagedRuntime
+} from '../shared/index.ts';
 import type {NaniteState} from './parameters.ts';
+import {naniteParts} from './parts.ts';
 
 export const createNaniteRuntime: RuntimeFactory = stagedRuntime<NaniteState>(context => ({
-  newFrame: () => newNaniteFrame(context, passes => new Lighting(context.scenes, passes)),
+  newFrame: () =>
+    new RasterFrame(context, passes =>
+      naniteParts(context, passes, new Lighting(context.scenes, passes))
+    ),
   restingFrames: antialiasingFrames,
   tileMargin: litTileMargin
 }));
+
+export {naniteParts};

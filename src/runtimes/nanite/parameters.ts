@@ -30,7 +30,9 @@ export const naniteParameters = {
   })
 };
 
-export type NaniteState = RendererState & Values<typeof naniteParameters>;
+/** A runtime that builds on this one may have more debug views. */
+export type NaniteState = RendererState &
+  Omit<Values<typeof naniteParameters>, 'debugView'> & {debugView: string};
 
 export const naniteOptions: RendererOptions = {
   description: 'Rasterises clusters at the detail that each pixel needs.',

@@ -21,6 +21,13 @@ export const EMITTER = new Layout('Emitter', {
   patches: 'u32'
 });
 
+/** The first row of the tables, which no block takes. */
+export const EMITTER_SUMMARY = new Layout('EmitterSummary', {
+  firstEmitter: 'u32',
+  emitterCount: 'u32',
+  perEmittedPower: 'f32'
+});
+
 /** Of an instance's placements, so many tell how large they all are. */
 const SAMPLED_PLACEMENTS = 16;
 const LUMINANCE = [0.2126, 0.7152, 0.0722];
@@ -67,7 +74,6 @@ function areaOfSpheres(list: SphereList): number {
 
 /** The tables by which a frame's paths pick points on emitting surfaces, as they are cut. */
 export class Emitters {
-  /** What the shaders need to know of the tables. */
   summary = {firstEmitter: 0, emitterCount: 0, perEmittedPower: 0};
   readonly #heap: Heap;
   #patches = new Map<readonly CutCluster[], StoredPatches>();
@@ -144,6 +150,7 @@ export class Emitters {
       // The total is a guess. With a density of 0, both ways of finding an emitter would count whole.
       perEmittedPower: total > 0 ? 1 / total : 1
     };
+    this.#heap.write(0, EMITTER_SUMMARY.pack([this.summary]));
     this.#heap.flush();
   }
 

@@ -13,3 +13,7 @@ export const createRaytraceRuntime: RuntimeFactory = stagedRuntime<RaytraceState
     destroy: () => trees.destroy()
   };
 });
+
+export {Emitters} from './emitters.ts';
+export {hitPointSource, tracingSource, worldBindings} from './layouts.ts';
+export {lightChoiceBindings, lightChoiceSource} from './transport.ts';

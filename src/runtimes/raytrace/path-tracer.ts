@@ -71,7 +71,6 @@ export class PathTracer {
         lights.near + LIGHTS_PER_EMITTER * emitters.summary.emitterCount
       ),
       farCandidates: candidatesAmong(lights.far),
-      ...emitters.summary,
       reusesLights: Number(reusesLights),
       hasShadows: Number(options.shadows)
     });

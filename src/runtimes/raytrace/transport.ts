@@ -1,14 +1,15 @@
 import {cameraRayWgsl} from '../../wgsl/raytrace/camera-ray.ts';
-import {directLightWgsl} from '../../wgsl/raytrace/direct-light.ts';
+import {directLightWgsl, reservoirWgsl} from '../../wgsl/raytrace/direct-light.ts';
 import {emittersWgsl} from '../../wgsl/raytrace/emitters.ts';
 import {gatherWgsl} from '../../wgsl/raytrace/gather.ts';
 import {clearPaneWgsl} from '../../wgsl/raytrace/judge.ts';
 import {lightReuseWgsl} from '../../wgsl/raytrace/light-reuse.ts';
+import {randomWgsl} from '../../wgsl/raytrace/random.ts';
 import {scatterWgsl} from '../../wgsl/raytrace/scatter.ts';
 import {bind, Layout, packerWgsl, type Source, unpackerWgsl} from '../gpu/index.ts';
 import {lightBindings, lightSource, materialSource, tileRequestBindings} from '../shared/index.ts';
 import {EMITTER_PATCH} from './emitter-patches.ts';
-import {EMITTER} from './emitters.ts';
+import {EMITTER, EMITTER_SUMMARY} from './emitters.ts';
 import {hitPointSource} from './layouts.ts';
 
 export const TRANSPORT = new Layout('Transport', {
@@ -18,9 +19,6 @@ export const TRANSPORT = new Layout('Transport', {
   /** How many lights are weighed for one shadow ray: at the first surface, and at the others. */
   nearCandidates: 'vec2u',
   farCandidates: 'vec2u',
-  firstEmitter: 'u32',
-  emitterCount: 'u32',
-  perEmittedPower: 'f32',
   reusesLights: 'u32',
   hasShadows: 'u32'
 });
@@ -37,25 +35,34 @@ const KEPT_RESERVOIR = new Layout('KeptReservoir', {
 
 export const RESERVOIR_FORMAT = 'rgba32uint';
 
+export const lightChoiceBindings = {...lightBindings, emitters: bind.read('array<vec4u>')};
+
+/** Weighs points on lights and emitters against each other. Needs a source of materials too. */
+export const lightChoiceSource: Source = [
+  hitPointSource,
+  lightSource,
+  [EMITTER, EMITTER_PATCH, EMITTER_SUMMARY].map(unpackerWgsl),
+  randomWgsl,
+  emittersWgsl,
+  reservoirWgsl
+];
+
 export const transportBindings = {
   ...tileRequestBindings,
-  ...lightBindings,
+  ...lightChoiceBindings,
   transport: bind.uniform(TRANSPORT),
-  emitters: bind.read('array<vec4u>'),
   previousReservoirs: bind.texture('u32'),
   reservoirs: bind.storageTexture(RESERVOIR_FORMAT)
 };
 
 /** `advance`, which takes a path from one surface to the next. */
 export const transportSource: Source = [
-  hitPointSource,
+  lightChoiceSource,
   materialSource,
-  lightSource,
-  [EMITTER, EMITTER_PATCH, KEPT_RESERVOIR].map(unpackerWgsl),
+  unpackerWgsl(KEPT_RESERVOIR),
   packerWgsl(KEPT_RESERVOIR),
   cameraRayWgsl,
   clearPaneWgsl,
-  emittersWgsl,
   directLightWgsl,
   lightReuseWgsl,
   gatherWgsl,

@@ -1,9 +1,8 @@
 /**
- * Next-event estimation. One group of lights is chosen first, far or near, whatever their strengths,
- * since a bright sun is often hidden. Within it one of several candidates is kept, by Talbot's
- * resampling with a reservoir (Bitterli et al., "Spatiotemporal Reservoir Resampling", 2020).
+ * Keeps one of several candidate points on lights, by Talbot's resampling with a reservoir (Bitterli
+ * et al., "Spatiotemporal Reservoir Resampling", 2020).
  */
-export const directLightWgsl = /* wgsl */ `
+export const reservoirWgsl = /* wgsl */ `
 // Set in a choice among the emitting surfaces.
 const EMITTERS_BIT = 1u;
 // Steps of Roberts' sequence, by which candidates spread over their lights.
@@ -48,30 +47,6 @@ struct Reservoir {
   random: f32,
 }
 
-fn farShareAt(view: View, receiver: Receiver) -> f32 {
-  if !HAS_LOCAL_LIGHTS && !hasEmitters() {
-    return 1.0;
-  }
-  let farSum = sumOfFarImportances(receiver.horizon);
-  let share = farLightsShare(view, receiver.position, receiver.horizon, farSum);
-  return select(min(share, select(1.0, 0.5, hasEmitters())), 0.0, farSum == 0.0);
-}
-
-fn chanceOfFarLight(receiver: Receiver, farShare: f32, index: u32) -> f32 {
-  return farShare * farImportance(index, receiver.horizon) / max(sumOfFarImportances(receiver.horizon), 1e-30);
-}
-
-// Of the near candidates.
-fn emitterShare() -> f32 {
-  return select(0.0, select(1.0, 0.5, HAS_LOCAL_LIGHTS), hasEmitters());
-}
-
-// With which one candidate is of this light.
-fn chanceOfLocalLight(view: View, receiver: Receiver, farShare: f32, index: u32) -> f32 {
-  let pick = descendLightTree(view, receiver.position, receiver.horizon, lightAt(index).link, 0.0);
-  return (1.0 - farShare) * (1.0 - emitterShare()) * pick.probability;
-}
-
 fn isOfEmitters(choice: LightChoice) -> bool {
   return HAS_EMISSION && (choice.source & EMITTERS_BIT) != 0u;
 }
@@ -103,22 +78,6 @@ struct Candidate {
   count: f32,
 }
 
-fn drawCandidate(view: View, receiver: Receiver, isFar: bool, pick: f32, random: vec2f, bits: u32) -> Candidate {
-  var light: LightPick;
-  if isFar || !(HAS_LOCAL_LIGHTS || HAS_EMISSION) {
-    light = pickFarLight(receiver.horizon, sumOfFarImportances(receiver.horizon), pick);
-  } else if pick < emitterShare() {
-    // The top bits keep the stratification, and the rest tell its samples apart.
-    let source = (u32(pick / emitterShare() * 65536.0) << 16u) | (bits >> 16u) | EMITTERS_BIT;
-    return Candidate(LightChoice(source, random), 1.0 / emitterShare(), 1.0);
-  } else if HAS_LOCAL_LIGHTS {
-    let within = min((pick - emitterShare()) / (1.0 - emitterShare()), LAST_RANDOM);
-    light = descendLightTree(view, receiver.position, receiver.horizon, NO_ID, within);
-    light.probability *= 1.0 - emitterShare();
-  }
-  return Candidate(LightChoice(2u * light.index, random), select(0.0, 1.0 / light.probability, light.probability > 0.0), 1.0);
-}
-
 fn offer(reservoir: ptr<function, Reservoir>, view: View, receiver: Receiver, candidate: Candidate) {
   reservoir.count += candidate.count;
   if candidate.perProbability == 0.0 {
@@ -142,6 +101,52 @@ fn offer(reservoir: ptr<function, Reservoir>, view: View, receiver: Receiver, ca
 // An unbiased estimate of one over the probability of what the reservoir holds.
 fn perProbabilityOf(reservoir: Reservoir) -> f32 {
   return select(0.0, reservoir.sum / (reservoir.count * reservoir.worth), reservoir.worth > 0.0);
+}
+`;
+
+/**
+ * Next-event estimation. One group of lights is chosen first, far or near, whatever their strengths,
+ * since a bright sun is often hidden. Within it, a reservoir keeps one candidate.
+ */
+export const directLightWgsl = /* wgsl */ `
+fn farShareAt(view: View, receiver: Receiver) -> f32 {
+  if !HAS_LOCAL_LIGHTS && !hasEmitters() {
+    return 1.0;
+  }
+  let farSum = sumOfFarImportances(receiver.horizon);
+  let share = farLightsShare(view, receiver.position, receiver.horizon, farSum);
+  return select(min(share, select(1.0, 0.5, hasEmitters())), 0.0, farSum == 0.0);
+}
+
+fn chanceOfFarLight(receiver: Receiver, farShare: f32, index: u32) -> f32 {
+  return farShare * farImportance(index, receiver.horizon) / max(sumOfFarImportances(receiver.horizon), 1e-30);
+}
+
+// Of the near candidates.
+fn emitterShare() -> f32 {
+  return select(0.0, select(1.0, 0.5, HAS_LOCAL_LIGHTS), hasEmitters());
+}
+
+// With which one candidate is of this light.
+fn chanceOfLocalLight(view: View, receiver: Receiver, farShare: f32, index: u32) -> f32 {
+  let pick = descendLightTree(view, receiver.position, receiver.horizon, lightAt(index).link, 0.0);
+  return (1.0 - farShare) * (1.0 - emitterShare()) * pick.probability;
+}
+
+fn drawCandidate(view: View, receiver: Receiver, isFar: bool, pick: f32, random: vec2f, bits: u32) -> Candidate {
+  var light: LightPick;
+  if isFar || !(HAS_LOCAL_LIGHTS || HAS_EMISSION) {
+    light = pickFarLight(receiver.horizon, sumOfFarImportances(receiver.horizon), pick);
+  } else if pick < emitterShare() {
+    // The top bits keep the stratification, and the rest tell its samples apart.
+    let source = (u32(pick / emitterShare() * 65536.0) << 16u) | (bits >> 16u) | EMITTERS_BIT;
+    return Candidate(LightChoice(source, random), 1.0 / emitterShare(), 1.0);
+  } else if HAS_LOCAL_LIGHTS {
+    let within = min((pick - emitterShare()) / (1.0 - emitterShare()), LAST_RANDOM);
+    light = descendLightTree(view, receiver.position, receiver.horizon, NO_ID, within);
+    light.probability *= 1.0 - emitterShare();
+  }
+  return Candidate(LightChoice(2u * light.index, random), select(0.0, 1.0 / light.probability, light.probability > 0.0), 1.0);
 }
 
 // Where a path asks for light, and with which numbers.

@@ -13,8 +13,12 @@ struct EmitterPoint {
   material: u32,
 }
 
+fn emitterSummary() -> EmitterSummary {
+  return unpackEmitterSummary(emitters[0]);
+}
+
 fn hasEmitters() -> bool {
-  return HAS_EMISSION && transport.emitterCount > 0u;
+  return HAS_EMISSION && emitterSummary().emitterCount > 0u;
 }
 
 // Every row starts with the sum of its table's probabilities so far, which ends at 1.
@@ -66,7 +70,7 @@ fn pointOnMesh(view: View, placement: Placement, emitter: Emitter, bits: u32, ra
 
 // The same numbers give the same point, wherever it is seen from.
 fn pointOnEmitters(view: View, choice: u32, random: vec2f, seenFrom: vec3f) -> EmitterPoint {
-  let picked = pickRow(transport.firstEmitter, transport.emitterCount, unitFromBits(choice));
+  let picked = pickRow(emitterSummary().firstEmitter, emitterSummary().emitterCount, unitFromBits(choice));
   let emitter = unpackEmitter(emitters[picked.x]);
   let placement = placementAt(emitter.firstPlacement + hash(choice) % emitter.placementCount);
   var point: EmitterPoint;
@@ -97,7 +101,7 @@ fn emissionAtPoint(view: View, point: EmitterPoint, direction: vec3f) -> mat2x3f
 // In solid angle, as if points were picked exactly by their power. That is near enough to weigh
 // the two ways of finding an emitter by, as long as both take it.
 fn emitterDensity(material: Material, distance: f32, cosine: f32) -> f32 {
-  return luminanceOf(material.emissive) * transport.perEmittedPower * distance * distance / max(abs(cosine), 1e-6);
+  return luminanceOf(material.emissive) * emitterSummary().perEmittedPower * distance * distance / max(abs(cosine), 1e-6);
 }
 
 fn emitsTowards(material: Material, isFront: bool) -> bool {

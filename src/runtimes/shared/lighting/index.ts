@@ -4,6 +4,8 @@ export {ambientOcclusionParameters} from './parameters.ts';
 export {
   lightBindings,
   lightSource,
+  skyBindings,
+  skySource,
   surfaceLightingBindings,
   surfaceLightingSource
 } from './source.ts';

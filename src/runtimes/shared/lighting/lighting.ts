@@ -1,5 +1,5 @@
 import type {Buffer} from '@luma.gl/core';
-import type {RendererState} from '../../../device/index.ts';
+import type {GpuStatistics, RendererState} from '../../../device/index.ts';
 import {lightingWgsl} from '../../../wgsl/common/lighting.ts';
 import {clusterLightsWgsl} from '../../../wgsl/lighting/cluster-lights.ts';
 import {visitLightsWgsl} from '../../../wgsl/lighting/light-walk.ts';
@@ -92,6 +92,11 @@ export class Lighting {
     return this.#resources;
   }
 
+  /** The keys under which it asks the streamer for pages. */
+  get pageViews(): object[] {
+    return [this.shadows.pageView];
+  }
+
   /** Makes the programs that `illuminate` will need, so that they can be compiled ahead. */
   prepareToIlluminate(scene: SceneTables, options: LightingOptions): void {
     if (scene.features.HAS_MANY_LIGHTS) this.#clusterKernel(scene.lights.features);
@@ -138,6 +143,26 @@ export class Lighting {
       this.#shadeKernel(scene.features).dispatchPixels(pass, resources, gBuffer.size)
     );
   }
+
+  /** Submits. Resolves to whether shading again would come closer to what was asked for. */
+  refine(): Promise<boolean> {
+    return this.shadows.refine();
+  }
+
+  settleTextures(): Promise<void> {
+    return this.shadows.settleTextures();
+  }
+
+  readStatistics(): Promise<Partial<GpuStatistics>> {
+    return this.shadows.readStatistics();
+  }
+
+  shortfalls(): string[] {
+    return this.shadows.shortfalls();
+  }
+
+  /** As `FrameStages.release`. */
+  release?(): void;
 
   destroy(): void {
     for (const part of [this.shadows, this.#occlusion, this.#clusters, this.#settings]) {

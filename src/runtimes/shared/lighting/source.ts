@@ -69,27 +69,30 @@ export const lightWalkSource: Source = [lightCutSource, lightWalkWgsl];
 const levels = PREFILTERED_LEVELS.map(({alpha, rows}) => `vec2f(${alpha}, ${rows})`);
 
 /** Their resources are those of a `Lighting`. */
-export const surfaceLightingBindings = {
-  ...lightBindings,
-  ...lightWalkBindings,
-  ...shadowBindings,
-  lighting: bind.uniform(LIGHTING)
-};
+export const skyBindings = {...lightBindings, lighting: bind.uniform(LIGHTING)};
+
+/** Defines `skyRadiance` and `skyLight`. Needs the scene's bindings and features too. */
+export const skySource: Source = [
+  lightSource,
+  bsdfSource,
+  `const COSINE_LOBE = f32(${COSINE_LOBE});`,
+  `const PREFILTERED_LEVEL_COUNT = ${levels.length}u;`,
+  `const PREFILTERED_LEVELS = array(${levels.join(', ')});`,
+  skyLightWgsl
+];
+
+/** Their resources are those of a `Lighting`. */
+export const surfaceLightingBindings = {...skyBindings, ...lightWalkBindings, ...shadowBindings};
 
 /**
  * Defines `shadeSurface`, its parts `directLight` and `skyLight`, and `seenPast`. Needs the scene's
  * bindings and features too.
  */
 export const surfaceLightingSource: Source = [
-  lightSource,
+  skySource,
   lightWalkSource,
-  bsdfSource,
   shadowSource,
-  `const COSINE_LOBE = f32(${COSINE_LOBE});`,
-  `const PREFILTERED_LEVEL_COUNT = ${levels.length}u;`,
-  `const PREFILTERED_LEVELS = array(${levels.join(', ')});`,
   areaLightsWgsl,
   highlightsWgsl,
-  skyLightWgsl,
   shadeSurfaceWgsl
 ];

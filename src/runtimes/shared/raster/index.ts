@@ -6,3 +6,4 @@ export {
 export {type LitOptions, litParameters} from './parameters.ts';
 export * from './parts.ts';
 export {RasterFrame} from './raster-frame.ts';
+export {combineStatistics} from './statistics.ts';

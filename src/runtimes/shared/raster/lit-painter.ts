@@ -42,7 +42,7 @@ export class LitPainter<Options extends LitOptions> implements Painter<Options> 
   }
 
   get pageViews(): object[] {
-    const views = [this.#lighting.shadows.pageView, this.#translucency?.clusters];
+    const views = [...this.#lighting.pageViews, this.#translucency?.clusters];
     return views.filter(view => view !== undefined);
   }
 
@@ -60,38 +60,42 @@ export class LitPainter<Options extends LitOptions> implements Painter<Options> 
   }
 
   async refine(): Promise<boolean> {
-    const [canImproveShadows, report] = await Promise.all([
-      this.#lighting.shadows.refine(),
+    const [canImproveLight, report] = await Promise.all([
+      this.#lighting.refine(),
       this.#translucency?.clusters.report()
     ]);
-    return canImproveShadows || report?.canImprove === true;
+    return canImproveLight || report?.canImprove === true;
   }
 
   async settleTextures(): Promise<void> {
     await Promise.all([
-      this.#lighting.shadows.settleTextures(),
+      this.#lighting.settleTextures(),
       this.#translucency?.clusters.settleTextures(),
       this.#translucency?.tileRequests.settle()
     ]);
   }
 
   async readStatistics() {
-    const [shadows, report] = await Promise.all([
-      this.#lighting.shadows.readStatistics(),
+    const [lighting, report] = await Promise.all([
+      this.#lighting.readStatistics(),
       this.#translucency?.clusters.report()
     ]);
-    return combineStatistics([shadows, report?.statistics]);
+    return combineStatistics([lighting, report?.statistics]);
   }
 
   shortfalls(options: Options): string[] {
     const translucency = this.#translucency;
     return [
-      ...this.#lighting.shadows.shortfalls(),
+      ...this.#lighting.shortfalls(),
       ...(translucency?.shortfalls(options) ?? []),
       ...(translucency && translucency.clusters.pixelError > options.pixelError
         ? [LISTS_ARE_FULL]
         : [])
     ];
+  }
+
+  release(): void {
+    this.#lighting.release?.();
   }
 
   destroy(): void {

@@ -13,6 +13,7 @@ interface Part<Options extends SceneOptions> {
   settleTextures?(): Promise<void>;
   readStatistics?(): Promise<Partial<GpuStatistics>>;
   shortfalls?(options: Options): string[];
+  release?(): void;
   destroy(): void;
 }
 

@@ -85,6 +85,10 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
     return this.#activeParts.flatMap(part => part.shortfalls?.(options) ?? []);
   }
 
+  release(): void {
+    for (const painter of this.#parts.painters) painter.release?.();
+  }
+
   destroy(): void {
     const {visibility, painters} = this.#parts;
     const stages = [this.#materials.tileRequests, this.#antialiasing, this.#presenter];

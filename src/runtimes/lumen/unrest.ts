@@ -1,0 +1,33 @@
+import type {FrameJob, SceneTables} from '../shared/index.ts';
+import type {LumenState} from './parameters.ts';
+
+/** In frames: what a running mean may span just after light has changed, while things move, and at rest. */
+const MEMORY = {relit: 4, moving: 10, resting: 48};
+/** Memory grows by this much a frame, so old light fades with a high power of its age. */
+const GROWTH = 0.25;
+
+/** Tells how long ago a world's light last changed, and so how much history may be kept. */
+export class Unrest {
+  /** Drawings since a light, the sky, a material or the set of objects changed. */
+  lightAge = 0;
+  #motionAge = 0;
+  #seen = {scene: undefined as SceneTables | undefined, version: 0, settings: ''};
+
+  get memory(): number {
+    const {relit, moving, resting} = MEMORY;
+    const afterMotion = Math.max(moving, GROWTH * this.#motionAge);
+    return Math.min(Math.max(relit, GROWTH * this.lightAge), afterMotion, resting);
+  }
+
+  advance({scene, options}: FrameJob<LumenState>): void {
+    const {world} = scene;
+    const seen = this.#seen;
+    const changes = world.changesSince(seen.scene === scene ? seen.version : 0);
+    const settings = [scene.lights.skyWith(options), options.shadows, options.tracing].join();
+    const isRelit =
+      changes.lights || changes.materials || changes.topology || settings !== seen.settings;
+    this.lightAge = isRelit ? 0 : this.lightAge + 1;
+    this.#motionAge = changes.transforms ? 0 : this.#motionAge + 1;
+    this.#seen = {scene, version: world.version, settings};
+  }
+}

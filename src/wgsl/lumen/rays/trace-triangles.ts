@@ -1,0 +1,49 @@
+/** Traces a coarse cut of the clusters. */
+export const traceTrianglesWgsl = /* wgsl */ `
+// Of a distance from the view: what rounding and packed directions may add to a position.
+const POSITION_ROUNDING = 1e-4;
+
+// How far the cut may lie from the true surface.
+fn cutErrorAt(view: View, position: vec3f) -> f32 {
+  return cut.pixelError * pixelWidthAt(view, length(position)) + POSITION_ROUNDING * length(position);
+}
+
+fn normalOfHit(view: View, hit: Hit, direction: vec3f) -> vec3f {
+  let placement = placementAt(hit.placement);
+  var normal: vec3f;
+  if isSphereHit(hit) {
+    normal = normalizeOr(normalTransformOf(placement) * unitFromOctahedral(hit.weights), -direction);
+  } else {
+    let met = triangleOfHit(surfaceAt(placement.surface).mesh, hit);
+    normal = placeTriangle(view, placement, met.cluster, met.triangle).plane.normal;
+  }
+  return faceForward(normal, direction, normal);
+}
+
+fn traceWorld(view: View, ray: WorldRay, seed: u32) -> WorldHit {
+  let origin = ray.origin + ray.normal * (ray.clearance + cutErrorAt(view, ray.origin));
+  var query = RayQuery(origin, ray.direction, 0.0, ray.reach, vec2u(NO_ID));
+  if isShadowRay(ray) && ray.reach < FAR_AWAY {
+    // From the lifted origin it must still end at its light, and stop short of an emitter.
+    let end = ray.origin + ray.reach * ray.direction;
+    query.direction = normalizeOr(end - origin, ray.direction);
+    query.reach = distance(end, origin) * (1.0 - EMITTER_MARGIN * f32(ray.kind == RAY_EMITTER_SHADOW));
+  }
+  takeRole(RayRole(false, isShadowRay(ray), true, seed | 1u, vec3f(1.0)));
+  let hit = traverse(view, query);
+  let position = origin + hit.distance * query.direction;
+  var normal = -ray.direction;
+  if !isMiss(hit) && !isShadowRay(ray) {
+    normal = normalOfHit(view, hit, ray.direction);
+  }
+  let error = select(cutErrorAt(view, position), 0.0, isMiss(hit));
+  return WorldHit(hit.placement, hit.distance, position, normal, error, rayRole.tint, STAGE_TRIANGLES, hit.primitive, hit.weights);
+}
+
+fn sightWorld(view: View, ray: WorldRay, stage: u32) -> WorldHit {
+  return traceWorld(view, ray, 1u);
+}
+
+// Of its length. Packing turns a direction by up to 0.0001, which matters most where it grazes the emitter.
+const EMITTER_MARGIN = 0.004;
+`;
