@@ -60,6 +60,8 @@ export interface ObjectInfo {
   /** Of the subtype asked about, or of the type's only one. */
   description?: string;
   parameters?: string[];
+  /** Set for a renderer that declares no parameters of its own, and so takes any. */
+  open?: boolean;
   /** Of frames. */
   channels?: string[];
 }
@@ -218,9 +220,15 @@ export class CoreDevice implements ObjectOwner {
   getObjectInfo(type: ObjectType, subtype?: string): ObjectInfo {
     const info = {type, subtypes: this.getObjectSubtypes(type), extensions: this.extensions};
     if (subtype === undefined && info.subtypes.join() !== 'default') return info;
-    const {description, parameters} = this.#definition(type, subtype ?? 'default');
+    const {description, parameters, open} = this.#definition(type, subtype ?? 'default');
     const channels = type === 'frame' ? {channels: Object.keys(CHANNEL_COMPONENTS)} : {};
-    return {...info, description, parameters: Object.keys(parameters), ...channels};
+    return {
+      ...info,
+      description,
+      parameters: Object.keys(parameters),
+      ...channels,
+      ...(open && {open})
+    };
   }
 
   /** Undefined if the subtype has no such parameter. */

@@ -14,8 +14,10 @@ export interface TileOptions<Name extends Channel = Channel> {
   frames?: number;
   /** Default `color`. */
   channel?: Name;
+  /** Chooses which of the `count` tiles to render, by their places in the order. Unset, all. */
+  select?: (index: number, count: number) => boolean;
   signal?: AbortSignal;
-  /** Called with the share of the picture that is done. */
+  /** Called with the share of the chosen tiles' pixels that is done. */
   onProgress?: (share: number) => void;
 }
 
@@ -28,6 +30,9 @@ export interface Rectangle {
 }
 
 export interface Tile<Name extends Channel = Channel> extends Rectangle, MappedChannel<Name> {
+  /** Its place, row by row from 0, among the `count` tiles of the whole picture. */
+  index: number;
+  count: number;
   /** Of the tile's last frame, margin included. */
   statistics: FrameStatistics & GpuStatistics;
 }
@@ -95,28 +100,33 @@ function crop<Name extends Channel>(
   return cropped;
 }
 
-/** The share of a picture that is done when `share` of one tile is. */
-function shareDone(whole: Tiling, tile: Rectangle, share: number) {
-  const pixels = tile.y * whole.width + (tile.x + share * tile.width) * tile.height;
-  return pixels / (whole.width * whole.height);
+function areaOf({width, height}: Rectangle): number {
+  return width * height;
 }
 
 export async function* renderTiles<Name extends Channel>(
   tiling: Tiling<Name>
 ): AsyncGenerator<Tile<Name>> {
-  const {frames, signal, channel} = tiling;
+  const {frames, signal, channel, select = () => true} = tiling;
+  const tiles = Array.from(tilesOf(tiling), (tile, index) => ({...tile, index}));
+  const count = tiles.length;
+  const chosen = tiles.filter(({index}) => select(index, count));
+  const pixels = chosen.reduce((sum, {kept}) => sum + areaOf(kept), 0);
+  let pixelsDone = 0;
   const open: ANARIFrame[] = [];
   try {
-    for (const {kept, rendered} of tilesOf(tiling)) {
+    for (const {kept, rendered, index} of chosen) {
       // A new frame has no history of another tile.
       const frame = tiling.newFrame(cameraOfTile(tiling, rendered), rendered);
       open.push(frame);
-      const onProgress = (share: number) => tiling.onProgress?.(shareDone(tiling, kept, share));
+      const onProgress = (share: number) =>
+        tiling.onProgress?.((pixelsDone + share * areaOf(kept)) / pixels);
       await frame.settle({frames, signal, onProgress});
       // Only now, since a world that no frame shows loses its GPU memory.
       if (open.length > 1) open.shift()?.destroy();
       const data = crop(await frame.map(channel), rendered, kept);
-      yield {...kept, data, statistics: await frame.readStatistics()};
+      pixelsDone += areaOf(kept);
+      yield {...kept, index, count, data, statistics: await frame.readStatistics()};
     }
   } finally {
     for (const frame of open) frame.destroy();

@@ -71,6 +71,8 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
   #definition: Subtype<State>;
   #staged: Record<string, unknown> = {};
   #committed: Record<string, unknown> = {};
+  /** Of the committed vectors and lists of objects, which the application may go on to reuse. */
+  #copies: Record<string, unknown[]> | undefined;
   #state!: State;
   #version = 0;
   #dependents: Set<WeakRef<ANARIObject>> | undefined;
@@ -143,6 +145,11 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     return {...this.#committed} as Inputs;
   }
 
+  /** `getParameters`, but with vectors and lists of objects as they were when they were committed. */
+  copyParameters(): Inputs {
+    return {...this.#committed, ...this.#copies} as Inputs;
+  }
+
   toString(): string {
     const {name} = this.#staged;
     const label = typeof name === 'string' ? `"${name}"` : `#${this.#serial}`;
@@ -172,6 +179,7 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
 
   #finalize(inputs: Record<string, unknown>, definition: Subtype<State>): State {
     const values: Record<string, unknown> = {};
+    let copies: Record<string, unknown[]> | undefined;
     let name = '';
     try {
       for (name in definition.parameters) {
@@ -180,12 +188,17 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
         const input = inputs[name] ?? aliased ?? parameter.default;
         if (input === undefined && parameter.required) throw new ParameterFault('is required');
         values[name] = input === undefined ? undefined : parameter.read(input, this.device);
+        if (!Array.isArray(values[name]) || !isList(inputs[name])) continue;
+        copies ??= {};
+        copies[name] = Array.from(input as ArrayLike<unknown>);
       }
-      return definition.finalize(values, {
+      const state = definition.finalize(values, {
         previous: this.#state,
         report: (severity, message) => this.#report(severity, message),
         refresh: () => this.#commit(this.#committed)
       });
+      this.#copies = copies;
+      return state;
     } catch (error) {
       if (!(error instanceof ParameterFault)) throw error;
       throw new Error(`${this}: parameter "${error.parameter ?? name}" ${error.message}.`);

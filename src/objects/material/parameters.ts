@@ -40,12 +40,10 @@ function mapped<Input, Value>(
   );
 }
 
-const mappedShare = mapped<number, number>('float', (input, options) =>
-  readNumber(input, {minimum: 0, maximum: 1, ...options})
-);
-const mappedLength = mapped<number, number>('float', (input, options) =>
-  readNumber(input, {minimum: 0, ...options})
-);
+const mappedFloat = mapped<number, number>('float', readNumber);
+const mappedShare: typeof mappedFloat = options =>
+  mappedFloat({minimum: 0, maximum: 1, ...options});
+const mappedLength: typeof mappedFloat = options => mappedFloat({minimum: 0, ...options});
 const mappedColor = mapped<ArrayLike<number>, Vector4>('color', readColor);
 
 const distance = parameterKind<number, number>('float', (input, options, owner) =>
