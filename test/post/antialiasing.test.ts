@@ -2,7 +2,7 @@ import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {change, renderChannel} from '../support/scenes.ts';
 import {seededRandom} from '../support/shapes.ts';
-import {cardOf, coverageOf, largestDifference, pageOf, reds, SIDE, shifted} from './page.ts';
+import {cardOf, coverageOf, largestDifference, pageOf, reds, SIDE, shifted, sumOf} from './page.ts';
 
 const TILTED = [7.3, 5.2, 26.6, 9.9, 22.1, 27.4, 4.4, 20.7];
 /** A fifth of a pixel wide. */
@@ -53,6 +53,31 @@ describe('temporal antialiasing', () => {
     const squaredError = values =>
       values.reduce((sum, value, at) => sum + (value - truth[at]) ** 2, 0);
     expect(squaredError(moving)).toBeLessThan(0.5 * squaredError(truth.map(Math.round)));
+  });
+
+  test('keeps the light of small things far brighter than white while the camera moves', async () => {
+    const lefts = [3, 9.3, 15.6, 21.9];
+    const bars = lefts.map(x => [x, 4, x + 2, 4, x + 3, 28, x + 1, 28]);
+    const cards = bars.map(corners => cardOf(context.anari, corners));
+    const frame = pageOf(context.anari, cards, {ambientRadiance: 1000});
+    renderSome(frame, 24, index =>
+      change(frame, 'camera', {position: [SIDE / 2 + 0.13 * (index - 24), -SIDE / 2, 1]})
+    );
+    const light = sumOf(reds((await frame.map('radiance')).data));
+    expect(Math.abs(light / (1000 * bars.length * 2 * 24) - 1)).toBeLessThan(0.03);
+  });
+
+  test('does not flash at a glint that jitter finds now and then', async () => {
+    const glint = cardOf(context.anari, [16.1, 16.1, 16.4, 16.1, 16.4, 16.4, 16.1, 16.4]);
+    const ground = cardOf(context.anari, ALL, {color: [0, 0, 0], depth: 1});
+    const frame = pageOf(context.anari, [glint, ground], {ambientRadiance: 1000});
+    let brightest = 0;
+    for (let index = 0; index < 24; index++) {
+      ground.moveTo(0.001 * index, 0);
+      brightest = Math.max(brightest, ...(await picture(frame)));
+    }
+    expect(brightest).toBeGreaterThan(0);
+    expect(brightest).toBeLessThan(1);
   });
 
   test('leaves no trail where something has moved away', async () => {

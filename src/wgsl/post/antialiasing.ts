@@ -142,9 +142,12 @@ fn clampedTo(around: Neighbourhood, color: vec4f) -> vec4f {
   return clamp(color + vec4f(shift.x - shift.y, shift.y, -shift.x - shift.y, 0.0), around.least, around.most);
 }
 
-// A glint far beyond white would flash for a frame, whatever its small share of the mean.
-fn glareWeight(color: vec4f) -> f32 {
-  return 1.0 / max(luminanceOf(color.rgb) * antialiasing.exposure, 1.0);
+// A glint far beyond white would flash for a frame, whatever its small share of the mean. Weighing
+// by brightness loses light, so it is kept for a sample that outshines its whole neighbourhood of before.
+fn weightOf(sample: Sample, before: Record) -> f32 {
+  let overWhite = luminanceOf(sample.color.rgb) * antialiasing.exposure;
+  let overBefore = sample.light / max(9.0 * before.light.x, 1e-30);
+  return 1.0 / max(min(overWhite, overBefore), 1.0);
 }
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
@@ -172,15 +175,15 @@ fn resolve(
   record.speed = length(reprojection.offset);
   record.sampleCount = 1.0;
 
-  var color = tile[(local.y + 1u) * TILE_SIDE + local.x + 1u].color;
+  let sample = tile[(local.y + 1u) * TILE_SIDE + local.x + 1u];
+  var color = sample.color;
   let position = vec2f(pixel) + 0.5 + reprojection.offset;
   let before = recordAt(clampToSize(vec2i(position), view.size));
   if antialiasing.sampleLimit > 1.0 && reprojection.wasInView && !showsOtherSurface(view, record, before, reprojection) {
     let limit = mix(antialiasing.sampleLimit, antialiasing.fastSampleLimit, saturate(record.speed / FAST));
     let kept = min(before.sampleCount, limit - 1.0) * trustInLight(record.light, before.light);
     let past = clampedTo(around, resampleSharply(history, position));
-    let pastWeight = kept * glareWeight(past);
-    color = mix(color, past, pastWeight / (pastWeight + glareWeight(color)));
+    color = mix(color, past, kept / (kept + weightOf(sample, before)));
     record.sampleCount += kept;
   }
   textureStore(nextHistory, pixel, color);
