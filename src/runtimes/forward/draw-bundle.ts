@@ -1,6 +1,15 @@
-import {drawWgsl, keepFrontWgsl, keepUncutWgsl, tagWgsl} from '../../wgsl/forward/draw.ts';
+import {
+  drawWgsl,
+  indexedCornersWgsl,
+  keepFrontWgsl,
+  keepUncutWgsl,
+  pulledCornersWgsl,
+  tagWgsl
+} from '../../wgsl/forward/draw.ts';
 import {findTriangleWgsl} from '../../wgsl/forward/resolve.ts';
 import {
+  type Bindings,
+  bind,
   type DrawProgram,
   type Gpu,
   nativeBuffer,
@@ -15,6 +24,7 @@ import {
   sceneBindings,
   textureBindings,
   tileRequestBindings,
+  vastTriangleWgsl,
   viewBindings
 } from '../shared/index.ts';
 import type {DrawKind} from './draw-list.ts';
@@ -26,57 +36,87 @@ import {
   FRAGMENT_FORMAT,
   forwardSource,
   INSTANCE_BYTES,
-  VERTEX_BUFFERS
+  INSTANCE_LAYOUT,
+  VERTEX_LAYOUT
 } from './layouts.ts';
 import type {MeshBuffers} from './mesh-buffers.ts';
 
 const PIPELINE = {
   target: {format: FRAGMENT_FORMAT},
-  depthStencil: {format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal'},
-  buffers: VERTEX_BUFFERS
+  depthStencil: {format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal'}
 } as const;
 
 const KEEPING = {DISCARDS: false};
 const DISCARDING = {DISCARDS: true};
 
-/** A frame's draws, recorded once and replayed until they or their buffers change. */
-export class DrawBundle {
-  readonly #gpu: Gpu;
-  readonly #solid;
-  readonly #cutOut;
-  #recorded: {bundle: GPURenderBundle; inputs: object[]} | undefined;
+const CORNERS = {
+  indexed: {buffers: [VERTEX_LAYOUT, INSTANCE_LAYOUT], bindings: {}, source: indexedCornersWgsl},
+  pulled: {
+    buffers: [{arrayStride: 0, attributes: []}, INSTANCE_LAYOUT],
+    bindings: {
+      ...sceneBindings,
+      ...poolBindings,
+      ...viewBindings,
+      vertices: bind.read('array<vec4u>'),
+      indices: bind.read('array<u32>')
+    },
+    source: [forwardSource, vastTriangleWgsl, pulledCornersWgsl]
+  }
+};
 
-  constructor(gpu: Gpu) {
-    this.#gpu = gpu;
-    this.#solid = specializedDrawProgram(gpu, 'draw solid surfaces', {
+function specializedPrograms(gpu: Gpu, corners: keyof typeof CORNERS) {
+  const {buffers, bindings, source} = CORNERS[corners];
+  return {
+    solid: specializedDrawProgram<Bindings>(gpu, `draw solid surfaces, ${corners}`, {
       ...PIPELINE,
-      bindings: {},
-      source: [tagWgsl, drawWgsl, keepFrontWgsl]
-    });
-    this.#cutOut = specializedDrawProgram(gpu, 'draw cut-out surfaces', {
+      buffers,
+      bindings,
+      source: [tagWgsl, source, drawWgsl, keepFrontWgsl]
+    }),
+    cutOut: specializedDrawProgram<Bindings>(gpu, `draw cut-out surfaces, ${corners}`, {
       ...PIPELINE,
+      buffers,
       bindings: {
         ...sceneBindings,
         ...poolBindings,
         ...viewBindings,
         ...textureBindings,
         ...tileRequestBindings,
-        ...cutBindings
+        ...cutBindings,
+        ...bindings
       },
       source: [
         'const DISCARDS = true;',
         forwardSource,
         opacitySourceWithRequests,
         findTriangleWgsl,
+        source,
         drawWgsl,
         keepUncutWgsl
       ]
-    });
+    })
+  };
+}
+
+const isSmall = (kind: DrawKind) => kind.endsWith('Small');
+
+/** A frame's draws, recorded once and replayed until they or their buffers change. */
+export class DrawBundle {
+  readonly #gpu: Gpu;
+  readonly #indexed;
+  readonly #pulled;
+  #recorded: {bundle: GPURenderBundle; inputs: object[]} | undefined;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+    this.#indexed = specializedPrograms(gpu, 'indexed');
+    this.#pulled = specializedPrograms(gpu, 'pulled');
   }
 
   programOf(kind: DrawKind, scene: SceneTables): DrawProgram {
-    if (kind === 'cutOut') return this.#cutOut(scene.features);
-    return this.#solid(kind === 'singleSided' ? DISCARDING : KEEPING);
+    const {solid, cutOut} = isSmall(kind) ? this.#pulled : this.#indexed;
+    if (kind.startsWith('cutOut')) return cutOut(scene.features);
+    return solid(kind.startsWith('singleSided') ? DISCARDING : KEEPING);
   }
 
   of(
@@ -108,7 +148,9 @@ export class DrawBundle {
       if (kind !== draws[index - 1]?.kind) this.programOf(kind, scene).bind(encoder, resources);
       // An indirect draw may name its first instance only with an optional feature.
       encoder.setVertexBuffer(1, nativeBuffer(instances), firstInstance * INSTANCE_BYTES);
-      encoder.drawIndexedIndirect(nativeBuffer(commands), index * COMMAND_BYTES);
+      // A command's first four words serve a draw without indices as well.
+      const draw = isSmall(kind) ? 'drawIndirect' : 'drawIndexedIndirect';
+      encoder[draw](nativeBuffer(commands), index * COMMAND_BYTES);
     }
     return encoder.finish();
   }

@@ -3,7 +3,13 @@ import type {PooledMesh, SceneTables} from '../shared/index.ts';
 import type {MeshSpan} from './mesh-buffers.ts';
 
 /** Which fragments a draw keeps: all, those of front faces, or those that its material does not cut out. */
-export type DrawKind = 'twoSided' | 'singleSided' | 'cutOut';
+type Kept = 'twoSided' | 'singleSided' | 'cutOut';
+
+/** A small draw reads whole triangles instead of indexed vertices, and so can place vast ones. */
+export type DrawKind = Kept | `${Kept}Small`;
+
+/** Over all its placements. Up to here, the cost of a draw is that of issuing it. */
+const SMALL_DRAW_TRIANGLES = 512;
 
 /** One instanced draw. */
 export interface Draw extends MeshSpan {
@@ -20,11 +26,20 @@ export function drawKindsOf(
   {world: {layout}}: SceneTables,
   includesTranslucent: boolean
 ): (DrawKind | undefined)[] {
-  return layout.surfaces.map(({isVisible, material}) => {
+  const triangleCounts = new Map<SurfaceEntry['surface'], number>();
+  for (const {surface: slot, count} of layout.ranges) {
+    const {surface, geometry} = layout.surfaces[slot];
+    triangleCounts.set(
+      surface,
+      (triangleCounts.get(surface) ?? 0) + count * geometry.triangleCount
+    );
+  }
+  return layout.surfaces.map(({surface, isVisible, material}): DrawKind | undefined => {
     const {state} = layout.materials[material] as ANARIMaterial;
     if (!isVisible || (state.isTranslucent && !includesTranslucent)) return undefined;
-    if (state.isMasked || state.isBlended) return 'cutOut';
-    return state.doubleSided ? 'twoSided' : 'singleSided';
+    const sides = state.doubleSided ? 'twoSided' : 'singleSided';
+    const kept = state.isMasked || state.isBlended ? 'cutOut' : sides;
+    return (triangleCounts.get(surface) ?? 0) > SMALL_DRAW_TRIANGLES ? kept : `${kept}Small`;
   });
 }
 

@@ -43,27 +43,26 @@ export const DEPTH_FORMAT = 'depth32float';
 /** Kernels stride over their lists with at most this many workgroups. */
 export const MAX_WORKGROUPS = 8192;
 
-export const VERTEX_BUFFERS: GPUVertexBufferLayout[] = [
-  {
-    arrayStride: VERTEX_BYTES,
-    attributes: [
-      {shaderLocation: 0, offset: 0, format: 'float32x3'},
-      {shaderLocation: 1, offset: 3 * WORD_BYTES, format: 'uint32'}
-    ]
-  },
-  {
-    arrayStride: INSTANCE_BYTES,
-    stepMode: 'instance',
-    attributes: [
-      ...[0, 1, 2, 3].map(column => ({
-        shaderLocation: 2 + column,
-        offset: column * 4 * WORD_BYTES,
-        format: 'float32x4' as const
-      })),
-      {shaderLocation: 6, offset: INSTANCE.offsets.tag * WORD_BYTES, format: 'uint32'}
-    ]
-  }
-];
+export const VERTEX_LAYOUT: GPUVertexBufferLayout = {
+  arrayStride: VERTEX_BYTES,
+  attributes: [
+    {shaderLocation: 0, offset: 0, format: 'float32x3'},
+    {shaderLocation: 1, offset: 3 * WORD_BYTES, format: 'uint32'}
+  ]
+};
+
+export const INSTANCE_LAYOUT: GPUVertexBufferLayout = {
+  arrayStride: INSTANCE_BYTES,
+  stepMode: 'instance',
+  attributes: [
+    ...[0, 1, 2, 3].map(column => ({
+      shaderLocation: 2 + column,
+      offset: column * 4 * WORD_BYTES,
+      format: 'float32x4' as const
+    })),
+    {shaderLocation: 6, offset: INSTANCE.offsets.tag * WORD_BYTES, format: 'uint32'}
+  ]
+};
 
 export const cutBindings = {cutClusters: bind.read('array<CutCluster>', structWgsl(CUT_CLUSTER))};
 

@@ -6,6 +6,9 @@ struct Corner {
   @location(1) @interpolate(flat, either) placement: u32,
   @location(2) @interpolate(flat, either) view: u32,
   @location(3) @interpolate(flat, either) cullMode: u32,
+  @location(4) @interpolate(flat, either) edge0: vec3f,
+  @location(5) @interpolate(flat, either) edge1: vec3f,
+  @location(6) @interpolate(flat, either) edge2: vec3f,
 }
 
 fn triangleToDraw(index: u32, cluster: u32) -> HardwareTriangle {
@@ -17,19 +20,43 @@ fn triangleToDraw(index: u32, cluster: u32) -> HardwareTriangle {
   return screenTriangle(select(small, range.firstLarge + cluster, cluster < range.largeCount), index);
 }
 
+// All 0 past the cluster's last triangle.
+fn pointsOfPayload(view: View, payload: u32) -> mat3x3f {
+  let item = unpackItem(visible[visibleIndexOf(payload)]);
+  let cluster = openCluster(item.record);
+  let toWorld = worldFromGrid(view, placementAt(item.placement), cluster.record.step);
+  let corners = cornersOf(cluster, triangleOf(payload));
+  var points: mat3x3f;
+  for (var corner = 0; corner < 3 && triangleOf(payload) < cluster.record.count; corner++) {
+    points[corner] = (toWorld * vec4f(vec3f(gridPosition(cluster, corners[corner])), 1.0)).xyz;
+  }
+  return points;
+}
+
 @vertex
 fn placeCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) cluster: u32) -> Corner {
   var triangle = triangleToDraw(vertex / 3u, cluster);
-  let corner = triangle.corners[vertex % 3u];
+  var corner = triangle.corners[vertex % 3u];
+  var edges = NO_EDGES;
+  if !areSnapped(triangle.corners[0], triangle.corners[1], triangle.corners[2]) {
+    let view = views[triangle.view];
+    let points = pointsOfPayload(view, triangle.payload);
+    if isVast(view, points) {
+      let cover = coverOf(view, points, vertex % 3u);
+      corner = vec4f(cover.corner, 1.0);
+      edges = cover.edges;
+    }
+  }
   let clip = (corner.xy - settings.viewportCenter * corner.w) * settings.clipPerPixel;
-  return Corner(vec4f(clip, corner.zw), triangle.payload, triangle.placement, triangle.view, triangle.cullMode);
+  return Corner(vec4f(clip, corner.zw), triangle.payload, triangle.placement, triangle.view, triangle.cullMode, edges[0], edges[1], edges[2]);
 }
 
 @fragment
 fn writeFragment(corner: Corner, @builtin(front_facing) isCounterclockwise: bool) -> @location(0) vec4f {
   let view = views[corner.view];
   let pixel = vec2u(corner.position.xy);
-  if all(pixel < view.size) && !isCulled(corner.cullMode, !isCounterclockwise) {
+  let isInside = isWithinEdges(mat3x3f(corner.edge0, corner.edge1, corner.edge2), corner.position.xy);
+  if isInside && all(pixel < view.size) && !isCulled(corner.cullMode, !isCounterclockwise) {
     writePixel(view, pixel, corner.position.z, corner.placement, corner.payload);
   }
   return vec4f();

@@ -24,6 +24,13 @@ fn signNotZero(value: f32) -> f32 {
   return select(1.0, -1.0, value < 0.0);
 }
 
+// The cross product of an edge's ends. Both triangles take them in the same order, and so round alike.
+fn edgeThrough(a: vec3f, b: vec3f) -> vec3f {
+  let isInOrder = select(select(a.z < b.z, a.y < b.y, a.y != b.y), a.x < b.x, a.x != b.x);
+  let first = select(b, a, isInOrder);
+  return cross(first, select(a, b, isInOrder) - first) * select(-1.0, 1.0, isInOrder);
+}
+
 // Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
 fn octahedralFromUnit(v: vec3f) -> vec2f {
   let onOctahedron = v.xy / (abs(v.x) + abs(v.y) + abs(v.z));

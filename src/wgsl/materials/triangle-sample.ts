@@ -93,10 +93,13 @@ fn sampleAtPixel(view: View, pixel: vec2f, placement: Placement, cluster: Cluste
   let depth = dot(placed.origin - ray.origin, placed.plane.normal) * perSlopeOf(placed.plane, ray.direction);
   let fromOrigin = (ray.origin - placed.origin) + depth * ray.direction;
   // Rasterisers snap vertices, so a ray may just miss the triangle, by far if it is seen edge on.
-  let inside = saturate(cornerWeights(fromOrigin * placed.plane.gradients));
+  let unclamped = cornerWeights(fromOrigin * placed.plane.gradients);
+  let inside = saturate(unclamped);
   let weights = inside / dot(inside, vec3f(1.0));
   var sample = sampleOfPlacedTriangle(view, placement, cluster, placed, weights, normalize(ray.direction), beamOfPixel(view, depth));
-  if all(inside > vec3f()) && all(inside < vec3f(1.0)) {
+  // On a vast triangle, a weight's rounding alone spans many pixels.
+  const WEIGHT_ROUNDING = 1e-6;
+  if all(unclamped > vec3f(-WEIGHT_ROUNDING)) && all(inside < vec3f(1.0)) {
     sample.position = ray.origin + depth * ray.direction;
   }
   return sample;

@@ -143,13 +143,6 @@ fn passOn(triangle: HardwareTriangle) {
   largeTriangles[atomicAdd(&largeCount, 1u) % MOST_LARGE_TRIANGLES] = triangle.payload;
 }
 
-// Both triangles at an edge take its ends in the same order, and so round alike.
-fn edgeThrough(a: vec3f, b: vec3f) -> vec3f {
-  let isInOrder = select(select(a.z < b.z, a.y < b.y, a.y != b.y), a.x < b.x, a.x != b.x);
-  let first = select(b, a, isInOrder);
-  return cross(first, select(a, b, isInOrder) - first) * select(-1.0, 1.0, isInOrder);
-}
-
 // The rows of a column that are inside the triangle: from the first to just before the second.
 fn rowsInside(corners: mat3x3f, column: f32) -> vec2f {
   let edges = mat3x3f(edgeThrough(corners[1], corners[2]), edgeThrough(corners[2], corners[0]), edgeThrough(corners[0], corners[1]));

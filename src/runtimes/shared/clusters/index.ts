@@ -1,4 +1,5 @@
 export {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
+export {vastTriangleWgsl} from '../../../wgsl/clusters/vast-triangle.ts';
 export {visibilityWgsl} from '../../../wgsl/clusters/visibility.ts';
 export {
   type ClusterDraw,

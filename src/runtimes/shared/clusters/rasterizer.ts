@@ -7,6 +7,7 @@ import {
 import {rasterHardwareWgsl} from '../../../wgsl/clusters/raster-hardware.ts';
 import {hardwareQueueWgsl, rasterSoftwareWgsl} from '../../../wgsl/clusters/raster-software.ts';
 import {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
+import {vastTriangleWgsl} from '../../../wgsl/clusters/vast-triangle.ts';
 import {
   atlasAddressWgsl,
   holesWgsl,
@@ -164,7 +165,7 @@ function specializedRasterizers(gpu: Gpu, output: RasterOutput, isWide: boolean,
         counters: bind.read('array<u32>'),
         hardwareQueue: bind.read('array<HardwareTriangle>')
       },
-      source: [source, readOnlyCountersWgsl, rasterHardwareWgsl],
+      source: [source, readOnlyCountersWgsl, vastTriangleWgsl, rasterHardwareWgsl],
       target: {format: DUMMY_FORMAT, writeMask: 0}
     })
   };
