@@ -1,5 +1,5 @@
 import {buildClusters} from 'lumanari/clusters';
-import {describe, expect, test} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {streamedFrom, streamedSurface} from '../nanite/streamed-meshes.ts';
 import {useDevice} from '../support/gpu.ts';
 import {expectToMatchRays} from '../support/match-rays.ts';
@@ -101,6 +101,33 @@ describe('with timestamps', () => {
     const mesh = {'vertex.position': positions, 'primitive.index': indices};
     expect(await copiesAfter(surface.getParameter('geometry'), mesh)).toBe(true);
   });
+});
+
+test('a deformation copies its own mesh, and no other', async () => {
+  const {anari} = context;
+  const dispatchesBeside = async mesh => {
+    const box = surfaceOf(anari, cube());
+    const instance = [instanceOf(anari, surfaceOf(anari, mesh), [placed({at: [0, 0, -9]})])];
+    const frame = frameOf(anari.newWorld({instance, surface: [box]}), lookingAt([0, 0, 6]));
+    const grow = factor =>
+      box
+        .getParameter('geometry')
+        .setParameter(
+          'vertex.position',
+          cube().positions.map(value => value * factor)
+        )
+        .commitParameters();
+    grow(1.25);
+    await frame.settle();
+    grow(1.5);
+    const dispatch = vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups');
+    frame.render();
+    const sizes = [...dispatch.mock.calls];
+    dispatch.mockRestore();
+    expect(pixelOf(await frame.map('depth'), 80, 60)[0]).toBeCloseTo(4.5, 2);
+    return sizes;
+  };
+  expect(await dispatchesBeside(blob(24))).toEqual(await dispatchesBeside(blob(4)));
 });
 
 test('a streamed geometry is drawn whole from what is resident, and settles to full detail', async () => {

@@ -22,18 +22,19 @@ import {
 import {type FinestCut, finestCut} from './finest-cut.ts';
 import {CUT_CLUSTER, cutBindings, MAX_WORKGROUPS, TRIANGLE_BYTES, VERTEX_BYTES} from './layouts.ts';
 
-const CUT = new Layout('Cut', {clusterCount: 'u32'});
+const COPY = new Layout('Copy', {clusterCount: 'u32'});
 
 /** Where a mesh's triangles are in the index buffer. */
 export interface MeshSpan {
   firstTriangle: number;
   triangleCount: number;
+  firstCluster: number;
   clusterCount: number;
 }
 
 /**
  * A world's meshes as the graphics hardware takes them: the resident cut of each, in one vertex and
- * one index buffer. They are copied from the page pool, and again only when pages or shapes change.
+ * one index buffer. They are copied from the page pool, again when pages change, and one by one as they deform.
  */
 export class MeshBuffers {
   /** Replaced when any mesh's span changes. */
@@ -48,22 +49,23 @@ export class MeshBuffers {
   readonly #pool: PagePool;
   readonly #scene: SceneTables;
   readonly #kernel;
-  readonly #cut;
+  readonly #copy;
   readonly #storage;
   readonly #cuts = new WeakMap<PooledMesh, {cut: FinestCut; level: number; poolVersion: number}>();
   #laidOutFor = '';
   #laidOut: FinestCut[] = [];
-  #clusterCount = 0;
-  /** The shapes that the buffers hold; unset after a new layout. */
+  /** The shapes that the buffers hold, of the world and of each mesh; unset after a new layout. */
   #shapeVersion: number | undefined;
+  #copiedShapes = new WeakMap<PooledMesh, number>();
 
   constructor(gpu: Gpu, pool: PagePool, scene: SceneTables) {
     this.#gpu = gpu;
     this.#pool = pool;
     this.#scene = scene;
-    this.#cut = new Uniform(gpu, CUT);
+    this.#copy = new Uniform(gpu, COPY);
     this.#storage = {
       cutClusters: new SizedBuffer(gpu, 'clusters of cuts'),
+      copied: new SizedBuffer(gpu, 'clusters to copy'),
       vertices: new SizedBuffer(gpu, 'vertices', BufferUsage.vertex),
       indices: new SizedBuffer(gpu, 'indices', BufferUsage.index)
     };
@@ -71,7 +73,8 @@ export class MeshBuffers {
       bindings: {
         ...poolBindings,
         ...cutBindings,
-        cut: bind.uniform(CUT),
+        copy: bind.uniform(COPY),
+        copied: bind.read('array<u32>'),
         vertices: bind.write('array<vec4u>'),
         indices: bind.write('array<u32>')
       },
@@ -81,23 +84,42 @@ export class MeshBuffers {
 
   /** Call it between passes. */
   update(passes: Passes, finestLevel: number): void {
-    const {surfaces, resources} = this.#scene;
+    const {surfaces} = this.#scene;
     const wanted = [this.#pool.version, surfaces.meshVersion, finestLevel].join();
     if (wanted !== this.#laidOutFor) this.#chooseCuts(finestLevel);
     this.#laidOutFor = wanted;
     if (this.#shapeVersion === surfaces.shapeVersion) return;
+    const suspects =
+      this.#shapeVersion === undefined
+        ? [...this.spans.keys()]
+        : Array.from(surfaces.deformed.values(), ({pooled}) => pooled);
     this.#shapeVersion = surfaces.shapeVersion;
-    passes.compute('unpack', pass =>
-      this.#kernel.dispatch(
-        pass,
-        {...resources, ...this.buffers, cut: this.#cut.buffer},
-        Math.min(this.#clusterCount, MAX_WORKGROUPS)
-      )
+    this.#unpack(
+      passes,
+      suspects.filter(mesh => this.#copiedShapes.get(mesh) !== mesh.deformationVersion)
     );
   }
 
   destroy(): void {
-    for (const resource of [this.#cut, ...Object.values(this.#storage)]) resource.destroy();
+    for (const resource of [this.#copy, ...Object.values(this.#storage)]) resource.destroy();
+  }
+
+  #unpack(passes: Passes, meshes: PooledMesh[]): void {
+    const clusters: number[] = [];
+    for (const mesh of meshes) {
+      const {firstCluster, clusterCount} = this.spans.get(mesh) as MeshSpan;
+      for (let at = 0; at < clusterCount; at++) clusters.push(firstCluster + at);
+      this.#copiedShapes.set(mesh, mesh.deformationVersion);
+    }
+    if (clusters.length === 0) return;
+    const words = Uint32Array.from(clusters);
+    const copied = this.#storage.copied.reserve(words.byteLength);
+    this.#gpu.uploads.write(copied, 0, words);
+    this.#copy.write({clusterCount: words.length});
+    const resources = {...this.#scene.resources, ...this.buffers, copied, copy: this.#copy.buffer};
+    passes.compute('unpack', pass =>
+      this.#kernel.dispatch(pass, resources, Math.min(words.length, MAX_WORKGROUPS))
+    );
   }
 
   #chooseCuts(finestLevel: number): void {
@@ -142,7 +164,12 @@ export class MeshBuffers {
     this.spans = new Map();
     for (const [index, mesh] of meshes.entries()) {
       const {clusters, triangleCount} = cuts[index];
-      this.spans.set(mesh, {firstTriangle, triangleCount, clusterCount: clusters.length});
+      this.spans.set(mesh, {
+        firstTriangle,
+        triangleCount,
+        firstCluster: rows.length,
+        clusterCount: clusters.length
+      });
       for (const cluster of clusters) {
         const record = mesh.addressOf(cluster.page.index) + cluster.offset;
         rows.push({mesh: mesh.table.address, record, firstVertex, firstTriangle});
@@ -158,11 +185,10 @@ export class MeshBuffers {
       indices: indices.fit(firstTriangle * TRIANGLE_BYTES)
     };
     this.#gpu.uploads.write(this.buffers.cutClusters, 0, words);
-    this.#cut.write({clusterCount: rows.length});
     this.byteLength =
       words.byteLength + firstVertex * VERTEX_BYTES + firstTriangle * TRIANGLE_BYTES;
-    this.#clusterCount = rows.length;
     this.#laidOut = cuts;
     this.#shapeVersion = undefined;
+    this.#copiedShapes = new WeakMap();
   }
 }

@@ -28,8 +28,8 @@ fn unpack(
   @builtin(num_workgroups) grid: vec3u,
   @builtin(local_invocation_index) thread: u32
 ) {
-  for (var index = workgroup.x; index < cut.clusterCount; index += grid.x) {
-    unpackCluster(index, thread);
+  for (var index = workgroup.x; index < copy.clusterCount; index += grid.x) {
+    unpackCluster(copied[index], thread);
   }
 }
 `;
