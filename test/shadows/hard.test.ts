@@ -64,8 +64,12 @@ describe('hard shadows', () => {
     await expectAsRays(objects, ['point', {position, intensity: scale ** 2}], {camera});
   });
 
-  test('of small things show on a floor ten thousand times their size', () =>
-    expectAsRays([floor(1e4), ...shapes().slice(1)], ['directional', SUN]));
+  test.each([1e4, 2 ** 22])('of small things show on a floor %d times their size', side =>
+    expectAsRays(
+      [shape('box', {at: [0, -1, 0], scale: [side, 1, side]}), ...shapes().slice(1)],
+      ['directional', SUN]
+    )
+  );
 
   test('come from casters far outside the view', () =>
     expectAsRays([floor(), shape('ball', {at: [400, 600, 160]})], ['directional', SUN]));

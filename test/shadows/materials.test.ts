@@ -1,3 +1,4 @@
+import {tileImage} from 'lumanari/clusters';
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {countWhere, frameOf, instanceOf, renderChannel, surfaceOf} from '../support/scenes.ts';
@@ -14,6 +15,14 @@ const isSolidCheck = (x, z) =>
   (Math.floor(((x + 1) * CHECKS) / 2) + Math.floor(((z + 1) * CHECKS) / 2)) % 2 === 0;
 const isNearCheckEdge = value =>
   Math.abs((value * CHECKS) / 2 - Math.round((value * CHECKS) / 2)) < 0.1;
+
+const checksOf = side =>
+  imageOf(side, side, (x, y) => [
+    255,
+    255,
+    255,
+    isSolidCheck((2 * x) / side - 1, (2 * y) / side - 1) ? 255 : 0
+  ]);
 
 describe('masked and translucent surfaces', () => {
   const context = useDevice({portable: true});
@@ -32,16 +41,19 @@ describe('masked and translucent surfaces', () => {
     return frameOf(anari, anari.newWorld({instance, light}), camera, direct, SIZE);
   }
 
-  function checkered() {
-    const {anari} = context;
-    const image = imageOf(64, 64, (x, y) => [
-      255,
-      255,
-      255,
-      isSolidCheck(x / 32 - 1, y / 32 - 1) ? 255 : 0
-    ]);
-    const color = anari.newSampler('image2D', {image: arrayOf(anari, image)});
-    return anari.newMaterial('matte', {color, alphaMode: 'mask'});
+  function checkered(image = arrayOf(context.anari, checksOf(64))) {
+    const color = context.anari.newSampler('image2D', {image});
+    return context.anari.newMaterial('matte', {color, alphaMode: 'mask'});
+  }
+
+  /** Of the floor's pixels, under checks. */
+  async function countWronglyLit(frame) {
+    const points = await pointsOf(frame, BELOW);
+    const shares = await litShares(context.anari, frame);
+    const isWrong = ([x, , z], pixel) =>
+      ![x, z].some(isNearCheckEdge) &&
+      Math.abs(shares[pixel][0] - Number(!isSolidCheck(x, z))) > 0.01;
+    return countWhere(points, isWrong);
   }
 
   const blended = opacity => context.anari.newMaterial('matte', {opacity, alphaMode: 'blend'});
@@ -77,16 +89,33 @@ describe('masked and translucent surfaces', () => {
     const material = checkered();
     const frame = paneFrame([[1, material]]);
     await frame.settle();
-    const points = await pointsOf(frame, BELOW);
-    const shares = await litShares(context.anari, frame);
-    const isWrong = ([x, , z], pixel) =>
-      ![x, z].some(isNearCheckEdge) &&
-      Math.abs(shares[pixel][0] - Number(!isSolidCheck(x, z))) > 0.01;
-    expect(countWhere(points, isWrong)).toBe(0);
+    expect(await countWronglyLit(frame)).toBe(0);
 
     material.setParameter('alphaCutoff', 0).commitParameters();
     frame.render();
     expect((await middleShare(frame))[0]).toBe(0);
+  });
+
+  test('a streamed mask that the camera never sees gets its tiles, and its shadow is redrawn', async () => {
+    const tiled = tileImage({...checksOf(512), srgb: true});
+    let open;
+    const gate = new Promise(resolve => {
+      open = resolve;
+    });
+    const readTile = tile => gate.then(() => tiled.readTile(tile));
+    const frame = paneFrame([[1, checkered({...tiled, readTile})]]);
+    const floorLight = async () =>
+      (await renderChannel(frame, 'radiance')).filter((_, at) => at % 4 === 0);
+    await floorLight();
+    expect(new Set(await floorLight()).size).toBe(1);
+
+    // As an application does, which never settles.
+    open();
+    await expect
+      .poll(async () => new Set(await floorLight()).size, {timeout: 60_000})
+      .toBeGreaterThan(1);
+    await frame.settle();
+    expect(await countWronglyLit(frame)).toBe(0);
   });
 
   test('blended panes each take their opacity, and follow it when it changes', async () => {
