@@ -34,65 +34,84 @@ export function solidAngleOf(cell: number, rows: number): number {
   return ((2 * Math.PI) / rows) * sine * Math.sin(Math.PI / (2 * rows));
 }
 
-/** Where each of `count` even steps falls between two texels, and in which cell. */
-function stepsAcross(texels: number, cells: number, wraps: boolean) {
-  const count = Math.max(texels, cells) * 2;
-  const inside = (texel: number) =>
-    wraps ? (texel + texels) % texels : Math.min(Math.max(texel, 0), texels - 1);
-  const places = Float64Array.from({length: count}, (_, at) => ((at + 0.5) * texels) / count - 0.5);
-  return {
-    count,
-    before: Uint32Array.from(places, place => inside(Math.floor(place))),
-    after: Uint32Array.from(places, place => inside(Math.floor(place) + 1)),
-    fraction: places.map(place => place - Math.floor(place)),
-    cell: Uint32Array.from(places, (_, at) => ((at + 0.5) * cells) / count)
+/**
+ * Along one axis, what each cell takes from the texels, as bilinear filtering spreads them.
+ *
+ * @param measureTo The measure from the axis's start to a share of its length.
+ */
+function sharesOf(
+  texels: number,
+  cells: number,
+  wraps: boolean,
+  measureTo: (share: number) => number
+) {
+  const steps = Math.max(texels, cells) * 2;
+  const shares = Array.from({length: cells}, () => new Map<number, number>());
+  for (let step = 0; step < steps; step++) {
+    const ofCell = shares[Math.floor(((step + 0.5) * cells) / steps)];
+    const measure = measureTo((step + 1) / steps) - measureTo(step / steps);
+    const place = ((step + 0.5) * texels) / steps - 0.5;
+    for (const beside of [Math.floor(place), Math.floor(place) + 1]) {
+      const texel = wraps ? (beside + texels) % texels : Math.min(Math.max(beside, 0), texels - 1);
+      ofCell.set(texel, (ofCell.get(texel) ?? 0) + measure * (1 - Math.abs(place - beside)));
+    }
+  }
+  return shares;
+}
+
+function addRow(texels: Uint32Array, weight: number, line: Float64Array): void {
+  for (let x = 0; x < texels.length; x++) {
+    const texel = texels[x];
+    line[3 * x] += weight * channelOf(texel, 0);
+    line[3 * x + 1] += weight * channelOf(texel, 1);
+    line[3 * x + 2] += weight * channelOf(texel, 2);
+  }
+}
+
+/** Gives a function that sums a line of texels into a row of cells. */
+function narrowing(shares: Map<number, number>[]) {
+  const ends = Uint32Array.from(shares, ({size}) => size);
+  for (let cell = 1; cell < ends.length; cell++) ends[cell] += ends[cell - 1];
+  const texels = Uint32Array.from(shares.flatMap(ofCell => [...ofCell.keys()]));
+  const weights = Float64Array.from(shares.flatMap(ofCell => [...ofCell.values()]));
+  return (line: Float64Array, row: Float32Array) => {
+    for (let cell = 0, at = 0; cell < ends.length; cell++) {
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      for (; at < ends[cell]; at++) {
+        red += weights[at] * line[3 * texels[at]];
+        green += weights[at] * line[3 * texels[at] + 1];
+        blue += weights[at] * line[3 * texels[at] + 2];
+      }
+      row[3 * cell] = red;
+      row[3 * cell + 1] = green;
+      row[3 * cell + 2] = blue;
+    }
   };
 }
 
-/** Adds a line's value at each step to every third number of `cells`. */
-function addSteps(line: Float32Array, steps: ReturnType<typeof stepsAcross>, cells: Float32Array) {
-  const {count, before, after, fraction, cell} = steps;
-  for (let step = 0; step < count; step++) {
-    const start = line[before[step]];
-    cells[3 * cell[step]] += start + fraction[step] * (line[after[step]] - start);
-  }
-}
-
-/** Integrates an image as bilinear filtering spreads it. The grid's sides are powers of two. */
+/** Integrates an image over the sphere. The grid's sides are powers of two. */
 export function fluxOf({width, height, texels}: Environment): Flux {
   const fitting = 2 ** Math.ceil(Math.log2(Math.max(height, width / 2)));
   const rows = Math.min(Math.max(fitting, FEWEST_ROWS), MOST_ROWS);
-  const rowLength = 2 * rows * 3;
-  const across = stepsAcross(width, 2 * rows, true);
-  const narrowed = new Float32Array(rowLength * height);
-  const line = new Float32Array(width);
-  for (let y = 0; y < height; y++) {
-    for (let channel = 0; channel < 3; channel++) {
-      for (let x = 0; x < width; x++) line[x] = channelOf(texels[y * width + x], channel);
-      addSteps(line, across, narrowed.subarray(y * rowLength + channel));
-    }
-  }
-
-  const down = stepsAcross(height, rows, false);
-  const values = new Float32Array(rowLength * rows);
-  const cosineAt = (step: number) => Math.cos((Math.PI * step) / down.count);
-  for (let step = 0; step < down.count; step++) {
-    const solidAngle = ((cosineAt(step) - cosineAt(step + 1)) * 2 * Math.PI) / across.count;
-    const ofAfter = solidAngle * down.fraction[step];
-    const before = down.before[step] * rowLength;
-    const after = down.after[step] * rowLength;
-    const row = down.cell[step] * rowLength;
-    for (let at = 0; at < rowLength; at++) {
-      values[row + at] +=
-        (solidAngle - ofAfter) * narrowed[before + at] + ofAfter * narrowed[after + at];
-    }
+  const narrow = narrowing(sharesOf(width, 2 * rows, true, share => 2 * Math.PI * share));
+  const down = sharesOf(height, rows, false, share => -Math.cos(Math.PI * share));
+  const values = new Float32Array(2 * rows ** 2 * 3);
+  const line = new Float64Array(3 * width);
+  for (const [row, shares] of down.entries()) {
+    line.fill(0);
+    for (const [y, weight] of shares)
+      addRow(texels.subarray(y * width, (y + 1) * width), weight, line);
+    narrow(line, values.subarray(row * 2 * rows * 3));
   }
   return {rows, values};
 }
 
 /** Writes the running sums of `weights` as shares of their total, and returns that. */
 function accumulate(weights: Float64Array, sums: Float32Array): number {
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  let total = 0;
+  for (let at = 0; at < weights.length; at++) total += weights[at];
   let sum = 0;
   for (let at = 0; at < weights.length; at++) {
     sum += total > 0 ? weights[at] / total : 1 / weights.length;

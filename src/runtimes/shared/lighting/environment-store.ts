@@ -1,8 +1,21 @@
 import {Texture} from '@luma.gl/core';
 import type {Environment} from '../../../device/index.ts';
-import {type Binding, type Gpu, nativeTexture, roundUp} from '../../gpu/index.ts';
+import {
+  type Binding,
+  type Gpu,
+  nativeBuffer,
+  nativeTexture,
+  roundUp,
+  WORD_BYTES
+} from '../../gpu/index.ts';
 import {type Distribution, distributionOf, type Flux, fluxOf} from './environment-distribution.ts';
-import {coarsened, leastAlphaOf, PREFILTERED_WORDS, prefilter} from './environment-prefilter.ts';
+import {
+  coarsened,
+  leastAlphaOf,
+  PREFILTERED_WORDS,
+  prefilter,
+  prefilterKernel
+} from './environment-prefilter.ts';
 import {extractSun, type Sun} from './environment-sun.ts';
 
 /** The texture is one run of words, in layers of this side. A buffer could not hold an 8K image. */
@@ -30,9 +43,8 @@ export interface StoredEnvironment {
 
 interface Derived extends Distribution {
   sun: Sun | undefined;
-  /** Without the sun. Enough to make `prefiltered` from, which only raster frames need. */
+  /** Without the sun. Enough to make the blurred images from, which only raster frames need. */
   flux: Flux;
-  prefiltered?: Uint32Array;
 }
 
 /** Outlives stores, so that neither another world nor another renderer repeats the work. */
@@ -48,6 +60,17 @@ function derivedFrom(environment: Environment): Derived {
     derivations.set(environment, derived);
   }
   return derived;
+}
+
+/** A run of words as whole rows, cut where it passes from one layer to the next. */
+function* piecesOf(address: number, count: number) {
+  for (let first = 0; first < count; ) {
+    const row = (address + first) / STORE_SIDE;
+    const origin = [0, row % STORE_SIDE, Math.floor(row / STORE_SIDE)];
+    const rows = Math.min(Math.ceil((count - first) / STORE_SIDE), STORE_SIDE - origin[1]);
+    yield {first, origin, rows};
+    first += rows * STORE_SIDE;
+  }
 }
 
 /** Some environments on the GPU, with what is derived from them. It never changes its set. */
@@ -91,14 +114,32 @@ export class EnvironmentStore {
     return environments.length === entries.size && environments.every(one => entries.has(one));
   }
 
+  /** Makes the program that `prefilter` will need, so that it can be compiled ahead. */
+  prepare(): void {
+    if (this.entries.size > 0) prefilterKernel(this.#gpu);
+  }
+
   /** Adds the blurred images, once. Call it between passes. */
   prefilter(): void {
     if (this.#isPrefiltered) return;
     this.#isPrefiltered = true;
+    const gpu = this.#gpu;
+    const texture = nativeTexture(this.texture);
     for (const [environment, entry] of this.entries) {
-      const derived = derivedFrom(environment);
-      derived.prefiltered ??= prefilter(derived.flux, entry.leastAlpha);
-      this.#write(entry.prefiltered, derived.prefiltered);
+      const texels = gpu.createBuffer(
+        'blurred environment',
+        roundUp(PREFILTERED_WORDS, STORE_SIDE) * WORD_BYTES
+      );
+      prefilter(gpu, derivedFrom(environment).flux, entry.leastAlpha, texels);
+      for (const {first, origin, rows} of piecesOf(entry.prefiltered, PREFILTERED_WORDS)) {
+        const source = {
+          buffer: nativeBuffer(texels),
+          offset: first * WORD_BYTES,
+          bytesPerRow: STORE_SIDE * WORD_BYTES
+        };
+        gpu.encoder.copyBufferToTexture(source, {texture, origin}, [STORE_SIDE, rows]);
+      }
+      gpu.retire(texels);
     }
   }
 
@@ -126,15 +167,11 @@ export class EnvironmentStore {
 
   #write(address: number, words: Uint32Array): void {
     const texture = nativeTexture(this.texture);
-    for (let done = 0; done < words.length; ) {
-      const row = (address + done) / STORE_SIDE;
-      const origin = [0, row % STORE_SIDE, Math.floor(row / STORE_SIDE)];
-      const rows = Math.min(Math.ceil((words.length - done) / STORE_SIDE), STORE_SIDE - origin[1]);
+    for (const {first, origin, rows} of piecesOf(address, words.length)) {
       const piece = new Uint32Array(rows * STORE_SIDE);
-      piece.set(words.subarray(done, done + piece.length));
+      piece.set(words.subarray(first, first + piece.length));
       const bytes = new Uint8Array(piece.buffer);
       this.#gpu.uploads.writeTexture({texture, origin}, bytes, [STORE_SIDE, rows]);
-      done += piece.length;
     }
   }
 }

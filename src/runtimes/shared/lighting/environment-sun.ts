@@ -29,21 +29,24 @@ const sum = (values: ArrayLike<number>, at = 0) => values[at] + values[at + 1] +
 
 function brightestCell({rows, values}: Flux): number {
   let brightest = {cell: 0, radiance: 0};
-  for (let cell = 0; cell < values.length / 3; cell++) {
-    const radiance = sum(values, 3 * cell) / solidAngleOf(cell, rows);
-    if (radiance > brightest.radiance) brightest = {cell, radiance};
+  for (let first = 0; first < 2 * rows ** 2; first += 2 * rows) {
+    const solidAngle = solidAngleOf(first, rows);
+    for (let cell = first; cell < first + 2 * rows; cell++) {
+      const radiance = sum(values, 3 * cell) / solidAngle;
+      if (radiance > brightest.radiance) brightest = {cell, radiance};
+    }
   }
   return brightest.cell;
 }
 
 /** The cells within an angle of one. */
 function cellsAround({rows}: Flux, center: number, angle: number) {
-  const axis = directionOf(center, rows, 0.5);
+  const axis = directionOf(center, rows);
   const cellsAway = (Math.ceil((angle / Math.PI) * rows) + 1) * 2 * rows;
   const end = Math.min(center + cellsAway, 2 * rows ** 2);
   const cells = [];
   for (let cell = Math.max(center - cellsAway, 0); cell < end; cell++) {
-    const direction = directionOf(cell, rows, 0.5);
+    const direction = directionOf(cell, rows);
     const cosine = dot(direction, axis);
     if (cosine < Math.cos(angle)) continue;
     cells.push({at: 3 * cell, direction, cosine, solidAngle: solidAngleOf(cell, rows)});

@@ -100,6 +100,7 @@ export class Lighting {
   /** Makes the programs that `illuminate` will need, so that they can be compiled ahead. */
   prepareToIlluminate(scene: SceneTables, options: LightingOptions): void {
     if (scene.features.HAS_MANY_LIGHTS) this.#clusterKernel(scene.lights.features);
+    scene.lights.environments.prepare();
     this.shadows.prepare(scene, options);
   }
 

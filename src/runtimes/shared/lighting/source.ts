@@ -14,7 +14,7 @@ import {bind, constantsWgsl, loaderWgsl, type Source} from '../../gpu/index.ts';
 import {bsdfSource, shadingStructSource} from '../materials/source.ts';
 import {sceneSource} from '../scene/layouts.ts';
 import {shadowBindings, shadowSource} from '../shadows/layouts.ts';
-import {COSINE_LOBE, PREFILTERED_LEVELS} from './environment-prefilter.ts';
+import {prefilteredLevelsSource} from './environment-prefilter.ts';
 import {environmentBindings, STORE_SIDE} from './environment-store.ts';
 import {
   CLUSTER_NODES,
@@ -66,8 +66,6 @@ export const lightWalkBindings = {lightClusters: bind.read('array<LightCluster>'
 /** Goes through the lights that reach a point on screen. */
 export const lightWalkSource: Source = [lightCutSource, lightWalkWgsl];
 
-const levels = PREFILTERED_LEVELS.map(({alpha, rows}) => `vec2f(${alpha}, ${rows})`);
-
 /** Their resources are those of a `Lighting`. */
 export const skyBindings = {...lightBindings, lighting: bind.uniform(LIGHTING)};
 
@@ -75,9 +73,7 @@ export const skyBindings = {...lightBindings, lighting: bind.uniform(LIGHTING)};
 export const skySource: Source = [
   lightSource,
   bsdfSource,
-  `const COSINE_LOBE = f32(${COSINE_LOBE});`,
-  `const PREFILTERED_LEVEL_COUNT = ${levels.length}u;`,
-  `const PREFILTERED_LEVELS = array(${levels.join(', ')});`,
+  prefilteredLevelsSource,
   skyLightWgsl
 ];
 
