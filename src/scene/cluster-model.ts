@@ -5,22 +5,47 @@ import {
   type ClusterFile,
   type ClusterSource,
   isModelSampler,
+  type OpenOptions,
   type StreamedMesh,
   type TiledImage
 } from 'lumanari/clusters';
 import type {AccessOptions, ModelFile} from './input/model-file.ts';
 import {memoize} from './memoize.ts';
 import type {Model, ModelMaterial, ModelPart} from './model.ts';
+import {origins} from './origins.ts';
 
 export function clusterSourceOf(
   {location, name}: ModelFile,
   {files = []}: AccessOptions
 ): ClusterSource {
-  return [location, ...[...files].filter(part => part.name.startsWith(`${name}.`))];
+  const isLaterPart = (part: File) => part.name.split('/').at(-1)?.startsWith(`${name}.`);
+  return [location, ...[...files].filter(isLaterPart)];
+}
+
+const locations = new WeakMap<ClusterFile, URL | Blob>();
+
+/** @param open `openClusters` or `streamClusters`. */
+export async function openClusterFile<Opened extends ClusterFile>(
+  file: ModelFile,
+  options: AccessOptions,
+  open: (source: ClusterSource, options: OpenOptions) => Promise<Opened>
+): Promise<Opened> {
+  const opened = await open(clusterSourceOf(file, options), {
+    ...file.request,
+    signal: options.signal
+  });
+  locations.set(opened, file.location);
+  return opened;
+}
+
+function withOrigin<Item extends object>(file: ClusterFile, list: Item[], index: number): Item {
+  const location = locations.get(file);
+  if (location) origins.set(list[index], {location, index});
+  return list[index];
 }
 
 /** A file keeps them in `extras`, as a model describes them. */
-export function lightsAndCamerasOf({extras}: ClusterFile): Omit<Model, 'parts'> {
+export function lightsAndCamerasOf({extras}: ClusterFile): Pick<Model, 'lights' | 'cameras'> {
   const listIn = (extra: unknown) => (Array.isArray(extra) ? extra : []);
   return {lights: listIn(extras?.lights), cameras: listIn(extras?.cameras)};
 }
@@ -30,7 +55,7 @@ function convertMaterial(file: ClusterFile, index: number): ModelMaterial<TiledI
   const constants = Object.entries(parameters).filter(([, value]) => !isModelSampler(value));
   const samplers = Object.entries(parameters).flatMap(([parameter, value]) =>
     isModelSampler(value)
-      ? [[parameter, {...value.parameters, image: file.images[value.image]}]]
+      ? [[parameter, {...value.parameters, image: withOrigin(file, file.images, value.image)}]]
       : []
   );
   return {
@@ -46,7 +71,7 @@ export function partReader(file: ClusterFile) {
   const surfaceAt = memoize((index: number) => {
     const {name, mesh, material, parameters} = file.surfaces[index];
     return {
-      mesh: file.meshes[mesh],
+      mesh: withOrigin(file, file.meshes, mesh),
       material: materialAt(material),
       parameters: {name, ...parameters}
     };

@@ -7,20 +7,17 @@ import type {
   ANARIWorld,
   Bounds
 } from 'lumanari';
+import {raceSignal} from 'race-signal';
 import type {Clip} from './animation/clip.ts';
+import {modelClips} from './animation/model-clips.ts';
+import {movingNodes} from './animation/node-poses.ts';
 import {type Join, joinMeshes} from './join/index.ts';
 import type {AnyModel} from './model.ts';
 import type {NamedObjects} from './named-objects.ts';
-import {SceneObjects} from './scene-objects.ts';
+import {type AnyPart, SceneObjects} from './scene-objects.ts';
+import {createVariants, type Variant} from './variants.ts';
 
-/** One of a model's sets of materials, such as a colour in which a product is sold. */
-export interface Variant {
-  name: string;
-  /** Gives each surface its material in this variant, or its default where it has none. */
-  apply(): void;
-  /** Gives all surfaces their default materials. */
-  reset(): void;
-}
+export type {Variant};
 
 export interface Scene {
   /** Holds the instances and the lights. */
@@ -50,28 +47,60 @@ export interface SceneOptions {
    * differ only in `images` (the default), or in `colors` as well. `none` keeps them all apart.
    */
   join?: Join;
+  signal?: AbortSignal;
+}
+
+/** Meshes that move or change material by themselves get `parameters`, so that none is joined. */
+function keepingApart(model: AnyModel): AnyModel {
+  const moving = movingNodes(model);
+  const apart = <Item extends {parameters?: object}>(item: Item) => ({parameters: {}, ...item});
+  const parts = model.parts.map(part => {
+    const surfaces = part.surfaces.map(each => (each.rig || each.variants ? apart(each) : each));
+    const moves = part.placements?.some(({node}) => moving.has(node));
+    return {...(moves ? apart(part) : part), surfaces};
+  });
+  return {...model, parts};
+}
+
+function createInstance(anari: ANARIDevice, objects: SceneObjects, part: AnyPart): ANARIInstance {
+  const instance = anari.newInstance(objects.instanceParametersOf(part));
+  const {name, placements = []} = part;
+  if (!placements.some(({node}) => node.name === name)) objects.named.add(name, instance);
+  for (const {node, first, offsets} of placements) {
+    objects.named.add(node.name, instance, offsets ? undefined : first);
+  }
+  return instance;
 }
 
 /** Makes the objects of what `readModel` or `openModel` gave, or of a description of your own. */
 export async function createScene(
   anari: ANARIDevice,
   model: AnyModel,
-  {join = 'images'}: SceneOptions = {}
+  {join = 'images', signal}: SceneOptions = {}
 ): Promise<Scene> {
-  const {parts} = await joinMeshes(model, join);
   const objects = new SceneObjects(anari);
-  await objects.createMaterials(parts);
-  const instances = parts.map(part => anari.newInstance(objects.instanceParametersOf(part)));
-  for (const [index, part] of parts.entries()) objects.named.add(part.name, instances[index]);
-  const {lights, cameras} = objects.createLightsAndCameras(model);
+  const {parts} = await raceSignal(joinMeshes(keepingApart(model), join), signal);
+  await raceSignal(objects.createMaterials(parts), signal);
+  const instances = parts.map(part => createInstance(anari, objects, part));
+  const made = objects.createLightsAndCameras(model);
+  const [lights, cameras] = [[...made.lights.values()], [...made.cameras.values()]];
   const world = anari.newWorld({instance: instances, light: lights});
+  const clips = modelClips(model, {
+    ...made,
+    parts: parts.map((part, index) => ({
+      placements: part.placements,
+      transforms: part.transforms,
+      instance: instances[index],
+      rigged: part.surfaces.filter(({rig}) => rig).map(each => objects.surfaceOf(each, part))
+    }))
+  });
   return {
     world,
     instances,
     lights,
     cameras,
-    clips: [],
-    variants: [],
+    clips,
+    variants: createVariants(model.variants ?? [], parts, objects),
     objects: objects.named,
     bounds: world.bounds,
     complete: Promise.resolve()

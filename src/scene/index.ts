@@ -1,17 +1,20 @@
 export type {Clip} from './animation/clip.ts';
 export {createScene, type Scene, type SceneOptions, type Variant} from './create-scene.ts';
-export {loadEnvironment} from './environment.ts';
+export {loadEnvironment} from './environment/index.ts';
 export {type Framing, type FramingOptions, frameBounds} from './framing.ts';
 export type {AccessOptions, ModelSource} from './input/model-file.ts';
 export {type LoadOptions, loadScene} from './load-scene.ts';
 export type {
   AnyModel,
+  DeformableMesh,
   Model,
   ModelCamera,
+  ModelClip,
   ModelImage,
   ModelLight,
   ModelMaterial,
   ModelMesh,
+  ModelNode,
   ModelPart,
   ModelSampler,
   ModelSurface

@@ -1,20 +1,19 @@
 import type {ANARIDevice, Status} from 'lumanari';
 import {streamClusters} from 'lumanari/clusters';
-import {clusterSourceOf, modelOfFile} from './cluster-model.ts';
+import {modelOfFile, openClusterFile} from './cluster-model.ts';
 import {createScene, type Scene, type SceneOptions} from './create-scene.ts';
 import {type FileSource, modelFile} from './input/model-file.ts';
-import {type ReadOptions, readUnlessStreamed} from './read-model.ts';
+import {type ReadOptions, readContents} from './read-model.ts';
 import {streamScene} from './stream-scene.ts';
 
-export type LoadOptions = Omit<ReadOptions, 'onStatus'> &
-  SceneOptions & {
-    /** The URL or path that the references of a plain object are relative to. */
-    base?: string | URL;
-  };
+export interface LoadOptions extends Omit<ReadOptions, 'onStatus'>, SceneOptions {
+  /** The URL or path that the references of a plain object are relative to. */
+  base?: string | URL;
+}
 
 /**
- * Loads a PLY, OBJ, glTF or GLB file, or opens a `.clusters` file to be streamed. What is missing
- * or skipped goes to the device's `onStatus`.
+ * Loads a PLY, OBJ, STL, glTF or GLB file or a JSON scene, or opens a `.clusters` file to be
+ * streamed. What is missing or skipped goes to the device's `onStatus`.
  *
  * @example
  * const {world, cameras, bounds} = await loadScene(anari, 'models/helmet.glb');
@@ -27,11 +26,10 @@ export async function loadScene(
 ): Promise<Scene> {
   const onStatus = (status: Status) => anari.report(status);
   const file = modelFile(source, options);
-  const model = await readUnlessStreamed(file, {...options, onStatus});
+  const {model} = await readContents(file, {...options, onStatus});
   if (model) return createScene(anari, model, options);
-  const {signal} = options;
-  const stream = await streamClusters(clusterSourceOf(file, options), {signal});
+  const stream = await openClusterFile(file, options, streamClusters);
   return stream.isComplete
     ? createScene(anari, modelOfFile(stream), options)
-    : streamScene(anari, stream, signal);
+    : streamScene(anari, stream, options.signal);
 }

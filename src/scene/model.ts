@@ -10,9 +10,18 @@ import type {
   SurfaceParameters
 } from 'lumanari';
 import type {SourceMesh, StreamedMesh, TiledImage} from 'lumanari/clusters';
+import type {Keyframes} from './animation/keyframes.ts';
 
 /** Indexed triangles, with v = 0 at the top of an image. */
 export type ModelMesh = Omit<SourceMesh, 'primitiveIds'>;
+
+/** A mesh at rest, with what the parameters of a `triangle` geometry need to pose it. */
+export interface DeformableMesh extends ModelMesh {
+  joints?: Uint32Array;
+  weights?: Float32Array;
+  morphTargets?: Partial<Record<'POSITION' | 'NORMAL' | 'TANGENT', Float32Array>>[];
+  morphWeights?: number[];
+}
 
 /** An image as its file holds it, since decoded ones are many times larger. */
 export interface ModelImage {
@@ -36,8 +45,13 @@ export interface ModelMaterial<Image = ModelImage> {
 }
 
 export interface ModelSurface<Mesh = ModelMesh, Image = ModelImage> {
+  /** As it stands before any clip plays. */
   mesh: Mesh;
   material: ModelMaterial<Image>;
+  /** For a surface that can deform: what a scene uses in place of `mesh`. */
+  rig?: {mesh: DeformableMesh; jointMatrices?: Float64Array};
+  /** By the name of each variant that gives it a material. */
+  variants?: Record<string, ModelMaterial<Image>>;
   parameters?: Omit<SurfaceParameters, 'geometry' | 'material'>;
 }
 
@@ -47,6 +61,8 @@ export interface ModelPart<Mesh = ModelMesh, Image = ModelImage> {
   surfaces: ModelSurface<Mesh, Image>[];
   /** 16 column-major numbers a placement. */
   transforms: Float64Array;
+  /** The nodes that the transforms come from. */
+  placements?: ModelPlacement[];
   parameters?: Omit<InstanceParameters, 'group' | 'transform'>;
 }
 
@@ -60,12 +76,59 @@ export interface ModelCamera {
   parameters: CameraParameters<'perspective'> & CameraParameters<'orthographic'>;
 }
 
+/** In the space of the node's parent. */
+export interface NodePose {
+  translation: number[];
+  /** A quaternion: x, y, z, w. */
+  rotation: number[];
+  scale: number[];
+  /** Of the morph targets of its mesh. */
+  weights: number[];
+}
+
+export interface ModelNode extends NodePose {
+  name: string;
+  parent?: ModelNode;
+  skin?: ModelSkin;
+  light?: ModelLight;
+  camera?: ModelCamera;
+}
+
+export interface ModelSkin {
+  joints: ModelNode[];
+  inverseBindMatrices: Float64Array;
+}
+
+export interface ModelPlacement {
+  node: ModelNode;
+  /** Its index among the part's placements. */
+  first: number;
+  /** For a node with GPU instances, each of which is a placement: their transforms in its space. */
+  offsets?: Float64Array;
+}
+
+export interface ModelChannel {
+  node: ModelNode;
+  path: keyof NodePose;
+  keyframes: Keyframes;
+}
+
+export interface ModelClip {
+  name: string;
+  channels: ModelChannel[];
+}
+
 /** Meshes, materials and images that are used more than once are the same object each time. */
 export interface Model<Mesh = ModelMesh, Image = ModelImage> {
   parts: ModelPart<Mesh, Image>[];
   /** In world space, as the cameras are. */
   lights: ModelLight[];
   cameras: ModelCamera[];
+  /** Parents first. */
+  nodes?: ModelNode[];
+  clips?: ModelClip[];
+  /** The names of the material variants. */
+  variants?: string[];
 }
 
 /** A model that is in memory, or one that is streamed from a `.clusters` file. */

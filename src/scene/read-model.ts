@@ -1,8 +1,9 @@
 import type {Status} from 'lumanari';
-import {isClusterFile, openClusters} from 'lumanari/clusters';
-import {clusterSourceOf, modelOfFile} from './cluster-model.ts';
-import {asSentence, messageOf} from './errors.ts';
-import {type Input, withInput} from './input/byte-reader.ts';
+import {openClusters} from 'lumanari/clusters';
+import {modelOfFile, openClusterFile} from './cluster-model.ts';
+import {asSentence, whileReading} from './errors.ts';
+import {type Format, formatOf, HEAD_BYTES, isGltf} from './formats.ts';
+import {type Input, readRest, withInput} from './input/byte-reader.ts';
 import {
   type AccessOptions,
   type FileSource,
@@ -14,6 +15,7 @@ import {addSmoothNormals} from './meshes/normals.ts';
 import type {AnyModel, Model, Warn} from './model.ts';
 import {readObj} from './obj/index.ts';
 import {readPly} from './ply/index.ts';
+import {readBinaryStl, readTextStl} from './stl/index.ts';
 
 export interface ReadOptions extends AccessOptions {
   /** Gives meshes that have no normals smooth ones, as suits scans. Default false: they are flat. */
@@ -22,24 +24,25 @@ export interface ReadOptions extends AccessOptions {
   onStatus?: (status: Status) => void;
 }
 
+/** Neither is set for a `.clusters` file, which is not read from start to end. */
+interface Contents {
+  model?: Model;
+  /** The text of a JSON scene. */
+  description?: string;
+}
+
 type Reader = (input: Input, file: ModelFile, warn: Warn) => Promise<Model>;
 
-const HEAD_BYTES = 4096;
+const readGltf: Reader = async (...inputs) => (await import('./gltf/index.ts')).readGltf(...inputs);
 
-/** Contents decide, since Blobs and many URLs have no extension. */
-async function chooseReader(head: string, name: string): Promise<Reader> {
-  if (head === '') throw new Error('the file is empty');
-  if (/^\s*ply\s/i.test(head)) return readPly;
-  if (/^(glTF|\s*\{)/.test(head)) return (await import('./gltf/index.ts')).readGltf;
-  if (head.startsWith('version https://git-lfs')) {
-    throw new Error('it is a Git LFS pointer; fetch the model with "git lfs pull"');
-  }
-  if (/^\s*<(!doctype )?html/i.test(head)) throw new Error('it is a web page, not a model');
-  const isObj = /\.obj(\.gz)?$/i.test(name) || /^(v|mtllib)[ \t]/m.test(head);
-  const isUtf16 = head.slice(0, 4).includes('\0');
-  if (isObj && !isUtf16) return readObj;
-  throw new Error('it is not a PLY, OBJ or glTF file, or its text is not ASCII or UTF-8');
-}
+const READERS: Record<Exclude<Format, 'clusters'>, Reader> = {
+  ply: readPly,
+  obj: readObj,
+  textStl: readTextStl,
+  binaryStl: readBinaryStl,
+  glb: readGltf,
+  json: readGltf
+};
 
 /** Passes each distinct phrase on once, as a sentence about the file. */
 function warningsAbout({name}: ModelFile, {onStatus = logStatus}: ReadOptions): Warn {
@@ -52,28 +55,30 @@ function logStatus({message}: Status): void {
   console.warn(`lumanari: ${message}`);
 }
 
-/** Undefined for a `.clusters` file, which is not read from start to end. */
-export async function readUnlessStreamed(file: ModelFile, options: ReadOptions) {
-  const {signal} = options;
-  if (/\.clusters$/i.test(file.name)) return undefined;
-  try {
-    const model = await withInput(await file.open(), options, async input => {
-      const head = await input.reader.peek(HEAD_BYTES);
-      if (isClusterFile(head)) return undefined;
-      const read = await chooseReader(new TextDecoder().decode(head), file.name);
-      return read(input, file, warningsAbout(file, options));
-    });
-    signal?.throwIfAborted();
-    if (model && options.smoothNormals) addSmoothNormals(model);
-    return model;
-  } catch (error) {
-    signal?.throwIfAborted();
-    throw new Error(`Cannot read ${file.name}: ${asSentence(messageOf(error))}`, {cause: error});
-  }
+/** Where `takesScenes` is false, any JSON is read as glTF, whose reader says what is amiss. */
+export async function readContents(
+  file: ModelFile,
+  options: ReadOptions,
+  takesScenes = false
+): Promise<Contents> {
+  const {name} = file;
+  if (/\.clusters$/i.test(name)) return {};
+  const read = async (input: Input): Promise<Contents> => {
+    const format = formatOf(await input.reader.peek(HEAD_BYTES), name, input.size);
+    if (format === 'clusters') return {};
+    if (format === 'json' && takesScenes && !/\.gltf$/i.test(name)) {
+      const text = new TextDecoder().decode(await readRest(input));
+      if (!isGltf(text)) return {description: text};
+    }
+    const model = await READERS[format](input, file, warningsAbout(file, options));
+    if (options.smoothNormals) addSmoothNormals(model);
+    return {model};
+  };
+  return whileReading(name, options.signal, async () => withInput(await file.open(), read));
 }
 
 /**
- * Reads a PLY, OBJ, glTF or GLB file, gzipped or not, into plain data. It needs no device.
+ * Reads a PLY, OBJ, STL, glTF or GLB file, gzipped or not, into plain data. It needs no device.
  *
  * @example
  * const {parts} = await readModel('dragon.ply.gz');
@@ -81,7 +86,7 @@ export async function readUnlessStreamed(file: ModelFile, options: ReadOptions) 
  */
 export async function readModel(source: FileSource, options: ReadOptions = {}): Promise<Model> {
   const file = modelFile(source, options);
-  const model = await readUnlessStreamed(file, options);
+  const {model} = await readContents(file, options);
   if (model) return model;
   throw new Error(`Cannot read ${file.name} as plain meshes: it is already built into clusters.`);
 }
@@ -89,7 +94,6 @@ export async function readModel(source: FileSource, options: ReadOptions = {}): 
 /** `readModel` that also takes `.clusters` files, whose meshes and images stay in the file. */
 export async function openModel(source: FileSource, options: ReadOptions = {}): Promise<AnyModel> {
   const file = modelFile(source, options);
-  const model = await readUnlessStreamed(file, options);
-  const {signal} = options;
-  return model ?? modelOfFile(await openClusters(clusterSourceOf(file, options), {signal}));
+  const {model} = await readContents(file, options);
+  return model ?? modelOfFile(await openClusterFile(file, options, openClusters));
 }

@@ -6,18 +6,17 @@ import type {
   SamplerParameters
 } from 'lumanari';
 import type {StreamedMesh, TiledImage} from 'lumanari/clusters';
-import {decodeImage} from '#platform/images';
 import {messageOf} from './errors.ts';
-import {decodeOrReport} from './images.ts';
+import {decodeImage, decodeOrReport} from './images.ts';
 import {openAtlas} from './join/atlas-image.ts';
 import type {ModelAtlas} from './join/atlas-layout.ts';
 import {memoize} from './memoize.ts';
-import type {Model, ModelImage, ModelMaterial, ModelMesh, ModelPart} from './model.ts';
+import type {DeformableMesh, Model, ModelImage, ModelMaterial, ModelPart} from './model.ts';
 import {NamedObjects} from './named-objects.ts';
 
-type AnyMesh = ModelMesh | StreamedMesh;
+type AnyMesh = DeformableMesh | StreamedMesh;
 type AnyImage = ModelImage | TiledImage | ModelAtlas;
-type AnyPart = ModelPart<AnyMesh, AnyImage>;
+export type AnyPart = ModelPart<AnyMesh, AnyImage>;
 
 export async function createImage(
   anari: ANARIDevice,
@@ -42,20 +41,25 @@ function createGeometry(anari: ANARIDevice, mesh: AnyMesh, name: string) {
     'vertex.attribute0': mesh.uv0,
     'vertex.attribute1': mesh.uv1,
     'vertex.color': mesh.colors,
+    'vertex.joint': mesh.joints,
+    'vertex.weight': mesh.weights,
+    morphTargets: mesh.morphTargets,
+    morphWeights: mesh.morphWeights,
     'primitive.index': mesh.indices
   });
 }
 
 /** A faulty light or camera is no reason to refuse a model. */
 function createValid<Item, Made>(anari: ANARIDevice, items: Item[], create: (item: Item) => Made) {
-  return items.flatMap(item => {
+  const made = new Map<Item, Made>();
+  for (const item of items) {
     try {
-      return [create(item)];
+      made.set(item, create(item));
     } catch (error) {
       anari.report({severity: 'warning', message: `${messageOf(error)} It is left out.`});
-      return [];
     }
-  });
+  }
+  return made;
 }
 
 /** Makes the objects of a model's parts, each once. */
@@ -74,19 +78,30 @@ export class SceneObjects {
 
   /** Must come before the parts' surfaces are asked for. */
   async createMaterials(parts: readonly AnyPart[]): Promise<void> {
-    const distinct = new Set(parts.flatMap(({surfaces}) => surfaces.map(({material}) => material)));
+    const surfaces = parts.flatMap(part => part.surfaces);
+    const distinct = new Set(
+      surfaces.flatMap(({material, variants = {}}) => [material, ...Object.values(variants)])
+    );
     const missing = [...distinct].filter(material => !this.#materials.has(material));
     await Promise.all(missing.map(material => this.#createMaterial(material)));
   }
 
+  materialOf(material: ModelMaterial<AnyImage>): ANARIMaterial {
+    return this.#materials.get(material) as ANARIMaterial;
+  }
+
   surfaceOf(surface: AnyPart['surfaces'][number], {name}: AnyPart): ANARISurface {
-    const {mesh, material, parameters} = surface;
-    const geometry = this.#geometries.get(mesh) ?? createGeometry(this.#anari, mesh, name);
-    this.#geometries.set(mesh, geometry);
-    const made =
-      this.#surfaces.get(surface) ??
-      this.#anari.newSurface({...parameters, geometry, material: this.#materials.get(material)});
+    const known = this.#surfaces.get(surface);
+    if (known) return known;
+    const {mesh, jointMatrices} = surface.rig ?? {mesh: surface.mesh};
+    const made = this.#anari.newSurface({
+      skin: jointMatrices && {jointMatrices},
+      ...surface.parameters,
+      geometry: this.#geometryOf(mesh, name),
+      material: this.materialOf(surface.material)
+    });
     this.#surfaces.set(surface, made);
+    this.named.add(surface.parameters?.name ?? name, made);
     return made;
   }
 
@@ -97,6 +112,7 @@ export class SceneObjects {
     return {...parameters, name, group, transform: transforms};
   }
 
+  /** By the descriptions that they were made of. */
   createLightsAndCameras(model: Pick<Model, 'lights' | 'cameras'>) {
     const anari = this.#anari;
     const lights = createValid(anari, model.lights, light =>
@@ -105,9 +121,18 @@ export class SceneObjects {
     const cameras = createValid(anari, model.cameras, camera =>
       anari.newCamera(camera.subtype, camera.parameters)
     );
-    for (const light of lights) this.named.add(light.getParameter('name'), light);
-    for (const camera of cameras) this.named.add(camera.getParameter('name'), camera);
+    for (const light of lights.values()) this.named.add(light.getParameter('name'), light);
+    for (const camera of cameras.values()) this.named.add(camera.getParameter('name'), camera);
     return {lights, cameras};
+  }
+
+  #geometryOf(mesh: AnyMesh, name: string): ANARIGeometry {
+    const known = this.#geometries.get(mesh);
+    if (known) return known;
+    const geometry = createGeometry(this.#anari, mesh, name);
+    this.#geometries.set(mesh, geometry);
+    this.named.add(name, geometry);
+    return geometry;
   }
 
   async #createMaterial(material: ModelMaterial<AnyImage>): Promise<void> {

@@ -81,7 +81,8 @@ export async function streamScene(
   await fill([...instances.keys()].filter(index => file.instances[index]));
   signal?.throwIfAborted();
 
-  const {lights, cameras} = objects.createLightsAndCameras(lightsAndCamerasOf(file));
+  const made = objects.createLightsAndCameras(lightsAndCamerasOf(file));
+  const [lights, cameras] = [[...made.lights.values()], [...made.cameras.values()]];
   const world = anari.newWorld({instance: instances, light: lights});
   const complete = loadRest(anari, file, fill, signal);
   // Its failure has been reported, so nobody need wait for it.

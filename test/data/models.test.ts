@@ -8,7 +8,7 @@ import {useDevice} from '../support/gpu.ts';
 const folder = process.env.LUMANARI_DATA;
 if (!folder) throw new Error('Set LUMANARI_DATA to a folder of models with a SOURCES.md.');
 
-const ROW = /^\| `(.+?\.(?:ply|obj|gltf|glb))` \| ([\d,]+) /gm;
+const ROW = /^\| `(.+?\.(?:ply|obj|stl|gltf|glb))` \| ([\d,]+) /gm;
 const triangleCounts = new Map(
   Array.from(readFileSync(join(folder, 'SOURCES.md'), 'utf8').matchAll(ROW), ([, name, count]) => [
     name,

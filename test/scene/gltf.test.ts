@@ -185,3 +185,56 @@ test('an index past the vertices is refused', async () => {
   primitive.setIndices(accessor('SCALAR', Uint16Array.of(0, 1, 4)));
   await expect(read(await glb())).rejects.toThrow('names vertex 4, but has 4');
 });
+
+test('counts that nothing in the file backs are refused', async () => {
+  const {json, resources} = await separateFiles();
+  const files = [new File([resources['shape.bin']], 'shape.bin')];
+  const view = {bufferView: 0, componentType: 5125};
+  const packed = {buffer: 0, byteLength: 8, byteStride: 4, count: 5e8, mode: 'ATTRIBUTES'};
+  for (const [damage, cause] of [
+    [
+      ({accessors}) => accessors.push({type: 'VEC3', componentType: 5126, count: 2e8}),
+      'claims 200000000'
+    ],
+    [
+      ({accessors}) =>
+        Object.assign(accessors[0], {sparse: {count: 1e9, indices: view, values: view}}),
+      'claims 1000000000'
+    ],
+    [
+      ({bufferViews}) =>
+        Object.assign(bufferViews[0], {extensions: {EXT_meshopt_compression: packed}}),
+      'claims 2000000000 bytes'
+    ],
+    [({nodes}) => nodes.push({children: [2]}, {children: [1]}), 'its own ancestor']
+  ]) {
+    const damaged = structuredClone(json);
+    damage(damaged);
+    await expect(readText(JSON.stringify(damaged), {files})).rejects.toThrow(cause);
+  }
+  const glb = await squareDocument().glb();
+  new DataView(glb.buffer, glb.byteOffset).setUint32(12, 4e9, true);
+  await expect(read(glb)).rejects.toThrow('cut short');
+});
+
+test("a material's value that is not a number gives way to the default, with a warning", async () => {
+  const {json, resources} = await separateFiles();
+  json.extensionsUsed = ['KHR_materials_clearcoat'];
+  json.materials[0] = {
+    name: 'coat',
+    emissiveFactor: 'bright',
+    pbrMetallicRoughness: {metallicFactor: '0.25', baseColorFactor: [1, null, 0, 1]},
+    extensions: {KHR_materials_clearcoat: {clearcoatFactor: 'high', clearcoatRoughnessFactor: 0.5}}
+  };
+  const files = Object.entries(resources).map(([name, bytes]) => new File([bytes], name));
+  const {surfaces, warnings} = await readText(JSON.stringify(json), {files});
+  expect(surfaces[0].material.parameters).toMatchObject({
+    emissive: [0, 0, 0],
+    baseColor: [1, 1, 1, 1],
+    metallic: 0.25,
+    clearcoat: 0,
+    clearcoatRoughness: 0.5
+  });
+  expect(warnings).toHaveLength(3);
+  expect(warnings[2]).toMatch('"clearcoatFactor" of material "coat" is skipped');
+});

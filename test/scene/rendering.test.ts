@@ -1,7 +1,9 @@
 import {frameBounds, loadScene} from 'lumanari/scene';
+import sharp from 'sharp';
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {folderWith, plyFile, QUADRANT_COLORS, quadrantsPng, squareDocument} from './files.ts';
+import {QUADRANTS_KTX2} from './images.ts';
 
 const context = useDevice({portable: true});
 
@@ -125,4 +127,36 @@ test.each([
     ]);
   expect(Math.max(...reaches)).toBeLessThanOrEqual(0.8);
   expect(Math.max(...reaches)).toBeGreaterThan(0.7);
+});
+
+test('WebP and both kinds of KTX2 keep their texels, and a damaged one is a warning', async () => {
+  const texelsOf = async (name, mimeType, bytes) => {
+    const {extension, texture, material, glb} = squareDocument();
+    extension(name).setRequired(true);
+    material.setName('paint').setBaseColorTexture(texture(bytes).setMimeType(mimeType));
+    const {objects} = await loadScene(context.anari, await glb());
+    return objects.get('paint').getParameter('baseColorTexture')?.getParameter('image').state;
+  };
+  const webp = await sharp(await quadrantsPng())
+    .webp({lossless: true})
+    .toBuffer();
+  const ktx2 = bytes => ['KHR_texture_basisu', 'image/ktx2', bytes];
+  for (const [lastAlpha, ...image] of [
+    [255, 'EXT_texture_webp', 'image/webp', webp],
+    [128, ...ktx2(QUADRANTS_KTX2.ETC1S)],
+    [128, ...ktx2(QUADRANTS_KTX2.UASTC)]
+  ]) {
+    const {
+      data,
+      dimensions: [width, height]
+    } = await texelsOf(...image);
+    const atCorners = [0, width - 1, width * (height - 1), width * height - 1];
+    const found = atCorners.flatMap(texel => [...data.subarray(texel * 4, texel * 4 + 4)]);
+    const expected = QUADRANT_COLORS.flatMap((color, at) => [...color, at < 3 ? 255 : lastAlpha]);
+    // ETC1S keeps five bits a channel.
+    expect(Math.max(...found.map((byte, at) => Math.abs(byte - expected[at])))).toBeLessThan(8);
+  }
+  expect(context.statuses).toEqual([]);
+  expect(await texelsOf(...ktx2(QUADRANTS_KTX2.UASTC.subarray(0, 200)))).toBe(undefined);
+  expect(context.statuses[0].message).toMatch(/is left out: .*damaged/);
 });

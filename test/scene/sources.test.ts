@@ -2,7 +2,9 @@ import {symlinkSync} from 'node:fs';
 import {createServer} from 'node:http';
 import {pathToFileURL} from 'node:url';
 import {gzipSync} from 'node:zlib';
+import {openModel} from 'lumanari/scene';
 import {expect, onTestFinished, test} from 'vitest';
+import {modelFile} from '../../src/scene/input/model-file.ts';
 import {folderWith, read, readText, terrainPly} from './files.ts';
 
 const objNaming = library => `mtllib ${library}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n`;
@@ -11,13 +13,16 @@ const isRed = ({surfaces}) => String(surfaces[0].material.parameters.baseColor) 
 
 async function serve(files) {
   const requests = [];
-  const server = createServer(({url}, response) => {
+  const keys = [];
+  const server = createServer(({url, headers}, response) => {
     requests.push(url);
-    response.writeHead(url in files ? 200 : 404).end(files[url]);
+    keys.push(headers['x-key']);
+    response.statusCode = url in files ? 200 : 404;
+    response.end(files[url]);
   });
   await new Promise<void>(resolve => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close());
-  return {origin: `http://127.0.0.1:${server.address().port}`, requests};
+  return {origin: `http://127.0.0.1:${server.address().port}`, requests, keys};
 }
 
 test('a path, a file URL, an HTTP URL and Files all find what the model names', async () => {
@@ -90,7 +95,7 @@ test('what is no model is refused with the cause', async () => {
     [path('absent.ply'), 'absent.ply: there is no such file'],
     [path(), 'it is not a file'],
     [path('empty.ply'), 'the file is empty'],
-    [path('notes.txt'), 'not a PLY, OBJ or glTF file'],
+    [path('notes.txt'), 'not a PLY, OBJ, STL or glTF file'],
     [path('wide.obj'), 'not ASCII or UTF-8'],
     [path('cut.gltf'), 'not valid glTF'],
     [path('package.json'), 'JSON, but not glTF'],
@@ -113,4 +118,53 @@ test('reading reports progress, and stops when aborted', async () => {
   const controller = new AbortController();
   const options = {signal: controller.signal, onProgress: () => controller.abort()};
   await expect(read(path, options)).rejects.toMatchObject({name: 'AbortError'});
+});
+
+test('progress counts the files that a model names, over HTTP too', async () => {
+  const files = {'/a.obj': objNaming('a.mtl'), '/a.mtl': RED};
+  const total = files['/a.obj'].length + RED.length;
+  for (const folder of [(await serve(files)).origin, folderWith(files)()]) {
+    const reports = [];
+    await read(`${folder}/a.obj`, {onProgress: (...report) => reports.push(report)});
+    expect([reports[0][1], reports.at(-1)]).toEqual([files['/a.obj'].length, [total, total]]);
+  }
+});
+
+test('aborting ends a download that has stalled', async () => {
+  const server = createServer((_, response) => response.write('v 0 0 0\n'));
+  await new Promise<void>(resolve => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => void server.close());
+  const controller = new AbortController();
+  const options = {
+    signal: controller.signal,
+    onProgress: () => setTimeout(() => controller.abort())
+  };
+  await expect(
+    read(`http://127.0.0.1:${server.address().port}/a.obj`, options)
+  ).rejects.toMatchObject({name: 'AbortError'});
+});
+
+test("headers go to the source's origin alone", async () => {
+  const other = await serve({'/b.mtl': RED});
+  const own = await serve({'/a.obj': objNaming(`a.mtl ${other.origin}/b.mtl`), '/a.mtl': RED});
+  const options = {headers: {'x-key': 'secret'}, allowNetwork: true};
+  await read(`${own.origin}/a.obj`, options);
+  await expect(openModel(`${own.origin}/a.clusters`, options)).rejects.toThrow('404');
+  expect([own.keys, other.keys]).toEqual([['secret', 'secret', 'secret'], [undefined]]);
+});
+
+test('a file from the web does not read the disk for a local model either', async () => {
+  const path = folderWith({'a.png': 'bytes'});
+  const {origin} = await serve({'/a.mtl': RED});
+  const model = modelFile(path('a.obj'), {allowNetwork: true, allowOutsideFolder: true});
+  const library = await model.resolve(`${origin}/a.mtl`);
+  await expect(library.resolve(pathToFileURL(path('a.png')).href)).rejects.toThrow(
+    'may not read from there'
+  );
+});
+
+test('among Files of one name, the folder decides', async () => {
+  const files = [new File(['newmtl a'], 'top/old/a.mtl'), new File([RED], 'top/New/a.mtl')];
+  const model = new File([objNaming('..\\new\\a.mtl')], 'top/models/a.obj');
+  expect(isRed(await read(model, {files}))).toBe(true);
 });

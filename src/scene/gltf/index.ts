@@ -1,87 +1,70 @@
-import type {Document, Mesh, Node} from '@gltf-transform/core';
-import type {Light} from '@gltf-transform/extensions';
-import {Matrix4} from '@math.gl/core';
-import type {Input} from '../input/byte-reader.ts';
+import type {Document} from '@gltf-transform/core';
+import type {Light, Variant} from '@gltf-transform/extensions';
+import {movingNodes, NodePoses} from '../animation/node-poses.ts';
+import {messageOf} from '../errors.ts';
+import {type Input, readRest} from '../input/byte-reader.ts';
 import type {ModelFile} from '../input/model-file.ts';
-import {memoize} from '../memoize.ts';
-import {NumberList} from '../meshes/number-list.ts';
-import {type Model, type ModelSurface, plainMaterial, type Warn} from '../model.ts';
+import type {Model, ModelNode, Warn} from '../model.ts';
+import {readClips} from './clips.ts';
 import {readDocument} from './document.ts';
-import {materialReader} from './materials.ts';
-import {convertCamera, convertLight, placementsOf, visibleNodes} from './nodes.ts';
-import {jointMatrices, type Pose} from './pose.ts';
-import {primitiveReader} from './primitives.ts';
+import {convertCamera, convertLight, readNodes, visibleNodes} from './nodes.ts';
+import {partCollector} from './parts.ts';
 
-interface GrowingPart {
-  name: string;
-  surfaces: ModelSurface[];
-  transforms: NumberList<Float64Array>;
-}
-
-/** Gathers the placements of each mesh, so that one used many times is one part. */
-function partCollector(warn: Warn) {
-  const readPrimitive = primitiveReader(warn);
-  const readMaterial = materialReader(warn);
-  const parts: GrowingPart[] = [];
-
-  const addPart = (source: Mesh, pose: Pose, node: Node): GrowingPart => {
-    const surfaces = source.listPrimitives().flatMap(primitive => {
-      const mesh = readPrimitive(primitive, pose);
-      const material = primitive.getMaterial();
-      return mesh
-        ? [{mesh, material: material ? readMaterial(material) : plainMaterial(mesh)}]
-        : [];
-    });
-    const name = source.getName() || node.getName() || `mesh ${parts.length}`;
-    const part = {name, surfaces, transforms: new NumberList(Float64Array)};
-    if (surfaces.length > 0) parts.push(part);
-    return part;
-  };
-
-  const partsByWeights = memoize((_: Mesh) => new Map<string, GrowingPart>());
-  const place = (node: Node, mesh: Mesh, worldFromNode: Matrix4) => {
-    const weights = node.getWeights().length > 0 ? node.getWeights() : mesh.getWeights();
-    const skin = node.getSkin();
-    const joints = skin ? jointMatrices(skin) : undefined;
-    const shared = joints ? new Map<string, GrowingPart>() : partsByWeights(mesh);
-    const part = shared.get(weights.join()) ?? addPart(mesh, {weights, joints}, node);
-    shared.set(weights.join(), part);
-    // Joints alone place a skinned mesh.
-    for (const matrix of placementsOf(node, joints ? new Matrix4() : worldFromNode)) {
-      for (const element of matrix) part.transforms.push(element);
-    }
-  };
-  const finish = () => parts.map(part => ({...part, transforms: part.transforms.finish()}));
-  return {place, finish};
+/** Each gets a name of its own, by which surfaces can refer to it. */
+function nameVariants(document: Document): string[] {
+  const extension = document
+    .getRoot()
+    .listExtensionsUsed()
+    .find(({extensionName}) => extensionName === 'KHR_materials_variants');
+  const variants =
+    extension?.listProperties().filter(each => each.propertyType === 'Variant') ?? [];
+  const names: string[] = [];
+  for (const [index, variant] of (variants as Variant[]).entries()) {
+    const name = variant.getName();
+    if (!name || names.includes(name)) variant.setName(`${name || 'variant'} ${index}`);
+    names.push(variant.getName());
+  }
+  return names;
 }
 
 function convertDocument(document: Document, warn: Warn): Model {
   const root = document.getRoot();
-  const scene = root.getDefaultScene() ?? root.listScenes()[0];
-  const roots = scene?.listChildren() ?? root.listNodes().filter(node => !node.getParentNode());
-  if (root.listAnimations().length > 0) warn('its animations are not played');
+  const variants = nameVariants(document);
+  const converted = readNodes(root);
+  const nodes = [...converted.values()];
+  const clips = readClips(root, converted, warn);
+  const poses = new NodePoses(nodes);
+  const weighted = clips.flatMap(clip => clip.channels).filter(({path}) => path === 'weights');
+  const morphing = new Set(weighted.map(({node}) => node));
+  const parts = partCollector({poses, moving: movingNodes({nodes, clips}), morphing}, warn);
 
-  const parts = partCollector(warn);
-  const {lights, cameras}: Omit<Model, 'parts'> = {lights: [], cameras: []};
-  for (const [node, matrix] of visibleNodes(roots)) {
-    const mesh = node.getMesh();
-    const camera = node.getCamera();
-    const light = node.getExtension<Light>('KHR_lights_punctual');
-    if (mesh) parts.place(node, mesh, matrix);
-    if (camera) cameras.push(convertCamera(camera, node.getName() || camera.getName(), matrix));
-    if (light) lights.push(convertLight(light, node.getName() || light.getName(), matrix));
+  const {lights, cameras}: Pick<Model, 'lights' | 'cameras'> = {lights: [], cameras: []};
+  for (const source of visibleNodes(root)) {
+    const node = converted.get(source) as ModelNode;
+    const mesh = source.getMesh();
+    const camera = source.getCamera();
+    const light = source.getExtension<Light>('KHR_lights_punctual');
+    if (mesh) parts.place(mesh, source, node);
+    if (camera) {
+      node.camera = convertCamera(camera, node.name || camera.getName(), poses.viewOf(node));
+      cameras.push(node.camera);
+    }
+    if (light) {
+      node.light = convertLight(light, node.name || light.getName(), poses.viewOf(node));
+      lights.push(node.light);
+    }
   }
-  return {parts: parts.finish(), lights, cameras};
+  return {parts: parts.finish(), lights, cameras, nodes, clips, variants};
 }
 
 /** Reads the default scene of a glTF 2 file, text or binary. */
-export async function readGltf({reader}: Input, file: ModelFile, warn: Warn): Promise<Model> {
-  const bytes = await reader.peek(Number.POSITIVE_INFINITY);
+export async function readGltf(input: Input, file: ModelFile, warn: Warn): Promise<Model> {
+  const bytes = await readRest(input);
   try {
     return convertDocument(await readDocument(bytes, file, warn), warn);
   } catch (error) {
     // The library does not validate, so a reference to nothing shows as a fault in its code.
-    if (!(error instanceof TypeError || error instanceof SyntaxError)) throw error;
-    throw new Error(`it is not valid glTF (${error.message})`, {cause: error});
+    if (![TypeError, SyntaxError, RangeError].some(Type => error instanceof Type)) throw error;
+    throw new Error(`it is not valid glTF (${messageOf(error)})`, {cause: error});
   }
 }

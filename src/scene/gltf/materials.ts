@@ -52,14 +52,14 @@ function parametersOf(material: Material): Parameters {
     metallic: unit(material.getMetallicFactor()),
     roughness: unit(material.getRoughnessFactor()),
     emissive: positive(material.getEmissiveFactor()),
-    emissiveStrength: strength?.getEmissiveStrength(),
+    emissiveStrength: strength ? Math.max(strength.getEmissiveStrength(), 0) : undefined,
     normalScale: material.getNormalScale(),
     occlusionStrength: unit(material.getOcclusionStrength()),
     alphaMode: ALPHA_MODES[material.getAlphaMode()] ?? 'opaque',
-    alphaCutoff: material.getAlphaCutoff(),
+    alphaCutoff: Math.max(material.getAlphaCutoff(), 0),
     doubleSided: material.getDoubleSided(),
     unlit: material.getExtension('KHR_materials_unlit') !== null,
-    ior: ior ? ior.getIOR() || INFINITE_IOR : undefined
+    ior: ior ? Math.abs(ior.getIOR()) || INFINITE_IOR : undefined
   };
 }
 
@@ -86,10 +86,8 @@ function describeMaterial(material: Material, warn: Warn): Description {
 export function materialReader(warn: Warn): (material: Material) => ModelMaterial {
   const imageOf = memoize((texture: Texture): ModelImage | undefined => {
     const bytes = texture.getImage();
-    if (texture.getMimeType() === 'image/ktx2') warn('its KTX2 textures are left out');
-    else if (bytes?.length)
-      return {name: texture.getURI() || texture.getName() || 'unnamed', bytes};
-    return undefined;
+    const name = texture.getURI() || texture.getName() || 'unnamed';
+    return bytes?.length ? {name, bytes} : undefined;
   });
   return memoize(material => {
     const {parameters, slots} = describeMaterial(material, warn);

@@ -1,64 +1,115 @@
-import {
-  type Camera,
-  MathUtils,
-  type mat4,
-  type Node,
-  type vec3,
-  type vec4
-} from '@gltf-transform/core';
+import type {Camera, Node, Root, Skin} from '@gltf-transform/core';
 import type {InstancedMesh, Light, Visibility} from '@gltf-transform/extensions';
 import {Matrix4} from '@math.gl/core';
-import type {ModelCamera, ModelLight} from '../model.ts';
+import {localMatrix, type NodePoses} from '../animation/node-poses.ts';
+import {memoize} from '../memoize.ts';
+import type {ModelCamera, ModelLight, ModelNode, ModelSkin} from '../model.ts';
 import {floatsOf} from './accessors.ts';
 
-/** The visible nodes under `roots`, parents first, each with its matrix to world space. */
-export function* visibleNodes(roots: Node[]): Generator<[Node, Matrix4]> {
-  const pending = roots.map((node): [Node, Matrix4] => [node, new Matrix4()]).reverse();
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [node, worldFromParent] = next;
-    if (node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() === false) continue;
-    const worldFromNode = worldFromParent.clone().multiplyRight(node.getMatrix());
-    // A stored matrix of scale 0, which hides a node, has no rotation to be split into.
-    if (!worldFromNode.every(Number.isFinite)) continue;
-    yield [node, worldFromNode];
-    for (const child of node.listChildren().reverse()) pending.push([child, worldFromNode]);
+type View = ReturnType<NodePoses['viewOf']>;
+
+/** Depth first, leaving out those that fail the test and all under them. */
+function* descend(roots: Node[], test: (node: Node) => boolean = () => true): Generator<Node> {
+  const pending = roots.toReversed();
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (!test(node)) continue;
+    yield node;
+    for (const child of node.listChildren().toReversed()) pending.push(child);
   }
 }
 
-/** Where a node puts its mesh: once, or once for each of its GPU instances. */
-export function* placementsOf(node: Node, worldFromNode: Matrix4): Generator<Matrix4> {
+const parentless = (root: Root) => root.listNodes().filter(node => !node.getParentNode());
+
+/** A stored matrix of scale 0, which hides a node, has no rotation to be split into. */
+const isCollapsed = (node: Node) => !node.getMatrix().every(Number.isFinite);
+
+/** Those of the default scene that are shown, parents first. */
+export function visibleNodes(root: Root): Generator<Node> {
+  const scene = root.getDefaultScene() ?? root.listScenes()[0];
+  const isVisible = (node: Node) =>
+    node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() !== false;
+  return descend(
+    scene?.listChildren() ?? parentless(root),
+    node => isVisible(node) && !isCollapsed(node)
+  );
+}
+
+/** One for each morph target of the node's mesh. */
+function weightsOf(node: Node): number[] {
+  const mesh = node.getMesh();
+  const stored = node.getWeights().length > 0 ? node.getWeights() : (mesh?.getWeights() ?? []);
+  const counts = mesh?.listPrimitives().map(primitive => primitive.listTargets().length) ?? [];
+  const length = counts.reduce((most, count) => Math.max(most, count), 0);
+  return Array.from({length}, (_, target) =>
+    Number.isFinite(stored[target]) ? stored[target] : 0
+  );
+}
+
+function convertSkin(skin: Skin, nodes: Map<Node, ModelNode>): ModelSkin {
+  const accessor = skin.getInverseBindMatrices();
+  const stored = accessor ? floatsOf(accessor) : [];
+  const joints = skin.listJoints().map(joint => nodes.get(joint) as ModelNode);
+  // Some exporters leave the bottom row unset.
+  const inverseBindMatrices = Float64Array.from({length: joints.length * 16}, (_, at) =>
+    at % 4 < 3 && Number.isFinite(stored[at]) ? stored[at] : Matrix4.IDENTITY[at % 16]
+  );
+  return {joints, inverseBindMatrices};
+}
+
+/** All of a file's nodes, parents first, since a joint need not be in the scene. */
+export function readNodes(root: Root): Map<Node, ModelNode> {
+  const nodes = new Map<Node, ModelNode>();
+  for (const node of descend(parentless(root))) {
+    const collapsed = {translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [0, 0, 0]};
+    const translation = node.getTranslation();
+    nodes.set(node, {
+      name: node.getName(),
+      parent: nodes.get(node.getParentNode() as Node),
+      ...(isCollapsed(node)
+        ? {...collapsed, ...(translation.every(Number.isFinite) && {translation})}
+        : {translation, rotation: node.getRotation(), scale: node.getScale()}),
+      weights: weightsOf(node)
+    });
+  }
+  if (nodes.size < root.listNodes().length) throw new Error('a node is its own ancestor');
+  const skinOf = memoize((skin: Skin) => convertSkin(skin, nodes));
+  for (const [node, converted] of nodes) {
+    const skin = node.getSkin();
+    const hasJoints = node
+      .getMesh()
+      ?.listPrimitives()
+      .some(each => each.getAttribute('JOINTS_0'));
+    if (skin && hasJoints) converted.skin = skinOf(skin);
+  }
+  return nodes;
+}
+
+/** The transforms of a node's GPU instances in its own space, if it has any. */
+export function offsetsOf(node: Node): Float64Array | undefined {
   const instancing = node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing');
-  if (!instancing) return yield worldFromNode;
-  const attribute = <Element extends number[]>(semantic: string, fallback: Element) => {
+  if (!instancing) return undefined;
+  const attribute = (semantic: string, fallback: number[]) => {
     const accessor = instancing.getAttribute(semantic);
     const values = accessor ? floatsOf(accessor) : [];
     const size = fallback.length;
     return (index: number) =>
-      fallback.map((value, component) => values[index * size + component] ?? value) as Element;
+      fallback.map((value, component) => values[index * size + component] ?? value);
   };
-  const translation = attribute<vec3>('TRANSLATION', [0, 0, 0]);
-  const rotation = attribute<vec4>('ROTATION', [0, 0, 0, 1]);
-  const scale = attribute<vec3>('SCALE', [1, 1, 1]);
+  const translation = attribute('TRANSLATION', [0, 0, 0]);
+  const rotation = attribute('ROTATION', [0, 0, 0, 1]);
+  const scale = attribute('SCALE', [1, 1, 1]);
   const count = instancing.listAttributes()[0]?.getCount() ?? 0;
-  const local = [...new Matrix4()] as mat4;
+  const offsets = new Float64Array(count * 16);
   for (let index = 0; index < count; index++) {
-    MathUtils.compose(translation(index), rotation(index), scale(index), local);
-    yield worldFromNode.clone().multiplyRight(local);
+    const pose = {translation: translation(index), rotation: rotation(index), scale: scale(index)};
+    offsets.set(localMatrix(pose), index * 16);
   }
-}
-
-/** Cameras and lights point along their -z. */
-function poseOf(matrix: Matrix4) {
-  return {
-    position: [matrix[12], matrix[13], matrix[14]],
-    direction: [-matrix[8], -matrix[9], -matrix[10]],
-    up: [matrix[4], matrix[5], matrix[6]]
-  };
+  return offsets;
 }
 
 /** The file's aspect ratio is left out, since it would stretch a frame of another shape. */
-export function convertCamera(camera: Camera, name: string, worldFromNode: Matrix4): ModelCamera {
-  const common = {name, ...poseOf(worldFromNode), near: camera.getZNear()};
+export function convertCamera(camera: Camera, name: string, view: View): ModelCamera {
+  const common = {name, ...view, near: camera.getZNear()};
   if (camera.getType() === 'perspective') {
     // The library cannot tell an unset far plane from its own default, and depth needs none.
     return {subtype: 'perspective', parameters: {...common, fovy: camera.getYFov()}};
@@ -68,8 +119,8 @@ export function convertCamera(camera: Camera, name: string, worldFromNode: Matri
 }
 
 /** Candela and lux pass as they are, so that radiance is in nits, as glTF's emission is. */
-export function convertLight(light: Light, name: string, worldFromNode: Matrix4): ModelLight {
-  const {position, direction} = poseOf(worldFromNode);
+export function convertLight(light: Light, name: string, view: View): ModelLight {
+  const {position, direction} = view;
   const common = {name, color: light.getColor()};
   const intensity = light.getIntensity();
   const subtype = light.getType();

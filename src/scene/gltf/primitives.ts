@@ -1,9 +1,9 @@
 import {type Accessor, Primitive} from '@gltf-transform/core';
 import {memoize} from '../memoize.ts';
 import {COMPONENTS, pickVertices, type Vertices, vertexCompactor} from '../meshes/vertices.ts';
-import type {ModelMesh, Warn} from '../model.ts';
+import type {DeformableMesh, Warn} from '../model.ts';
 import {floatsOf} from './accessors.ts';
-import {morph, type Pose, skin} from './pose.ts';
+import {pickDeformation, readInfluences, readMorphTargets} from './deformation.ts';
 
 const SEMANTICS = {
   positions: 'POSITION',
@@ -28,9 +28,9 @@ function triangleIndices(primitive: Primitive, vertexCount: number): Uint32Array
   const sequence = stored
     ? new Uint32Array(stored)
     : new Uint32Array(vertexCount).map((_, vertex) => vertex);
-  const stranger = sequence.find(vertex => vertex >= vertexCount);
-  if (stranger !== undefined) {
-    throw new Error(`a primitive names vertex ${stranger}, but has ${vertexCount}`);
+  for (let at = 0; at < sequence.length; at++) {
+    if (sequence[at] < vertexCount) continue;
+    throw new Error(`a primitive names vertex ${sequence[at]}, but has ${vertexCount}`);
   }
   const mode = primitive.getMode();
   if (mode === TRIANGLES) return sequence.subarray(0, sequence.length - (sequence.length % 3));
@@ -39,7 +39,7 @@ function triangleIndices(primitive: Primitive, vertexCount: number): Uint32Array
   );
 }
 
-/** The function returned gives a primitive's triangles, or undefined if it has none. */
+/** The function returned gives a primitive's triangles at rest, or undefined if it has none. */
 export function primitiveReader(warn: Warn) {
   // Many primitives may index a few vertices each of one large accessor.
   const floatsBySize = memoize((size: number) =>
@@ -58,7 +58,7 @@ export function primitiveReader(warn: Warn) {
     return vertices as Vertices;
   };
 
-  return (primitive: Primitive, pose: Pose): ModelMesh | undefined => {
+  const read = (primitive: Primitive, jointCount: number): DeformableMesh | undefined => {
     const mode = primitive.getMode();
     if (![TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(mode)) {
       warn(`its ${mode === POINTS ? 'points' : 'lines'} are skipped`);
@@ -68,9 +68,20 @@ export function primitiveReader(warn: Warn) {
     if (!count) return undefined;
     const indices = triangleIndices(primitive, count);
     if (indices.length === 0) return undefined;
-    let vertices = morph(verticesOf(primitive, count), primitive, pose.weights);
-    if (pose.joints) vertices = skin(vertices, primitive, pose.joints);
-    if (indices.length < count) vertices = pickVertices(vertices, compactorFor(count)(indices));
-    return {...vertices, indices};
+    const vertices = verticesOf(primitive, count);
+    const morphTargets = readMorphTargets(primitive, count, warn);
+    const deformation = {
+      ...(jointCount > 0 && readInfluences(primitive, count, jointCount, warn)),
+      ...(morphTargets.length > 0 && {morphTargets})
+    };
+    if (indices.length >= count) return {...vertices, ...deformation, indices};
+    const used = compactorFor(count)(indices);
+    return {...pickVertices(vertices, used), ...pickDeformation(deformation, used, count), indices};
   };
+
+  // Characters that share a mesh, each with a skin of its own, share its clusters.
+  const readerFor = memoize((jointCount: number) =>
+    memoize((primitive: Primitive) => read(primitive, jointCount))
+  );
+  return (primitive: Primitive, jointCount: number) => readerFor(jointCount)(primitive);
 }

@@ -1,4 +1,4 @@
-import type {OpenedFile} from './model-file.ts';
+import type {OpenedFile} from './transfer.ts';
 
 /** Gives the next piece of a stream, or undefined at its end. */
 export type NextChunk = () => Promise<Uint8Array | undefined>;
@@ -18,6 +18,16 @@ export class ByteReader {
 
   get unread(): Uint8Array<ArrayBuffer> {
     return this.bytes.subarray(this.at);
+  }
+
+  /** Makes room for `count` unread bytes, so that the window need not grow by steps. */
+  reserve(count: number): void {
+    if (count <= this.#storage.length) return;
+    const {unread} = this;
+    this.#storage = new Uint8Array(count);
+    this.#storage.set(unread);
+    this.bytes = this.#storage.subarray(0, unread.length);
+    this.at = 0;
   }
 
   /** Drops what has been read and appends a chunk. False if there was none. */
@@ -57,9 +67,10 @@ export interface Input {
   size?: number;
 }
 
-export interface InputOptions {
-  signal?: AbortSignal;
-  onProgress?: (bytesRead: number, size: number | undefined) => void;
+/** All that is left of an input. */
+export function readRest({reader, size = 0}: Input): Promise<Uint8Array<ArrayBuffer>> {
+  reader.reserve(size);
+  return reader.peek(Number.POSITIVE_INFINITY);
 }
 
 const GZIP_MAGIC = [0x1f, 0x8b];
@@ -67,18 +78,10 @@ const GZIP_MAGIC = [0x1f, 0x8b];
 /** Lends `use` a file's contents, unpacked if they are gzipped, and closes the file after. */
 export async function withInput<Result>(
   {stream, size}: OpenedFile,
-  {signal, onProgress}: InputOptions,
   use: (input: Input) => Promise<Result>
 ): Promise<Result> {
   const chunks = stream.getReader();
-  let bytesRead = 0;
-  const reader = new ByteReader(async () => {
-    signal?.throwIfAborted();
-    const {value} = await chunks.read();
-    bytesRead += value?.length ?? 0;
-    onProgress?.(bytesRead, size);
-    return value;
-  });
+  const reader = new ByteReader(async () => (await chunks.read()).value);
   try {
     const head = await reader.peek(GZIP_MAGIC.length);
     if (!GZIP_MAGIC.every((byte, at) => head[at] === byte)) return await use({reader, size});
@@ -90,7 +93,7 @@ export async function withInput<Result>(
       }
     });
     const unpacked = packed.pipeThrough(new DecompressionStream('gzip'));
-    return await withInput({stream: unpacked}, {signal}, use);
+    return await withInput({stream: unpacked}, use);
   } finally {
     // A stream that has failed rejects again, with the error that is already on its way.
     await chunks.cancel().catch(() => {});

@@ -1,5 +1,6 @@
 import {locate} from '#platform/byte-files';
-import {openFileUrl, realFileUrl} from '#platform/model-files';
+import {isSameHost, type Permissions, permitted} from './access.ts';
+import {type OpenedFile, type RequestOptions, Transfer, type TransferOptions} from './transfer.ts';
 
 /** A URL, a path in Node, or the file's contents. */
 export type ModelSource = string | URL | Blob | Uint8Array | ArrayBuffer;
@@ -7,26 +8,9 @@ export type ModelSource = string | URL | Blob | Uint8Array | ArrayBuffer;
 /** Within the package, a file that another has named can be read as any source is. */
 export type FileSource = ModelSource | ModelFile;
 
-export interface AccessOptions {
-  /** Lets the model name files outside its folder, on the same disk or host. Default false. */
-  allowOutsideFolder?: boolean;
-  /** Lets the model name files on other hosts. Default false. */
-  allowNetwork?: boolean;
-  /** What a model given as a Blob or bytes may name, matched by file name. */
+export interface AccessOptions extends Permissions, RequestOptions, TransferOptions {
+  /** What a model given as a Blob or bytes may name, matched by the ends of their paths. */
   files?: readonly File[] | FileList;
-  /** Sent with each request to the origin of the source, and never to another. */
-  headers?: HeadersInit;
-  /** As in `fetch`, for the same requests. */
-  credentials?: RequestCredentials;
-  /** Follows the reading of all files. `size` is of those opened so far, where all have told theirs. */
-  onProgress?: (bytesRead: number, size: number | undefined) => void;
-  signal?: AbortSignal;
-}
-
-export interface OpenedFile {
-  stream: ReadableStream<Uint8Array>;
-  /** In bytes, where that is certain. */
-  size?: number;
 }
 
 /** A model's file, or one that it names. */
@@ -34,12 +18,19 @@ export interface ModelFile {
   /** Without its folder. */
   name: string;
   location: URL | Blob;
+  /** What goes with each request for it. */
+  request?: RequestOptions;
   open(): Promise<OpenedFile>;
   /** The file that a URI reference in this one names. Rejects if the model may not read it. */
   resolve(reference: string): Promise<ModelFile>;
 }
 
-const WEB_PROTOCOLS = ['http:', 'https:'];
+/** What a source shares with all the files that it leads to. */
+interface Context {
+  root: URL | undefined;
+  options: AccessOptions;
+  transfer: Transfer;
+}
 
 /** A `%` that starts no escape stands for itself, as some exporters write it. */
 function escapeLonePercents(reference: string): string {
@@ -47,91 +38,104 @@ function escapeLonePercents(reference: string): string {
 }
 
 /** Decoded as a query is, since `decodeURIComponent` throws on an escape that is not UTF-8. */
-function lastSegment(path: string): string {
-  const segment = path.slice(path.lastIndexOf('/') + 1).replace(/[+&]/g, encodeURIComponent);
-  return new URLSearchParams(`name=${segment}`).get('name') as string;
+function decodePath(path: string): string {
+  const query = `path=${path.replace(/[+&]/g, encodeURIComponent)}`;
+  return new URLSearchParams(query).get('path') as string;
 }
 
-async function openUrl(url: URL, signal?: AbortSignal): Promise<OpenedFile> {
-  if (url.protocol === 'file:') return openFileUrl(url);
-  const response = await fetch(url, {signal});
-  if (response.ok && response.body) return {stream: response.body};
-  await response.body?.cancel();
-  throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
-}
+const lastSegment = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
-function checkInside(url: URL, folder: URL): void {
-  const asFolder = folder.href.replace(/\/?$/, '/');
-  // Some servers decode an escaped slash before they resolve dots.
-  const hidesSlash = /%2f|%5c/i.test(url.pathname.slice(folder.pathname.length));
-  if (url.href.startsWith(asFolder) && !hidesSlash) return;
-  throw new Error(
-    "it is outside the model's folder; allow that with allowOutsideFolder or --allow-outside-folder"
-  );
-}
-
-/** `url`, or where it really leads, if the model at `model` may read it. */
-async function permitted(url: URL, model: URL | undefined, options: AccessOptions): Promise<URL> {
-  if (url.protocol !== model?.protocol || url.host !== model.host) {
-    if (!WEB_PROTOCOLS.includes(url.protocol)) throw new Error('a model may not read from there');
-    if (options.allowNetwork) return url;
-    throw new Error('it is on the network; allow that with allowNetwork or --allow-network');
-  }
-  const folder = new URL('.', model);
-  if (!options.allowOutsideFolder) checkInside(url, folder);
-  if (url.protocol !== 'file:') return url;
-  const real = await realFileUrl(url);
-  if (!options.allowOutsideFolder) checkInside(real, await realFileUrl(folder));
-  return real;
-}
-
-function fileAtUrl(url: URL, model: URL | undefined, options: AccessOptions): ModelFile {
+/** What a file names is relative to its own `url`, not to the `location` where a link leads. */
+function fileAtUrl(url: URL, location: URL, context: Context): ModelFile {
+  const {root, options, transfer} = context;
+  const {headers, credentials} = options;
+  const request = isSameHost(url, root) ? {headers, credentials} : undefined;
   return {
-    name: url.pathname.startsWith('/') ? lastSegment(url.pathname) : 'model',
-    location: url,
-    open: () => openUrl(url, options.signal),
+    name: url.pathname.startsWith('/') ? decodePath(lastSegment(url.pathname)) : 'model',
+    location,
+    request,
+    open: () => transfer.open(location, request),
     async resolve(reference) {
-      const target = new URL(escapeLonePercents(reference), url);
-      const real = await permitted(target, model, options);
-      // What the file names in turn is relative to its name, not to where a link leads.
-      return {...fileAtUrl(target, model, options), open: () => openUrl(real, options.signal)};
-    }
-  };
-}
-
-function fileOfBlob(blob: Blob, companions: File[], options: AccessOptions): ModelFile {
-  return {
-    name: (blob as File).name ?? 'model',
-    location: blob,
-    open: async () => ({stream: blob.stream(), size: blob.size}),
-    async resolve(reference) {
-      if (/^https?:/i.test(reference)) {
-        const url = await permitted(new URL(reference), undefined, options);
-        return fileAtUrl(url, undefined, options);
+      const escaped = escapeLonePercents(reference);
+      if (!URL.canParse(escaped, url)) {
+        throw new Error(`it cannot be found from a ${url.protocol} URL`);
       }
-      const fold = (name: string) => name.normalize().toLowerCase();
-      const wanted = lastSegment(reference);
-      const companion =
-        companions.find(({name}) => name === wanted) ??
-        companions.find(({name}) => fold(name) === fold(wanted));
-      if (!companion) throw new Error('a Blob has no folder; pass what it names in "files"');
-      return fileOfBlob(companion, companions, options);
+      const target = new URL(escaped, url);
+      return fileAtUrl(target, await permitted(target, {root, parent: url}, options), context);
     }
   };
+}
+
+function pathOf(blob: Blob): string {
+  const {webkitRelativePath, name = 'model'} = blob as File;
+  return webkitRelativePath || name;
+}
+
+/** The file whose path shares the longest end with the one wanted. Spelling settles a tie. */
+function findCompanion(files: File[], reference: string, from: Blob): File | undefined {
+  const segments = pathOf(from).split('/').slice(0, -1);
+  for (const segment of decodePath(reference).split(/[\\/]/)) {
+    if (segment === '..') segments.pop();
+    else if (segment !== '.') segments.push(segment);
+  }
+  const fold = (path: string) => path.normalize().toLowerCase();
+  for (let start = 0; start < segments.length; start++) {
+    const end = `/${segments.slice(start).join('/')}`;
+    const matches = files
+      .filter(file => fold(`/${pathOf(file)}`).endsWith(fold(end)))
+      .sort((a, b) => pathOf(a).length - pathOf(b).length);
+    if (matches.length > 0) {
+      return matches.find(file => `/${pathOf(file)}`.endsWith(end)) ?? matches[0];
+    }
+  }
+  return undefined;
+}
+
+function fileOfBlob(blob: Blob, context: Context): ModelFile {
+  const {options, transfer} = context;
+  return {
+    name: lastSegment(pathOf(blob)),
+    location: blob,
+    open: () => transfer.open(blob),
+    async resolve(reference) {
+      if (/^(https?|data):/i.test(reference)) {
+        const url = await permitted(
+          new URL(reference),
+          {root: undefined, parent: undefined},
+          options
+        );
+        return fileAtUrl(url, url, context);
+      }
+      const companion = findCompanion([...(options.files ?? [])], reference, blob);
+      if (!companion) throw new Error('a Blob has no folder; pass what it names in "files"');
+      return fileOfBlob(companion, context);
+    }
+  };
+}
+
+/** Whether a source is a JSON scene as a plain object. */
+export function isDescription(source: unknown): source is object {
+  const isPlain = Object.prototype.toString.call(source) === '[object Object]';
+  return isPlain && !isModelFile(source);
+}
+
+function isModelFile(source: unknown): source is ModelFile {
+  return typeof (source as ModelFile | undefined)?.resolve === 'function';
 }
 
 export function modelFile(source: FileSource, options: AccessOptions): ModelFile {
-  if (typeof (source as ModelFile)?.resolve === 'function') return source as ModelFile;
+  if (isModelFile(source)) return source;
+  const transfer = new Transfer(options);
   if (typeof source === 'string' || source instanceof URL) {
-    const url = locate(source);
-    return fileAtUrl(url, url, options);
+    const root = locate(source);
+    return fileAtUrl(root, root, {root, options, transfer});
   }
   const isBytes = source instanceof ArrayBuffer || source instanceof Uint8Array;
   if (!isBytes && !(source instanceof Blob)) {
-    throw new Error(`A model's source must be a URL, a path, a Blob or bytes, not ${source}.`);
+    throw new Error(`A source must be a URL, a path, a Blob or bytes, not ${source}.`);
   }
   const blob = isBytes ? new Blob([source as BlobPart]) : source;
-  return fileOfBlob(blob, [...(options.files ?? [])], options);
+  return fileOfBlob(blob, {root: undefined, options, transfer});
 }
 
 /** Stands for the file of a description that has none, so that its references have a folder. */
@@ -140,6 +144,7 @@ export function fileOfDescription(base: string | URL | undefined, options: Acces
   return {...modelFile(base ?? './', options), name: 'scene'};
 }
 
+/** As it is stored, since raw data may start as gzip does by chance. */
 export async function readWhole(file: ModelFile): Promise<Uint8Array<ArrayBuffer>> {
   const {stream} = await file.open();
   return new Uint8Array(await new Response(stream).arrayBuffer());

@@ -12,6 +12,7 @@ const POINT = code('.');
 const SLASH = code('/');
 const BACKSLASH = code('\\');
 const ZERO = code('0');
+const LOWER_CASE = code('a') - code('A');
 
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 const LONGEST_LINE_BYTES = 1 << 26;
@@ -99,6 +100,21 @@ export class TextScanner {
     return true;
   }
 
+  /** The same for a `word` of lower-case letters, which the file may have in capitals. */
+  acceptWordInAnyCase(word: string): boolean {
+    for (let index = 0; index < word.length; index++) {
+      if ((this.#bytes[this.#at + index] | LOWER_CASE) !== word.charCodeAt(index)) return false;
+    }
+    if (this.#bytes[this.#at + word.length] > SPACE) return false;
+    this.#at += word.length;
+    return true;
+  }
+
+  /** Passes over the next word of the line, if it has one. */
+  skipWord(): void {
+    if (this.hasWord()) while (this.#bytes[this.#at] > SPACE) this.#at++;
+  }
+
   acceptSlash(): boolean {
     if (this.#bytes[this.#at] !== SLASH) return false;
     this.#at++;
@@ -154,7 +170,7 @@ export class TextScanner {
     if (DECIMAL.test(text)) return Number(text);
     if (NOT_FINITE.test(text)) return Number.NaN;
     const found = decoder.decode(bytes.subarray(start, Math.max(this.#at, start + 1)));
-    const remedy = /^[+-]?\d+,\d+$/.test(text) ? '; save it with decimal points' : '';
+    const remedy = /^[+-]?\d+,\d+(e[+-]?\d+)?$/i.test(text) ? '; save it with decimal points' : '';
     throw this.error(`${quote(found)} is not a number${remedy}`);
   }
 

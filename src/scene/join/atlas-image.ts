@@ -3,9 +3,8 @@
 
 import type {Status} from 'lumanari';
 import {TILE_SIZE, type TiledImage, tileCountOf, tileImage} from 'lumanari/clusters';
-import {decodeTexels} from '#platform/images';
 import {groupBy} from '../group-by.ts';
-import {decodeOrReport, isColorMap} from '../images.ts';
+import {decodeOrReport, decodeTexels, isColorMap} from '../images.ts';
 import type {AtlasCell, ModelAtlas} from './atlas-layout.ts';
 import {fillTexels, paintCell} from './paint-cell.ts';
 

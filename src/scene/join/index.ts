@@ -2,8 +2,8 @@
 // coarse. Meshes that are pieces of one skin are therefore joined, and get one DAG.
 
 import type {StreamedMesh, TiledImage} from 'lumanari/clusters';
-import {measureImage} from '#platform/images';
 import {groupBy} from '../group-by.ts';
+import {measureImage} from '../images.ts';
 import {memoize} from '../memoize.ts';
 import type {Model, ModelImage, ModelMesh, ModelPart, ModelSurface} from '../model.ts';
 import {layOutAtlas, type ModelAtlas, type SizeOf} from './atlas-layout.ts';

@@ -1,4 +1,5 @@
 import {messageOf, quote} from '../errors.ts';
+import {checkIsContent, headText} from '../formats.ts';
 import type {Input} from '../input/byte-reader.ts';
 import type {ModelFile} from '../input/model-file.ts';
 import {type NamedFile, readNamedFile, readNamedImage} from '../input/named-files.ts';
@@ -70,7 +71,9 @@ async function readLibraries(file: ModelFile, statement: string, warn: Warn): Pr
   const libraries: NamedFile[] = [];
   for (const path of statement.split(/(?<=\.mtl"?)\s+/i)) {
     try {
-      libraries.push(await readNamedFile(file, path));
+      const library = await readNamedFile(file, path);
+      checkIsContent(headText(library.bytes));
+      libraries.push(library);
     } catch (error) {
       warn(`the material library ${quote(path)} is left out: ${messageOf(error)}`);
     }

@@ -1,0 +1,51 @@
+// The library passes on whatever a file gives for a number, and one bad value would fail the whole model.
+
+import type {GLTF} from '@gltf-transform/core';
+import {quote} from '../errors.ts';
+import type {Warn} from '../model.ts';
+
+const SCALAR =
+  /(Factor|Strength|Rotation|Ior|M(in|ax)imum|Cutoff|Distance)$|^(scale|ior|strength|rotation)$/;
+const COLOR = /ColorFactor$|^(emissiveFactor|diffuseFactor|attenuationColor)$/;
+
+/** The counts of numbers that a property may hold, where 0 is one number that is not in a list. */
+function lengthsOf(key: string, parent: string): number[] | undefined {
+  if (parent === 'KHR_texture_transform' && /^(offset|scale)$/.test(key)) return [2];
+  const isGlossy = parent === 'KHR_materials_pbrSpecularGlossiness' && key === 'specularFactor';
+  if (isGlossy || COLOR.test(key)) return [3, 4];
+  return SCALAR.test(key) ? [0] : undefined;
+}
+
+/** Some exporters write numbers as strings. */
+function toNumber(value: unknown): number {
+  const isNumeric = typeof value === 'number' || (typeof value === 'string' && value.trim() !== '');
+  return isNumeric && Number.isFinite(Math.fround(Number(value))) ? Number(value) : Number.NaN;
+}
+
+function repair(owner: Record<string, unknown>, parent: string, onFault: (key: string) => void) {
+  for (const [key, value] of Object.entries(owner)) {
+    const lengths = lengthsOf(key, parent);
+    if (!lengths) {
+      if (key !== 'extras' && value && typeof value === 'object') {
+        repair(value as Record<string, unknown>, key, onFault);
+      }
+      continue;
+    }
+    const isList = Array.isArray(value) && value.length > 0;
+    const numbers = isList ? value.map(toNumber) : [toNumber(value)];
+    owner[key] = isList ? numbers : numbers[0];
+    if (lengths.includes(isList ? numbers.length : 0) && !numbers.some(Number.isNaN)) continue;
+    delete owner[key];
+    onFault(key);
+  }
+}
+
+/** Takes out the values that are not numbers, so that glTF's defaults stand in. */
+export function repairMaterialNumbers({materials = []}: GLTF.IGLTF, warn: Warn): void {
+  for (const [index, material] of materials.entries()) {
+    const name = material.name ? quote(material.name) : index;
+    repair(material as Record<string, unknown>, '', key =>
+      warn(`${quote(key)} of material ${name} is skipped: it is not the numbers that glTF asks for`)
+    );
+  }
+}
