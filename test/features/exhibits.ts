@@ -19,7 +19,7 @@ const scaled = (color, factor) => color.map(channel => channel * factor);
 const ORANGE = [0.8, 0.4, 0.2];
 const WHITE = [1, 1, 1];
 const BLACK = [0, 0, 0];
-const matte = (color, more = {}) => ({baseColor: color, metallic: 0, specular: 0, ...more});
+export const matte = (color, more = {}) => ({baseColor: color, metallic: 0, specular: 0, ...more});
 const unlit = (color, more = {}) => ({baseColor: color, unlit: true, ...more});
 const glass = more => ({baseColor: WHITE, metallic: 0, roughness: 0, transmission: 1, ...more});
 const raised = z => placed({at: [0, 0, z]});
@@ -46,6 +46,12 @@ const image = (anari, texels, parameters = {}) =>
     ...parameters
   });
 const withUv = {...SQUARE, 'vertex.attribute0': each([0.75, 0.5])};
+
+/** All of it shows the second of two opacities. */
+const masking = opacities => ({
+  ...overhead(anari => matte(BLACK, {alphaMode: 'mask', opacity: image(anari, opacities)})),
+  geometry: withUv
+});
 
 /**
  * `objects` are squares unless they say otherwise; `edit` changes the first of them after a frame.
@@ -182,6 +188,8 @@ export const EXHIBITS = [
     radiance: ORANGE
   },
   {name: 'a shadow', objects: [floor, overhead(matte(BLACK))], radiance: BLACK},
+  {name: 'the shadow of a mask', objects: [floor, masking([[0.4], [1]])], radiance: BLACK},
+  {name: 'light through a mask', objects: [floor, masking([[1], [0.4]])], radiance: ORANGE},
   {
     name: 'the shadow of a blended surface',
     coinToss: 0.8,

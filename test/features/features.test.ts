@@ -5,26 +5,34 @@ import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {change, pixelOf} from '../support/scenes.ts';
 import {placed} from '../support/shapes.ts';
-import {BACKGROUND, EXHIBITS, SQUARE, SUN} from './exhibits.ts';
-import {SETTINGS, STAGE_PIXEL} from './settings.ts';
+import {BACKGROUND, EXHIBITS, matte, SQUARE, SUN} from './exhibits.ts';
+import {SETTINGS, STAGE_PIXEL, STRENGTHS} from './settings.ts';
 
 const RASTER = {temporalAntialiasing: false};
+/**
+ * `frames` are drawn for each picture, with `pathCount` paths a pixel in all. A renderer that
+ * `showsInstead` something of a surface's normal and distance is not asked for light.
+ */
 const RENDERERS = {
   nanite: {parameters: {...RASTER, pixelError: 0}},
   default: {parameters: RASTER},
   deferred: {parameters: RASTER},
-  raytrace: {parameters: {maxBounces: 3, denoise: false, samplesPerPixel: 4}, frames: 8},
-  debugNormals: {isUnlit: true},
-  debugDepth: {isUnlit: true}
+  raytrace: {
+    parameters: {maxBounces: 3, denoise: false, samplesPerPixel: 4},
+    frames: 8,
+    pathCount: 32
+  },
+  debugNormals: {showsInstead: expectNormalAsColor},
+  debugDepth: {showsInstead: expectDistanceAsGrey}
 };
 
 /** Exhibits stand in a column, across the way that the sun casts shadows. */
 const SPACING = 4;
 const CELL_PIXELS = 16;
 const CAMERA_HEIGHT = 10;
-const STAGE = {material: {baseColor: [1, 1, 1], metallic: 0, specular: 0}};
-/** Lights are tried on a square far from all that could shade it. */
-const STAGE_Y = -1000;
+const STAGE = {material: matte([1, 1, 1])};
+/** Each setting's square is far from all else that could shade it. */
+const stageY = index => 20 * (index + 1);
 
 const context = useDevice({portable: true});
 
@@ -48,30 +56,38 @@ function place(anari, object, y) {
   return {instance, apply};
 }
 
+/** Its lights are in the world from the start, turned off. */
+function newStage(anari, {lights = () => [], objects = []}, y) {
+  const specifications = lights(anari);
+  const light = specifications.map(([subtype, parameters]) => anari.newLight(subtype, parameters));
+  const turn = isOn => {
+    for (const [at, [subtype, parameters]] of specifications.entries()) {
+      const strength = STRENGTHS[subtype];
+      light[at].setParameter(strength, isOn * parameters[strength]).commitParameters();
+    }
+  };
+  turn(false);
+  const instances = [
+    ...[STAGE, ...objects].map(object => place(anari, object, y).instance),
+    anari.newInstance({group: anari.newGroup({light}), transform: placed({at: [0, y, 0]})})
+  ];
+  return {instances, turn};
+}
+
 function newGallery(anari) {
   const cells = EXHIBITS.map(({objects}, row) =>
     objects.map(object => place(anari, object, -row * SPACING))
   );
-  const lamps = SETTINGS.map(({light}) => {
-    if (!light) return undefined;
-    const [subtype, parameters, strength] = light(anari);
-    const lamp = anari.newLight(subtype, {...parameters, [strength]: 0});
-    const turn = isOn =>
-      lamp.setParameter(strength, isOn * parameters[strength]).commitParameters();
-    return {lamp, turn};
-  });
-  const light = lamps.filter(Boolean).map(({lamp}) => lamp);
-  const transform = placed({at: [0, STAGE_Y, 0]});
+  const stages = SETTINGS.map((setting, index) => newStage(anari, setting, stageY(index)));
   const instance = [
     ...cells.flat().map(({instance}) => instance),
-    place(anari, STAGE, STAGE_Y).instance,
-    anari.newInstance({group: anari.newGroup({light}), transform})
+    ...stages.flatMap(({instances}) => instances)
   ];
   const sun = anari.newLight('directional', SUN);
   const edit = () => {
     for (const [row, exhibit] of EXHIBITS.entries()) cells[row][0].apply(exhibit.edit ?? {});
   };
-  return {world: anari.newWorld({instance, light: [sun]}), sun, lamps, edit};
+  return {world: anari.newWorld({instance, light: [sun]}), sun, stages, edit};
 }
 
 /** The mean of the four by four pixels in the middle of a cell. */
@@ -93,17 +109,82 @@ function expectNear(actual, expected, what, share = 0.03, noise = 0) {
     .toBeLessThan(allowed);
 }
 
+/** Four standard errors of a fair coin, over the pixels that are averaged. */
+function noiseOf({coinToss = 0}, {pathCount}) {
+  return pathCount ? (2 * coinToss) / Math.sqrt(16 * pathCount) : 0;
+}
+
+function expectNormalAsColor(shown, {name, normal = [0, 0, 1], tolerance}) {
+  const expected = normal.map(part => 0.5 + 0.5 * part);
+  expectNear(shown, expected, name, tolerance);
+}
+
+/** From white at the camera, which is inside the sphere around the scene, to 0.1 at its far side. */
+function expectDistanceAsGrey([grey], {name, height = 0, tolerance}, {min, max}) {
+  const radius = Math.hypot(...max.map((end, axis) => end - min[axis])) / 2;
+  const farthest = CAMERA_HEIGHT - (min[2] + max[2]) / 2 + radius;
+  const distance = ((1 - grey) / 0.9) * farthest;
+  expectNear([CAMERA_HEIGHT - distance + 2], [height + 2], name, tolerance);
+}
+
 /** By exhibit, what the first renderer showed where there is no closed form. */
 const agreed = new Map();
 
+function expectLight(shown, exhibit, setup) {
+  const {name, radiance, differsFrom, tolerance} = exhibit;
+  if (differsFrom) {
+    expect.soft(largestGap(shown, differsFrom), name).toBeGreaterThan(0.05);
+    agreed.set(name, agreed.get(name) ?? shown);
+  }
+  expectNear(shown, radiance ?? agreed.get(name), name, tolerance, noiseOf(exhibit, setup));
+}
+
+async function expectExhibits(frame, setup) {
+  const [radiance, depth, normal] = await Promise.all(
+    ['radiance', 'depth', 'normal'].map(channel => frame.map(channel))
+  );
+  for (const [row, exhibit] of EXHIBITS.entries()) {
+    const {name, height = 0, tolerance} = exhibit;
+    const shownHeight = CAMERA_HEIGHT - middleOf(depth, row)[0];
+    expectNear([shownHeight + 1], [height + 1], `depth of ${name}`, tolerance);
+    expectNear(middleOf(normal, row), exhibit.normal ?? [0, 0, 1], `normal of ${name}`, tolerance);
+    const shown = middleOf(radiance, row).slice(0, 3);
+    if (setup.showsInstead) setup.showsInstead(shown, exhibit, frame.committedWorld.bounds);
+    else expectLight(shown, exhibit, setup);
+  }
+}
+
+async function expectSettings(frame, stages, subtype, setup) {
+  frame.setParameter('size', [CELL_PIXELS, CELL_PIXELS]);
+  for (const [index, setting] of SETTINGS.entries()) {
+    const {name, renderer, raster, cameraX = 0, radiance, color} = setting;
+    change(frame, 'camera', {
+      position: [cameraX, stageY(index), CAMERA_HEIGHT],
+      height: CELL_PIXELS * STAGE_PIXEL
+    });
+    const parameters = {
+      ...setup.parameters,
+      ambientRadiance: 0,
+      ...renderer,
+      ...(!setup.pathCount && raster)
+    };
+    frame
+      .setParameter('renderer', context.anari.newRenderer(subtype, parameters))
+      .commitParameters();
+    stages[index].turn(true);
+    await frame.settle({frames: setting.frames ?? setup.frames});
+    const shown = middleOf(await frame.map(color ? 'color' : 'radiance'), 0);
+    const shares = shown.map(value => value / (color ? 255 : 1));
+    expectNear(shares, color ?? radiance, name, undefined, noiseOf(setting, setup));
+    stages[index].turn(false);
+  }
+}
+
 test.each(Object.entries(RENDERERS))(
   '%s draws every feature',
-  {timeout: 1_200_000},
   async (subtype, setup) => {
     const {anari} = context;
-    const {parameters, frames, isUnlit} = setup;
-    const pathCount = 16 * (parameters?.samplesPerPixel ?? 0) * (frames ?? 1);
-    const {world, sun, lamps, edit} = newGallery(anari);
+    const {world, sun, stages, edit} = newGallery(anari);
     const count = EXHIBITS.length;
     const frame = anari.newFrame({
       world,
@@ -111,63 +192,17 @@ test.each(Object.entries(RENDERERS))(
         position: [0, (-(count - 1) * SPACING) / 2, CAMERA_HEIGHT],
         height: count * SPACING
       }),
-      renderer: anari.newRenderer(subtype, {background: BACKGROUND, ...parameters}),
+      renderer: anari.newRenderer(subtype, {background: BACKGROUND, ...setup.parameters}),
       size: [CELL_PIXELS, count * CELL_PIXELS]
     });
     await frame.settle();
     edit();
-    await frame.settle({frames});
-
-    const [radiance, depth, normal] = await Promise.all(
-      ['radiance', 'depth', 'normal'].map(channel => frame.map(channel))
-    );
-    for (const [row, exhibit] of EXHIBITS.entries()) {
-      const {name, height = 0, tolerance, differsFrom, coinToss = 0} = exhibit;
-      const shown = middleOf(radiance, row).slice(0, 3);
-      expectNear(
-        [CAMERA_HEIGHT - middleOf(depth, row)[0] + 1],
-        [height + 1],
-        `depth of ${name}`,
-        tolerance
-      );
-      expectNear(
-        middleOf(normal, row),
-        exhibit.normal ?? [0, 0, 1],
-        `normal of ${name}`,
-        tolerance
-      );
-      if (isUnlit) continue;
-      if (differsFrom) {
-        expect.soft(largestGap(shown, differsFrom), name).toBeGreaterThan(0.05);
-        agreed.set(name, agreed.get(name) ?? shown);
-      }
-      // Four standard errors of a fair coin.
-      const noise = pathCount ? (2 * coinToss) / Math.sqrt(pathCount) : 0;
-      expectNear(shown, exhibit.radiance ?? agreed.get(name), name, tolerance, noise);
-    }
-    if (isUnlit) return;
+    await frame.settle({frames: setup.frames});
+    await expectExhibits(frame, setup);
 
     sun.setParameter('irradiance', 0).commitParameters();
-    frame.setParameter('size', [CELL_PIXELS, CELL_PIXELS]).commitParameters();
-    for (const [index, setting] of SETTINGS.entries()) {
-      const {name, renderer, raster, cameraX = 0, radiance} = setting;
-      change(frame, 'camera', {
-        position: [cameraX, STAGE_Y, CAMERA_HEIGHT],
-        height: CELL_PIXELS * STAGE_PIXEL
-      });
-      lamps[index]?.turn(true);
-      const own = subtype === 'raytrace' ? {} : raster;
-      change(frame, 'renderer', {
-        ...parameters,
-        ambientRadiance: 0,
-        fogDensity: 0,
-        ...renderer,
-        ...own
-      });
-      await frame.settle({frames: setting.frames ?? frames});
-      expectNear(middleOf(await frame.map('radiance'), 0), radiance, name);
-      lamps[index]?.turn(false);
-    }
+    if (!setup.showsInstead) await expectSettings(frame, stages, subtype, setup);
     expect(context.statuses.filter(({severity}) => severity !== 'info')).toEqual([]);
-  }
+  },
+  1_200_000
 );

@@ -70,12 +70,7 @@ export const lightWalkSource: Source = [lightCutSource, lightWalkWgsl];
 export const skyBindings = {...lightBindings, lighting: bind.uniform(LIGHTING)};
 
 /** Defines `skyRadiance` and `skyLight`. Needs the scene's bindings and features too. */
-export const skySource: Source = [
-  lightSource,
-  bsdfSource,
-  prefilteredLevelsSource,
-  skyLightWgsl
-];
+export const skySource: Source = [lightSource, bsdfSource, prefilteredLevelsSource, skyLightWgsl];
 
 /** Their resources are those of a `Lighting`. */
 export const surfaceLightingBindings = {...skyBindings, ...lightWalkBindings, ...shadowBindings};
