@@ -147,7 +147,7 @@ export function modelOfSurfaces(name: string, surfaces: ModelSurface[]): Model {
 }
 
 /** For surfaces that have no material of their own. */
-export function plainMaterial({colors}: Pick<ModelMesh, 'colors'>): ModelMaterial {
+export function plainMaterial({colors}: {colors?: ModelMesh['colors'] | boolean}): ModelMaterial {
   const baseColor = colors ? [1, 1, 1] : [0.6, 0.6, 0.6];
   return {parameters: {baseColor, metallic: 0, roughness: 0.5}, samplers: {}};
 }

@@ -1,43 +1,75 @@
+import {join} from 'node:path';
 import {gzipSync} from 'node:zlib';
 import draco from 'draco3dgltf';
-import {expect, test} from 'vitest';
-import {describeInChromium, PLAIN, screenshot, useVite, VIEWER} from '../browser/browser.ts';
+import sharp from 'sharp';
+import {defaultClientConditions} from 'vite';
+import {beforeAll, expect, test} from 'vitest';
+import {describeInChromium, useVite} from '../browser/browser.ts';
 import {sheet} from '../clusters/meshes.ts';
 import {quadrantsPng, squareDocument} from './files.ts';
+import {exrFile, hdrFile, QUADRANTS_KTX2} from './images.ts';
 
 describeInChromium('loading in a browser', open => {
-  const site = useVite('production', () => ({root: VIEWER}));
+  const site = useVite('production', () => ({
+    root: join(import.meta.dirname, 'app'),
+    resolve: {conditions: ['lumanari-source', ...defaultClientConditions]}
+  }));
+  let page;
+  beforeAll(async () => {
+    page = await open(site.url, {isShared: true});
+    await page.waitForFunction('window.firstTexelOf');
+  });
 
-  async function show(bytes, name) {
-    const model = `data:application/gzip;base64,${gzipSync(bytes).toString('base64')}`;
+  const call = (name, bytes) =>
+    page.evaluate(([name, bytes]) => window[name](bytes), [name, [...bytes]]);
+  const brightChannels = albedo => albedo.map(value => Number(value > 0.2)).join('');
+  const quadrantsOf = async bytes =>
+    (await call('quadrantsOf', gzipSync(bytes))).map(brightChannels);
 
-    const page = await open(`${site.url}?${PLAIN}&model=${encodeURIComponent(model)}`);
-    await page.waitForSelector('#title:not(:empty), #message:not(:empty)', {state: 'attached'});
-    const {at} = await screenshot(page, name);
-    const brightChannels = pixel => pixel.map(byte => Number(byte > 120)).join('');
-    const quadrants = [at(135, 70), at(185, 70), at(135, 130), at(185, 130)];
-    return {page, quadrants: quadrants.map(brightChannels)};
+  /** The decoders that the page has fetched since the last call. None may be from another host. */
+  async function takeDecoders() {
+    const urls = await page.evaluate(() => {
+      const names = performance.getEntriesByType('resource').map(({name}) => name);
+      performance.clearResourceTimings();
+      return names;
+    });
+    expect(urls.filter(url => url.startsWith('http') && !url.startsWith(site.url))).toEqual([]);
+    const names = urls.flatMap(url => /\/(gltf|draco|basis|exr|hdr)[^/]*$/.exec(url)?.[1] ?? []);
+    return [...new Set(names)].sort();
   }
 
-  test('decodes gzip, Draco and images, with nothing from another host', async () => {
+  test('fetches each decoder when a file first needs it', async () => {
+    expect(await takeDecoders()).toEqual([]);
+    expect(await call('firstTexelOf', hdrFile([Array(8).fill([128, 64, 32, 130])]))).toEqual([
+      2, 1, 0.5
+    ]);
+    expect(await takeDecoders()).toEqual(['hdr']);
+    expect(await call('firstTexelOf', exrFile([[[2, 1, 0.5]]]))).toEqual([2, 1, 0.5]);
+    expect(await takeDecoders()).toEqual(['exr']);
+
     const {extension, texture, material, io, glb} = squareDocument();
     io.registerDependencies({'draco3d.encoder': await draco.createEncoderModule()});
     extension('KHR_draco_mesh_compression').setRequired(true);
-    material.setBaseColorTexture(texture(await quadrantsPng()));
-    material.setExtension('KHR_materials_unlit', extension('KHR_materials_unlit').createUnlit());
-    const {page, quadrants} = await show(await glb(), 'draco');
-    expect(quadrants).toEqual(['100', '010', '001', '110']);
-
-    const fetched = await page.evaluate(() =>
-      performance.getEntriesByType('resource').map(({name}) => name)
+    extension('EXT_texture_webp');
+    material.setBaseColorTexture(
+      texture(
+        await sharp(await quadrantsPng())
+          .webp()
+          .toBuffer()
+      ).setMimeType('image/webp')
     );
-    expect(fetched.filter(url => url.startsWith('http') && !url.startsWith(site.url))).toEqual([]);
+    expect(await quadrantsOf(await glb())).toEqual(['100', '010', '001', '110']);
+    expect(await takeDecoders()).toEqual(['draco', 'gltf']);
+
+    extension('KHR_texture_basisu').setRequired(true);
+    material.getBaseColorTexture().setImage(QUADRANTS_KTX2.ETC1S).setMimeType('image/ktx2');
+    expect(await quadrantsOf(await glb())).toEqual(['100', '010', '001', '110']);
+    expect(await takeDecoders()).toContain('basis');
   });
 
   test('puts the images of meshes that meet into an atlas', async () => {
-    const {document, accessor, extension, texture, mesh, primitive, glb} = squareDocument();
+    const {document, accessor, texture, mesh, primitive, glb} = squareDocument();
     primitive.dispose();
-    const unlit = extension('KHR_materials_unlit').createUnlit();
     // Each half shows the other's half of the picture, from an image of its own size.
     for (const [half, side] of [64, 300].entries()) {
       const {positions, indices} = sheet(4, 4, (u, v) => [u + half - 1, 2 * v - 1, 0]).mesh;
@@ -48,8 +80,7 @@ describeInChromium('loading in a browser', open => {
       const material = document
         .createMaterial()
         .setBaseColorTexture(texture(await quadrantsPng(side)))
-        .setDoubleSided(true)
-        .setExtension('KHR_materials_unlit', unlit);
+        .setDoubleSided(true);
       mesh.addPrimitive(
         document
           .createPrimitive()
@@ -59,7 +90,6 @@ describeInChromium('loading in a browser', open => {
           .setMaterial(material)
       );
     }
-    const {quadrants} = await show(await glb(), 'atlas');
-    expect(quadrants).toEqual(['010', '100', '110', '001']);
+    expect(await quadrantsOf(await glb())).toEqual(['010', '100', '110', '001']);
   });
 });

@@ -4,6 +4,7 @@ import {messageOf} from '../errors.ts';
 import {checkSize, type RadianceImage} from './radiance-image.ts';
 
 const FLOAT_TYPE = 1015;
+const DWAB_COMPRESSION = 9;
 const FLAGS_OFFSET = 5;
 const TILED = 0x02;
 const MANY_PARTS = 0x10;
@@ -23,7 +24,11 @@ function checkHeader(bytes: Uint8Array, start: number): number {
     const isWhole = nameEnd > at && value > nameEnd + 4 && value <= bytes.length;
     const end = isWhole ? value + view.getUint32(value - 4, true) : bytes.length;
     if (end >= bytes.length) throw new Error('the file is cut short, in its header');
-    if (new TextDecoder().decode(bytes.subarray(at, nameEnd)) === 'dataWindow') {
+    const name = new TextDecoder().decode(bytes.subarray(at, nameEnd));
+    if (name === 'compression' && bytes[value] > DWAB_COMPRESSION) {
+      throw new Error('its compression is too new, as HTJ2K is; save it with ZIP, PIZ or DWA');
+    }
+    if (name === 'dataWindow') {
       const [left, top, right, bottom] = [0, 4, 8, 12].map(to => view.getInt32(value + to, true));
       const [width, height] = [right - left + 1, bottom - top + 1];
       checkSize(width, height, (width * height) / MOST_TEXELS_A_BYTE, bytes.length);
@@ -43,6 +48,9 @@ function checkChunks(bytes: Uint8Array, table: number): void {
   const lengthOffset = (flags & MANY_PARTS ? 4 : 0) + (flags & TILED ? 16 : 4);
   for (let at = table, first = Infinity; at < first; at += 8) {
     const chunk = at + 8 <= bytes.length ? Number(view.getBigUint64(at, true)) : Infinity;
+    // A writer that stops early leaves the table blank. The chunks of one part are still in order.
+    if (chunk === 0 && !(flags & MANY_PARTS)) return;
+    if (chunk < table) throw new Error('its table of chunks is blank or damaged');
     const data = chunk + lengthOffset + 4;
     if (data > bytes.length || data + view.getUint32(data - 4, true) > bytes.length) {
       throw new Error(`the file is cut short, at ${bytes.length} bytes`);

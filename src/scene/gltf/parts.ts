@@ -33,6 +33,7 @@ interface GrowingPart {
 function surfaceReader({poses, moving}: Motion, warn: Warn) {
   const readPrimitive = primitiveReader(warn);
   const readMaterial = materialReader(warn);
+  const plainFor = memoize((colors: boolean) => plainMaterial({colors}));
 
   const variantsOf = (primitive: Primitive) => {
     const mappings = primitive.getExtension<MappingList>('KHR_materials_variants')?.listMappings();
@@ -58,7 +59,7 @@ function surfaceReader({poses, moving}: Motion, warn: Warn) {
     return [
       {
         mesh,
-        material: material ? readMaterial(material) : plainMaterial(mesh),
+        material: material ? readMaterial(material) : plainFor(Boolean(mesh.colors)),
         ...(mayDeform && {rig: {mesh: deformable, jointMatrices}}),
         ...variantsOf(primitive)
       }

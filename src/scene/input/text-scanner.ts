@@ -12,14 +12,15 @@ const POINT = code('.');
 const SLASH = code('/');
 const BACKSLASH = code('\\');
 const ZERO = code('0');
+const LETTER_E = code('e');
 const LOWER_CASE = code('a') - code('A');
 
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 const LONGEST_LINE_BYTES = 1 << 26;
 
-/** Up to this many digits are exact in a double, so one division rounds them correctly. */
+/** So many digits, and these powers, are exact in a double, so one operation rounds correctly. */
 const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Float64Array.from({length: EXACT_DIGITS + 1}, (_, n) => Number(`1e${n}`));
+const POWERS_OF_TEN = Float64Array.from({length: 23}, (_, n) => Number(`1e${n}`));
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** As the C libraries of Linux and Windows print them. */
@@ -149,15 +150,30 @@ export class TextScanner {
     }
     this.#at = at;
     const digits = at - first - (point < 0 ? 0 : 1);
-    if (this.isInNumber || digits === 0 || digits > EXACT_DIGITS || bytes[at] === HASH) {
-      return this.#readUnusualNumber(start);
-    }
-    if (point >= 0) value /= POWERS_OF_TEN[at - point - 1];
+    const exponent = (bytes[at] | LOWER_CASE) === LETTER_E ? this.#readExponent() : 0;
+    const power = point < 0 ? exponent : exponent - (at - point - 1);
+    const isExact = digits > 0 && digits <= EXACT_DIGITS && Math.abs(power) < POWERS_OF_TEN.length;
+    if (!isExact || this.isInNumber || bytes[at] === HASH) return this.#readUnusualNumber(start);
+    value = power < 0 ? value / POWERS_OF_TEN[-power] : value * POWERS_OF_TEN[power];
     return sign === MINUS ? -value : value;
   }
 
   error(phrase: string): Error {
     return new Error(`line ${this.line}: ${phrase}`);
+  }
+
+  /** From its letter on. NaN if it has no digits. */
+  #readExponent(): number {
+    const bytes = this.#bytes;
+    const sign = bytes[++this.#at];
+    if (sign === MINUS || sign === PLUS) this.#at++;
+    const first = this.#at;
+    let value = 0;
+    for (; bytes[this.#at] >= ZERO && bytes[this.#at] <= ZERO + 9; this.#at++) {
+      value = value * 10 + bytes[this.#at] - ZERO;
+    }
+    if (this.#at === first) return Number.NaN;
+    return sign === MINUS ? -value : value;
   }
 
   #readUnusualNumber(start: number): number {
