@@ -3,6 +3,16 @@ export {createScene, type Scene, type SceneOptions, type Variant} from './create
 export {loadEnvironment} from './environment/index.ts';
 export {type Framing, type FramingOptions, frameBounds} from './framing.ts';
 export type {AccessOptions, ModelSource} from './input/model-file.ts';
+export {SceneError} from './json/errors.ts';
+export {SCENE_VERSION, type SceneDescription} from './json/format/description.ts';
+export {sceneSchema} from './json/format/schema.ts';
+export {type DescribedScene, isDescribedScene} from './json/loaded.ts';
+export {
+  type DescribeOptions,
+  describeScene,
+  formatScene,
+  type SceneParts
+} from './json/save/describe-scene.ts';
 export {type LoadOptions, loadScene} from './load-scene.ts';
 export type {
   AnyModel,

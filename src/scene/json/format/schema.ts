@@ -1,0 +1,20 @@
+import {toJsonSchema} from '@valibot/to-json-schema';
+import type {ANARIDevice} from 'lumanari';
+import {motion} from './animation.ts';
+import {sceneFormat} from './description.ts';
+import {numbers} from './values.ts';
+
+/**
+ * The JSON Schema (draft 7) of scene descriptions, with the renderers that are registered now.
+ *
+ * @example
+ * await writeFile('scene.schema.json', JSON.stringify(sceneSchema(anari)));
+ */
+export function sceneSchema(anari: ANARIDevice): Record<string, unknown> {
+  const {$schema, ...schema} = toJsonSchema(sceneFormat(anari), {
+    definitions: {numbers, motion},
+    // JSON has no other numbers.
+    ignoreActions: ['finite']
+  });
+  return {$schema, title: 'lumanari scene', ...schema};
+}
