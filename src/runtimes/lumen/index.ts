@@ -9,10 +9,11 @@ import {
   type RuntimeContext,
   stagedRuntime
 } from '../shared/index.ts';
+import {DebugViews, indexOfView} from './debug-views.ts';
+import {gatherReach} from './gather/plan.ts';
 import {GlobalLighting} from './global-lighting.ts';
-import {type LumenState, SIGHT_DEBUG_VIEWS} from './parameters.ts';
+import type {LumenState} from './parameters.ts';
 import {PAGE_SHARE} from './rays/coarse-cut.ts';
-import {SightViews} from './sight-views.ts';
 
 /** Bounces, probes and histories have all converged by then. */
 const RESTING_FRAMES = 128;
@@ -24,14 +25,11 @@ function lumenParts(
 ): RasterParts<LumenState> {
   const lighting = new GlobalLighting(context, passes, trees);
   const nanite = naniteParts<LumenState>(context, passes, lighting);
-  const sightViews = new SightViews(context.gpu, passes, lighting);
+  const debugViews = new DebugViews(context.gpu, passes, lighting);
   return {
     visibility: nanite.visibility,
-    painters: [...nanite.painters, sightViews],
-    painterOf: options =>
-      SIGHT_DEBUG_VIEWS.some(name => name === options.debugView)
-        ? sightViews
-        : nanite.painterOf(options)
+    painters: [...nanite.painters, debugViews],
+    painterOf: options => (indexOfView(options) < 0 ? nanite.painterOf(options) : debugViews)
   };
 }
 
@@ -41,7 +39,7 @@ export const createLumenRuntime: RuntimeFactory = stagedRuntime<LumenState>(cont
     newFrame: () => new RasterFrame(context, passes => lumenParts(context, passes, trees)),
     restingFrames: () => RESTING_FRAMES,
     pageShare: PAGE_SHARE,
-    tileMargin: litTileMargin,
+    tileMargin: (options, world) => litTileMargin(options, world) + gatherReach(options.quality),
     destroy: () => trees.destroy()
   };
 });

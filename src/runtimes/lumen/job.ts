@@ -64,6 +64,8 @@ export interface IlluminationJob extends PaintJob<LumenState> {
   memory: number;
   /** Drawings since a light, the sky, a material or the set of objects changed. */
   lightAge: number;
+  /** Whether light has changed or anything has moved in the last few drawings. */
+  isWorldChanging: boolean;
   resources: Resources<typeof jobBindings>;
 }
 

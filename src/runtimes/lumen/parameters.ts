@@ -11,7 +11,16 @@ export const SIGHT_DEBUG_VIEWS = [
   'surfaceCache'
 ] as const;
 
-export const LUMEN_DEBUG_VIEWS = [...SIGHT_DEBUG_VIEWS] as const;
+export const LUMEN_DEBUG_VIEWS = [
+  ...SIGHT_DEBUG_VIEWS,
+  'indirectLight',
+  'reflections',
+  'screenProbes',
+  'radianceCache',
+  'rayStages',
+  'depthPyramid',
+  'froxels'
+] as const;
 
 export const lumenParameters = {
   ...naniteParameters,

@@ -5,6 +5,8 @@ import type {LumenState} from './parameters.ts';
 const MEMORY = {relit: 4, moving: 10, resting: 48};
 /** Memory grows by this much a frame, so old light fades with a high power of its age. */
 const GROWTH = 0.25;
+/** In frames: how long the caches go on changing quickly after their cause. */
+const AFTERMATH = 6;
 
 /** Tells how long ago a world's light last changed, and so how much history may be kept. */
 export class Unrest {
@@ -19,11 +21,16 @@ export class Unrest {
     return Math.min(Math.max(relit, GROWTH * this.lightAge), afterMotion, resting);
   }
 
+  get isChanging(): boolean {
+    return Math.min(this.lightAge, this.#motionAge) < AFTERMATH;
+  }
+
   advance({scene, options}: FrameJob<LumenState>): void {
     const {world} = scene;
     const seen = this.#seen;
     const changes = world.changesSince(seen.scene === scene ? seen.version : 0);
-    const settings = [scene.lights.skyWith(options), options.shadows, options.tracing].join();
+    const sky = scene.lights.skyWith(options);
+    const settings = [sky, options.shadows, options.tracing, scene.surfaces.meshVersion].join();
     const isRelit =
       changes.lights || changes.materials || changes.topology || settings !== seen.settings;
     this.lightAge = isRelit ? 0 : this.lightAge + 1;

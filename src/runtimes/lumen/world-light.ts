@@ -1,5 +1,5 @@
 import {vec3} from '@math.gl/core';
-import {type Passes, type Resource, type Resources, Uniform} from '../gpu/index.ts';
+import {type Passes, type Resources, Uniform} from '../gpu/index.ts';
 import type {
   ClusterTrees,
   PaintJob,
@@ -14,6 +14,7 @@ import type {LumenState} from './parameters.ts';
 import {CoarseCut} from './rays/coarse-cut.ts';
 import {Ladder} from './rays/ladder.ts';
 import type {Tracer} from './rays/layouts.ts';
+import {Screen} from './rays/screen.ts';
 import {TriangleTracer} from './rays/triangle-tracer.ts';
 import {Unrest} from './unrest.ts';
 
@@ -23,12 +24,13 @@ interface Tracing {
   ladder: Ladder;
 }
 
-/** The world as rays see it, and the light on its surfaces. Nothing in it depends on the screen. */
+/** The world as rays see it, and the light on its surfaces. */
 export class WorldLight implements Structure {
   readonly #context: RuntimeContext;
   readonly #passes: Passes;
   readonly #cut: CoarseCut;
   readonly #cards: SurfaceCache;
+  readonly #screen: Screen;
   readonly #focus: FocusFinder;
   readonly #unrest = new Unrest();
   readonly #settings;
@@ -40,22 +42,18 @@ export class WorldLight implements Structure {
     this.#passes = passes;
     this.#cut = new CoarseCut(context, trees);
     this.#cards = new SurfaceCache(context, passes);
+    this.#screen = new Screen(context.gpu);
     this.#focus = new FocusFinder(context.gpu);
     this.#settings = new Uniform(context.gpu, ILLUMINATION);
   }
 
   get bytes(): number {
-    const rayBytes = this.#tracing?.ladder.bytes ?? 0;
+    const rayBytes = this.#screen.bytes + (this.#tracing?.ladder.bytes ?? 0);
     return this.#structures.reduce((sum, {bytes}) => sum + bytes, rayBytes);
   }
 
   get pageViews(): object[] {
     return [this.#cut.pageView, ...this.#structures.flatMap(({pageViews = []}) => pageViews)];
-  }
-
-  /** For the tracer's bindings and `cacheBindings`, beyond the job's. */
-  get resources(): Record<string, Resource> {
-    return {...this.#tracing?.tracer.resources, ...this.#cards.resources};
   }
 
   tracingFor({tracing: mode}: LumenState): Tracing {
@@ -74,14 +72,24 @@ export class WorldLight implements Structure {
     for (const structure of this.#structures) structure.prepare(scene, options);
   }
 
-  /** Records the frame's share of work on the caches, after which rays can be traced. */
+  /**
+   * Records the frame's share of work on the caches, after which rays can be traced. The job that it
+   * returns has their resources too.
+   */
   update(asked: PaintJob<LumenState>, sky: Resources<typeof skyBindings>): IlluminationJob {
     const {tracer, ladder} = this.tracingFor(asked.options);
     const job = this.#begin(asked, sky);
     tracer.update(this.#passes, job);
-    ladder.begin(job.scene, () => ({...job.resources, ...this.resources}));
+    this.#screen.update(this.#passes, job);
+    const resourcesOf = () => ({
+      ...job.resources,
+      ...this.#screen.resources,
+      ...tracer.resources,
+      ...this.#cards.resources
+    });
+    ladder.begin(job.scene, resourcesOf);
     this.#cards.update(job, ladder);
-    return job;
+    return {...job, resources: resourcesOf()};
   }
 
   async refine(): Promise<boolean> {
@@ -102,7 +110,7 @@ export class WorldLight implements Structure {
   }
 
   destroy(): void {
-    const parts = [this.#cut, this.#focus, this.#settings, this.#tracing?.ladder];
+    const parts = [this.#cut, this.#screen, this.#focus, this.#settings, this.#tracing?.ladder];
     for (const part of [...this.#structures, ...parts]) part?.destroy();
   }
 
@@ -115,7 +123,7 @@ export class WorldLight implements Structure {
     const focus = this.#focus.update(this.#passes, job);
     const frameIndex = ++this.#frameIndex;
     this.#unrest.advance(job);
-    const {memory, lightAge} = this.#unrest;
+    const {memory, lightAge, isChanging} = this.#unrest;
     this.#cut.update(this.#passes, job);
     this.#settings.write({
       focusCenter: vec3.subtract([], focus.center, views.views[0].origin),
@@ -133,6 +141,6 @@ export class WorldLight implements Structure {
       ...this.#cut.resources,
       ...own
     };
-    return {...job, focus, frameIndex, memory, lightAge, resources};
+    return {...job, focus, frameIndex, memory, lightAge, isWorldChanging: isChanging, resources};
   }
 }

@@ -1,7 +1,4 @@
 export const lightWgsl = /* wgsl */ `
-// The distance to a far light.
-const FAR_AWAY = 1e30;
-
 struct Incidence {
   toLight: vec3f,
   // On a surface that faces the light.

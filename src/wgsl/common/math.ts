@@ -1,6 +1,8 @@
 export const mathWgsl = /* wgsl */ `
 const PI = 3.14159265358979;
 const NO_ID = 0xffffffffu;
+// The distance to a far light, and the reach of a ray that has no end.
+const FAR_AWAY = 1e30;
 
 fn maxComponent(v: vec3f) -> f32 {
   return max(v.x, max(v.y, v.z));

@@ -124,3 +124,14 @@ fn seenPast(view: View, pixel: vec2u, distance: f32, color: vec4f) -> vec4f {
   return color;
 }
 `;
+
+/** Translucent surfaces under an open sky, in even fog. */
+export const openLayersWgsl = /* wgsl */ `
+fn shadeLayer(view: View, pixel: vec2u, shading: Shading, position: vec3f, toView: vec3f) -> vec3f {
+  return shadeSurface(view, pixel, shading, position, toView);
+}
+
+fn fogTo(view: View, pixel: vec2u, distance: f32) -> vec4f {
+  return view.fog;
+}
+`;

@@ -6,13 +6,13 @@ fn colorOfSight(view: View, ray: WorldRay, hit: WorldHit) -> vec3f {
   let cached = cachedLightAt(view, hit);
   let facing = 0.25 + 0.75 * abs(dot(hit.normal, ray.direction));
   switch debugView {
-    case SIGHT_CARDS: {
+    case VIEW_CARDS: {
       return select(distinctColor(cached.card) * facing, UNCOVERED_COLOR, cached.card == NO_ID);
     }
-    case SIGHT_CARD_ALBEDO: {
+    case VIEW_CARD_ALBEDO: {
       return cached.albedo;
     }
-    case SIGHT_SURFACE_CACHE: {
+    case VIEW_SURFACE_CACHE: {
       return cached.emission + cached.albedo * (cached.direct + cached.indirect);
     }
     default: {
@@ -30,8 +30,8 @@ fn sight(@builtin(global_invocation_id) thread: vec3u) {
   let through = rayThrough(view, vec2f(thread.xy) + 0.5);
   let start = through.origin + view.near * through.direction;
   let ray = WorldRay(start, normalize(through.direction), FAR_AWAY, vec3f(), 0.0, RAY_REFLECTION, false);
-  let fieldStage = select(STAGE_GLOBAL_FIELD, STAGE_MESH_FIELD, debugView == SIGHT_MESH_FIELDS);
-  let hit = sightWorld(view, ray, select(STAGE_NONE, fieldStage, debugView == SIGHT_MESH_FIELDS || debugView == SIGHT_GLOBAL_FIELD));
+  let fieldStage = select(STAGE_GLOBAL_FIELD, STAGE_MESH_FIELD, debugView == VIEW_MESH_FIELDS);
+  let hit = sightWorld(view, ray, select(STAGE_NONE, fieldStage, debugView == VIEW_MESH_FIELDS || debugView == VIEW_GLOBAL_FIELD));
   var color = vec3f();
   if hit.placement != NO_ID {
     color = colorOfSight(view, ray, hit);

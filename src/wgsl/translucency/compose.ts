@@ -42,8 +42,9 @@ fn veilOf(view: View, pixel: vec2u, layer: Layer, toView: vec3f) -> Veil {
   if HAS_TRANSMISSION && !shading.isUnlit {
     through += shading.opacity * lobesOf(shading, toView).transmitted;
   }
-  let lit = shading.opacity * shadeSurface(view, pixel, shading, layer.position, toView);
-  return Veil(mix(view.fog.rgb * (1.0 - through), lit, fogTransmittance(view.fog, layer.geometry.distance)), through);
+  let lit = shading.opacity * shadeLayer(view, pixel, shading, layer.position, toView);
+  let fog = fogTo(view, pixel, layer.geometry.distance);
+  return Veil(mix(fog.rgb * (1.0 - through), lit, fogTransmittance(fog, layer.geometry.distance)), through);
 }
 
 // Several such layers, one behind another: a geometric series.

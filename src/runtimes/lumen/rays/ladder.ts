@@ -13,6 +13,7 @@ import {
 import {type SceneTables, skyBindings, skySource} from '../../shared/index.ts';
 import {cacheBindings, cacheSource} from '../cards/index.ts';
 import {queueBindings, queueSource, RAY_BYTES, RAY_GROUP, type Tracer} from './layouts.ts';
+import {screenBindings, screenSource} from './screen.ts';
 
 /** Rays to write and then trace. It is good until the next is asked for. */
 export interface RayBatch {
@@ -32,8 +33,14 @@ export class Ladder {
   constructor(gpu: Gpu, tracer: Tracer) {
     this.#queue = new SizedBuffer(gpu, 'rays');
     this.#kernels = specializedKernel<Bindings>(gpu, `ladder through ${tracer.name}`, {
-      bindings: {...queueBindings, ...skyBindings, ...tracer.bindings, ...cacheBindings},
-      source: [queueSource, skySource, tracer.source, cacheSource, ladderWgsl]
+      bindings: {
+        ...queueBindings,
+        ...skyBindings,
+        ...screenBindings,
+        ...tracer.bindings,
+        ...cacheBindings
+      },
+      source: [queueSource, skySource, screenSource, tracer.source, cacheSource, ladderWgsl]
     });
   }
 

@@ -44,7 +44,7 @@ export const RAY_STAGES = [
   'meshField',
   'globalField',
   'triangles',
-  /** It met nothing within a reach less than `FAR_AWAY`. */
+  /** It met nothing within a reach less than `FAR_AWAY`, and brings its payload, a packed radiance. */
   'radianceCache',
   'sky',
   'hitLighting'

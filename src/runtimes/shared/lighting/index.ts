@@ -1,5 +1,5 @@
-export {AMBIENT_OCCLUSION_REACH} from './ambient-occlusion.ts';
-export {Lighting, type LightingJob, type LightingOptions} from './lighting.ts';
+export {AMBIENT_OCCLUSION_REACH, occlusionBindings, occlusionSource} from './ambient-occlusion.ts';
+export {type LayerShading, Lighting, type LightingJob, type LightingOptions} from './lighting.ts';
 export {ambientOcclusionParameters} from './parameters.ts';
 export {
   lightBindings,

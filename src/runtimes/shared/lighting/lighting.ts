@@ -3,11 +3,14 @@ import type {GpuStatistics, RendererState} from '../../../device/index.ts';
 import {lightingWgsl} from '../../../wgsl/common/lighting.ts';
 import {clusterLightsWgsl} from '../../../wgsl/lighting/cluster-lights.ts';
 import {visitLightsWgsl} from '../../../wgsl/lighting/light-walk.ts';
+import {openLayersWgsl} from '../../../wgsl/lighting/shade-surface.ts';
 import {
+  type Bindings,
   bind,
   type Passes,
   type Resources,
   SizedBuffer,
+  type Source,
   specializedKernel,
   Uniform
 } from '../../gpu/index.ts';
@@ -40,6 +43,14 @@ export interface LightingJob extends Omit<ShadowJob, 'lightResources'> {
   options: LightingOptions;
 }
 
+/** How translucent surfaces are lit. Its resources are among those of its `Lighting`. */
+export interface LayerShading {
+  name: string;
+  bindings: Bindings;
+  /** Defines `shadeLayer`, as `shadeSurface`, and `fogTo(view, pixel, distance)`, as `View.fog`. */
+  source: Source;
+}
+
 const pixelBindings = {...sceneBindings, ...viewBindings, ...gBufferReadBindings};
 
 function pixelResourcesOf({scene, views, gBuffer}: LightingJob) {
@@ -53,6 +64,7 @@ function needsOcclusion({lights}: SceneTables, options: LightingOptions): boolea
 
 /** One frame's direct light: clusters of lights, shadows, ambient occlusion and shading. */
 export class Lighting {
+  readonly layerShading: LayerShading = {name: 'open sky', bindings: {}, source: openLayersWgsl};
   readonly shadows: Shadows;
   readonly #passes: Passes;
   readonly #occlusion: AmbientOcclusion;
@@ -107,7 +119,7 @@ export class Lighting {
   /** The same for `shade`. */
   prepare(scene: SceneTables, options: LightingOptions): void {
     this.prepareToIlluminate(scene, options);
-    if (needsOcclusion(scene, options)) this.#occlusion.prepare();
+    if (needsOcclusion(scene, options)) this.prepareOcclusion();
     this.#shadeKernel(scene.features);
   }
 
@@ -136,10 +148,8 @@ export class Lighting {
   shade(job: LightingJob): void {
     const {scene, gBuffer, options} = job;
     this.illuminate(job);
-    const inputs = {...pixelResourcesOf(job), ...this.#resources};
-    if (needsOcclusion(scene, options)) this.#occlusion.render(this.#passes, inputs, gBuffer.size);
-    else this.#occlusion.rest();
-    const resources = Object.assign(inputs, this.#occlusion.resources);
+    const occlusion = this.findOcclusion(job, needsOcclusion(scene, options));
+    const resources = {...pixelResourcesOf(job), ...this.#resources, ...occlusion};
     this.#passes.compute('lighting', pass =>
       this.#shadeKernel(scene.features).dispatchPixels(pass, resources, gBuffer.size)
     );
@@ -169,6 +179,21 @@ export class Lighting {
     for (const part of [this.shadows, this.#occlusion, this.#clusters, this.#settings]) {
       part.destroy();
     }
+  }
+
+  protected prepareOcclusion(): void {
+    this.#occlusion.prepare();
+  }
+
+  /** Call it after `illuminate`. What is not needed gives its memory back. */
+  protected findOcclusion(
+    job: LightingJob,
+    isNeeded: boolean
+  ): Resources<typeof occlusionBindings> {
+    const inputs = {...pixelResourcesOf(job), ...this.#resources};
+    if (isNeeded) this.#occlusion.render(this.#passes, inputs, job.gBuffer.size);
+    else this.#occlusion.rest();
+    return this.#occlusion.resources;
   }
 
   #clusterLights(job: LightingJob): Buffer {

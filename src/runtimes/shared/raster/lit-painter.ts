@@ -105,7 +105,7 @@ export class LitPainter<Options extends LitOptions> implements Painter<Options> 
 
   #translucencyFor({scene}: FrameJob<Options>): Translucency | undefined {
     if (scene.materials.hasTranslucency) {
-      this.#translucency ??= new Translucency(this.#context, this.#passes);
+      this.#translucency ??= new Translucency(this.#context, this.#passes, this.#lighting);
     } else {
       this.#context.gpu.retire(this.#translucency);
       this.#translucency = undefined;

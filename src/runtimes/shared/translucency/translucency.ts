@@ -68,7 +68,7 @@ export class Translucency {
   readonly #kernel;
   #targets: {gBuffer: GBuffer; layers: Layers; backdrop: Backdrop} | undefined;
 
-  constructor({gpu, scenes}: RuntimeContext, passes: Passes) {
+  constructor({gpu, scenes}: RuntimeContext, passes: Passes, {layerShading}: Lighting) {
     this.#gpu = gpu;
     this.#passes = passes;
     this.clusters = new ClusterPipeline(gpu, passes, scenes.streamer, scenes.textures);
@@ -82,8 +82,9 @@ export class Translucency {
         layerPayloads: bind.storageTexture(PAYLOAD_FORMAT, '2d-array')
       }
     });
-    this.#kernel = specializedKernel(gpu, 'compose layers', {
+    this.#kernel = specializedKernel(gpu, `compose layers under ${layerShading.name}`, {
       bindings: {
+        ...layerShading.bindings,
         ...visibleClusterBindings,
         ...textureBindings,
         ...tileRequestBindings,
@@ -99,6 +100,7 @@ export class Translucency {
         materialSource,
         motionSource,
         surfaceLightingSource,
+        layerShading.source,
         gBufferWriteSource,
         reprojectionSource,
         stackWgsl,

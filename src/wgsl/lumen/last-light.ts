@@ -1,0 +1,15 @@
+/** What each opaque pixel reflected in the frame before: its distance, and a packed radiance. */
+export const lastLightWgsl = /* wgsl */ `
+// In pixel widths, for a surface that faces the camera.
+const HISTORY_TOLERANCE = 3.0;
+
+// How far a distance in the frame before may be from that which is expected of a pixel's surface.
+fn historyToleranceOf(view: View, pixel: vec2u, geometry: PixelGeometry) -> f32 {
+  let slant = abs(dot(geometry.faceNormal, normalize(rayThrough(view, vec2f(pixel) + 0.5).direction)));
+  return HISTORY_TOLERANCE * pixelWidthAt(view, geometry.distance) / max(slant, 0.05) + 1e-3 * geometry.distance;
+}
+
+fn showedSameSurface(texel: vec2u, before: Reprojection, tolerance: f32) -> bool {
+  return texel.x != 0u && abs(bitcast<f32>(texel.x) - before.distance) < tolerance;
+}
+`;
