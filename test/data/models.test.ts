@@ -1,6 +1,8 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {frameBounds, loadScene} from 'lumanari/scene';
+import {frameBounds, loadEnvironment, loadScene} from 'lumanari/scene';
+import {FloatType} from 'three';
+import {HDRLoader} from 'three/examples/jsm/loaders/HDRLoader.js';
 import {describe, expect, test} from 'vitest';
 import {areaOf, read, triangleCountOf} from '../scene/files.ts';
 import {useDevice} from '../support/gpu.ts';
@@ -56,6 +58,34 @@ describe('pictures', () => {
     expect(covered.filter(isAtBorder)).toEqual([]);
     expect(context.statuses.filter(({severity}) => severity === 'error')).toEqual([]);
   });
+
+  test.each([...triangleCounts.keys()].filter(name => /\.gl(tf|b)$/.test(name)))(
+    '%s has all its textures, and its clips and variants apply',
+    async name => {
+      const {world, clips, variants} = await loadScene(context.anari, join(folder, name));
+      for (const variant of variants) variant.apply();
+      for (const clip of clips) {
+        const rest = world.bounds;
+        clip.setTime(clip.duration * 0.3);
+        expect(world.bounds).not.toEqual(rest);
+        clip.reset();
+        expect(world.bounds).toEqual(rest);
+      }
+      expect(context.statuses.filter(({message}) => /texture|animation/.test(message))).toEqual([]);
+    }
+  );
+
+  test.each(['hdr/studio_small_03_1k.hdr', 'hdr/venice_sunset_1k.hdr'])(
+    '%s is as three.js reads it',
+    async name => {
+      const {data, dimensions} = (await loadEnvironment(context.anari, join(folder, name))).state;
+      const theirs = new HDRLoader().setDataType(FloatType).parse(readFileSync(join(folder, name)));
+      // It takes a mantissa for a fraction of 255, where Radiance has 256.
+      const expected = theirs.data.filter((_, at) => at % 4 < 3).map(value => (value * 255) / 256);
+      expect(dimensions).toEqual([1024, 512]);
+      expect(data.findIndex((value, at) => Math.abs(value - expected[at]) > 1e-6 * value)).toBe(-1);
+    }
+  );
 
   // These models show a red mark where a renderer is wrong, and a green one where it is right.
   test.each(['gltf/NegativeScaleTest.glb', 'gltf/TextureSettingsTest.glb'])(

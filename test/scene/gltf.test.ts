@@ -238,3 +238,16 @@ test("a material's value that is not a number gives way to the default, with a w
   expect(warnings).toHaveLength(3);
   expect(warnings[2]).toMatch('"clearcoatFactor" of material "coat" is skipped');
 });
+
+test('a node whose transform is not all numbers is left out, with a warning', async () => {
+  const {json, resources} = await separateFiles();
+  json.nodes = [
+    {mesh: 0, translation: ['2.5', 0, 0]},
+    {mesh: 0, name: 'lost', scale: [1, null, 1]}
+  ];
+  json.scenes[0].nodes = [0, 1];
+  const files = Object.entries(resources).map(([name, bytes]) => new File([bytes], name));
+  const {parts, warnings} = await readText(JSON.stringify(json), {files});
+  expect(parts.map(translations)).toEqual([[[2.5, 0, 0]]]);
+  expect(warnings).toEqual(['model: node "lost" is left out: its "scale" must be 3 numbers.']);
+});

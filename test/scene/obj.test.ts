@@ -123,3 +123,10 @@ test('smooth normals are shared across a texture seam', async () => {
   for (const ridge of [0, 1, 3, 4]) expect(normals[ridge]).toEqual([0, 1, 0]);
   expect(normals[2]).toEqual([expect.closeTo(Math.SQRT1_2), expect.closeTo(Math.SQRT1_2), 0]);
 });
+
+test("a material is found however its name's accents and spaces are stored", async () => {
+  const library = new File(['newmtl chêne clair\nKd 1 0 0'.normalize('NFD')], 'a.mtl');
+  const text = 'mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl\u00a0chêne\u00a0clair\nf 1 2 3';
+  const {surfaces, warnings} = await readText(text, {files: [library]});
+  expect([surfaces[0].material.parameters.baseColor, warnings]).toEqual([[1, 0, 0], []]);
+});

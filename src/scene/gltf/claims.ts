@@ -36,6 +36,9 @@ function checkViews({json: {buffers = [], bufferViews = []}, resources}: JSONDoc
     );
     const packed = extension?.[1] as (typeof view & {count: number}) | undefined;
     const {buffer, byteOffset = 0, byteLength} = packed ?? view;
+    if (![byteOffset, byteLength].every(Number.isInteger)) {
+      throw new Error(`the offset and the length of view ${index} must be whole numbers`);
+    }
     const uri = buffers[buffer]?.uri;
     const size = resources[uri ?? GLB_BUFFER]?.length ?? 0;
     if (!(byteOffset >= 0 && byteOffset + byteLength <= size)) {

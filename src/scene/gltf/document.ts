@@ -6,7 +6,7 @@ import {type ModelFile, readWhole} from '../input/model-file.ts';
 import {missingTextureMessage} from '../input/named-files.ts';
 import type {Warn} from '../model.ts';
 import {checkBinaryHeader, checkClaims} from './claims.ts';
-import {repairMaterialNumbers} from './material-numbers.ts';
+import {repairMaterialNumbers, repairNodeNumbers} from './numbers.ts';
 
 /** The extensions that are drawn, or that need nothing drawn. */
 const HANDLED_EXTENSIONS = new RegExp(
@@ -88,6 +88,7 @@ export async function readDocument(
   await readResources(source, file, warn);
   checkClaims(source);
   repairMaterialNumbers(source.json, warn);
+  repairNodeNumbers(source.json, warn);
   for (const name of extensionsUsed) {
     if (!HANDLED_EXTENSIONS.test(name)) warn(`the extension ${quote(name)} is skipped`);
   }

@@ -27,14 +27,21 @@ const SKIPPED_SHAPES = new Map([
 const IGNORED_STATEMENT =
   /^(g|o|s|vp|mg|cstype|deg|bmat|step|curv2|parm|trim|hole|scrv|sp|end|con|usemap|maplib|lod)$/;
 
+/** A model and its library may spell one name's accents and spaces in different ways. */
+const materialKey = (name: string) => name.normalize().replace(/\s/g, ' ');
+
 async function readStatements({reader}: Input, warn: Warn) {
   const scanner = new TextScanner(reader);
   const geometry = new ObjGeometry(scanner);
   const libraries = new Set<string>();
   let firstUnknown: string | undefined;
   const readOther = () => {
-    const [keyword] = scanner.readRestOfLine().split(/\s/, 1);
-    if (SKIPPED_SHAPES.has(keyword)) warn(`its ${SKIPPED_SHAPES.get(keyword)} are skipped`);
+    const line = scanner.readRestOfLine();
+    const [keyword] = line.split(/\s/, 1);
+    const rest = line.slice(keyword.length).trim();
+    if (keyword === 'usemtl') geometry.useMaterial(materialKey(rest));
+    else if (keyword === 'mtllib') libraries.add(rest);
+    else if (SKIPPED_SHAPES.has(keyword)) warn(`its ${SKIPPED_SHAPES.get(keyword)} are skipped`);
     else if (!IGNORED_STATEMENT.test(keyword)) {
       firstUnknown ??= `${quote(keyword)} on line ${scanner.line}`;
     }
@@ -46,8 +53,6 @@ async function readStatements({reader}: Input, warn: Warn) {
       else if (scanner.acceptWord('f')) geometry.readFace();
       else if (scanner.acceptWord('vt')) geometry.readCoordinates();
       else if (scanner.acceptWord('vn')) geometry.readNormal();
-      else if (scanner.acceptWord('usemtl')) geometry.useMaterial(scanner.readRestOfLine());
-      else if (scanner.acceptWord('mtllib')) libraries.add(scanner.readRestOfLine());
       else readOther();
     }
   };
@@ -88,7 +93,7 @@ async function readMaterials(file: ModelFile, statements: Set<string>, warn: War
     for (const library of await readLibraries(file, statement, warn)) {
       const readImage = memoize((path: string) => readNamedImage(library.file, path, warn));
       for (const [name, found] of parseMaterialLibrary(new TextDecoder().decode(library.bytes))) {
-        converters.set(name, () => convertMaterial(name, found, readImage, warn));
+        converters.set(materialKey(name), () => convertMaterial(name, found, readImage, warn));
       }
     }
   }
