@@ -2,13 +2,29 @@ import type {ANARIDevice, Status} from 'lumanari';
 import {streamClusters} from 'lumanari/clusters';
 import {modelOfFile, openClusterFile} from './cluster-model.ts';
 import {createScene, type Scene, type SceneOptions} from './create-scene.ts';
-import {type FileSource, modelFile} from './input/model-file.ts';
+import {
+  type FileSource,
+  fileOfDescription,
+  isDescription,
+  type ModelFile,
+  modelFile
+} from './input/model-file.ts';
 import {type ReadOptions, readContents} from './read-model.ts';
 import {streamScene} from './stream-scene.ts';
 
 export interface LoadOptions extends Omit<ReadOptions, 'onStatus'>, SceneOptions {
   /** The URL or path that the references of a plain object are relative to. */
   base?: string | URL;
+}
+
+async function loadDescription(
+  anari: ANARIDevice,
+  description: string | object,
+  file: ModelFile,
+  options: LoadOptions
+): Promise<Scene> {
+  const {loadJsonScene} = await import('./json/index.ts');
+  return loadJsonScene(anari, description, file, options);
 }
 
 /**
@@ -21,12 +37,16 @@ export interface LoadOptions extends Omit<ReadOptions, 'onStatus'>, SceneOptions
  */
 export async function loadScene(
   anari: ANARIDevice,
-  source: FileSource,
+  source: FileSource | object,
   options: LoadOptions = {}
 ): Promise<Scene> {
+  if (isDescription(source)) {
+    return loadDescription(anari, source, fileOfDescription(options.base, options), options);
+  }
   const onStatus = (status: Status) => anari.report(status);
-  const file = modelFile(source, options);
-  const {model} = await readContents(file, {...options, onStatus});
+  const file = modelFile(source as FileSource, options);
+  const {model, description} = await readContents(file, {...options, onStatus}, true);
+  if (description) return loadDescription(anari, description, file, options);
   if (model) return createScene(anari, model, options);
   const stream = await openClusterFile(file, options, streamClusters);
   return stream.isComplete
