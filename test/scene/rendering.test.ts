@@ -160,3 +160,29 @@ test('WebP and both kinds of KTX2 keep their texels, and a damaged one is a warn
   expect(await texelsOf(...ktx2(QUADRANTS_KTX2.UASTC.subarray(0, 200)))).toBe(undefined);
   expect(context.statuses[0].message).toMatch(/is left out: .*damaged/);
 });
+
+test('a JSON scene is told from glTF by its contents, and its folder bounds its models', async () => {
+  const describing = source => ({
+    version: 1,
+    models: {asset: {source}},
+    instances: [{'@@id': 'one', model: 'asset'}]
+  });
+  const {document, io} = squareDocument();
+  document.getRoot().listBuffers()[0].setURI('a.bin');
+  const {json, resources} = await io.writeJSON(document);
+  const path = folderWith({
+    'scenes/parts/gltf.json': JSON.stringify(json),
+    'scenes/parts/a.bin': resources['a.bin'],
+    'scenes/Scène.JSON': `\ufeff\r\n${JSON.stringify(describing('parts/gltf.json'))}`,
+    'other/up.json': JSON.stringify(describing('../scenes/parts/gltf.json'))
+  });
+  for (const [source, options] of [
+    [path('scenes/parts/gltf.json')],
+    [path('scenes/Scène.JSON')],
+    [describing('parts/gltf.json'), {base: path('scenes/')}],
+    [path('other/up.json'), {allowOutsideFolder: true}]
+  ]) {
+    expect((await loadScene(context.anari, source, options)).bounds.max).toEqual([1, 1, 0]);
+  }
+  await expect(loadScene(context.anari, path('other/up.json'))).rejects.toThrow('outside');
+});
