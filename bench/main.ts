@@ -8,6 +8,7 @@ import {fields} from './cases/fields.ts';
 import {fileSize} from './cases/file-size.ts';
 import {foliage} from './cases/foliage.ts';
 import {forward} from './cases/forward.ts';
+import {illumination} from './cases/illumination.ts';
 import {lights} from './cases/lights.ts';
 import {manyObjects} from './cases/many-objects.ts';
 import {materials} from './cases/materials.ts';
@@ -47,6 +48,7 @@ const CASES: Record<string, Case> = {
   forward,
   lights,
   shadows,
+  illumination,
   build
 };
 

@@ -1,47 +1,13 @@
-import {Vector3} from '@math.gl/core';
 import type {ANARIDevice} from 'lumanari';
-import {loadScene} from 'lumanari/scene';
 import type {Picture} from '../../examples/png.ts';
-import {type Scene, SUN, type Viewpoint} from '../../examples/scenes/field.ts';
 import type {Case, Result} from '../harness/case.ts';
+import {type Circled, loadRoom, viewpointBefore} from '../harness/interiors.ts';
 import {newTimedFrame} from '../harness/measure.ts';
 import type {Session} from '../harness/session.ts';
 import {drawDrained, mediansOf} from '../harness/timing.ts';
 
 /** The converged picture has this many times the samples of the raw one, and other noise. */
 const CONVERGED_TIMES = 64;
-const RADIANS_A_FRAME = 0.002;
-
-/** A scene whose camera goes round a vertical axis. */
-type Circled = Scene & {pivot: number[]};
-
-/** From eye height, under the sun and two lamps below the ceiling. */
-export async function loadRoom(anari: ANARIDevice, path: string): Promise<Circled> {
-  const {world, bounds} = await loadScene(anari, path);
-  if (!bounds) throw new Error(`${path} has nothing to draw.`);
-  const {min, max} = bounds;
-  const at = (...shares: number[]) =>
-    shares.map((share, axis) => min[axis] + share * (max[axis] - min[axis]));
-  const intensity = 0.5 * (max[1] - min[1]) ** 2;
-  const lamps = [at(0.5, 0.7, 0.3), at(0.7, 0.7, 0.75)].map(position =>
-    anari.newLight('point', {position, intensity})
-  );
-  world.setParameter('light', [anari.newLight('directional', SUN), ...lamps]).commitParameters();
-  const [position, pivot] = [at(0.8, 0.65, 0.45), at(0.3, 0.35, 0.2)];
-  return {
-    world,
-    pivot,
-    viewpoint: {position, direction: [...new Vector3(pivot).subtract(position)]}
-  };
-}
-
-export function viewpointBefore({viewpoint, pivot}: Circled, frames: number): Viewpoint {
-  const radians = -frames * RADIANS_A_FRAME;
-  return {
-    position: [...new Vector3(viewpoint.position).rotateY({radians, origin: pivot})],
-    direction: [...new Vector3(viewpoint.direction).rotateY({radians})]
-  };
-}
 
 /** Root mean square, in bytes of the displayed colours. */
 export function errorOf({data}: Picture, truth: Picture): number {

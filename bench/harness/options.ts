@@ -15,6 +15,7 @@ export interface Options {
   out: string;
   dragon: string;
   room?: string;
+  level?: string;
   /** Every combination of the renderer parameters that are varied. */
   vary: Parameters[];
   scratch: string;
@@ -53,7 +54,8 @@ export function parseCommandLine(cases: Record<string, Case>): {names: string[];
     .addOption(new Option('--skip <cases...>', 'to leave out').choices(Object.keys(cases)))
     .option('--out <folder>', 'for the pictures and results', 'output/bench')
     .option('--dragon <file>', 'the Stanford dragon, as .ply.gz', DRAGON_PATH)
-    .option('--room <file>', 'an interior, as glTF, for the denoiser')
+    .option('--room <file>', 'a furnished room, as glTF, for the denoiser and for lumen')
+    .option('--level <file>', 'a game level, as glTF, for lumen')
     .option('--vary <name=a,b>', 'values of a renderer parameter; repeatable', combine, [{}])
     .option('--scratch <folder>', "for the terrain's files, which are deleted", tmpdir())
     .option('--terrain-triangles <count>', 'of the streamed terrain', parseCount, 100_000_000)
