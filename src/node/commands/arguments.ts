@@ -13,6 +13,49 @@ export function parsePositive(text: string): number {
   throw new InvalidArgumentError('It must be a number above 0.');
 }
 
+export function parseNumber(text: string): number {
+  const [value, ...others] = numbersIn(text);
+  if (Number.isFinite(value) && others.length === 0) return value;
+  throw new InvalidArgumentError('It must be a number.');
+}
+
+/** Whole numbers from `first` to `last`, both included. */
+export interface Range {
+  first: number;
+  last: number;
+  step: number;
+}
+
+/** The `share`th of `shareCount` equal parts, counted from 1. */
+export interface Share {
+  share: number;
+  shareCount: number;
+}
+
+function rangeIn(text: string): Range | undefined {
+  const [, first, last = first, step = '1'] = /^(\d+)(?:-(\d+)(?::(\d+))?)?$/.exec(text) ?? [];
+  const range = {first: Number(first), last: Number(last), step: Number(step)};
+  const isValid = range.first <= range.last && Number.isSafeInteger(range.last) && range.step > 0;
+  return isValid ? range : undefined;
+}
+
+/** Which of some frames or tiles a command renders. */
+export function parseSelection(text: string): Range | Share {
+  const [, share, shareCount] =
+    /^(\d+)\/(\d+)$/.exec(text === 'all' ? '1/1' : text)?.map(Number) ?? [];
+  const selection = share > 0 && share <= shareCount ? {share, shareCount} : rangeIn(text);
+  if (selection) return selection;
+  throw new InvalidArgumentError(
+    'It must be a number, a range such as 0-23 or 0-23:2, a share such as 3/8, or "all".'
+  );
+}
+
+/** A share takes every `shareCount`th of `count` items, since neighbours cost about the same. */
+export function rangeOf(selection: Range | Share, count: number): Range {
+  if ('first' in selection) return selection;
+  return {first: selection.share - 1, last: count - 1, step: selection.shareCount};
+}
+
 export function parseCount(text: string): number {
   if (/^\d+$/.test(text) && Number(text) > 0) return Number(text);
   throw new InvalidArgumentError('It must be a whole number above 0.');
@@ -81,8 +124,14 @@ export function collectSetting(text: string, earlier: object = {}): Record<strin
 export function addReadingOptions(command: Command): Command {
   return command
     .option('--smooth-normals', 'shade meshes that have no normals smoothly, as suits scans')
-    .option('--allow-outside-folder', 'let the model name files outside its folder')
-    .option('--allow-network', 'let the model name files on other hosts');
+    .option('--allow-outside-folder', 'let the file name others outside its folder')
+    .option('--allow-network', 'let the file name others on the network');
+}
+
+export function addReportingOptions(command: Command): Command {
+  return command
+    .option('--json', 'print only the statistics, as JSON')
+    .option('--progress', 'show progress in a log too, and not only on a terminal');
 }
 
 export function checkOutputPath(path: string): void {
@@ -95,4 +144,18 @@ export function checkOutputPath(path: string): void {
 export function stemOf(file: string): string {
   const path = /^https?:/i.test(file) ? new URL(file).pathname : file;
   return basename(path).replace(/\.\w+(\.gz)?$/i, '') || 'model';
+}
+
+/** The item that an option names, by its name or else its index. */
+export function pick<Item extends {name?: string}>(
+  kind: string,
+  items: Item[],
+  wanted: string
+): Item {
+  const item =
+    items.find(({name}) => name === wanted) ?? items[/^\d+$/.test(wanted) ? Number(wanted) : -1];
+  if (item) return item;
+  const choices = items.map(({name}, index) => (name ? `${index} (${name})` : index));
+  const remedy = items.length > 0 ? `; use one of ${choices.join(', ')}` : '';
+  throw new UsageError(`The file has no ${kind} "${wanted}"${remedy}.`);
 }

@@ -1,7 +1,6 @@
 // Turns a model into what a `.clusters` file holds, letting go of each mesh and image on the way.
 
 import {pMapIterable} from 'p-map';
-import {decodeTexels} from '#platform/images';
 import {
   type ClusterContent,
   type ClusterMesh,
@@ -13,7 +12,7 @@ import {
 } from '../../clusters.ts';
 import {SMALL_IMAGE_TEXELS} from '../../files/encode-image.ts';
 import type {Status} from '../../index.ts';
-import {decodeOrReport, isColorMap} from '../../scene/images.ts';
+import {decodeOrReport, decodeTexels, isColorMap} from '../../scene/images.ts';
 import type {Model, ModelImage, ModelMaterial, ModelMesh} from '../../scene/index.ts';
 import {openAtlas} from '../../scene/join/atlas-image.ts';
 import type {ModelAtlas} from '../../scene/join/atlas-layout.ts';

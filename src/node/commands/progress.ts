@@ -1,19 +1,26 @@
 import {Presets, SingleBar} from 'cli-progress';
 
-/** A bar on standard error, one stage after another. It shows nothing unless that is a terminal. */
+const LOG_MILLISECONDS = 2000;
+
+/** A bar on standard error, one stage after another. */
 export class Progress {
-  readonly #bar = new SingleBar(
-    {
+  readonly #bar: SingleBar;
+  #stage: string | undefined;
+
+  /** @param isLogged Whether to print lines where standard error is no terminal. */
+  constructor(isLogged = false) {
+    const options = {
       format: '{stage} {bar} {percentage}%  {duration_formatted}',
       stream: process.stderr,
       clearOnComplete: true,
       // Otherwise it turns wrapping off, and a killed process leaves the terminal so.
       linewrap: true,
-      barsize: 30
-    },
-    Presets.shades_classic
-  );
-  #stage: string | undefined;
+      barsize: 30,
+      noTTYOutput: isLogged,
+      notTTYSchedule: LOG_MILLISECONDS
+    };
+    this.#bar = new SingleBar(options, Presets.shades_classic);
+  }
 
   /** `share` is from 0 to 1. */
   update(stage: string, share: number): void {

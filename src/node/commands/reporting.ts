@@ -1,7 +1,7 @@
 import {constants} from 'node:os';
 import {CommanderError} from 'commander';
+import {messageOf} from '../../common/messages.ts';
 import type {Status} from '../../index.ts';
-import {messageOf} from '../../scene/errors.ts';
 
 const FAILED = 1;
 const BAD_USAGE = 2;
@@ -39,7 +39,7 @@ export function reportStatus({severity, message}: Status): void {
 
 export function reportFailure(error: unknown): void {
   if (interrupted.signal.aborted) {
-    printLine('error', 'Interrupted; nothing was written.');
+    printLine('error', 'Interrupted; no unfinished file was written.');
     return;
   }
   if (error instanceof CommanderError) {

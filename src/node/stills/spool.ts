@@ -3,6 +3,8 @@ import type {Tile} from '../../device/tiles.ts';
 
 export type StillChannel = 'color' | 'radiance';
 
+export type StillTile = Omit<Tile<StillChannel>, 'statistics'>;
+
 export interface SpoolShape {
   width: number;
   height: number;
@@ -76,7 +78,7 @@ export class Spool {
     return new Spool(path, await open(path, 'r+'), shape);
   }
 
-  async write({x, y, height, data}: Tile<StillChannel>): Promise<void> {
+  async write({x, y, height, data}: StillTile): Promise<void> {
     const rowBytes = data.byteLength / height;
     for (let row = 0; row < height; row++) {
       const bytes = new Uint8Array(data.buffer, data.byteOffset + row * rowBytes, rowBytes);
