@@ -1,5 +1,6 @@
 import {buildClustersNow, builderReady} from '../clusters/build.ts';
 import type {Chunk} from '../clusters/chunk.ts';
+import {buildField, type FieldOrder} from '../clusters/fields/build-field.ts';
 import type {ClusterMesh} from '../clusters/format.ts';
 import {reduceChunk} from '../clusters/reduce-chunk.ts';
 import type {EncodingOptions, SourceMesh} from '../clusters/source-mesh.ts';
@@ -34,6 +35,8 @@ export const JOBS = {
   },
 
   buildPageTrees: (pages: PageClusters[]) => pages.map(buildPageTrees),
+
+  buildFields: (orders: FieldOrder[]) => orders.map(buildField),
 
   encodePages: (pages: Parameters<typeof encodePageBlock>[0][]) => pages.map(encodePageBlock)
 };

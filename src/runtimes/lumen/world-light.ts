@@ -8,6 +8,7 @@ import type {
   skyBindings
 } from '../shared/index.ts';
 import {SurfaceCache} from './cards/index.ts';
+import {DistanceFields} from './fields/index.ts';
 import {FocusFinder} from './focus.ts';
 import {ILLUMINATION, type IlluminationJob, type Structure} from './job.ts';
 import type {LumenState} from './parameters.ts';
@@ -62,7 +63,8 @@ export class WorldLight implements Structure {
     const {gpu} = this.#context;
     old?.tracer.release?.();
     gpu.retire(old?.tracer, old?.ladder);
-    const tracer = new TriangleTracer(gpu, this.#cut);
+    const tracer =
+      mode === 'triangles' ? new TriangleTracer(gpu, this.#cut) : new DistanceFields(this.#context);
     this.#tracing = {mode, tracer, ladder: new Ladder(gpu, tracer)};
     return this.#tracing;
   }

@@ -1,6 +1,7 @@
 // The stages that runtimes compose.
 
 export * from './clusters/index.ts';
+export * from './fields/index.ts';
 export * from './g-buffer/index.ts';
 export * from './geometry/index.ts';
 export * from './lighting/index.ts';

@@ -1,0 +1,224 @@
+import {vec3} from '@math.gl/core';
+import {type Block, type Gpu, Heap, WORD_BYTES} from '../../gpu/index.ts';
+import type {
+  FieldDetail,
+  MeshField,
+  PageStreamer,
+  PooledMesh,
+  SceneTables
+} from '../../shared/index.ts';
+import type {Focus, IlluminationJob} from '../job.ts';
+import {cutOf, detailOf, sizeOf, triangleCountOf, weightOf, willDo} from './detail.ts';
+import {type BuildRequest, FieldBuilds} from './field-builds.ts';
+import {PageWishes} from './page-wishes.ts';
+import type {FieldQuality} from './quality.ts';
+
+/** In one frame, unless it is refining: the meshes whose detail is reviewed, and those that are cut. */
+const REVIEWS_PER_FRAME = 32;
+const CUTS_PER_FRAME = 32;
+/** A deformed mesh gets a field once it has kept its pose for this many frames. */
+const STILL_FRAMES = 8;
+/** A cut has at most one triangle for this many words that its field may take, and keeps within these. */
+const WORDS_PER_TRIANGLE = 4;
+const [FEWEST_TRIANGLES, MOST_TRIANGLES] = [256, 128_000];
+/** Whatever their weights, meshes share this much of the memory evenly. */
+const EVEN_SHARE = 1 / 2;
+
+/** A field that is on the GPU. */
+export interface ResidentField extends Omit<MeshField, 'words'> {
+  block: Block;
+}
+
+interface Entry {
+  mesh: PooledMesh;
+  size: number;
+  slots: number[];
+  wanted?: FieldDetail;
+  weight: number;
+  field?: ResidentField;
+  /** What it has or is about to have, which is for this pose. */
+  order?: {detail: FieldDetail; triangleCount: number; isDone: boolean; isExact: boolean};
+  pose: number;
+  posedAt: number;
+}
+
+/** Keeps a distance field for each mesh of a world, as fine as the focus and the memory allow. */
+export class MeshFields {
+  readonly heap: Heap;
+  readonly wishes: PageWishes<Entry>;
+  readonly #builds: FieldBuilds;
+  #entries = new Map<PooledMesh, Entry>();
+  #meshes: unknown;
+  #totalWeight = 0;
+  /** Those whose wanted detail is to be found anew, and what it was last found for. */
+  #unreviewed: Entry[] = [];
+  #reviewed: (Focus & {quality: FieldQuality; version: number}) | undefined;
+  readonly #outdated = new Set<Entry>();
+  #arrivals: {entry: Entry; order: Entry['order']; field: MeshField | undefined}[] = [];
+  #changedSlots: number[] = [];
+  #shapeVersion = 0;
+
+  constructor(gpu: Gpu, streamer: PageStreamer) {
+    this.heap = new Heap(gpu, 'mesh fields');
+    this.wishes = new PageWishes(streamer);
+    this.#builds = new FieldBuilds(gpu, streamer.pool);
+  }
+
+  fieldOf(mesh: PooledMesh | undefined): ResidentField | undefined {
+    return mesh && this.#entries.get(mesh)?.field;
+  }
+
+  /** Returns the slots whose meshes have got or lost a field. The heap is yet to be flushed. */
+  update(job: IlluminationJob, quality: FieldQuality): number[] {
+    this.#followMeshes(job.scene);
+    this.#followPoses(job);
+    this.#install();
+    this.#review(job, quality);
+    for (const entry of this.wishes.takeAnswered()) this.#outdated.add(entry);
+    if (this.#outdated.size > 0) this.#order(job, quality);
+    this.wishes.publish();
+    return this.#changedSlots.splice(0);
+  }
+
+  /** Resolves to whether another update would bring better fields. */
+  async refine(): Promise<boolean> {
+    await this.#builds.finish();
+    return this.#arrivals.length + this.#outdated.size > 0 || this.wishes.isWaiting;
+  }
+
+  release(): void {
+    for (const entry of this.#entries.values()) this.#drop(entry);
+    this.#entries.clear();
+    this.wishes.publish();
+  }
+
+  destroy(): void {
+    this.heap.destroy();
+  }
+
+  #followMeshes({surfaces: {meshes}}: SceneTables): void {
+    if (meshes === this.#meshes) return;
+    this.#meshes = meshes;
+    const before = this.#entries;
+    this.#entries = new Map();
+    for (const [slot, mesh] of meshes.entries()) {
+      if (!mesh) continue;
+      const entry = this.#entries.get(mesh) ??
+        before.get(mesh) ?? {mesh, size: sizeOf(mesh), slots: [], weight: 0, pose: 0, posedAt: 0};
+      if (!this.#entries.has(mesh)) entry.slots = [];
+      entry.slots.push(slot);
+      this.#entries.set(mesh, entry);
+    }
+    for (const [mesh, entry] of before) if (!this.#entries.has(mesh)) this.#drop(entry);
+    this.#unreviewed = [];
+    this.#reviewed = undefined;
+  }
+
+  #drop(entry: Entry): void {
+    this.heap.free(entry.field?.block);
+    entry.field = entry.order = undefined;
+    this.#totalWeight -= entry.weight;
+    this.#outdated.delete(entry);
+    this.wishes.forget(entry);
+  }
+
+  /** The field of another pose would block light where nothing is, so it goes at once. */
+  #followPoses({scene: {surfaces}, frameIndex}: IlluminationJob): void {
+    if (surfaces.shapeVersion === this.#shapeVersion) return;
+    this.#shapeVersion = surfaces.shapeVersion;
+    for (const {pooled} of surfaces.deformed.values()) {
+      const entry = this.#entries.get(pooled);
+      if (!entry || entry.pose === pooled.deformationVersion) continue;
+      Object.assign(entry, {
+        pose: pooled.deformationVersion,
+        posedAt: frameIndex,
+        order: undefined
+      });
+      if (entry.field) this.#replaceField(entry, undefined);
+      if (entry.wanted) this.#outdated.add(entry);
+    }
+  }
+
+  #install(): void {
+    for (const {entry, order, field} of this.#arrivals.splice(0)) {
+      if (!order || order !== entry.order) continue;
+      Object.assign(order, {isDone: true, isExact: field?.isExact ?? false});
+      this.#replaceField(entry, field);
+      if (!this.#isUpToDate(entry) || this.wishes.has(entry)) this.#outdated.add(entry);
+    }
+  }
+
+  #replaceField(entry: Entry, field: MeshField | undefined): void {
+    this.heap.free(entry.field?.block);
+    entry.field = undefined;
+    this.#changedSlots.push(...entry.slots);
+    const block = field && this.heap.allocate(field.words.length);
+    if (!block) return;
+    const {words, ...rest} = field;
+    this.heap.write(block.address, words);
+    entry.field = {...rest, block};
+  }
+
+  #isUpToDate({order, wanted, size}: Entry): boolean {
+    return !!order && (order.isExact || willDo(order.detail, wanted as FieldDetail, size));
+  }
+
+  /** Goes through the meshes, a few in a frame, whenever the focus or the placements have moved. */
+  #review({scene: {world}, focus, isRefining}: IlluminationJob, quality: FieldQuality): void {
+    const last = this.#reviewed;
+    const isDue =
+      last?.radius !== focus.radius ||
+      last.quality !== quality ||
+      vec3.distance(last.center, focus.center) > focus.radius ||
+      (last.version !== world.version && world.changesSince(last.version).transforms);
+    if (isDue && (isRefining || this.#unreviewed.length === 0)) {
+      this.#unreviewed = [...this.#entries.values()];
+      this.#reviewed = {...focus, quality, version: world.version};
+    } else if (last && !isDue) last.version = world.version;
+
+    // Memory is shared by weight, so after a change of meshes all are weighed at once.
+    for (const entry of this.#unreviewed.splice(isRefining || !last ? 0 : -REVIEWS_PER_FRAME)) {
+      if (entry.order?.isExact || (!last && entry.wanted && !isRefining)) continue;
+      const surfaces = entry.slots.map(slot => world.layout.surfaces[slot]);
+      entry.wanted = detailOf(entry.mesh, surfaces, focus, quality.tolerance);
+      this.#totalWeight -= entry.weight;
+      entry.weight = weightOf(entry.wanted, entry.size);
+      this.#totalWeight += entry.weight;
+      if (!this.#isUpToDate(entry)) this.#outdated.add(entry);
+    }
+  }
+
+  #order({frameIndex, isRefining}: IlluminationJob, {meshBytes}: FieldQuality): void {
+    const requests: BuildRequest[] = [];
+    let cutCount = 0;
+    for (const entry of this.#outdated) {
+      if (!isRefining && entry.pose > 0 && frameIndex < entry.posedAt + STILL_FRAMES) continue;
+      if (!isRefining && cutCount++ === CUTS_PER_FRAME) break;
+      this.#outdated.delete(entry);
+      // It is looked at again when the field that is being built arrives.
+      if (entry.order?.isDone === false) continue;
+      const request = this.#requestOf(entry, meshBytes / WORD_BYTES);
+      if (request) requests.push(request);
+    }
+    this.#builds.start(requests);
+  }
+
+  /** None if the field is as good as the pages allow, or if it will do until more of them have come. */
+  #requestOf(entry: Entry, allWords: number): BuildRequest | undefined {
+    const detail = entry.wanted as FieldDetail;
+    const share =
+      EVEN_SHARE / this.#entries.size + ((1 - EVEN_SHARE) * entry.weight) / this.#totalWeight;
+    const room = allWords - this.heap.usedBytes / WORD_BYTES + (entry.field?.block.length ?? 0);
+    const mostWords = Math.min(share * allWords, room);
+    const mostTriangles = Math.max(mostWords / WORDS_PER_TRIANGLE, FEWEST_TRIANGLES);
+    const cut = cutOf(entry.mesh, detail, Math.min(mostTriangles, MOST_TRIANGLES));
+    const triangleCount = triangleCountOf(cut);
+    if (this.wishes.note(entry, cut) && entry.order) return undefined;
+    if (this.#isUpToDate(entry) && triangleCount <= (entry.order?.triangleCount ?? 0)) {
+      return undefined;
+    }
+    const order = {detail, triangleCount, isDone: false, isExact: false};
+    entry.order = order;
+    return {cut, detail, mostWords, receive: field => this.#arrivals.push({entry, order, field})};
+  }
+}

@@ -1,0 +1,115 @@
+/** The cells that mesh fields and the global field are both made of. Lengths are in cells. */
+export const cellsWgsl = /* wgsl */ `
+const BOX_STEPS = (1u << BOX_BITS) - 1u;
+const BOX_SHIFTS = vec3u(0u, 1u, 2u) * BOX_BITS;
+const BRICK_SHIFTS = vec3u(0u, 1u, 2u) * BRICK_SHIFT;
+const LAST_IN_BRICK = vec3i(i32(BRICK_SIDE) - 1);
+
+struct FieldBox {
+  low: vec3f,
+  high: vec3f,
+}
+
+// The points whose product with the normal, taken from the middle of the cell, lies in the range.
+struct Slab {
+  // The sizes of its parts add up to one.
+  normal: vec3f,
+  range: vec2f,
+}
+
+// Distances along it are the world's, whatever its space.
+struct FieldRay {
+  origin: vec3f,
+  direction: vec3f,
+  perDirection: vec3f,
+}
+
+struct Leap {
+  cell: vec3i,
+  distance: f32,
+}
+
+// None in an empty cell.
+fn slabCountOf(cell: u32) -> u32 {
+  return cell & 3u;
+}
+
+// How many cells are empty from this one on, along all the axes of an octant at once.
+fn distanceOfCell(cell: u32, octant: u32) -> i32 {
+  return 1 + i32(extractBits(cell, CELL_PAYLOAD + octant * DISTANCE_BITS, DISTANCE_BITS));
+}
+
+fn octantOf(ray: FieldRay) -> u32 {
+  return dot(vec3u(ray.perDirection < vec3f()), vec3u(1u, 2u, 4u));
+}
+
+fn indexInBrick(cell: vec3i) -> u32 {
+  return dot(vec3u(cell & LAST_IN_BRICK) << BRICK_SHIFTS, vec3u(1u));
+}
+
+fn cellOfIndex(index: u32) -> vec3i {
+  return vec3i(vec3u(index) >> BRICK_SHIFTS) & LAST_IN_BRICK;
+}
+
+// From the middle of its cell.
+fn unpackFieldBox(words: vec2u) -> FieldBox {
+  let low = (vec3u(words.x) >> BOX_SHIFTS) & vec3u(BOX_STEPS);
+  let high = (vec3u(words.y) >> BOX_SHIFTS) & vec3u(BOX_STEPS);
+  return FieldBox(vec3f(low) * (1.0 / f32(BOX_STEPS)) - 0.5, vec3f(high) * (1.0 / f32(BOX_STEPS)) - 0.5);
+}
+
+fn unpackSlabNormal(word: u32) -> vec3f {
+  let across = unpack2x16snorm(word);
+  return vec3f(across, 1.0 - abs(across.x) - abs(across.y));
+}
+
+fn unpackSlab(words: vec2u) -> Slab {
+  return Slab(unpackSlabNormal(words.x), unpack2x16snorm(words.y));
+}
+
+fn widenedSlab(slab: Slab, blur: vec3f) -> Slab {
+  return Slab(slab.normal, slab.range + vec2f(-1.0, 1.0) * dot(abs(slab.normal), blur));
+}
+
+fn fieldRay(origin: vec3f, direction: vec3f) -> FieldRay {
+  let least = maxComponent(abs(direction)) * 0x1p-40;
+  return FieldRay(origin, direction, 1.0 / select(direction, vec3f(least), abs(direction) < vec3f(least)));
+}
+
+fn scaledRay(ray: FieldRay, scale: f32) -> FieldRay {
+  return FieldRay(ray.origin * scale, ray.direction * scale, ray.perDirection * (1.0 / scale));
+}
+
+fn rayInCell(ray: FieldRay, cell: vec3i) -> FieldRay {
+  return FieldRay(ray.origin - (vec3f(cell) + 0.5), ray.direction, ray.perDirection);
+}
+
+fn cellAlong(ray: FieldRay, distance: f32, first: vec3i, last: vec3i) -> vec3i {
+  return clamp(vec3i(floor(ray.origin + distance * ray.direction)), first, last);
+}
+
+// These two narrow a span of a ray. It is empty if it ends before it starts.
+fn spanInBox(ray: FieldRay, box: FieldBox, blur: vec3f, span: vec2f) -> vec2f {
+  let toLow = (box.low - blur - ray.origin) * ray.perDirection;
+  let toHigh = (box.high + blur - ray.origin) * ray.perDirection;
+  return vec2f(max(maxComponent(min(toLow, toHigh)), span.x), min(-maxComponent(-max(toLow, toHigh)), span.y));
+}
+
+fn spanInSlab(ray: FieldRay, slab: Slab, span: vec2f) -> vec2f {
+  let slope = dot(slab.normal, ray.direction);
+  let toFaces = (slab.range - dot(slab.normal, ray.origin)) / select(slope, 1e-30, abs(slope) < 1e-30);
+  return vec2f(max(min(toFaces.x, toFaces.y), span.x), min(max(toFaces.x, toFaces.y), span.y));
+}
+
+// Out of the cube of empty cells ahead, as far as that lies between two others. Whole numbers decide
+// where the ray goes on, so rounding can neither hold it nor send it back.
+fn leapFrom(ray: FieldRay, cell: vec3i, emptyCount: i32, first: vec3i, last: vec3i) -> Leap {
+  let isReversed = ray.perDirection < vec3f();
+  let way = select(vec3i(1), vec3i(-1), isReversed);
+  let far = clamp(cell + way * (emptyCount - 1), first, last);
+  let exits = (vec3f(far + vec3i(!isReversed)) - ray.origin) * ray.perDirection;
+  let exit = -maxComponent(-exits);
+  // Not a comparison for equality, which a NaN would fail on every axis.
+  return Leap(select(far + way, cellAlong(ray, exit, min(cell, far), max(cell, far)), exits > vec3f(exit)), exit);
+}
+`;

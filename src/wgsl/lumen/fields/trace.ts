@@ -1,0 +1,178 @@
+/** Marches the global field. Near a ray's start it traces the mesh fields that the cells list, and later their own contours. */
+export const traceFieldsWgsl = /* wgsl */ `
+struct March {
+  clipmap: Clipmap,
+  level: u32,
+  ray: FieldRay,
+  place: vec3i,
+  distance: f32,
+  // Where the stage of mesh fields ends.
+  handover: f32,
+}
+
+// A cell whose mesh fields are to be traced.
+struct OpenCell {
+  // The addresses of the rest of its list.
+  next: u32,
+  end: u32,
+  span: vec2f,
+  // How far its placements are traced.
+  reach: f32,
+}
+
+fn globalWord(address: u32) -> u32 {
+  return globalField[address / 4u][address % 4u];
+}
+
+// Goes on in the finest clipmap, from this level up, that has the point reached. The last has the whole world.
+fn enterClipmap(view: View, ray: WorldRay, firstLevel: u32, march: ptr<function, March>) {
+  for (var level = firstLevel; level < fields.levelCount; level++) {
+    let clipmap = loadClipmap(level * CLIPMAP_WORDS);
+    let origin = (ray.origin - cornerOf(view, clipmap)) / clipmap.cellSize;
+    let reached = origin + ray.direction * (march.distance / clipmap.cellSize);
+    if level + 1u == fields.levelCount || all((reached >= vec3f()) & (reached <= vec3f(lastCellOf(clipmap) + 1))) {
+      march.clipmap = clipmap;
+      march.level = level;
+      march.ray = fieldRay(origin, ray.direction / clipmap.cellSize);
+      march.place = cellAlong(march.ray, march.distance, vec3i(), lastCellOf(clipmap));
+      return;
+    }
+  }
+  march.distance = FAR_AWAY;
+}
+
+fn crossGlobalCell(ray: FieldRay, cell: u32, record: u32, cellSize: f32, hit: ptr<function, WorldHit>) {
+  let head = globalField[record / 4u];
+  let inBox = spanInBox(ray, unpackFieldBox(head.xy), vec3f(CELL_MARGIN), vec2f(0.0, hit.distance));
+  for (var index = 0u; index < slabCountOf(cell) && inBox.x <= inBox.y; index++) {
+    var words = head.zw;
+    if index > 0u {
+      let rest = globalField[record / 4u + 1u];
+      words = select(rest.zw, rest.xy, index == 1u);
+    }
+    let slab = widenedSlab(unpackSlab(words), vec3f(CELL_MARGIN));
+    let span = spanInSlab(ray, slab, inBox);
+    if span.x <= span.y && span.x < hit.distance {
+      let owner = extractBits(cell, CELL_PAYLOAD + index * OWNER_BITS, OWNER_BITS);
+      hit.placement = placementOfEntry(globalWord(record + RECORD_PLACEMENTS + owner));
+      hit.distance = span.x;
+      hit.normal = normalize(slab.normal);
+      hit.error = (slab.range.y - slab.range.x) * cellSize / length(slab.normal);
+      hit.stage = STAGE_GLOBAL_FIELD;
+    }
+  }
+}
+
+// Placements that a cell has no room for are a medium in the box around them, as dense as they have area.
+fn crossCrowd(ray: FieldRay, record: u32, cellSize: f32, random: u32, hit: ptr<function, WorldHit>) {
+  let steps = boxOfRuns(globalWord(record + RECORD_CROWD_BOX));
+  let box = FieldBox(steps.low / f32(BOX_BITS) - 0.5, (steps.high + 1.0) / f32(BOX_BITS) - 0.5);
+  let sides = box.high - box.low;
+  let area = f32(globalWord(record + RECORD_CROWD_AREA)) / CROWD_STEPS_PER_AREA;
+  let freePath = -log((f32(random >> 8u) + 0.5) * 0x1p-24) * cellSize * sides.x * sides.y * sides.z / max(area, 1e-20);
+  let span = spanInBox(ray, box, vec3f(), vec2f(0.0, hit.distance));
+  if span.x + freePath < span.y {
+    hit.placement = placementOfEntry(globalWord(record + RECORD_CROWD_AREA - 1u));
+    hit.distance = span.x + freePath;
+    hit.normal = ray.direction * cellSize;
+    hit.error = cellSize;
+    hit.stage = STAGE_GLOBAL_FIELD;
+  }
+}
+
+// Marches until the ray ends, or comes to a cell whose mesh fields it must trace.
+fn marchGlobalField(view: View, ray: WorldRay, end: f32, seed: u32, march: ptr<function, March>, hit: ptr<function, WorldHit>) -> OpenCell {
+  while march.distance < min(end, hit.distance) {
+    let place = march.place;
+    let last = lastCellOf(march.clipmap);
+    if any(vec3u(place) > vec3u(last)) {
+      enterClipmap(view, ray, march.level + 1u, march);
+      continue;
+    }
+    let number = cellNumberOf(march.clipmap, place);
+    let cell = globalWord(fields.cells + number);
+    let isEmpty = slabCountOf(cell) == 0u;
+    let leap = leapFrom(march.ray, place, select(1, distanceOfCell(cell, octantOf(march.ray)), isEmpty), vec3i(), last);
+    let span = vec2f(march.distance, max(march.distance, leap.distance));
+    march.place = leap.cell;
+    march.distance = span.y;
+    if isEmpty {
+      continue;
+    }
+    let record = recordAddressOf(number);
+    let inCell = rayInCell(march.ray, place);
+    if (cell & CELL_IS_CROWDED) != 0u {
+      crossCrowd(inCell, record, march.clipmap.cellSize, hash(seed + number), hit);
+    }
+    let isNear = span.y <= march.handover;
+    if isNear || ((cell & CELL_NEEDS_MESHES) != 0u && march.handover >= 0.0) {
+      return OpenCell(record + RECORD_PLACEMENTS, record + RECORD_CROWD_AREA, span, select(FAR_AWAY, march.handover, isNear));
+    }
+    crossGlobalCell(inCell, cell, record, march.clipmap.cellSize, hit);
+  }
+  return OpenCell();
+}
+
+// The stretch is how many cells the stage of mesh fields lasts. Less than none leaves them out altogether.
+fn traceFields(view: View, ray: WorldRay, stretch: f32, seed: u32) -> WorldHit {
+  var hit = WorldHit(NO_ID, ray.reach, vec3f(), -ray.direction, 0.0, vec3f(1.0), STAGE_NONE, 0u, vec2f());
+  let inWorld = spanInBox(fieldRay(ray.origin, ray.direction), FieldBox(fields.worldLow, fields.worldHigh), vec3f(), vec2f(0.0, ray.reach));
+  var march: March;
+  march.distance = inWorld.x;
+  enterClipmap(view, ray, 0u, &march);
+  march.handover = select(inWorld.x + stretch * march.clipmap.cellSize, -1.0, stretch < 0.0);
+
+  var open = OpenCell();
+  // The last placements that were traced as far as the open cell's are, since most span many cells.
+  var traced = vec4u(NO_ID);
+  var tracedReach = 0.0;
+  loop {
+    // All of a group's threads find their next placement first, and then trace together.
+    var placement = NO_ID;
+    while placement == NO_ID {
+      if open.next == open.end {
+        open = marchGlobalField(view, ray, inWorld.y, seed, &march, &hit);
+        if open.next == open.end {
+          break;
+        }
+        traced = select(vec4u(NO_ID), traced, open.reach == tracedReach);
+        tracedReach = open.reach;
+      }
+      let entry = globalWord(open.next);
+      open.next = select(open.next + 1u, open.end, entry == 0u);
+      placement = select(placementOfEntry(entry), NO_ID, entry == 0u || any(traced == vec4u(placementOfEntry(entry))));
+    }
+    if placement == NO_ID {
+      break;
+    }
+    let placed = placedFieldOf(view, placement);
+    var span = open.span;
+    // A veil is crossed cell by cell, or it would tint the ray behind what ends it.
+    if !HAS_VEILS || placed.field.isVeil == 0u {
+      span = vec2f(max(span.x - CELL_MARGIN * march.clipmap.cellSize, 0.0), open.reach);
+      traced = vec4u(placement, traced.xyz);
+    }
+    traceMeshField(placed, placement, ray, vec2f(span.x, min(span.y, hit.distance)), seed, &hit);
+    if isShadowRay(ray) && hit.placement != NO_ID {
+      break;
+    }
+  }
+  hit.position = ray.origin + hit.distance * ray.direction;
+  hit.normal = faceForward(hit.normal, ray.direction, hit.normal);
+  return hit;
+}
+
+// More cells than any ray crosses.
+const WHOLE_STRETCH = 1e12;
+
+// Shadow rays keep to the mesh fields: they carry the sun through a slit, and end beside walls.
+fn traceWorld(view: View, ray: WorldRay, seed: u32) -> WorldHit {
+  return traceFields(view, liftedRay(ray, 0.0), select(fields.stretch, WHOLE_STRETCH, isShadowRay(ray)), seed);
+}
+
+fn sightWorld(view: View, ray: WorldRay, stage: u32) -> WorldHit {
+  let alone = select(-1.0, WHOLE_STRETCH, stage == STAGE_MESH_FIELD);
+  let seed = hash(dot(bitcast<vec3u>(ray.origin + ray.direction), vec3u(1u, 3u, 7u)));
+  return traceFields(view, ray, select(alone, fields.stretch, stage == STAGE_NONE), seed);
+}
+`;
