@@ -105,6 +105,8 @@ export class PagePool {
   keepsWords = false;
   /** Hear of each page that has come or gone, but for those that go with their mesh. */
   readonly watchers = new Set<(page: Page) => void>();
+  /** By page number. */
+  readonly owners: (PooledMesh | undefined)[] = [];
   readonly #pageNumbers = new RangeAllocator();
   #finerPageCount = 0;
   /** By mesh, the first and last page whose table entry has changed. */
@@ -134,14 +136,17 @@ export class PagePool {
       this.#pageNumbers.allocate(pageCount, Infinity) as number
     );
     this.meshes.add(mesh);
+    this.#setOwner(mesh, mesh);
     this.#finerPageCount += pageCount - 1;
+    // Tables and roots that are written in the order of their addresses go up in one copy.
+    const words = new Uint32Array(table.length);
+    this.heap.write(table.address, words);
     const root = mesh.page(ROOT_PAGE);
     if (!this.install(root, pageAtHand(root) as LoadedPage, limitBytes))
       return void this.remove(mesh);
 
-    const words = new Uint32Array(table.length);
-    words[0] = mesh.firstPageNumber;
-    this.heap.write(table.address, words);
+    words.set([mesh.firstPageNumber, mesh.addressOf(ROOT_PAGE)]);
+    this.#staleEntries.delete(mesh);
     return mesh;
   }
 
@@ -154,6 +159,7 @@ export class PagePool {
     this.#pageNumbers.free(mesh.firstPageNumber, mesh.pageCount);
     this.#finerPageCount -= mesh.pageCount - 1;
     this.meshes.delete(mesh);
+    this.#setOwner(mesh, undefined);
     this.#staleEntries.delete(mesh);
   }
 
@@ -190,6 +196,10 @@ export class PagePool {
     }
     this.#staleEntries.clear();
     this.heap.flush(limitBytes, reservedBytes);
+  }
+
+  #setOwner({firstPageNumber, pageCount}: PooledMesh, owner: PooledMesh | undefined): void {
+    for (let index = 0; index < pageCount; index++) this.owners[firstPageNumber + index] = owner;
   }
 
   #noteChange(page: Page, change: number): void {

@@ -13,11 +13,16 @@ export interface Ranking {
 
 /**
  * Orders pages by the pixels of error that they, or the pages that depend on them, mend.
+ * Returns nothing if all that are wanted are resident, when their order decides nothing.
  *
  * @param demands For each view, the urgency of each page by its number.
  * @param time Is stamped on the wanted pages.
  */
-export function rankPages(pool: PagePool, demands: readonly Float32Array[], time: number): Ranking {
+export function rankPages(
+  pool: PagePool,
+  demands: readonly Float32Array[],
+  time: number
+): Ranking | undefined {
   const urgencies = new Float32Array(pool.pageNumberCount);
   for (const demand of demands) {
     const count = Math.min(demand.length, urgencies.length);
@@ -28,22 +33,23 @@ export function rankPages(pool: PagePool, demands: readonly Float32Array[], time
   for (const {mesh, index} of pool.resident) urgencies[mesh.firstPageNumber + index] *= HYSTERESIS;
 
   const wanted: Page[] = [];
-  for (const mesh of pool.meshes) {
+  for (let number = urgencies.length - 1; number >= 0; number--) {
+    const urgency = urgencies[number];
+    const mesh = urgency > 0 && pool.owners[number];
+    if (!mesh || number === mesh.firstPageNumber + ROOT_PAGE) continue;
     const first = mesh.firstPageNumber;
-    for (let index = mesh.pageCount - 1; index > ROOT_PAGE; index--) {
-      const urgency = urgencies[first + index];
-      if (urgency === 0) continue;
-      const page = mesh.page(index);
-      page.lastWanted = time;
-      wanted.push(page);
-      for (const other of page.dependencies) {
-        urgencies[first + other.index] = Math.max(urgencies[first + other.index], urgency);
-      }
+    const page = mesh.page(number - first);
+    page.lastWanted = time;
+    wanted.push(page);
+    for (const other of page.dependencies) {
+      urgencies[first + other.index] = Math.max(urgencies[first + other.index], urgency);
     }
   }
+  if (wanted.every(({block}) => block)) return undefined;
+
   const urgencyOf = ({mesh, index}: Page) => urgencies[mesh.firstPageNumber + index];
   return {
-    wanted: wanted.sort((a, b) => urgencyOf(b) - urgencyOf(a) || a.index - b.index),
+    wanted: wanted.reverse().sort((a, b) => urgencyOf(b) - urgencyOf(a) || a.index - b.index),
     idle: [...pool.resident]
       .filter(page => urgencyOf(page) === 0)
       .sort((a, b) => b.lastWanted - a.lastWanted || a.index - b.index)

@@ -12,7 +12,7 @@ import {
   type PooledMesh,
   pageAtHand
 } from './page-pool.ts';
-import {rankPages} from './page-ranking.ts';
+import {type Ranking, rankPages} from './page-ranking.ts';
 
 /** Uploads on demand in one frame, so that streaming never makes a frame long. */
 const WORDS_PER_FRAME = 32 * PAGE_WORDS;
@@ -45,6 +45,7 @@ export class PageStreamer {
   #streamedBytes = 0;
   #time = 0;
   #hasNewDemand = false;
+  #hasLostPages = false;
   #canGoOnAtOnce = false;
 
   constructor(gpu: Gpu) {
@@ -88,7 +89,8 @@ export class PageStreamer {
 
   /** Installs and evicts pages, and records the uploads. Call it between passes. */
   update(): void {
-    if (this.#hasNewDemand || this.pendingCount > 0) this.#serveDemand();
+    if (this.#hasNewDemand || (this.pendingCount > 0 && !this.#installArrivals()))
+      this.#serveDemand();
     this.#fillFreeRoom();
     this.pool.flush(this.#budgetBytes, this.#streamedBytes);
   }
@@ -187,9 +189,8 @@ export class PageStreamer {
    * Splits the wanted pages where the budget ends. Those within it are resident, missing or lost to
    * a failed read. The resident ones past it, and the idle ones, are spare, least needed last.
    */
-  #divide() {
+  #divide({wanted, idle}: Ranking) {
     const {pool} = this;
-    const {wanted, idle} = rankPages(pool, this.#demands.all, ++this.#time);
     let room = (this.#budgetBytes - pool.heap.usedBytes) / WORD_BYTES;
     for (const page of pool.resident) room += page.slotWords;
 
@@ -215,16 +216,46 @@ export class PageStreamer {
     return pageAtHand(page) ?? this.#reads.peek(page);
   }
 
+  /**
+   * Goes on down the last ranking, which would otherwise be made again for every few pages read.
+   * Returns false where that no longer holds: a page has failed, has no room, or needs another.
+   */
+  #installArrivals(): boolean {
+    if (this.isFull || this.#hasLostPages) return false;
+    const waiting = new Set<Page>();
+    const next = this.#pending.slice(0, READ_AHEAD);
+    let words = 0;
+    for (const page of next) {
+      if (this.#reads.hasFailed(page)) return false;
+      if (page.block) continue;
+      const contents = words < WORDS_PER_FRAME && this.#contentsOf(page);
+      if (contents) describePage(page, contents);
+      const lacking = page.dependencies.filter(({block}) => !block);
+      if (!lacking.every(other => waiting.has(other))) return false;
+      if (!contents || lacking.length > 0) waiting.add(page);
+      else if (this.pool.install(page, contents, this.#budgetBytes)) words += page.slotWords;
+      else return false;
+    }
+    this.#pending.splice(0, next.length, ...waiting);
+    this.#reads.want(this.#pending.slice(0, READ_AHEAD).filter(page => !pageAtHand(page)));
+    this.#canGoOnAtOnce = words > 0;
+    return true;
+  }
+
   #serveDemand(): void {
     this.#hasNewDemand = false;
-    if (this.pool.missingCount === 0) {
+    const ranking =
+      this.pool.missingCount > 0 && rankPages(this.pool, this.#demands.all, ++this.#time);
+    if (!ranking) {
       this.#reads.want([]);
       [this.isFull, this.#pending] = [false, []];
       return;
     }
-    let division = this.#divide();
-    if (division.isFull && this.#demands.isAnyHeld && this.#demands.keepOnlyHeld())
-      division = this.#divide();
+    const division = this.#divide(ranking);
+    if (division.isFull && this.#demands.isAnyHeld && this.#demands.keepOnlyHeld()) {
+      this.#serveDemand();
+      return;
+    }
     const {wanted, missing, lost, spare, isFull} = division;
     const pending: Page[] = [];
     const displaced: Page[] = [];
@@ -253,6 +284,7 @@ export class PageStreamer {
     const toRetry = [...lost].filter(page => this.#reads.hasFailed(page));
     this.#reads.want([...toRead.slice(0, READ_AHEAD), ...toRetry]);
     this.isFull = isFull || homeless !== undefined;
+    this.#hasLostPages = lost.size > 0;
     this.#pending = pending.concat(displaced);
     this.#canGoOnAtOnce = words > 0 || displaced.length > 0;
   }
