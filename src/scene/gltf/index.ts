@@ -30,6 +30,9 @@ function nameVariants(document: Document): string[] {
 function convertDocument(document: Document, warn: Warn): Model {
   const root = document.getRoot();
   const variants = nameVariants(document);
+  for (const [index, texture] of root.listTextures().entries()) {
+    texture.setName(texture.getName() || `image ${index}`);
+  }
   const converted = readNodes(root);
   const nodes = [...converted.values()];
   const clips = readClips(root, converted, warn);

@@ -86,7 +86,7 @@ function describeMaterial(material: Material, warn: Warn): Description {
 export function materialReader(warn: Warn): (material: Material) => ModelMaterial {
   const imageOf = memoize((texture: Texture): ModelImage | undefined => {
     const bytes = texture.getImage();
-    const name = texture.getURI() || texture.getName() || 'unnamed';
+    const name = texture.getURI() || texture.getName();
     return bytes?.length ? {name, bytes} : undefined;
   });
   return memoize(material => {
