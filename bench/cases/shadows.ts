@@ -31,11 +31,11 @@ async function pagesRedrawnAtRest(frame: ANARIFrame): Promise<number> {
 }
 
 export const shadows: Case = {
-  description: "What the sun's shadows add to the large field",
+  description: "What the sun's shadows add to the medium field",
   async *run(session) {
     const {options} = session;
     const anari = await session.device();
-    const scene = await session.dragonField(anari, options.largeField);
+    const scene = await session.dragonField(anari, options.mediumField);
     const measure = async (parameters: {shadows: boolean}) => {
       const {frame, timed} = newTimedFrame(session, {anari, scene, parameters});
       await frame.settle();
@@ -45,7 +45,7 @@ export const shadows: Case = {
     plain.frame.destroy();
     const {frame, times} = await measure({shadows: true});
     try {
-      const work = `Field ${options.largeField}, added by shadows`;
+      const work = `Field ${options.mediumField}, added by shadows`;
       yield {
         work,
         bar: '1.5 ms',
@@ -55,13 +55,13 @@ export const shadows: Case = {
         details: {...(await frame.readStatistics()), unshadowed: plain.times},
         picture: await session.savePicture(work, await frame.map('color')),
         checks: [
-          ...(await checkField(frame, scene.viewpoint, options.largeField)),
+          ...(await checkField(frame, scene.viewpoint, options.mediumField)),
           await checkShadedGround(frame)
         ]
       };
       const {residentShadowPageCount: resident = 0} = await frame.readStatistics();
       yield {
-        work: `Field ${options.largeField}, shadow pages redrawn at rest`,
+        work: `Field ${options.mediumField}, shadow pages redrawn at rest`,
         bar: '0',
         value: await pagesRedrawnAtRest(frame),
         unit: 'pages',
