@@ -29,13 +29,14 @@ fn reproject(view: View, pixel: vec2u, distance: f32, motion: vec3f) -> Reprojec
   return Reprojection(offset, before * point.w, wasInView);
 }
 
-// Lanczos's windowed sinc of three lobes, for the texels at these distances on one side of a point.
-fn lanczosWeights(distances: vec3f) -> vec3f {
-  let angles = PI * max(distances, vec3f(1e-3));
-  return 3.0 * sin(angles) * sin(angles / 3.0) / (angles * angles);
+// For the texels at these distances on one side of a point: Keys's kernel of six taps, from "Cubic
+// Convolution Interpolation", 1981. Lanczos's is off centre between texels, so a history would drift.
+fn keysWeights(distances: vec3f) -> vec3f {
+  const TWELFTHS = mat4x3f(12.0, 30.0, -18.0, 0.0, -59.0, 21.0, -28.0, 36.0, -8.0, 16.0, -7.0, 1.0);
+  return (((TWELFTHS[3] * distances + TWELFTHS[2]) * distances + TWELFTHS[1]) * distances + TWELFTHS[0]) / 12.0;
 }
 
-// A history is resampled in every frame that it moves, and a bilinear or cubic filter's blur adds up.
+// A history is resampled in every frame that it moves, and a narrower filter's blur adds up.
 fn resampleSharply(image: texture_2d<f32>, position: vec2f) -> vec4f {
   const RINGS = vec3f(0.0, 1.0, 2.0);
   const ON_CENTRE = 1.0 / 256.0;
@@ -44,10 +45,10 @@ fn resampleSharply(image: texture_2d<f32>, position: vec2f) -> vec4f {
   }
   let fraction = fract(position - 0.5);
   let corner = vec2i(floor(position - 0.5));
-  let left = lanczosWeights(RINGS + fraction.x);
-  let right = lanczosWeights(RINGS + 1.0 - fraction.x);
-  let above = lanczosWeights(RINGS + fraction.y);
-  let below = lanczosWeights(RINGS + 1.0 - fraction.y);
+  let left = keysWeights(RINGS + fraction.x);
+  let right = keysWeights(RINGS + 1.0 - fraction.x);
+  let above = keysWeights(RINGS + fraction.y);
+  let below = keysWeights(RINGS + 1.0 - fraction.y);
   var sum = vec4f();
   var total = 0.0;
   for (var y = 0; y < 3; y++) {
