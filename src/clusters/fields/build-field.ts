@@ -14,7 +14,7 @@ import {
   toleranceAt
 } from './format.ts';
 import {areaAlong, divideFragments, type Fragment} from './fragments.ts';
-import {layOutField, type SurfaceCell, wordsOfContour} from './lay-out.ts';
+import {layOutField, type SurfaceCell} from './lay-out.ts';
 
 /** A cell this many tolerances wide is not divided, however badly it fits. */
 const LEAF_TOLERANCES = 6;
@@ -75,7 +75,7 @@ class FieldTree {
     this.#size = root.side;
     this.#thinnest = thinnest;
     this.top = this.#cellOf(fragments, root);
-    this.wordCount = wordsOfContour(this.top.contour);
+    this.wordCount = this.top.contour.length;
   }
 
   refine(mostWords: number): void {
@@ -95,7 +95,7 @@ class FieldTree {
           least + (((index >> (axis * BRICK_SHIFT)) % BRICK_SIDE) * side) / BRICK_SIDE
       );
       const child = this.#cellOf(parts as Fragment[], {low: corner, side: side / BRICK_SIDE});
-      words += wordsOfContour(child.contour);
+      words += child.contour.length;
       return child;
     });
     if (this.wordCount + words > mostWords) {

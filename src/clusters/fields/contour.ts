@@ -1,4 +1,4 @@
-// Encloses the surface in a cell in a box and a few slabs.
+// Encloses the surface in a cell in a few slabs.
 
 import {BOX_BITS, MOST_SLABS} from './format.ts';
 import {areaAlong, type Fragment, splitPolygon} from './fragments.ts';
@@ -18,7 +18,6 @@ export interface Cube {
 }
 
 export interface Contour {
-  /** The box's two, and two for each slab. */
   words: number[];
   /** About how far it reaches beyond the surface. */
   misfit: number;
@@ -106,7 +105,9 @@ function packPair(first: number, second: number): number {
 }
 
 /** Appends the group's slab to `words`, and returns its misfit. */
-function fitSlab(group: readonly Fragment[], box: Box, {low, side}: Cube, words: number[]): number {
+function fitSlab(group: readonly Fragment[], cube: Cube, words: number[]): number {
+  const {low, side} = cube;
+  const box = boxOf(group);
   const steps = meanNormalOf(group);
   const length = Math.sqrt(dot(steps, steps));
   const normal = steps.map(part => part / length);
@@ -123,6 +124,8 @@ function fitSlab(group: readonly Fragment[], box: Box, {low, side}: Cube, words:
   }
   const middle = dot(normal, low) + ((normal[0] + normal[1] + normal[2]) * side) / 2;
   words.push(
+    packCorner(box.low, cube, Math.floor),
+    packCorner(box.high, cube, Math.ceil),
     packPair(steps[0], steps[1]),
     packPair(
       Math.floor(((least - middle) * length) / side),
@@ -147,10 +150,9 @@ function packCorner(corner: number[], {low, side}: Cube, round: (steps: number) 
 }
 
 export function fitContour(fragments: readonly Fragment[], cube: Cube, tolerance: number): Contour {
-  const box = boxOf(fragments);
   const fitWith = (slack: number): Contour => {
-    const words = [packCorner(box.low, cube, Math.floor), packCorner(box.high, cube, Math.ceil)];
-    const misfits = groupsOf(fragments, slack).map(group => fitSlab(group, box, cube, words));
+    const words: number[] = [];
+    const misfits = groupsOf(fragments, slack).map(group => fitSlab(group, cube, words));
     return {words, misfit: Math.max(...misfits)};
   };
   const byFacing = fitWith(Infinity);

@@ -1,6 +1,6 @@
 // A mesh's distance field: a tree of bricks, sampled adaptively as in Frisken et al., "Adaptively
 // Sampled Distance Fields", 2000. An empty cell holds its distance to the surface in each octant. A
-// cell on the surface holds a contour: a box, and up to three slabs across it, which enclose all of
+// cell on the surface holds a contour: up to three slabs, each cut to a box, which enclose all of
 // the surface in it (after Laine and Karras, "Efficient Sparse Voxel Octrees", 2010). So a field
 // needs no inside, and a sheet stays as thin as it is.
 
@@ -21,7 +21,8 @@ export const DISTANCE_BITS = 3;
 /** A leaf's triangles lie within two to the power of its error, less this, cells of the true surface. */
 export const ERROR_BIAS = 20;
 
-/** A contour is the low and high corner of its box, and then a normal and two offsets a slab. */
+/** A slab is one row: the low and the high corner of its box, its normal, and its two offsets. */
+export const SLAB_WORDS = 4;
 export const BOX_BITS = 10;
 
 /** Lengths are in the mesh's units, from its grid's origin. */

@@ -1,16 +1,15 @@
 // Writes a field's tree as the words that shaders read.
 
-import {roundUp} from '../layout.ts';
 import {
   BRICK_CELLS,
   BRICK_SHIFT,
   BRICK_SIDE,
   CELL_SHIFTS,
   DISTANCE_BITS,
-  ERROR_BIAS
+  ERROR_BIAS,
+  SLAB_WORDS
 } from './format.ts';
 
-const ROW_WORDS = 4;
 const LARGEST_ERROR = 2 ** (CELL_SHIFTS.payload - CELL_SHIFTS.error) - 1;
 
 /** A cell that the surface passes through. */
@@ -19,10 +18,6 @@ export interface SurfaceCell {
   /** How far its triangles may lie from the true surface, as a share of its side. */
   error: number;
   brick?: (SurfaceCell | undefined)[];
-}
-
-export function wordsOfContour(contour: readonly number[]): number {
-  return roundUp(contour.length, ROW_WORDS);
 }
 
 const reaches = new Uint8Array(BRICK_CELLS);
@@ -62,9 +57,9 @@ export function layOutField(top: SurfaceCell, length: number): {root: number; wo
   let end = 0;
 
   const write = ({contour, error, brick}: SurfaceCell): number => {
-    const row = end / ROW_WORDS;
+    const row = end / SLAB_WORDS;
     words.set(contour, end);
-    end += wordsOfContour(contour);
+    end += contour.length;
     if (brick) {
       const cells = words.subarray(end, end + BRICK_CELLS);
       end += BRICK_CELLS;
@@ -73,7 +68,7 @@ export function layOutField(top: SurfaceCell, length: number): {root: number; wo
     }
     const exponent = Math.min(Math.max(Math.ceil(Math.log2(error)) + ERROR_BIAS, 0), LARGEST_ERROR);
     return (
-      (contour.length / 2 - 1) |
+      (contour.length / SLAB_WORDS) |
       (Number(!!brick) << CELL_SHIFTS.hasBrick) |
       (exponent << CELL_SHIFTS.error) |
       (row << CELL_SHIFTS.payload)

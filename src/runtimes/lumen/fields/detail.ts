@@ -23,6 +23,8 @@ const VAST_RADII = 8;
 const FORESIGHT = 3;
 /** A field is rebuilt when it is this many times coarser than is wanted, or finer. */
 const [TOO_COARSE, TOO_FINE] = [2, 8];
+/** Of a mesh's size: the tolerance of its first field. */
+const PREVIEW_SHARE = 1 / 256;
 /** A mesh of no more triangles is taken at full detail: simplifying walls opens gaps between them. */
 const FEW_TRIANGLES = 2048;
 
@@ -110,6 +112,12 @@ export function willDo(built: FieldDetail, wanted: FieldDetail, size: number): b
     (built.foci.length === 0 || wanted.foci.length > 0) &&
     had.every((own, at) => own < TOO_COARSE * needed[at] && own * TOO_FINE > needed[at])
   );
+}
+
+/** What to build first, so that light is not let through for seconds. It is the same where that is quick. */
+export function previewOf(wanted: FieldDetail, size: number): FieldDetail {
+  const preview = {tolerance: PREVIEW_SHARE * size, slope: 0, foci: []};
+  return preview.tolerance > TOO_COARSE * wanted.tolerance ? preview : wanted;
 }
 
 /** About how many cells a field needs, to share memory by. */

@@ -61,15 +61,14 @@ export const CLIPMAP = new Layout('Clipmap', {
   lastStale: 'u32'
 });
 
+const {BOX_BITS, BRICK_CELLS, BRICK_SHIFT, BRICK_SIDE, DISTANCE_BITS, ERROR_BIAS} = fieldFormat;
+const {MOST_SLABS, MOST_TIERS, SLAB_WORDS} = fieldFormat;
+
 /** A cell lists this many placements. Any others are its crowd. */
 export const CELL_PLACEMENTS = 10;
-/** Eight for its contour, and two for its crowd. */
-export const CELL_RECORD_WORDS = 8 + CELL_PLACEMENTS + 2;
+/** Its contour, its list, and the area and box of its crowd. */
+export const CELL_RECORD_WORDS = MOST_SLABS * SLAB_WORDS + CELL_PLACEMENTS + 2;
 export const BRICK_RECORD_WORDS = 2;
-
-const {BOX_BITS, BRICK_CELLS, BRICK_SHIFT, BRICK_SIDE, DISTANCE_BITS, ERROR_BIAS, MOST_TIERS} =
-  fieldFormat;
-
 /** A distance in the global field may reach so many bricks away. */
 export const DISTANCE_BRICKS = 2 ** DISTANCE_BITS / BRICK_SIDE;
 
@@ -82,7 +81,8 @@ export const meshFieldBindings = {
 export const fieldSource: Source = [
   illuminationSource,
   constantsWgsl('', {BOX_BITS, BRICK_CELLS, BRICK_SHIFT, BRICK_SIDE, DISTANCE_BITS, ERROR_BIAS}),
-  constantsWgsl('', {MOST_TIERS, CELL_PLACEMENTS, CELL_RECORD_WORDS, BRICK_RECORD_WORDS}),
+  constantsWgsl('', {MOST_SLABS, MOST_TIERS, SLAB_WORDS}),
+  constantsWgsl('', {CELL_PLACEMENTS, CELL_RECORD_WORDS, BRICK_RECORD_WORDS}),
   constantsWgsl('CELL', fieldFormat.CELL_SHIFTS),
   loaderWgsl(SURFACE_FIELD, 'meshFields'),
   cellsWgsl,

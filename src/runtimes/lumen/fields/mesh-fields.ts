@@ -8,7 +8,7 @@ import type {
   SceneTables
 } from '../../shared/index.ts';
 import type {Focus, IlluminationJob} from '../job.ts';
-import {cutOf, detailOf, sizeOf, triangleCountOf, weightOf, willDo} from './detail.ts';
+import {cutOf, detailOf, previewOf, sizeOf, triangleCountOf, weightOf, willDo} from './detail.ts';
 import {type BuildRequest, FieldBuilds} from './field-builds.ts';
 import {PageWishes} from './page-wishes.ts';
 import type {FieldQuality} from './quality.ts';
@@ -197,15 +197,16 @@ export class MeshFields {
       this.#outdated.delete(entry);
       // It is looked at again when the field that is being built arrives.
       if (entry.order?.isDone === false) continue;
-      const request = this.#requestOf(entry, meshBytes / WORD_BYTES);
+      const request = this.#requestOf(entry, meshBytes / WORD_BYTES, isRefining);
       if (request) requests.push(request);
     }
     this.#builds.start(requests);
   }
 
   /** None if the field is as good as the pages allow, or if it will do until more of them have come. */
-  #requestOf(entry: Entry, allWords: number): BuildRequest | undefined {
-    const detail = entry.wanted as FieldDetail;
+  #requestOf(entry: Entry, allWords: number, isRefining: boolean): BuildRequest | undefined {
+    const wanted = entry.wanted as FieldDetail;
+    const detail = entry.order || isRefining ? wanted : previewOf(wanted, entry.size);
     const share =
       EVEN_SHARE / this.#entries.size + ((1 - EVEN_SHARE) * entry.weight) / this.#totalWeight;
     const room = allWords - this.heap.usedBytes / WORD_BYTES + (entry.field?.block.length ?? 0);

@@ -10,8 +10,9 @@ struct FieldBox {
   high: vec3f,
 }
 
-// The points whose product with the normal, taken from the middle of the cell, lies in the range.
+// The points of a box whose product with the normal lies in the range. They count from the middle of the cell.
 struct Slab {
+  box: FieldBox,
   // The sizes of its parts add up to one.
   normal: vec3f,
   range: vec2f,
@@ -51,11 +52,8 @@ fn cellOfIndex(index: u32) -> vec3i {
   return vec3i(vec3u(index) >> BRICK_SHIFTS) & LAST_IN_BRICK;
 }
 
-// From the middle of its cell.
-fn unpackFieldBox(words: vec2u) -> FieldBox {
-  let low = (vec3u(words.x) >> BOX_SHIFTS) & vec3u(BOX_STEPS);
-  let high = (vec3u(words.y) >> BOX_SHIFTS) & vec3u(BOX_STEPS);
-  return FieldBox(vec3f(low) * (1.0 / f32(BOX_STEPS)) - 0.5, vec3f(high) * (1.0 / f32(BOX_STEPS)) - 0.5);
+fn unpackBoxCorner(word: u32) -> vec3f {
+  return vec3f((vec3u(word) >> BOX_SHIFTS) & vec3u(BOX_STEPS)) * (1.0 / f32(BOX_STEPS)) - 0.5;
 }
 
 fn unpackSlabNormal(word: u32) -> vec3f {
@@ -63,12 +61,11 @@ fn unpackSlabNormal(word: u32) -> vec3f {
   return vec3f(across, 1.0 - abs(across.x) - abs(across.y));
 }
 
-fn unpackSlab(words: vec2u) -> Slab {
-  return Slab(unpackSlabNormal(words.x), unpack2x16snorm(words.y));
-}
-
-fn widenedSlab(slab: Slab, blur: vec3f) -> Slab {
-  return Slab(slab.normal, slab.range + vec2f(-1.0, 1.0) * dot(abs(slab.normal), blur));
+// It is widened by what rounding may move a point along each axis.
+fn unpackSlab(row: vec4u, blur: vec3f) -> Slab {
+  let normal = unpackSlabNormal(row.z);
+  let range = unpack2x16snorm(row.w) + vec2f(-1.0, 1.0) * dot(abs(normal), blur);
+  return Slab(FieldBox(unpackBoxCorner(row.x) - blur, unpackBoxCorner(row.y) + blur), normal, range);
 }
 
 fn fieldRay(origin: vec3f, direction: vec3f) -> FieldRay {
@@ -88,17 +85,21 @@ fn cellAlong(ray: FieldRay, distance: f32, first: vec3i, last: vec3i) -> vec3i {
   return clamp(vec3i(floor(ray.origin + distance * ray.direction)), first, last);
 }
 
-// These two narrow a span of a ray. It is empty if it ends before it starts.
-fn spanInBox(ray: FieldRay, box: FieldBox, blur: vec3f, span: vec2f) -> vec2f {
-  let toLow = (box.low - blur - ray.origin) * ray.perDirection;
-  let toHigh = (box.high + blur - ray.origin) * ray.perDirection;
+// These narrow a span of a ray. It is empty if it ends before it starts.
+fn spanInBox(ray: FieldRay, box: FieldBox, span: vec2f) -> vec2f {
+  let toLow = (box.low - ray.origin) * ray.perDirection;
+  let toHigh = (box.high - ray.origin) * ray.perDirection;
   return vec2f(max(maxComponent(min(toLow, toHigh)), span.x), min(-maxComponent(-max(toLow, toHigh)), span.y));
 }
 
-fn spanInSlab(ray: FieldRay, slab: Slab, span: vec2f) -> vec2f {
+fn spanBetweenFaces(ray: FieldRay, slab: Slab, span: vec2f) -> vec2f {
   let slope = dot(slab.normal, ray.direction);
   let toFaces = (slab.range - dot(slab.normal, ray.origin)) / select(slope, 1e-30, abs(slope) < 1e-30);
   return vec2f(max(min(toFaces.x, toFaces.y), span.x), min(max(toFaces.x, toFaces.y), span.y));
+}
+
+fn spanInSlab(ray: FieldRay, slab: Slab, span: vec2f) -> vec2f {
+  return spanBetweenFaces(ray, slab, spanInBox(ray, slab.box, span));
 }
 
 // Out of the cube of empty cells ahead, as far as that lies between two others. Whole numbers decide

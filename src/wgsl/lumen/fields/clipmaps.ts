@@ -4,7 +4,7 @@ export const clipmapsWgsl = /* wgsl */ `
 const CELL_MARGIN = 0x1p-10;
 
 // A cell's record is its contour, the placements in it from the largest down, and the crowd of the others.
-const RECORD_PLACEMENTS = 8u;
+const RECORD_PLACEMENTS = MOST_SLABS * SLAB_WORDS;
 const RECORD_CROWD_AREA = RECORD_PLACEMENTS + CELL_PLACEMENTS;
 const RECORD_CROWD_BOX = RECORD_CROWD_AREA + 1u;
 const CROWD_STEPS_PER_AREA = 65536.0;

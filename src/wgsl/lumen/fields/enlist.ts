@@ -6,7 +6,7 @@ const SHADOW_PER_AREA = 0.25;
 // In faces of a cell. It is opaque by then, and far from overflowing.
 const DENSEST_CROWD = 1024.0;
 
-fn takePiece(box: FieldBox, slab: Slab) -> bool {
+fn takePiece(piece: Slab) -> bool {
   return false;
 }
 

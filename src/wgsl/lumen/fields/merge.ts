@@ -4,33 +4,35 @@ const NO_OWNER = NO_ID;
 // Where two placements share a slab, only their own fields tell which a ray meets. With more than these, that costs too much.
 const MOST_TOLD_APART = 3u;
 
-var<private> mergedBox = FieldBox(vec3f(1.0), vec3f(-1.0));
-var<private> mergedNormals: vec3u;
-var<private> mergedRanges: array<vec2f, 3>;
+var<private> merged: array<Slab, MOST_SLABS>;
 // Places in the cell's list: of the placement being merged, and of each slab's first.
 var<private> merging: u32;
 var<private> owners = vec3u(NO_OWNER);
 var<private> sharesSlab: bool;
 
-// Of the part of a slab within a box, along another normal. It is exact where the two are parallel.
-fn rangeOfPiece(box: FieldBox, slab: Slab, normal: vec3f) -> vec2f {
-  let along = dot(normal, slab.normal) / dot(slab.normal, slab.normal);
-  let bySlab = select(slab.range, slab.range.yx, along < 0.0) * along + rangeAlong(box, normal - along * slab.normal);
-  let byBox = rangeAlong(box, normal);
-  return vec2f(max(bySlab.x, byBox.x), min(bySlab.y, byBox.y));
+// Along another normal. It is exact where the two are parallel.
+fn rangeOfPiece(piece: Slab, normal: vec3f) -> vec2f {
+  let along = dot(normal, piece.normal) / dot(piece.normal, piece.normal);
+  let byFaces = select(piece.range, piece.range.yx, along < 0.0) * along + rangeAlong(piece.box, normal - along * piece.normal);
+  let byBox = rangeAlong(piece.box, normal);
+  return vec2f(max(byFaces.x, byBox.x), min(byFaces.y, byBox.y));
 }
 
-fn takePiece(box: FieldBox, slab: Slab) -> bool {
-  let parts = abs(slab.normal);
+fn packSlabNormal(normal: vec3f) -> u32 {
+  return pack2x16snorm(normal.xy);
+}
+
+fn takePiece(piece: Slab) -> bool {
+  let parts = abs(piece.normal);
   let axis = select(select(2u, 1u, parts.y >= parts.z), 0u, parts.x >= max(parts.y, parts.z));
+  var slab = merged[axis];
   if owners[axis] == NO_OWNER {
     owners[axis] = merging;
-    mergedNormals[axis] = pack2x16snorm(slab.normal.xy * signNotZero(slab.normal.z));
-    mergedRanges[axis] = vec2f(1.0, -1.0);
+    slab = Slab(NO_BOX, unpackSlabNormal(packSlabNormal(piece.normal * signNotZero(piece.normal.z))), vec2f(1.0, -1.0));
   }
-  let range = rangeOfPiece(box, slab, unpackSlabNormal(mergedNormals[axis]));
-  mergedRanges[axis] = vec2f(min(mergedRanges[axis].x, range.x), max(mergedRanges[axis].y, range.y));
-  mergedBox = FieldBox(min(mergedBox.low, box.low), max(mergedBox.high, box.high));
+  let range = rangeOfPiece(piece, slab.normal);
+  let box = FieldBox(min(slab.box.low, piece.box.low), max(slab.box.high, piece.box.high));
+  merged[axis] = Slab(box, slab.normal, vec2f(min(slab.range.x, range.x), max(slab.range.y, range.y)));
   sharesSlab |= owners[axis] != merging;
   return true;
 }
@@ -39,17 +41,20 @@ fn packCorner(steps: vec3f) -> u32 {
   return dot(vec3u(clamp(steps, vec3f(), vec3f(f32(BOX_STEPS)))) << BOX_SHIFTS, vec3u(1u));
 }
 
+fn storeSlab(address: u32, slab: Slab) {
+  atomicStore(&globalField[address], packCorner(floor((slab.box.low + 0.5) * f32(BOX_STEPS))));
+  atomicStore(&globalField[address + 1u], packCorner(ceil((slab.box.high + 0.5) * f32(BOX_STEPS))));
+  atomicStore(&globalField[address + 2u], packSlabNormal(slab.normal));
+  atomicStore(&globalField[address + 3u], pack2x16snorm(slab.range));
+}
+
 // Returns the slabs' count and owners, as a cell's word has them.
 fn storeContour(record: u32) -> u32 {
-  atomicStore(&globalField[record], packCorner(floor((mergedBox.low + 0.5) * f32(BOX_STEPS))));
-  atomicStore(&globalField[record + 1u], packCorner(ceil((mergedBox.high + 0.5) * f32(BOX_STEPS))));
   var cell = 0u;
-  for (var axis = 0u; axis < 3u; axis++) {
+  for (var axis = 0u; axis < MOST_SLABS; axis++) {
     if owners[axis] != NO_OWNER {
-      let slab = slabCountOf(cell);
-      atomicStore(&globalField[record + 2u + 2u * slab], mergedNormals[axis]);
-      atomicStore(&globalField[record + 3u + 2u * slab], pack2x16snorm(mergedRanges[axis]));
-      cell += 1u + (owners[axis] << (CELL_PAYLOAD + slab * OWNER_BITS));
+      storeSlab(record + slabCountOf(cell) * SLAB_WORDS, merged[axis]);
+      cell += 1u + (owners[axis] << (CELL_PAYLOAD + slabCountOf(cell) * OWNER_BITS));
     }
   }
   return cell;
@@ -72,11 +77,11 @@ fn mergeFields(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     needsMeshes |= (placed.field.isVeil | placed.field.isEmissive) != 0u;
     walkOverlap(placed, centerOfCell(view, brick.clipmap, placeInBrick(brick, index)), brick.clipmap.cellSize);
   }
-  var cell = 0u;
-  if !isEmptyBox(mergedBox) {
+  var cell = storeContour(record);
+  if cell != 0u {
     needsMeshes |= sharesSlab && merging <= MOST_TOLD_APART;
     let isCrowded = atomicLoad(&globalField[record + RECORD_CROWD_BOX]) != 0u;
-    cell = storeContour(record) | select(0u, CELL_NEEDS_MESHES, needsMeshes) | select(0u, CELL_IS_CROWDED, isCrowded);
+    cell |= select(0u, CELL_NEEDS_MESHES, needsMeshes) | select(0u, CELL_IS_CROWDED, isCrowded);
     atomicOr(&globalField[brickAddressOf(brick.number, BRICK_RUNS)], runsOfBox(vec3u(cellOfIndex(index)), vec3u(cellOfIndex(index))));
   }
   atomicStore(&globalField[fields.cells + number], cell);

@@ -1,6 +1,6 @@
 /**
- * Walks the part of a mesh field that lies in a cell of the global field. Needs `fn takePiece(box:
- * FieldBox, slab: Slab) -> bool`, which gets each piece in that cell's space, and says whether to go on.
+ * Walks the part of a mesh field that lies in a cell of the global field. Needs `fn takePiece(piece:
+ * Slab) -> bool`, which gets each slab in that cell's space, and says whether to go on.
  */
 export const overlapWgsl = /* wgsl */ `
 // A cell of the global field, as a mesh field sees it.
@@ -31,6 +31,7 @@ fn rangeAlong(box: FieldBox, normal: vec3f) -> vec2f {
   return 0.5 * (dot(normal, box.low + box.high) + vec2f(-1.0, 1.0) * dot(abs(normal), box.high - box.low));
 }
 
+const NO_BOX = FieldBox(vec3f(1.0), vec3f(-1.0));
 const WHOLE_CELL = FieldBox(vec3f(-0.5 - CELL_MARGIN), vec3f(0.5 + CELL_MARGIN));
 
 fn overlapOf(placed: PlacedField, center: vec3f, cellSize: f32) -> Overlap {
@@ -42,20 +43,20 @@ fn overlapOf(placed: PlacedField, center: vec3f, cellSize: f32) -> Overlap {
   return Overlap(inField, box, blur, fieldFromCell, placed.worldFromField * (1.0 / cellSize));
 }
 
-// Takes the pieces of one cell of the mesh field, and returns whether to go on.
-fn takeContour(overlap: Overlap, row: u32, slabCount: u32, scale: f32, toMiddle: vec3f, inField: FieldBox) -> bool {
+// The part of a slab of the mesh field that lies in the global cell, in that one's space. Its box may be empty.
+fn pieceOf(overlap: Overlap, row: u32, scale: f32, place: vec3i) -> Slab {
+  let own = unpackSlab(meshFields[row], overlap.blur * scale);
+  let toMiddle = vec3f(place) + 0.5 - overlap.center * scale;
+  let inField = intersectionOf(FieldBox((own.box.low + toMiddle) / scale, (own.box.high + toMiddle) / scale), overlap.box);
   let box = intersectionOf(transformedBox(inField, overlap.cellFromField), WHOLE_CELL);
-  for (var index = 0u; index < slabCount && !isEmptyBox(box); index++) {
-    let own = widenedSlab(meshSlabAt(row, index), overlap.blur * scale);
-    let gradient = own.normal * overlap.fieldFromCell * scale;
-    let perLength = 1.0 / dot(abs(gradient), vec3f(1.0));
-    let slab = Slab(gradient * perLength, (own.range + dot(own.normal, toMiddle)) * perLength);
-    let range = rangeAlong(box, slab.normal);
-    if range.x <= slab.range.y && range.y >= slab.range.x && !takePiece(box, slab) {
-      return false;
-    }
+  let gradient = own.normal * overlap.fieldFromCell * scale;
+  let perLength = 1.0 / dot(abs(gradient), vec3f(1.0));
+  let piece = Slab(box, gradient * perLength, (own.range + dot(own.normal, toMiddle)) * perLength);
+  let range = rangeAlong(box, piece.normal);
+  if isEmptyBox(inField) || range.x > piece.range.y || range.y < piece.range.x {
+    return Slab(NO_BOX, piece.normal, piece.range);
   }
-  return true;
+  return piece;
 }
 
 // The first and last cell of a tier that it reaches, within the brick of a place.
@@ -80,20 +81,23 @@ fn walkOverlap(placed: PlacedField, center: vec3f, cellSize: f32) -> bool {
     if tier > 0u {
       cell = cellInBrick(brickRows[tier - 1u], place);
     }
-    if slabCountOf(cell) > 0u {
-      let row = contourRowOf(placed.field, cell);
-      let toMiddle = vec3f(place) + 0.5 - overlap.center * scale;
-      let own = unpackFieldBox(meshFields[row].xy);
-      let box = intersectionOf(FieldBox((own.low + toMiddle) / scale - overlap.blur, (own.high + toMiddle) / scale + overlap.blur), overlap.box);
-      if isEmptyBox(box) {
-      } else if hasBrick(cell) && width * scale <= 1.0 {
-        brickRows[tier] = brickRowOf(placed.field, cell);
-        tier++;
-        place = reachInBrick(overlap, scale * f32(BRICK_SIDE), place << vec3u(BRICK_SHIFT))[0];
+    let isDivided = hasBrick(cell) && width * scale <= 1.0;
+    var descends = false;
+    for (var index = 0u; index < slabCountOf(cell) && !descends; index++) {
+      let piece = pieceOf(overlap, contourRowOf(placed.field, cell) + index, scale, place);
+      if isEmptyBox(piece.box) {
         continue;
-      } else if !takeContour(overlap, row, slabCountOf(cell), scale, toMiddle, box) {
+      }
+      descends = isDivided;
+      if !isDivided && !takePiece(piece) {
         return true;
       }
+    }
+    if descends {
+      brickRows[tier] = brickRowOf(placed.field, cell);
+      tier++;
+      place = reachInBrick(overlap, scale * f32(BRICK_SIDE), place << vec3u(BRICK_SHIFT))[0];
+      continue;
     }
     goesOn = false;
     while tier > 0u && !goesOn {

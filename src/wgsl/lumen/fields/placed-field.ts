@@ -73,17 +73,12 @@ fn contourRowOf(field: SurfaceField, cell: u32) -> u32 {
 }
 
 fn brickRowOf(field: SurfaceField, cell: u32) -> u32 {
-  return contourRowOf(field, cell) + 1u + slabCountOf(cell) / 2u;
+  return contourRowOf(field, cell) + slabCountOf(cell);
 }
 
 fn cellInBrick(brickRow: u32, cell: vec3i) -> u32 {
   let index = indexInBrick(cell);
   return meshFields[brickRow + index / 4u][index % 4u];
-}
-
-fn meshSlabAt(contourRow: u32, slab: u32) -> Slab {
-  let row = meshFields[contourRow + (slab + 1u) / 2u];
-  return unpackSlab(select(row.zw, row.xy, slab == 1u));
 }
 
 // The brick that a walk is in at each tier.

@@ -55,11 +55,10 @@ fn isAtEndOfRay(placed: PlacedField, query: MeshQuery, ray: FieldRay, scale: f32
 fn crossMeshCell(placed: PlacedField, query: MeshQuery, ray: FieldRay, scale: f32, cell: u32) -> SlabCrossing {
   let blur = query.blur * scale;
   let row = contourRowOf(placed.field, cell);
-  let inBox = spanInBox(ray, unpackFieldBox(meshFields[row].xy), blur, query.span);
   var first = SlabCrossing(vec2f(FAR_AWAY, 0.0), Slab());
-  for (var index = 0u; index < slabCountOf(cell) && inBox.x <= inBox.y; index++) {
-    let slab = widenedSlab(meshSlabAt(row, index), blur);
-    let span = spanInSlab(ray, slab, inBox);
+  for (var index = 0u; index < slabCountOf(cell); index++) {
+    let slab = unpackSlab(meshFields[row + index], blur);
+    let span = spanInSlab(ray, slab, query.span);
     if span.x > span.y || span.x >= first.span.x {
       continue;
     }
@@ -73,7 +72,7 @@ fn crossMeshCell(placed: PlacedField, query: MeshQuery, ray: FieldRay, scale: f3
 // Along the ray's normal, in the world: the way out of a slab that it starts in. That keeps it on its side of the walls about it.
 fn liftOutOf(slab: Slab, ray: FieldRay, normal: vec3f, error: f32) -> f32 {
   let thickness = slab.range.y - slab.range.x;
-  let toFace = spanInSlab(FieldRay(ray.origin, normal, vec3f()), slab, vec2f(0.0, FAR_AWAY)).y;
+  let toFace = spanInSlab(fieldRay(ray.origin, normal), slab, vec2f(0.0, FAR_AWAY)).y;
   return min(1.01 * toFace, 2.0 * thickness / length(normal)) + (error + SLAB_ROUNDING) / length(normal);
 }
 
@@ -93,7 +92,7 @@ fn meshQueryOf(placed: PlacedField, ray: WorldRay, span: vec2f) -> MeshQuery {
   let origin = ray.origin + placed.thickness * ray.normal;
   let local = fieldRay(placed.fieldFromWorld * (origin - placed.corner), placed.fieldFromWorld * ray.direction);
   let blur = blurOf(placed, origin);
-  let inBounds = spanInBox(local, FieldBox(vec3f(), placed.field.extent), blur, span);
+  let inBounds = spanInBox(local, FieldBox(-blur, placed.field.extent + blur), span);
   var query = MeshQuery(local, inBounds, blur, placed.fieldFromWorld * ray.normal, FAR_AWAY, 0.0);
   if isShadowRay(ray) && ray.reach < FAR_AWAY {
     let mayBeItsEmitter = ray.kind == RAY_EMITTER_SHADOW && placed.field.isEmissive != 0u;

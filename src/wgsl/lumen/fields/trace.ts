@@ -42,16 +42,9 @@ fn enterClipmap(view: View, ray: WorldRay, firstLevel: u32, march: ptr<function,
 }
 
 fn crossGlobalCell(ray: FieldRay, cell: u32, record: u32, cellSize: f32, hit: ptr<function, WorldHit>) {
-  let head = globalField[record / 4u];
-  let inBox = spanInBox(ray, unpackFieldBox(head.xy), vec3f(CELL_MARGIN), vec2f(0.0, hit.distance));
-  for (var index = 0u; index < slabCountOf(cell) && inBox.x <= inBox.y; index++) {
-    var words = head.zw;
-    if index > 0u {
-      let rest = globalField[record / 4u + 1u];
-      words = select(rest.zw, rest.xy, index == 1u);
-    }
-    let slab = widenedSlab(unpackSlab(words), vec3f(CELL_MARGIN));
-    let span = spanInSlab(ray, slab, inBox);
+  for (var index = 0u; index < slabCountOf(cell); index++) {
+    let slab = unpackSlab(globalField[record / 4u + index], vec3f(CELL_MARGIN));
+    let span = spanInSlab(ray, slab, vec2f(0.0, hit.distance));
     if span.x <= span.y && span.x < hit.distance {
       let owner = extractBits(cell, CELL_PAYLOAD + index * OWNER_BITS, OWNER_BITS);
       hit.placement = placementOfEntry(globalWord(record + RECORD_PLACEMENTS + owner));
@@ -70,7 +63,7 @@ fn crossCrowd(ray: FieldRay, record: u32, cellSize: f32, random: u32, hit: ptr<f
   let sides = box.high - box.low;
   let area = f32(globalWord(record + RECORD_CROWD_AREA)) / CROWD_STEPS_PER_AREA;
   let freePath = -log((f32(random >> 8u) + 0.5) * 0x1p-24) * cellSize * sides.x * sides.y * sides.z / max(area, 1e-20);
-  let span = spanInBox(ray, box, vec3f(), vec2f(0.0, hit.distance));
+  let span = spanInBox(ray, box, vec2f(0.0, hit.distance));
   if span.x + freePath < span.y {
     hit.placement = placementOfEntry(globalWord(record + RECORD_CROWD_AREA - 1u));
     hit.distance = span.x + freePath;
@@ -116,7 +109,7 @@ fn marchGlobalField(view: View, ray: WorldRay, end: f32, seed: u32, march: ptr<f
 // The stretch is how many cells the stage of mesh fields lasts. Less than none leaves them out altogether.
 fn traceFields(view: View, ray: WorldRay, stretch: f32, seed: u32) -> WorldHit {
   var hit = WorldHit(NO_ID, ray.reach, vec3f(), -ray.direction, 0.0, vec3f(1.0), STAGE_NONE, 0u, vec2f());
-  let inWorld = spanInBox(fieldRay(ray.origin, ray.direction), FieldBox(fields.worldLow, fields.worldHigh), vec3f(), vec2f(0.0, ray.reach));
+  let inWorld = spanInBox(fieldRay(ray.origin, ray.direction), FieldBox(fields.worldLow, fields.worldHigh), vec2f(0.0, ray.reach));
   var march: March;
   march.distance = inWorld.x;
   enterClipmap(view, ray, 0u, &march);
