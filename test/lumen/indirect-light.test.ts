@@ -1,0 +1,141 @@
+import {describe, expect, test} from 'vitest';
+import {useDevice} from '../support/gpu.ts';
+import {change, lookingAt} from '../support/scenes.ts';
+import {
+  after,
+  between,
+  brightnessOf,
+  colouredRoom,
+  differenceOf,
+  flickerBetween,
+  grey,
+  IN_ROOM,
+  lumenFrame,
+  MODES,
+  newStage,
+  pathTraced,
+  ROOM,
+  settled,
+  WALL,
+  wallsAround
+} from './stage.ts';
+
+const context = useDevice({portable: true});
+
+const SUNNY = {sun: {irradiance: 3}};
+const SKY = {ambientRadiance: 0.5};
+const GROUND = {boxes: [between([-20, -1, -20], [20, -WALL, 20])], color: grey(0.7)};
+/** 0.7 (0.5 + 3 cos θ / π), with cos θ = 2 / √6. */
+const LIT_GROUND = 0.896;
+const MOST_ERROR = {triangles: 0.15, distanceField: 0.25};
+
+describe.each(MODES)('with %s', tracing => {
+  test('open ground has the light of the sun and the whole sky', async () => {
+    const stage = newStage(context.anari, [GROUND], SUNNY);
+    const frame = lumenFrame(context.anari, stage, lookingAt([0, 3, 1]), {...SKY, tracing});
+    expect(brightnessOf(await settled(frame, 1))).toBeCloseTo(LIT_GROUND, 2);
+  });
+
+  test('a room lit by bounces is as raytrace has it, and holds still', async () => {
+    const stage = colouredRoom(context.anari);
+    const frame = lumenFrame(context.anari, stage, IN_ROOM, {tracing, temporalAntialiasing: false});
+    const picture = await settled(frame, 48);
+    const {bias, error} = differenceOf(picture, await pathTraced(context.anari, stage, IN_ROOM));
+    expect(Math.abs(bias)).toBeLessThan(0.1);
+    expect(error).toBeLessThan(MOST_ERROR[tracing]);
+    expect(flickerBetween(picture, await after(frame, 1))).toBeLessThan(0.01);
+  });
+
+  test('no light leaks through the thin walls or the corners of a sealed room', async () => {
+    const stage = newStage(context.anari, [GROUND, {boxes: wallsAround(...ROOM)}], SUNNY);
+    const frame = lumenFrame(context.anari, stage, lookingAt([5, 4, 6]), {...SKY, tracing});
+    await settled(frame, 4);
+    // From outside, so that the caches are full of daylight, into the corner that the sun is behind.
+    change(frame, 'camera', {...lookingAt([-1, 1, -1], [2, 2, 2]), fovy: 1.5});
+    expect(brightnessOf(await after(frame, 12))).toBeLessThan(0.005 * LIT_GROUND);
+    expect(brightnessOf(await settled(frame, 8))).toBeLessThan(0.005 * LIT_GROUND);
+  });
+
+  test('a closed hall does not brighten as the camera backs away from its end', async () => {
+    const hall = {boxes: wallsAround([-2, 0, -2], [2, 2.5, 80])};
+    const stage = newStage(context.anari, [GROUND, hall], SUNNY);
+    const camera = {position: [0, 1.2, 1], direction: [0, 0, -1], fovy: 1};
+    const frame = lumenFrame(context.anari, stage, camera, {...SKY, tracing});
+    await settled(frame, 1);
+    for (const distance of [5, 20, 78]) {
+      change(frame, 'camera', {position: [0, 1.2, distance]});
+      expect(brightnessOf(await after(frame, 6))).toBeLessThan(0.005 * LIT_GROUND);
+      const end = [0.47, 0.47, 0.53, 0.53];
+      expect(brightnessOf(await settled(frame, 1), end)).toBeLessThan(0.005 * LIT_GROUND);
+    }
+  });
+});
+
+test('a light that is switched off or on makes nine tenths of its change in 20 frames', async () => {
+  const stage = colouredRoom(context.anari);
+  const frame = lumenFrame(context.anari, stage, IN_ROOM);
+  // Below the shade, all light has bounced.
+  const shaded = [0.6, 0.6, 1, 1];
+  const lit = brightnessOf(await settled(frame, 48), shaded);
+  stage.lamp.setParameter('intensity', 0).commitParameters();
+  expect(brightnessOf(await after(frame, 20), shaded)).toBeLessThan(0.1 * lit);
+  await after(frame, 20);
+  stage.lamp.setParameter('intensity', 4).commitParameters();
+  expect(brightnessOf(await after(frame, 20), shaded)).toBeGreaterThan(0.9 * lit);
+});
+
+test('a moving block leaves no trail', async () => {
+  const blockAt = x => between([x - 0.4, -WALL, -0.4], [x + 0.4, 0.7, 0.4]);
+  const stage = newStage(context.anari, [GROUND, {boxes: [blockAt(-1.5)], color: [0.8, 0, 0]}]);
+  const camera = lookingAt([0, 4, 2]);
+  const frame = lumenFrame(context.anari, stage, camera, SKY);
+  await settled(frame);
+  const moving = await after(frame, 15, index =>
+    stage.instances[1].setParameter('transform', blockAt(-1.3 + 0.2 * index)).commitParameters()
+  );
+  const truth = await pathTraced(context.anari, stage, camera, SKY);
+  // Where it stood, and where it passed a few frames ago.
+  for (const left of [0.1, 0.4]) {
+    const place = [left, 0.42, left + 0.15, 0.58];
+    expect(brightnessOf(moving, place) / brightnessOf(truth, place)).toBeGreaterThan(0.95);
+  }
+  expect(differenceOf(moving, truth).error).toBeLessThan(0.05);
+});
+
+test('a light too bright for floats leaves nothing behind in any history', async () => {
+  const stage = colouredRoom(context.anari);
+  const frame = lumenFrame(context.anari, stage, IN_ROOM);
+  const before = await settled(frame);
+  // Its irradiance on the shade is infinite, and NaN where a colour's channel is 0.
+  stage.lamp.setParameters({intensity: 3e38, position: [1, 1.401, -0.8]}).commitParameters();
+  await after(frame, 2);
+  stage.lamp.setParameters({intensity: 4, position: [1, 1.8, -0.8]}).commitParameters();
+  const recovered = await after(frame, 40);
+  expect(recovered.data.every(Number.isFinite)).toBe(true);
+  expect(differenceOf(recovered, before).error).toBeLessThan(0.1);
+});
+
+test('light from a wall stays when the camera turns from it', async () => {
+  const stage = colouredRoom(context.anari);
+  const position = [0, 1, 1];
+  const frame = lumenFrame(context.anari, stage, lookingAt(position, [1, 2.2, -1]));
+  await settled(frame);
+  const away = lookingAt(position, [0.3, 0, 2]);
+  change(frame, 'camera', away);
+  const truth = await pathTraced(context.anari, stage, away);
+  for (const frames of [2, 30]) {
+    expect(Math.abs(differenceOf(await after(frame, frames), truth).bias)).toBeLessThan(0.1);
+  }
+});
+
+test.each([
+  ['an orthographic camera', {...lookingAt([0, 1.25, 1.9], [0, 1.25, 0]), height: 2.4}, {}],
+  ['low quality', IN_ROOM, {quality: 'low'}],
+  ['high quality', IN_ROOM, {quality: 'high'}]
+])('the room is right with %s', async (_name, camera, parameters) => {
+  const stage = colouredRoom(context.anari);
+  const picture = await settled(lumenFrame(context.anari, stage, camera, parameters), 24);
+  const {bias, error} = differenceOf(picture, await pathTraced(context.anari, stage, camera));
+  expect(Math.abs(bias)).toBeLessThan(0.1);
+  expect(error).toBeLessThan(0.15);
+});
