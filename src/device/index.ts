@@ -52,6 +52,7 @@ export {
   copiesOf,
   type InstanceEntry,
   locatePlacement,
+  matchRanges,
   type PlacementRange,
   rangeIndexOf,
   type SurfaceEntry,

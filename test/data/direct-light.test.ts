@@ -1,15 +1,9 @@
 // The rasteriser's lights and shadow maps against rays, with no sky and no bounce in either.
 
-import {readFileSync} from 'node:fs';
-import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {surfaceOf} from '../support/scenes.ts';
-
-const folder = process.env.LUMANARI_REFERENCE;
-if (!folder)
-  throw new Error('Set LUMANARI_REFERENCE to a folder of scenes with path-traced pictures.');
-const {compare} = await import(join(folder, 'compare.mjs'));
+import {differenceIn, REFERENCES, readReference} from './references.ts';
 
 const context = useDevice();
 
@@ -28,12 +22,12 @@ function lampOf({positions, emissive}) {
   };
 }
 
-test.each(['cornell', 'courtyard', 'sunroom', 'thinwall'])(
+test.each(REFERENCES)(
   'in %s, nanite has the direct light of raytrace',
   {timeout: 600_000},
   async name => {
     const {anari} = context;
-    const scene = JSON.parse(readFileSync(join(folder, `${name}.json`), 'utf8'));
+    const scene = readReference(name);
     const isLamp = ({emissive}) => emissive?.some(channel => channel > 0);
     const world = anari.newWorld({
       surface: scene.surfaces
@@ -52,8 +46,7 @@ test.each(['cornell', 'courtyard', 'sunroom', 'thinwall'])(
     };
 
     const truth = await radianceOf('raytrace', {maxBounces: 0, denoise: false}, 128, 32);
-    const {bias, error} = compare(await radianceOf('nanite', {}, 256, 8), truth);
-    console.log(`${name}: bias ${(100 * bias).toFixed(2)}%, error ${(100 * error).toFixed(2)}%`);
+    const {bias, error} = differenceIn(name, await radianceOf('nanite', {}, 256, 8), truth);
     expect(Math.abs(bias)).toBeLessThan(0.03);
     expect(error).toBeLessThan(0.06);
   }

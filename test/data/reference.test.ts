@@ -1,15 +1,9 @@
 // `nanite` has no bounces, so only what the camera sees directly can match these path-traced pictures.
 
-import {readFileSync} from 'node:fs';
-import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {frameOf, pixelOf, surfaceOf} from '../support/scenes.ts';
-
-const folder = process.env.LUMANARI_REFERENCE;
-if (!folder)
-  throw new Error('Set LUMANARI_REFERENCE to a folder of scenes with path-traced pictures.');
-const {readPfm} = await import(join(folder, 'compare.mjs'));
+import {readReference} from './references.ts';
 
 const context = useDevice();
 
@@ -17,9 +11,7 @@ test.each(['cornell', 'courtyard', 'sunroom'])(
   'in %s, the sky and the lamps are where the path tracer has them',
   async name => {
     const {anari} = context;
-    const {size, camera, sky, surfaces} = JSON.parse(
-      readFileSync(join(folder, `${name}.json`), 'utf8')
-    );
+    const {size, camera, sky, surfaces, truth} = readReference(name);
     const surface = surfaces.map(({emissive, ...mesh}) => surfaceOf(anari, mesh, {emissive}));
     const ours = await frameOf(
       anari,
@@ -28,7 +20,6 @@ test.each(['cornell', 'courtyard', 'sunroom'])(
       {background: sky, pixelError: 0},
       size
     ).map('radiance');
-    const truth = readPfm(join(folder, `${name}.pfm`));
 
     let checked = 0;
     for (let y = 1; y < size[1] - 1; y++) {

@@ -2,7 +2,7 @@ import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {change, lookingAt} from '../support/scenes.ts';
 import {
-  after,
+  afterFrames,
   between,
   brightnessOf,
   colouredRoom,
@@ -43,7 +43,7 @@ describe.each(MODES)('with %s', tracing => {
     const {bias, error} = differenceOf(picture, await pathTraced(context.anari, stage, IN_ROOM));
     expect(Math.abs(bias)).toBeLessThan(0.1);
     expect(error).toBeLessThan(MOST_ERROR[tracing]);
-    expect(flickerBetween(picture, await after(frame, 1))).toBeLessThan(0.01);
+    expect(flickerBetween(picture, await afterFrames(frame, 1))).toBeLessThan(0.01);
   });
 
   test('no light leaks through the thin walls or the corners of a sealed room', async () => {
@@ -52,7 +52,7 @@ describe.each(MODES)('with %s', tracing => {
     await settled(frame, 4);
     // From outside, so that the caches are full of daylight, into the corner that the sun is behind.
     change(frame, 'camera', {...lookingAt([-1, 1, -1], [2, 2, 2]), fovy: 1.5});
-    expect(brightnessOf(await after(frame, 12))).toBeLessThan(0.005 * LIT_GROUND);
+    expect(brightnessOf(await afterFrames(frame, 12))).toBeLessThan(0.005 * LIT_GROUND);
     expect(brightnessOf(await settled(frame, 8))).toBeLessThan(0.005 * LIT_GROUND);
   });
 
@@ -64,7 +64,7 @@ describe.each(MODES)('with %s', tracing => {
     await settled(frame, 1);
     for (const distance of [5, 20, 78]) {
       change(frame, 'camera', {position: [0, 1.2, distance]});
-      expect(brightnessOf(await after(frame, 6))).toBeLessThan(0.005 * LIT_GROUND);
+      expect(brightnessOf(await afterFrames(frame, 6))).toBeLessThan(0.005 * LIT_GROUND);
       const end = [0.47, 0.47, 0.53, 0.53];
       expect(brightnessOf(await settled(frame, 1), end)).toBeLessThan(0.005 * LIT_GROUND);
     }
@@ -78,10 +78,10 @@ test('a light that is switched off or on makes nine tenths of its change in 20 f
   const shaded = [0.6, 0.6, 1, 1];
   const lit = brightnessOf(await settled(frame, 48), shaded);
   stage.lamp.setParameter('intensity', 0).commitParameters();
-  expect(brightnessOf(await after(frame, 20), shaded)).toBeLessThan(0.1 * lit);
-  await after(frame, 20);
+  expect(brightnessOf(await afterFrames(frame, 20), shaded)).toBeLessThan(0.1 * lit);
+  await afterFrames(frame, 20);
   stage.lamp.setParameter('intensity', 4).commitParameters();
-  expect(brightnessOf(await after(frame, 20), shaded)).toBeGreaterThan(0.9 * lit);
+  expect(brightnessOf(await afterFrames(frame, 20), shaded)).toBeGreaterThan(0.9 * lit);
 });
 
 test('a moving block leaves no trail', async () => {
@@ -90,7 +90,7 @@ test('a moving block leaves no trail', async () => {
   const camera = lookingAt([0, 4, 2]);
   const frame = lumenFrame(context.anari, stage, camera, SKY);
   await settled(frame);
-  const moving = await after(frame, 15, index =>
+  const moving = await afterFrames(frame, 15, index =>
     stage.instances[1].setParameter('transform', blockAt(-1.3 + 0.2 * index)).commitParameters()
   );
   const truth = await pathTraced(context.anari, stage, camera, SKY);
@@ -108,9 +108,9 @@ test('a light too bright for floats leaves nothing behind in any history', async
   const before = await settled(frame);
   // Its irradiance on the shade is infinite, and NaN where a colour's channel is 0.
   stage.lamp.setParameters({intensity: 3e38, position: [1, 1.401, -0.8]}).commitParameters();
-  await after(frame, 2);
+  await afterFrames(frame, 2);
   stage.lamp.setParameters({intensity: 4, position: [1, 1.8, -0.8]}).commitParameters();
-  const recovered = await after(frame, 40);
+  const recovered = await afterFrames(frame, 40);
   expect(recovered.data.every(Number.isFinite)).toBe(true);
   expect(differenceOf(recovered, before).error).toBeLessThan(0.1);
 });
@@ -124,7 +124,7 @@ test('light from a wall stays when the camera turns from it', async () => {
   change(frame, 'camera', away);
   const truth = await pathTraced(context.anari, stage, away);
   for (const frames of [2, 30]) {
-    expect(Math.abs(differenceOf(await after(frame, frames), truth).bias)).toBeLessThan(0.1);
+    expect(Math.abs(differenceOf(await afterFrames(frame, frames), truth).bias)).toBeLessThan(0.1);
   }
 });
 

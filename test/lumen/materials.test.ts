@@ -4,7 +4,7 @@ import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {change, lookingAt} from '../support/scenes.ts';
 import {
-  after,
+  afterFrames,
   between,
   brightnessOf,
   colouredRoom,
@@ -57,7 +57,7 @@ test('a small bright emitter lights a room, and does not boil', async () => {
   const {bias, error} = differenceOf(picture, await pathTraced(context.anari, stage, camera));
   expect(Math.abs(bias)).toBeLessThan(0.1);
   expect(error).toBeLessThan(0.15);
-  expect(flickerBetween(picture, await after(frame, 1))).toBeLessThan(0.01);
+  expect(flickerBetween(picture, await afterFrames(frame, 1))).toBeLessThan(0.01);
 });
 
 test.each([0, 0.25, 0.5])('a metal wall of roughness %f reflects the room', async roughness => {
@@ -97,14 +97,18 @@ test('fog has its colour under the open sky, and is dark in a sealed room', asyn
   const outside = {position: [0, 1.2, 42.1], direction: [0, 0, -1], fovy: 0.04};
   const frame = lumenFrame(context.anari, stage, outside, parameters);
   const seen = meanOf(await settled(frame));
-  for (const [channel, value] of seen.entries()) expect(value / fogColor[channel]).toBeCloseTo(1, 1);
+  for (const [channel, value] of seen.entries())
+    expect(value / fogColor[channel]).toBeCloseTo(1, 1);
   change(frame, 'camera', IN_ROOM);
   expect(brightnessOf(await settled(frame))).toBeLessThan(0.002);
 });
 
 test('the sun shows as a shaft in fog', async () => {
   const [left, right, floor, _ceiling, ...ends] = wallsAround(...ROOM);
-  const slotted = [between([-2.1, 2.5, -2.1], [-0.4, 2.6, 2.1]), between([0.4, 2.5, -2.1], [2.1, 2.6, 2.1])];
+  const slotted = [
+    between([-2.1, 2.5, -2.1], [-0.4, 2.6, 2.1]),
+    between([0.4, 2.5, -2.1], [2.1, 2.6, 2.1])
+  ];
   const room = {boxes: [left, right, floor, ...slotted, ...ends], color: grey(0)};
   const sun = {direction: [0, -1, 0], irradiance: 4 * Math.PI};
   const stage = newStage(context.anari, [room, ...SPARES], {sun});

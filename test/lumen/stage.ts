@@ -84,7 +84,7 @@ export async function settled(frame, frames = 16) {
 }
 
 /** Renders as an application's loop does, with no settling. */
-export async function after(frame, frames, beforeEach = _index => {}) {
+export async function afterFrames(frame, frames, beforeEach = _index => {}) {
   for (let index = 0; index < frames; index++) {
     beforeEach(index);
     frame.render();

@@ -1,3 +1,4 @@
+import {liftedRayWgsl} from '../../../wgsl/lumen/rays/lifted-ray.ts';
 import {traceTrianglesWgsl} from '../../../wgsl/lumen/rays/trace-triangles.ts';
 import {bind, type Gpu, Layout, type Passes, Uniform} from '../../gpu/index.ts';
 import {tracingSource, worldBindings} from '../../raytrace/index.ts';
@@ -11,7 +12,7 @@ const CUT = new Layout('Cut', {pixelError: 'f32'});
 export class TriangleTracer implements Tracer {
   readonly name = 'triangles';
   readonly bindings = {...worldBindings, cut: bind.uniform(CUT)};
-  readonly source = [worldRaySource, tracingSource, traceTrianglesWgsl];
+  readonly source = [worldRaySource, tracingSource, liftedRayWgsl, traceTrianglesWgsl];
   readonly resources;
   /** The trees count as geometry. */
   readonly bytes = 0;

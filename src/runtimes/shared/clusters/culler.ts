@@ -15,6 +15,7 @@ import {
   orderedBitsWgsl,
   worldBoxWgsl
 } from '../../../wgsl/clusters/cull-many-views.ts';
+import {cullPatchesWgsl} from '../../../wgsl/clusters/patches.ts';
 import {detailWgsl} from '../../../wgsl/common/detail.ts';
 import {
   bind,
@@ -76,10 +77,14 @@ export class ClusterCuller {
   readonly #level;
   readonly #deferred;
   readonly #hasMadeViews: boolean;
+  readonly #hasPatches: boolean;
   readonly #control;
 
-  /** @param hasMadeViews Whether a kernel makes the views, and counts them in `COUNTER_VIEWS`. */
-  constructor(gpu: Gpu, hasMadeViews = false) {
+  /**
+   * @param hasMadeViews Whether a kernel makes the views, and counts them in `COUNTER_VIEWS`.
+   * @param hasPatches Whether each of those views shows only the placement that it names.
+   */
+  constructor(gpu: Gpu, hasMadeViews = false, hasPatches = false) {
     const shared = [constantsSource, countersWgsl, phaseRangeWgsl];
     const cullKernel = (name: string, entry: Source) =>
       kernel(gpu, `cull ${name}`, {
@@ -96,9 +101,11 @@ export class ClusterCuller {
       });
     this.#gpu = gpu;
     this.#hasMadeViews = hasMadeViews;
-    this.#placements = hasMadeViews
-      ? cullKernel('many views', [cullRootWgsl, orderedBitsWgsl, worldBoxWgsl, cullManyViewsWgsl])
-      : cullKernel('placements', [cullRootWgsl, cullPlacementsWgsl]);
+    this.#hasPatches = hasPatches;
+    const manyViews = [orderedBitsWgsl, worldBoxWgsl, cullManyViewsWgsl];
+    if (hasPatches) this.#placements = cullKernel('patches', [cullRootWgsl, cullPatchesWgsl]);
+    else if (hasMadeViews) this.#placements = cullKernel('many views', [cullRootWgsl, manyViews]);
+    else this.#placements = cullKernel('placements', [cullRootWgsl, cullPlacementsWgsl]);
     this.#level = cullKernel('level', cullLevelWgsl);
     this.#deferred = cullKernel('deferred', cullDeferredWgsl);
     this.#control = kernel(gpu, 'cluster control', {
@@ -140,7 +147,9 @@ export class ClusterCuller {
     const {placementCount, viewCount} = job;
     const resources = this.#resourcesAt(job, traversal, 0);
     const columns = Math.ceil(placementCount / CULL_THREADS);
-    if (this.#hasMadeViews) {
+    if (this.#hasPatches) {
+      this.#placements.dispatch(pass, resources, Math.ceil(viewCount / CULL_THREADS));
+    } else if (this.#hasMadeViews) {
       const rows = Math.min(Math.ceil(MAX_PLACEMENT_WORKGROUPS / columns), MAX_VIEW_ROWS);
       this.#placements.dispatch(pass, resources, columns, rows);
     } else {

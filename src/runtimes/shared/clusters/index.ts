@@ -1,3 +1,4 @@
+export {inverseWgsl} from '../../../wgsl/clusters/patches.ts';
 export {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
 export {vastTriangleWgsl} from '../../../wgsl/clusters/vast-triangle.ts';
 export {visibilityWgsl} from '../../../wgsl/clusters/visibility.ts';
@@ -16,5 +17,6 @@ export {
   visibleClusterSource
 } from './layouts.ts';
 export {MAX_SOFTWARE_LIMIT} from './limits.ts';
+export {PATCH_SIDE, type PatchJob, PatchRenderer, patchSource} from './patch-renderer.ts';
 export {ClusterRasterizer, type RasterOutput} from './rasterizer.ts';
 export type {ClusterOptions} from './selection.ts';

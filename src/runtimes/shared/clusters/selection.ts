@@ -46,6 +46,8 @@ export interface SelectionRequest {
   cache?: {
     /** Whether the pages that earlier selections wanted are still wanted. */
     keepsDemand: boolean;
+    /** Whether each view shows one placement. */
+    hasPatches?: boolean;
   };
 }
 
@@ -160,12 +162,11 @@ export class ClusterSelection {
   #plan({scene, options, viewCount, cache}: SelectionRequest): Plan {
     const {placementCount} = scene.world.layout;
     const mostRoots = this.#gpu.largestBinding / ITEM_BYTES / 2;
+    const cachedRoots = cache?.hasPatches ? viewCount : placementCount * MADE_VIEWS_PER_PLACEMENT;
     return this.#planner.plan({
       pixelError: options.pixelError,
       maxVisibleClusters: options.maxVisibleClusters,
-      rootCount: cache
-        ? Math.min(placementCount * MADE_VIEWS_PER_PLACEMENT, mostRoots)
-        : placementCount * viewCount,
+      rootCount: cache ? Math.min(cachedRoots, mostRoots) : placementCount * viewCount,
       clusterCount: scene.surfaces.placedClusterCount * viewCount,
       keepsError: cache !== undefined
     });

@@ -2,6 +2,8 @@
 export const traceTrianglesWgsl = /* wgsl */ `
 // Of a distance from the view: what rounding and packed directions may add to a position.
 const POSITION_ROUNDING = 1e-4;
+// A ray stops this share of its length short of an emitter, which its packed direction may graze.
+const EMITTER_MARGIN = 0.004;
 
 // How far the cut may lie from the true surface.
 fn cutErrorAt(view: View, position: vec3f) -> f32 {
@@ -21,17 +23,12 @@ fn normalOfHit(view: View, hit: Hit, direction: vec3f) -> vec3f {
 }
 
 fn traceWorld(view: View, ray: WorldRay, seed: u32) -> WorldHit {
-  let origin = ray.origin + ray.normal * (ray.clearance + cutErrorAt(view, ray.origin));
-  var query = RayQuery(origin, ray.direction, 0.0, ray.reach, vec2u(NO_ID));
-  if isShadowRay(ray) && ray.reach < FAR_AWAY {
-    // From the lifted origin it must still end at its light, and stop short of an emitter.
-    let end = ray.origin + ray.reach * ray.direction;
-    query.direction = normalizeOr(end - origin, ray.direction);
-    query.reach = distance(end, origin) * (1.0 - EMITTER_MARGIN * f32(ray.kind == RAY_EMITTER_SHADOW));
-  }
+  let lifted = liftedRay(ray, cutErrorAt(view, ray.origin));
+  let reach = lifted.reach * (1.0 - EMITTER_MARGIN * f32(ray.kind == RAY_EMITTER_SHADOW));
+  let query = RayQuery(lifted.origin, lifted.direction, 0.0, reach, vec2u(NO_ID));
   takeRole(RayRole(false, isShadowRay(ray), true, seed | 1u, vec3f(1.0)));
   let hit = traverse(view, query);
-  let position = origin + hit.distance * query.direction;
+  let position = query.origin + hit.distance * query.direction;
   var normal = -ray.direction;
   if !isMiss(hit) && !isShadowRay(ray) {
     normal = normalOfHit(view, hit, ray.direction);
@@ -43,7 +40,4 @@ fn traceWorld(view: View, ray: WorldRay, seed: u32) -> WorldHit {
 fn sightWorld(view: View, ray: WorldRay, stage: u32) -> WorldHit {
   return traceWorld(view, ray, 1u);
 }
-
-// Of its length. Packing turns a direction by up to 0.0001, which matters most where it grazes the emitter.
-const EMITTER_MARGIN = 0.004;
 `;

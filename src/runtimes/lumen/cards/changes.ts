@@ -1,0 +1,49 @@
+import type {ChangeSet} from '../../../device/index.ts';
+import type {SceneCache} from '../../shared/index.ts';
+import type {IlluminationJob} from '../job.ts';
+
+/** Cards keep this many bits of the versions of pages and tiles. */
+const DETAIL_VERSIONS = 2 ** 16;
+
+/** Turns what has happened since the last drawing into versions, which cards compare with their own. */
+export class CardChanges {
+  readonly versions = {
+    lightAge: 0,
+    lightVersion: 0,
+    shapeVersion: 0,
+    pageVersion: 0,
+    tileVersion: 0,
+    isSettling: 0
+  };
+  /** Whether no page, or no tile, has come. Cards are captured again when one has, and ask anew. */
+  keepsPages = false;
+  keepsTiles = false;
+  #seen = {shapes: 0, sight: '', wasRefining: false};
+  #hasUnsettledMotion = false;
+
+  /** Returns whether the cards' light has to settle anew. */
+  advance(job: IlluminationJob, changes: ChangeSet, {streamer, textures}: SceneCache): boolean {
+    const {scene, options, focus, isRefining} = job;
+    const {versions} = this;
+    const seen = this.#seen;
+    const shapes = scene.surfaces.shapeVersion;
+    const sight = [focus.center, focus.radius, options.quality].join();
+    const hasMoved = changes.transforms || changes.topology || shapes !== seen.shapes;
+    // A still does not wait for the light of an earlier arrangement to fade.
+    const isRelit = job.lightAge === 0 || (isRefining && (hasMoved || this.#hasUnsettledMotion));
+    this.#hasUnsettledMotion = !isRelit && (hasMoved || this.#hasUnsettledMotion);
+    versions.lightAge = isRelit ? 0 : versions.lightAge + 1;
+    versions.lightVersion += Number(isRelit);
+    versions.shapeVersion += Number(hasMoved);
+    // Tiles come after the last refining drawing.
+    versions.isSettling = Number(isRefining || seen.wasRefining);
+
+    const pageVersion = streamer.pool.version % DETAIL_VERSIONS;
+    const tileVersion = textures.version % DETAIL_VERSIONS;
+    this.keepsPages = pageVersion === versions.pageVersion;
+    this.keepsTiles = tileVersion === versions.tileVersion;
+    Object.assign(versions, {pageVersion, tileVersion});
+    this.#seen = {shapes, sight, wasRefining: isRefining};
+    return isRelit || hasMoved || sight !== seen.sight;
+  }
+}
