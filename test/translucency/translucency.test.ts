@@ -12,6 +12,7 @@ const SQUARE = {
   positions: Float32Array.of(-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0),
   indices: Uint32Array.of(0, 1, 2, 0, 2, 3)
 };
+const BALL = {...blob(12, 0), normals: blob(12, 0).positions};
 const GLASS = {baseColor: [1, 1, 1], metallic: 0, roughness: 0, transmission: 1};
 /** What a face of glass lets through head on. */
 const PAST_FRESNEL = 0.96;
@@ -163,12 +164,11 @@ test('a tilted slab shifts what is behind it as Snell has it', async () => {
 });
 
 test('a glass ball turns a far wall around, as a lens does', async () => {
-  const ball = {...blob(12, 0), normals: blob(12, 0).positions};
   const wall = EDGE.map((half, side) => ({
     ...half,
     transform: placed({at: [8 * side - 4, 0, -6], scale: [4, 4, 1]})
   }));
-  const picture = await radianceOf([pane({...GLASS, thickness: 2}, {}, ball), ...wall]);
+  const picture = await radianceOf([pane({...GLASS, thickness: 2}, {}, BALL), ...wall]);
   const greys = [8, 28, 36, 56].map(x => pixelOf(picture, x, 32)[0]);
   expectColor(greys, [0, PAST_FRESNEL ** 2, 0, 1], 0.01);
 });
@@ -183,6 +183,52 @@ test('rougher glass blurs more, and keeps the light', async () => {
   expect(widths[0]).toBe(0);
   expect(widths[1]).toBeGreaterThan(1);
   expect(widths[2]).toBeGreaterThan(2 * widths[1]);
+});
+
+/** The objects, with their paint blended at full opacity. */
+const asFilms = objects =>
+  objects.map(object => ({...object, material: film(object.material.baseColor, 1)}));
+
+const SLAB = {turn: [0, Math.PI / 4, 0], scale: [2.5, 1, 0.4]};
+
+test.each([
+  ['a slab', pane({...GLASS, thickness: 0.8}, SLAB, cube())],
+  ['a ball', pane({...GLASS, thickness: 2}, {}, BALL)],
+  ['frosted glass', pane({...GLASS, roughness: 0.2})]
+])('%s bends and blurs a blended surface as it does an opaque one', async (_, glass) => {
+  const card = [pane(paint([1, 1, 1]), {at: [2.1, 0, -3], scale: [2, 2, 1]})];
+  // Much farther, so that the card has a shift and a blur of its own.
+  const wall = pane(paint([0, 0, 0]), {at: [0, 0, -9], scale: [20, 20, 1]});
+  const nearWall = {...wall, transform: placed({at: [0, 0, -3.001], scale: [20, 20, 1]})};
+  const opaque = await radianceOf([glass, ...card, nearWall]);
+  const blended = await radianceOf([glass, ...asFilms(card), wall]);
+  const bare = await radianceOf([...card, nearWall]);
+  const differenceFrom = picture =>
+    Array.from({length: 24}, (_, x) =>
+      Math.abs(pixelOf(picture, 20 + x, 32)[0] - pixelOf(opaque, 20 + x, 32)[0])
+    ).reduce((sum, value) => sum + value);
+  expect(differenceFrom(blended)).toBeLessThan(0.1 * differenceFrom(bare));
+});
+
+test('a film in front of glass tints it once, wherever its rays go', async () => {
+  const picture = await radianceOf([
+    pane(film([1, 0, 0], 0.5), {at: [0, 0, 4], scale: [3, 3, 1]}),
+    pane({...GLASS, specular: 0, thickness: 0.8}, {...SLAB, scale: [0.7, 1, 0.4]}, cube()),
+    pane(paint([0, 0, 1]), {at: [0, 0, -3], scale: [20, 20, 1]})
+  ]);
+  for (let x = 16; x < 48; x++) expectColor(pixelOf(picture, x, 32), [0.5, 0, 0.5], 0.01);
+});
+
+test('a film in a solid is dimmed by as much of it as lies in front', async () => {
+  const water = {...GLASS, thickness: 9, attenuationColor: [0.5, 0.8, 1], attenuationDistance: 1};
+  const picture = await radianceOf([
+    pane(water, {at: [-1, 0, 1], scale: [0.5, 1, 1]}),
+    pane(water, {at: [1, 0, 0], scale: [0.5, 1, 1]}, cube()),
+    pane(film([1, 1, 1], 1), {scale: [2, 0.5, 1]}),
+    pane(paint([0, 0, 0]), {at: [0, 0, -3], scale: [2, 2, 1]})
+  ]);
+  const dimmed = water.attenuationColor.map(left => left * PAST_FRESNEL);
+  for (const x of [16, 48]) expectColor(pixelOf(picture, x, 32), dimmed, 0.01);
 });
 
 test('what moves behind a still layer leaves no trail in the antialiased picture', async () => {

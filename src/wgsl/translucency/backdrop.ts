@@ -42,7 +42,7 @@ fn copyBackdrop(@builtin(global_invocation_id) thread: vec3u) {
   stack.distance = unpackGeometry(texelsAt(pixel)).distance;
   stack.drift = reproject(view, pixel, stack.distance, motionAt(pixel)).offset;
   textureStore(stacks, pixel, packStack(stack));
-  textureStore(backdrop, pixel, textureLoad(radiance, pixel, 0));
+  textureStore(backdrop, pixel, PICTURE_OPAQUE, textureLoad(radiance, pixel, 0));
 }
 `;
 
@@ -55,13 +55,15 @@ fn blurBackdrop(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let last = vec2i(textureDimensions(finer)) - 1;
-  var sum = vec4f();
-  for (var y = 0; y < 4; y++) {
-    for (var x = 0; x < 4; x++) {
-      let texel = clamp(2 * vec2i(thread.xy) + vec2i(x, y) - 1, vec2i(), last);
-      sum += WEIGHTS[x] * WEIGHTS[y] * textureLoad(finer, texel, 0);
+  for (var picture = 0u; picture < textureNumLayers(finer); picture++) {
+    var sum = vec4f();
+    for (var y = 0; y < 4; y++) {
+      for (var x = 0; x < 4; x++) {
+        let texel = clamp(2 * vec2i(thread.xy) + vec2i(x, y) - 1, vec2i(), last);
+        sum += WEIGHTS[x] * WEIGHTS[y] * textureLoad(finer, texel, picture, 0);
+      }
     }
+    textureStore(coarser, thread.xy, picture, sum);
   }
-  textureStore(coarser, thread.xy, sum);
 }
 `;

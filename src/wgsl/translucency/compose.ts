@@ -1,59 +1,5 @@
-/** Shades each pixel's layers from front to back, over the opaque picture. */
+/** Shades each pixel's layers from front to back, over its films and the opaque picture. */
 export const composeWgsl = /* wgsl */ `
-struct Layer {
-  shading: Shading,
-  position: vec3f,
-  geometry: PixelGeometry,
-  ids: PixelIds,
-  motion: vec3f,
-}
-
-// What a layer adds, and what it lets through from behind.
-struct Veil {
-  light: vec3f,
-  through: vec3f,
-}
-
-fn layerAt(view: View, pixel: vec2u, index: u32) -> Layer {
-  let payload = textureLoad(layerPayloads, pixel, index, 0).x;
-  let item = unpackItem(visible[visibleIndexOf(payload)]);
-  let placement = placementAt(item.placement);
-  let surface = surfaceAt(placement.surface);
-  let cluster = openCluster(item.record);
-  let sample = sampleAtPixel(view, vec2f(pixel) + 0.5, placement, cluster, triangleOf(payload));
-  var shading = evaluateMaterial(materialAt(surface.material), sample);
-  // The true ray inside a solid is the refracted one, so it leaves as this one would enter.
-  if shading.isSolid && !shading.isFront {
-    shading.relativeIor = 1.0 / shading.relativeIor;
-  }
-  let primitiveId = primitiveIdOf(placement, cluster, triangleOf(payload));
-  return Layer(
-    shading,
-    sample.position,
-    PixelGeometry(distanceTo(view, sample.position), sample.faceNormal),
-    PixelIds(primitiveId, surface.objectId, placement.instanceId, item.placement),
-    displacementOnTriangle(item.placement, cluster, sample.corners, sample.weights));
-}
-
-// What comes from behind is fogged all the way already, so only the rest takes fog here.
-fn veilOf(view: View, pixel: vec2u, layer: Layer, toView: vec3f) -> Veil {
-  let shading = layer.shading;
-  var through = vec3f(1.0 - shading.opacity);
-  if HAS_TRANSMISSION && !shading.isUnlit {
-    through += shading.opacity * lobesOf(shading, toView).transmitted;
-  }
-  let lit = shading.opacity * shadeLayer(view, pixel, shading, layer.position, toView);
-  let fog = fogTo(view, pixel, layer.geometry.distance);
-  return Veil(mix(fog.rgb * (1.0 - through), lit, fogTransmittance(fog, layer.geometry.distance)), through);
-}
-
-// Several such layers, one behind another: a geometric series.
-fn repeated(veil: Veil, count: u32) -> Veil {
-  let through = pow(clamp(veil.through, vec3f(1e-30), vec3f(1.0)), vec3f(f32(count)));
-  let stopped = 1.0 - veil.through;
-  return Veil(veil.light * select((1.0 - through) / stopped, vec3f(f32(count)), stopped < vec3f(1e-4)), through);
-}
-
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn compose(@builtin(global_invocation_id) thread: vec3u) {
   let view = views[0];
@@ -65,12 +11,13 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
   }
 
   let direction = normalize(rayThrough(view, center).direction);
+  let filmCount = filmsAt(view, center).count;
   var passage: Passage;
   var front: Layer;
   var frontDrift: vec2f;
   var isTrackable = true;
   var sum = Veil(vec3f(), vec3f(1.0));
-  for (var index = 0u; index < stack.layerCount && maxComponent(sum.through) > 0.0; index++) {
+  for (var index = 0u; index < max(stack.layerCount - filmCount, 1u) && maxComponent(sum.through) > 0.0; index++) {
     let layer = layerAt(view, pixel, index);
     let distance = layer.geometry.distance;
     let drift = reproject(view, pixel, distance, layer.motion).offset;
@@ -79,30 +26,40 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
       frontDrift = drift;
       passage.direction = direction;
       passage.distance = select(stack.distance, BACKGROUND_REMOVE * distance, stack.distance == 0.0);
+      passage.reachesBackdrop = stack.distance != 0.0 && stack.excessCount == 0u;
+    }
+    if filmCount == stack.layerCount {
+      break;
     }
     isTrackable &= !isNoticeable(sum.through) || !driftsApart(frontDrift, drift);
     if HAS_TRANSMISSION && layer.shading.transmission > 0.0 {
       sum.through *= crossLayer(&passage, layer.shading, distance);
     }
-    var veil = veilOf(view, pixel, layer, -direction);
-    // The fragments that had no room are taken to be like the last that had.
-    if index + 1u == stack.layerCount && stack.excessCount > 0u {
-      veil = repeated(veil, 1u + stack.excessCount);
+    var veil = withExcess(veilOf(view, pixel, layer, -direction), stack, index);
+    if HAS_TRANSMISSION {
+      veil.light *= transmittanceInto(passage, distance);
     }
-    sum = Veil(sum.light + sum.through * veil.light, sum.through * veil.through);
+    sum = over(sum, veil);
   }
 
-  var behind = textureLoad(backdrop, pixel, 0);
+  var behind = textureLoad(backdrop, pixel, PICTURE_OPAQUE, 0);
   var seenAt = center;
   if HAS_TRANSMISSION {
-    sum.through *= endPassage(&passage, stack.distance != 0.0 && stack.excessCount == 0u);
-    let end = whereRayEnds(view, center, passage);
+    let inLastSolid = passage;
+    let transmittance = endPassage(&passage);
+    let end = whereRayEnds(view, center, passage, PICTURE_OPAQUE);
     seenAt = end.position;
     if end.escapes {
       behind = seenOnEscaping(view, passage);
     } else {
-      behind = blurredBackdropAt(view, seenAt, passage);
+      behind = blurredAt(PICTURE_OPAQUE, seenAt, blurLevelOf(view, passage.variance, passage.distance));
     }
+    if HAS_FILMS {
+      let films = filmsAlong(view, center, passage, end);
+      isTrackable &= !isNoticeable(sum.through * films.coverage) || !driftsApart(frontDrift, films.drift);
+      sum = over(sum, Veil(films.light * transmittanceInto(inLastSolid, films.distance), vec3f(1.0 - films.coverage)));
+    }
+    sum.through *= transmittance;
   }
   let alpha = 1.0 - saturate(dot(sum.through, vec3f(1.0 / 3.0))) * (1.0 - behind.a);
   let color = vec4f(sum.light + sum.through * behind.rgb, alpha);

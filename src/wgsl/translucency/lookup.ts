@@ -1,4 +1,4 @@
-/** Finds where a refracted ray meets the opaque picture, and reads that with its blur. */
+/** Finds where a refracted ray meets a picture of the backdrop, and reads that with its blur. */
 export const lookupWgsl = /* wgsl */ `
 const MARCH_STEPS = 16u;
 const BISECTIONS = 5u;
@@ -10,19 +10,28 @@ struct Probe {
   position: vec2f,
   // Whether the point is on the screen and within reach. If not, the position is the nearest that is.
   isInReach: bool,
-  // Of the ray's point, and of the opaque surface at its position.
+  // Of the ray's point, and of the picture's surface at its position.
   distance: f32,
   surfaceDistance: f32,
 }
 
 struct RayEnd {
   position: vec2f,
+  // 0 if it meets nothing.
+  distance: f32,
   // Whether it leaves the scene in a direction that the picture does not show.
   escapes: bool,
 }
 
+fn surfaceDistanceAt(view: View, position: vec2f, picture: u32) -> f32 {
+  if picture == PICTURE_OPAQUE {
+    return stackAt(view, position).distance;
+  }
+  return filmsAt(view, position).distance;
+}
+
 // The bent ray at its last layer's distance over the nearness. Even steps of that are even on the screen.
-fn probeAt(view: View, center: vec2f, passage: Passage, nearness: f32) -> Probe {
+fn probeAt(view: View, center: vec2f, passage: Passage, nearness: f32, picture: u32) -> Probe {
   let along = passage.lastBend / max(nearness, 1.0 / BACKGROUND_REMOVE);
   let aside = passage.distance * passage.shift + (along - passage.distance) * passage.turn;
   let point = rayThrough(view, center).origin + along * passage.direction + aside;
@@ -31,7 +40,7 @@ fn probeAt(view: View, center: vec2f, passage: Passage, nearness: f32) -> Probe 
   let share = min(f32(MAX_REFRACTION_SHIFT) / max(length(shift), 1e-6), 1.0);
   let position = center + share * shift;
   let isInReach = projected.w > 0.0 && share == 1.0 && all(position >= vec2f()) && all(position < vec2f(view.size));
-  return Probe(position, isInReach, distanceTo(view, point), stackAt(view, position).distance);
+  return Probe(position, isInReach, distanceTo(view, point), surfaceDistanceAt(view, position, picture));
 }
 
 // Whether the ray has gone into a surface since it was at a distance, and not just behind one.
@@ -41,9 +50,9 @@ fn hasEntered(probe: Probe, since: f32) -> bool {
 
 // McGuire and Mara, "Efficient GPU Screen-Space Ray Tracing", 2014. Where something in front of the
 // glass hides what the ray meets, the straight ray stands in for it.
-fn whereRayEnds(view: View, center: vec2f, passage: Passage) -> RayEnd {
+fn whereRayEnds(view: View, center: vec2f, passage: Passage, picture: u32) -> RayEnd {
   if passage.lastBend == 0.0 {
-    return RayEnd(center, false);
+    return RayEnd(center, 0.0, false);
   }
   var probe: Probe;
   var nearness = 1.0;
@@ -51,7 +60,7 @@ fn whereRayEnds(view: View, center: vec2f, passage: Passage) -> RayEnd {
   var since = passage.firstBend;
   var bisections = 0u;
   while nearness > 0.0 && bisections < BISECTIONS {
-    probe = probeAt(view, center, passage, nearness - stride);
+    probe = probeAt(view, center, passage, nearness - stride, picture);
     if hasEntered(probe, since) {
       stride *= 0.5;
       bisections++;
@@ -66,8 +75,10 @@ fn whereRayEnds(view: View, center: vec2f, passage: Passage) -> RayEnd {
     }
   }
   let endsOnBackground = probe.surfaceDistance == 0.0;
-  let escapes = bisections < BISECTIONS && select(stackAt(view, center).distance == 0.0, !probe.isInReach, endsOnBackground);
-  return RayEnd(select(probe.position, center, !endsOnBackground && probe.surfaceDistance < passage.firstBend), escapes);
+  let isHit = bisections == BISECTIONS;
+  let escapes = !isHit && select(stackAt(view, center).distance == 0.0, !probe.isInReach, endsOnBackground);
+  let isHidden = !endsOnBackground && probe.surfaceDistance < passage.firstBend;
+  return RayEnd(select(probe.position, center, isHidden), select(0.0, probe.distance, isHit), escapes);
 }
 
 // As the picture would show it there: the background, or the visible environments.
@@ -94,26 +105,28 @@ fn stackAt(view: View, position: vec2f) -> Stack {
 }
 
 // Filtering 32-bit floats is an optional feature.
-fn backdropLevelAt(position: vec2f, level: u32) -> vec4f {
+fn backdropLevelAt(picture: u32, position: vec2f, level: u32) -> vec4f {
   let inLevel = position / f32(1u << level) - 0.5;
   let last = vec2i(textureDimensions(backdrop, level)) - 1;
   var sum = vec4f();
   for (var index = 0; index < 4; index++) {
     let corner = vec2i(index % 2, index / 2);
     let weights = abs(vec2f(1 - corner) - fract(inLevel));
-    sum += weights.x * weights.y * textureLoad(backdrop, clamp(vec2i(floor(inLevel)) + corner, vec2i(), last), level);
+    sum += weights.x * weights.y * textureLoad(backdrop, clamp(vec2i(floor(inLevel)) + corner, vec2i(), last), picture, level);
   }
   return sum;
 }
 
-fn blurredBackdropAt(view: View, position: vec2f, passage: Passage) -> vec4f {
+// The variance is of where a ray is at a distance, as a share of that.
+fn blurLevelOf(view: View, variance: f32, distance: f32) -> f32 {
   // Of a level, in its own texels: a quarter from the halvings and a sixth from interpolation.
   const LEVEL_VARIANCE = 0.25 + 1.0 / 6.0;
-  let pixelsPerShare = view.pixelsPerUnit * mix(passage.distance, 1.0, view.perspective);
-  let deviation = min(sqrt(passage.variance) * pixelsPerShare, 1e6);
-  let lastLevel = textureNumLevels(backdrop) - 1u;
-  let level = min(0.5 * log2(1.0 + deviation * deviation / LEVEL_VARIANCE), f32(lastLevel));
-  let finer = u32(level);
-  return mix(backdropLevelAt(position, finer), backdropLevelAt(position, min(finer + 1u, lastLevel)), fract(level));
+  let pixelsPerShare = view.pixelsPerUnit * mix(distance, 1.0, view.perspective);
+  let deviation = min(sqrt(variance) * pixelsPerShare, 1e6);
+  return min(0.5 * log2(1.0 + deviation * deviation / LEVEL_VARIANCE), f32(textureNumLevels(backdrop) - 1u));
+}
+
+fn blurredAt(picture: u32, position: vec2f, level: f32) -> vec4f {
+  return mix(backdropLevelAt(picture, position, u32(level)), backdropLevelAt(picture, position, u32(ceil(level))), fract(level));
 }
 `;

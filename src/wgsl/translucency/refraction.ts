@@ -23,9 +23,14 @@ struct Passage {
   direction: vec3f,
   // To the backdrop.
   distance: f32,
+  // Whether a solid that is never left ends there, as water does at its bed, and not at its thickness.
+  reachesBackdrop: bool,
   // Where the ray meets the backdrop, from where the straight one does, and the variance of that.
   shift: vec3f,
   variance: f32,
+  // The variance of its direction, and the mean distance of the layers that caused it.
+  scatter: f32,
+  scatterDistance: f32,
   // How it has turned in all, and the distances of the first and last layers that bent it.
   turn: vec3f,
   firstBend: f32,
@@ -51,8 +56,11 @@ fn crossLayer(passage: ptr<function, Passage>, shading: Shading, distance: f32) 
   let direction = passage.direction;
   // Refraction through a microfacet turns a ray by this share of its tilt; a thin wall mirrors it.
   let turnPerTilt = select(2.0, abs(1.0 - 1.0 / shading.relativeIor), shading.isSolid);
-  let spread = shading.opacity * shading.roughness * shading.roughness * turnPerTilt * remainingShare(*passage, distance);
-  passage.variance += spread * spread;
+  let spread = shading.opacity * shading.roughness * shading.roughness * turnPerTilt;
+  let share = remainingShare(*passage, distance);
+  passage.variance += spread * spread * share * share;
+  passage.scatter += spread * spread;
+  passage.scatterDistance = mix(passage.scatterDistance, distance, spread * spread / max(passage.scatter, 1e-30));
   if !shading.isSolid {
     return vec3f(1.0);
   }
@@ -85,11 +93,27 @@ fn leaveMedium(passage: ptr<function, Passage>, distance: f32, exitTurn: vec3f) 
   return transmittanceOver(medium.absorption, bent);
 }
 
-// A solid that was never left ends at the backdrop, as water does at its bed, or else at its thickness.
-fn endPassage(passage: ptr<function, Passage>, reachesBackdrop: bool) -> vec3f {
+// Of where the ray is at a distance short of the backdrop, as a share of that distance.
+fn varianceAt(passage: Passage, distance: f32) -> f32 {
+  let share = max(1.0 - passage.scatterDistance / distance, 0.0);
+  return passage.scatter * share * share;
+}
+
+// If the ray never leaves it.
+fn endOfMedium(passage: Passage) -> f32 {
   let medium = passage.medium;
-  let end = select(min(medium.entryDistance + medium.thickness, passage.distance), passage.distance, reachesBackdrop);
-  if medium.isInside && !reachesBackdrop {
+  return select(min(medium.entryDistance + medium.thickness, passage.distance), passage.distance, passage.reachesBackdrop);
+}
+
+// What the solid that the ray is in lets through from a surface inside it.
+fn transmittanceInto(passage: Passage, distance: f32) -> vec3f {
+  return transmittanceOver(passage.medium.absorption, max(min(distance, endOfMedium(passage)) - passage.medium.entryDistance, 0.0));
+}
+
+fn endPassage(passage: ptr<function, Passage>) -> vec3f {
+  let medium = passage.medium;
+  let end = endOfMedium(*passage);
+  if medium.isInside && !passage.reachesBackdrop {
     bend(passage, -medium.turn, end);
   }
   return leaveMedium(passage, end, medium.turn);

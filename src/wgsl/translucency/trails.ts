@@ -1,8 +1,7 @@
-/**
- * Temporal antialiasing follows one surface a pixel, the nearest layer. These tell where that would
- * smear what is seen through it, and mask such pixels out of the history.
- */
-export const trailsWgsl = /* wgsl */ `
+// Temporal antialiasing follows one surface a pixel, the nearest layer. These tell where that would
+// smear what is seen through it, and mask such pixels out of the history.
+
+export const driftWgsl = /* wgsl */ `
 // What has less than this share in a pixel leaves no trail to be seen.
 const NOTICEABLE_SHARE = 1.0 / 64.0;
 // In pixels a frame. Parts of a pixel that drift further apart cannot share a history.
@@ -12,6 +11,12 @@ fn isNoticeable(share: vec3f) -> bool {
   return maxComponent(share) > NOTICEABLE_SHARE;
 }
 
+fn driftsApart(front: vec2f, behind: vec2f) -> bool {
+  return distance(front, behind) > TOLERATED_DRIFT;
+}
+`;
+
+export const trailsWgsl = /* wgsl */ `
 fn nearnessOf(stack: Stack) -> f32 {
   return select(1.0 / stack.distance, 0.0, stack.distance == 0.0);
 }
@@ -32,10 +37,6 @@ fn backdropKeepsPace(view: View, position: vec2f, frontDrift: vec2f) -> bool {
   }
   let before = unpackStack(textureLoad(previousStacks, clampToSize(vec2i(position + frontDrift), view.size), 0));
   return nearnessOf(before) <= nearness * SAME_NEARNESS && before.layerCount <= layerCount;
-}
-
-fn driftsApart(front: vec2f, behind: vec2f) -> bool {
-  return distance(front, behind) > TOLERATED_DRIFT;
 }
 
 // It leads out of the picture, where temporal antialiasing finds no history.

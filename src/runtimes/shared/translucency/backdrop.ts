@@ -4,7 +4,7 @@ import {
   copyBackdropWgsl,
   stackWgsl
 } from '../../../wgsl/translucency/backdrop.ts';
-import {bind, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
+import {bind, constantsWgsl, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
 import {type GBuffer, gBufferReadBindings, gBufferReadSource} from '../g-buffer/index.ts';
 import {reprojectionSource, TextureHistory} from '../post/index.ts';
 import {type ViewBuffer, viewBindings} from '../view/index.ts';
@@ -15,13 +15,26 @@ const STACK_FORMAT = 'rgba32uint';
 /** The last blurs with a deviation of about 40 pixels. */
 const BLUR_LEVELS = 7;
 
+/** The layers of its texture. Only a world with films has those after the first. */
+const PICTURES = ['opaque', 'filmColor', 'filmPlace'] as const;
+
 /** In pixels. */
 export const MAX_REFRACTION_SHIFT = 384;
 /** How many pixels away a refracted pixel may draw from. */
 export const REFRACTION_REACH = MAX_REFRACTION_SHIFT + 2 ** BLUR_LEVELS;
 
+export const backdropSource = [
+  constantsWgsl('', {MAX_REFRACTION_SHIFT}),
+  constantsWgsl('PICTURE', PICTURES),
+  stackWgsl
+];
+
+const picturesToWrite = bind.storageTexture(FORMAT, '2d-array');
+
+export const filmBindings = {backdrop: picturesToWrite, stacks: bind.texture('u32')};
+
 export const backdropBindings = {
-  backdrop: bind.texture('f32'),
+  backdrop: bind.layers('f32'),
   stacks: bind.texture('u32'),
   previousStacks: bind.texture('u32')
 };
@@ -34,47 +47,61 @@ export function copyKernel(gpu: Gpu) {
       ...layeringBindings,
       keys: bind.read('array<u32>'),
       radiance: bind.texture('f32'),
-      backdrop: bind.storageTexture(FORMAT),
+      backdrop: picturesToWrite,
       stacks: bind.storageTexture(STACK_FORMAT)
     },
-    source: [gBufferReadSource, reprojectionSource, stackWgsl, copyBackdropWgsl]
+    source: [gBufferReadSource, reprojectionSource, backdropSource, copyBackdropWgsl]
   });
 }
 
 export function blurKernel(gpu: Gpu) {
   return kernel(gpu, 'blur backdrop', {
-    bindings: {finer: bind.texture('f32'), coarser: bind.storageTexture(FORMAT)},
+    bindings: {finer: bind.layers('f32'), coarser: picturesToWrite},
     source: blurBackdropWgsl
   });
 }
 
-/** The opaque picture behind the translucent layers, at every blur that rough glass may give it. */
+/** The opaque picture and the films before it, at every blur that rough glass may give them. */
 export class Backdrop {
+  readonly hasFilms: boolean;
   readonly #gpu: Gpu;
   readonly #picture: Texture;
   readonly #stacks: TextureHistory;
   readonly #levels: TextureView[];
 
-  constructor(gpu: Gpu, size: readonly [number, number]) {
+  constructor(gpu: Gpu, size: readonly [number, number], hasFilms: boolean) {
     const [width, height] = size;
     const mipLevels = Math.min(Math.floor(Math.log2(Math.max(width, height))) + 1, BLUR_LEVELS);
+    const arrayLayerCount = hasFilms ? PICTURES.length : 1;
+    this.hasFilms = hasFilms;
     this.#gpu = gpu;
     this.#picture = gpu.createStorageTexture({
       id: 'backdrop',
+      dimension: '2d-array',
       width,
       height,
+      depth: arrayLayerCount,
       mipLevels,
       format: FORMAT
     });
     this.#stacks = new TextureHistory(gpu, 'layer stacks', STACK_FORMAT, size);
     this.#levels = Array.from({length: mipLevels}, (_, baseMipLevel) =>
-      this.#picture.createView({baseMipLevel, mipLevelCount: 1, arrayLayerCount: 1})
+      this.#picture.createView({
+        dimension: '2d-array',
+        baseMipLevel,
+        mipLevelCount: 1,
+        arrayLayerCount
+      })
     );
   }
 
   get textures(): Resources<typeof backdropBindings> {
     const {latest, next} = this.#stacks;
     return {backdrop: this.#picture, stacks: latest, previousStacks: next};
+  }
+
+  get filmTextures(): Resources<typeof filmBindings> {
+    return {backdrop: this.#levels[0], stacks: this.#stacks.latest};
   }
 
   /** Call it once for each drawing, before the rest. */

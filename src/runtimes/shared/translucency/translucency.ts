@@ -1,10 +1,11 @@
-import {stackWgsl} from '../../../wgsl/translucency/backdrop.ts';
 import {composeWgsl} from '../../../wgsl/translucency/compose.ts';
+import {filmsAlongWgsl, filmsWgsl, shadeFilmsWgsl} from '../../../wgsl/translucency/films.ts';
 import {storeLayersWgsl} from '../../../wgsl/translucency/layers.ts';
 import {lookupWgsl} from '../../../wgsl/translucency/lookup.ts';
 import {refractionWgsl} from '../../../wgsl/translucency/refraction.ts';
-import {trailsWgsl} from '../../../wgsl/translucency/trails.ts';
-import {bind, constantsWgsl, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
+import {driftWgsl, trailsWgsl} from '../../../wgsl/translucency/trails.ts';
+import {veilsWgsl} from '../../../wgsl/translucency/veils.ts';
+import {bind, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
 import {
   ClusterPipeline,
   ClusterRasterizer,
@@ -14,6 +15,7 @@ import {
 } from '../clusters/index.ts';
 import {
   type GBuffer,
+  gBufferSource,
   gBufferWriteBindings,
   gBufferWriteSource,
   radianceWriteBindings
@@ -28,15 +30,19 @@ import type {ViewBuffer} from '../view/index.ts';
 import {
   Backdrop,
   backdropBindings,
+  backdropSource,
   blurKernel,
   copyKernel,
-  MAX_REFRACTION_SHIFT
+  filmBindings
 } from './backdrop.ts';
 import {Layers, layerCountOf, layeringBindings, PAYLOAD_FORMAT} from './layers.ts';
 import type {TranslucencyOptions} from './parameters.ts';
 
 /** A thread scans a whole triangle, and a layer's pixel keeps it waiting several times as long. */
 const SOFTWARE_SHARE = 1 / 4;
+
+/** As `HAS_FILMS` in the shaders. */
+const hasFilms = ({features}: SceneTables) => features.HAS_TRANSMISSION && features.HAS_BLENDING;
 
 /** One drawing's translucent surfaces, found but not yet shaded. */
 export interface GatheredLayers {
@@ -65,7 +71,8 @@ export class Translucency {
   readonly #gpu: Gpu;
   readonly #passes: Passes;
   readonly #rasterizer: ClusterRasterizer;
-  readonly #kernel;
+  readonly #shadeFilms;
+  readonly #compose;
   #targets: {gBuffer: GBuffer; layers: Layers; backdrop: Backdrop} | undefined;
 
   constructor({gpu, scenes}: RuntimeContext, passes: Passes, {layerShading}: Lighting) {
@@ -82,30 +89,44 @@ export class Translucency {
         layerPayloads: bind.storageTexture(PAYLOAD_FORMAT, '2d-array')
       }
     });
-    this.#kernel = specializedKernel(gpu, `compose layers under ${layerShading.name}`, {
+    const bindings = {
+      ...layerShading.bindings,
+      ...visibleClusterBindings,
+      ...textureBindings,
+      ...tileRequestBindings,
+      ...surfaceLightingBindings,
+      layerPayloads: bind.layers('u32')
+    };
+    const source = [
+      visibleClusterSource,
+      materialSource,
+      motionSource,
+      surfaceLightingSource,
+      layerShading.source,
+      gBufferSource,
+      reprojectionSource,
+      backdropSource,
+      veilsWgsl,
+      driftWgsl,
+      filmsWgsl
+    ];
+    this.#shadeFilms = specializedKernel(gpu, `shade films under ${layerShading.name}`, {
+      bindings: {...bindings, ...filmBindings},
+      source: [source, shadeFilmsWgsl]
+    });
+    this.#compose = specializedKernel(gpu, `compose layers under ${layerShading.name}`, {
       bindings: {
-        ...layerShading.bindings,
-        ...visibleClusterBindings,
-        ...textureBindings,
-        ...tileRequestBindings,
-        ...surfaceLightingBindings,
+        ...bindings,
         ...backdropBindings,
         ...gBufferWriteBindings,
-        ...radianceWriteBindings,
-        layerPayloads: bind.layers('u32')
+        ...radianceWriteBindings
       },
       source: [
-        constantsWgsl('', {MAX_REFRACTION_SHIFT}),
-        visibleClusterSource,
-        materialSource,
-        motionSource,
-        surfaceLightingSource,
-        layerShading.source,
+        source,
         gBufferWriteSource,
-        reprojectionSource,
-        stackWgsl,
         refractionWgsl,
         lookupWgsl,
+        filmsAlongWgsl,
         trailsWgsl,
         composeWgsl
       ]
@@ -116,13 +137,14 @@ export class Translucency {
   prepare(scene: SceneTables): void {
     const {features} = scene;
     this.clusters.prepare({scene, surfaces: 'translucent', rasterizer: this.#rasterizer});
-    this.#kernel(features);
+    this.#compose(features);
+    if (hasFilms(scene)) this.#shadeFilms(features);
     copyKernel(this.#gpu);
     if (features.HAS_TRANSMISSION) blurKernel(this.#gpu);
   }
 
   gather({scene, views, gBuffer, visible, options}: TranslucencyJob): GatheredLayers {
-    const {layers, backdrop} = this.#targetsOf(gBuffer, options);
+    const {layers, backdrop} = this.#targetsOf(scene, gBuffer, options);
     const drawn = this.clusters.draw({
       scene,
       views,
@@ -162,8 +184,12 @@ export class Translucency {
       );
       this.#passes.compute('translucency', pass => {
         backdrop.copy(pass, gBuffer, views, layers);
+        if (backdrop.hasFilms) {
+          const forFilms = {...resources, ...backdrop.filmTextures};
+          this.#shadeFilms(scene.features).dispatchPixels(pass, forFilms, gBuffer.size);
+        }
         if (scene.features.HAS_TRANSMISSION) backdrop.blur(pass);
-        this.#kernel(scene.features).dispatchPixels(pass, resources, gBuffer.size);
+        this.#compose(scene.features).dispatchPixels(pass, resources, gBuffer.size);
       });
     });
   }
@@ -182,14 +208,20 @@ export class Translucency {
       resource?.destroy();
   }
 
-  #targetsOf(gBuffer: GBuffer, {translucentLayers}: TranslucencyOptions) {
+  #targetsOf(scene: SceneTables, gBuffer: GBuffer, {translucentLayers}: TranslucencyOptions) {
     const count = layerCountOf(this.#gpu, gBuffer.size, translucentLayers);
     const old = this.#targets;
-    if (old?.gBuffer === gBuffer && old.layers.count === count) return old;
+    const withFilms = hasFilms(scene);
+    if (
+      old?.gBuffer === gBuffer &&
+      old.layers.count === count &&
+      old.backdrop.hasFilms === withFilms
+    )
+      return old;
     this.#targets = {
       gBuffer,
       layers: new Layers(this.#gpu, gBuffer.size, count),
-      backdrop: new Backdrop(this.#gpu, gBuffer.size)
+      backdrop: new Backdrop(this.#gpu, gBuffer.size, withFilms)
     };
     this.#gpu.retire(old?.layers, old?.backdrop);
     return this.#targets;
