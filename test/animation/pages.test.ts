@@ -192,6 +192,28 @@ describe('deformed pages', () => {
     checkWatertight(mesh, 2, 1);
   });
 
+  test('rigs and poses count towards the budget, and a new pose evicts nothing', async () => {
+    const rigging = twoJoints(ring);
+    const pose = turn => ({jointMatrices: [placed(), placed({turn: [turn, 0, 0]})].flat()});
+    const {inspector, surface, pages} = stage(ring, rigging, pose(0));
+    await pages();
+    const {deformer, streamer} = inspector.scenes;
+    const tableBytes = deformer.usedBytes;
+    expect(tableBytes).toBeGreaterThan(ring.positions.byteLength);
+    expect(inspector.scenes.geometryBytes).toBe(streamer.pool.heap.usedBytes + tableBytes);
+
+    inspector.geometryBudgetBytes = inspector.scenes.geometryBytes - 1;
+    const versions = [];
+    for (let turn = 1; turn < 6; turn++) {
+      commit(surface, pose(turn / 10));
+      await pages();
+      expect(inspector.scenes.geometryBytes).toBeLessThanOrEqual(inspector.geometryBudgetBytes);
+      versions.push(streamer.pool.version);
+    }
+    expect(streamer.pool.missingCount).toBeGreaterThan(0);
+    expect(new Set(versions.slice(1)).size).toBe(1);
+  });
+
   test.each([1, 2, 3])(
     'any run of commits leaves the right poses and nothing else, seed %i',
     async seed => {

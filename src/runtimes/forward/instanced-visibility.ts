@@ -2,7 +2,6 @@ import type {GpuStatistics} from '../../device/index.ts';
 import {findTriangleWgsl, resolveWgsl} from '../../wgsl/forward/resolve.ts';
 import {bind, type Gpu, kernel, type Passes, type SharedCache, Uniform} from '../gpu/index.ts';
 import {
-  type PageStreamer,
   type RuntimeContext,
   type SceneOptions,
   type SceneTables,
@@ -26,7 +25,7 @@ type Job = VisibilityJob<SceneOptions>;
 export class InstancedVisibility implements Visibility<SceneOptions> {
   readonly pageViews = [this];
   readonly #gpu: Gpu;
-  readonly #streamer: PageStreamer;
+  readonly #scenes: RuntimeContext['scenes'];
   readonly #passes: Passes;
   readonly #meshCache: SharedCache<SceneTables, MeshBuffers>;
   readonly #planner: InstancePlanner;
@@ -46,7 +45,7 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
     meshCache: SharedCache<SceneTables, MeshBuffers>
   ) {
     this.#gpu = gpu;
-    this.#streamer = scenes.streamer;
+    this.#scenes = scenes;
     this.#passes = passes;
     this.#meshCache = meshCache;
     this.#planner = new InstancePlanner(gpu);
@@ -78,7 +77,8 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
     const targets = this.#targetsOf(frame.size);
     const meshes = this.#meshesOf(scene);
     meshes.update(passes, Math.max(options.lodLevel, 0));
-    if (this.#streamer.pool.missingCount > 0) this.#streamer.demand(this, meshes.urgencies);
+    const {streamer} = this.#scenes;
+    if (streamer.pool.missingCount > 0) streamer.demand(this, meshes.urgencies);
 
     planner.update(scene, meshes, surfaces === 'all');
     planner.plan(passes, scene, views);
@@ -98,7 +98,7 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
   }
 
   async readStatistics(): Promise<Partial<GpuStatistics>> {
-    const geometryBytes = this.#streamer.pool.heap.usedBytes + (this.#held?.meshes.byteLength ?? 0);
+    const geometryBytes = this.#scenes.geometryBytes + (this.#held?.meshes.byteLength ?? 0);
     return {geometryBytes, ...(await this.#planner.readStatistics())};
   }
 
@@ -108,7 +108,7 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
   }
 
   destroy(): void {
-    this.#streamer.forget(this);
+    this.#scenes.streamer.forget(this);
     if (this.#held) this.#meshCache.release(this.#held.scene);
     for (const resource of [this.#planner, this.#tileRequests, this.#settings, this.#targets])
       resource?.destroy();

@@ -9,6 +9,8 @@ export interface Block {
   readonly length: number;
 }
 
+export type Allocator = Pick<Heap, 'allocate' | 'free' | 'write'>;
+
 /** Shaders see a heap as `array<vec4u>`. */
 const ROW_WORDS = 4;
 const SMALLEST_WORDS = 1 << 14;

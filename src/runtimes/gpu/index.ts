@@ -2,7 +2,8 @@ export {type Fields, type FieldValues, Layout, roundUp, Words} from '../../clust
 export {type Binding, type Bindings, bind, type Resource, type Resources} from './bindings.ts';
 export {DrawProgram, drawProgram} from './draw-program.ts';
 export {BufferUsage, Gpu, nativeBuffer, nativeTexture, WORD_BYTES} from './gpu.ts';
-export {type Block, Heap} from './heap.ts';
+export {type Allocator, type Block, Heap} from './heap.ts';
+export {HeapShare} from './heap-share.ts';
 export {Kernel, kernel} from './kernel.ts';
 export {type GpuTimes, Passes} from './passes.ts';
 export type {Source} from './program.ts';

@@ -136,7 +136,7 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
   async readStatistics(): Promise<Partial<GpuStatistics>> {
     return {
       pixelError: this.#traced.cuts.pixelError,
-      geometryBytes: this.#scenes.streamer.pool.heap.usedBytes + this.#trees.heap.usedBytes
+      geometryBytes: this.#scenes.geometryBytes + this.#trees.heap.usedBytes
     };
   }
 

@@ -1,6 +1,6 @@
 import type {Grid} from '../../../clusters/grid.ts';
 import {type Bounds, jointMatrix, type Shape, type SurfaceEntry} from '../../../device/index.ts';
-import type {Block, FieldValues, Heap} from '../../gpu/index.ts';
+import type {Allocator, Block, FieldValues} from '../../gpu/index.ts';
 import type {PooledMesh} from '../geometry/page-pool.ts';
 import {reserve, store} from '../scene/table.ts';
 import {EXTENT, JOINT, type POSE_JOB, POSED_WORDS, TERM} from './layouts.ts';
@@ -28,12 +28,12 @@ export class DeformedMesh {
   job: PoseJob | undefined;
   /** Called when kernels have been recorded that rewrite its pages. */
   readonly onRewrite: () => void;
-  readonly #heap: Heap;
+  readonly #heap: Allocator;
   #bounds: Bounds | null | undefined;
   /** Let go of what the present pose is made from. */
   #releases: (() => void)[] = [];
 
-  constructor(heap: Heap, tables: RigTables, pooled: PooledMesh, onRewrite: () => void) {
+  constructor(heap: Allocator, tables: RigTables, pooled: PooledMesh, onRewrite: () => void) {
     this.#heap = heap;
     this.tables = tables;
     this.pooled = pooled;

@@ -18,6 +18,7 @@ import {
   constantsWgsl,
   type Gpu,
   type Heap,
+  HeapShare,
   kernel,
   type Layout,
   SharedCache,
@@ -68,6 +69,7 @@ const sharedSource: Source = [
 export class Deformer {
   readonly #gpu: Gpu;
   readonly #heap: Heap;
+  readonly #share: HeapShare;
   readonly #streamer: PageStreamer;
   readonly #rigs: SharedCache<Rig, RigTables>;
   readonly #meshes = new Set<DeformedMesh>();
@@ -75,23 +77,36 @@ export class Deformer {
   readonly #jobs: SizedBuffer;
   #jobCount: Uniform<typeof JOB_COUNT.declared> | undefined;
   #poolVersion = 0;
+  #reservedBytes = 0;
 
   constructor(gpu: Gpu, heap: Heap, streamer: PageStreamer) {
     this.#gpu = gpu;
     this.#heap = heap;
+    this.#share = new HeapShare(heap);
     this.#streamer = streamer;
     this.#rigs = new SharedCache(
-      rig => new RigTables(heap, rig),
+      rig => new RigTables(this.#share, rig),
       tables => tables.free()
     );
     this.#jobs = new SizedBuffer(gpu, 'pose jobs');
+  }
+
+  /** What its rigs and poses take of the scene's tables. */
+  get usedBytes(): number {
+    return this.#share.usedBytes;
+  }
+
+  /** The most that they have taken since a mesh left. Poses come and go, and a budget must not follow each. */
+  reserveBytes(): number {
+    this.#reservedBytes = Math.max(this.#reservedBytes, this.usedBytes);
+    return this.#reservedBytes;
   }
 
   add(rig: Rig, onRewrite: () => void): DeformedMesh {
     const tables = this.#rigs.acquire(rig);
     // The pool tells meshes apart by identity, so a copy gets pages of its own there.
     const pooled = this.#streamer.meshes.acquire({...rig.clusters});
-    const mesh = new DeformedMesh(this.#heap, tables, pooled, onRewrite);
+    const mesh = new DeformedMesh(this.#share, tables, pooled, onRewrite);
     this.#meshes.add(mesh);
     return mesh;
   }
@@ -106,6 +121,7 @@ export class Deformer {
     mesh.free();
     this.#streamer.meshes.release(mesh.pooled.clusters);
     this.#rigs.release(mesh.tables.rig);
+    this.#reservedBytes = 0;
   }
 
   /** Call it between passes, when the tables and the pool have recorded their uploads. */

@@ -1,6 +1,6 @@
 import {type Grid, powerOfTwoAbove} from '../../../clusters/grid.ts';
 import type {Bounds, Rig} from '../../../device/index.ts';
-import type {Block, Heap} from '../../gpu/index.ts';
+import type {Allocator, Block} from '../../gpu/index.ts';
 
 /** Floats hold every point of the grid, and no gap shows where a posed mesh meets another. */
 const STEPS_PER_CELL = 2 ** 24;
@@ -21,10 +21,10 @@ export class Pose {
   readonly rig: Rig;
   readonly grid: Grid;
   readonly vertices: Block;
-  readonly #heap: Heap;
+  readonly #heap: Allocator;
   #users = 1;
 
-  constructor(heap: Heap, vertices: Block, rig: Rig, grid: Grid) {
+  constructor(heap: Allocator, vertices: Block, rig: Rig, grid: Grid) {
     this.#heap = heap;
     this.vertices = vertices;
     this.rig = rig;

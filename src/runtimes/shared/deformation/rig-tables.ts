@@ -9,7 +9,7 @@ import {
   positionsOverRig,
   type Rig
 } from '../../../device/index.ts';
-import {type Block, type Heap, SharedCache, Words} from '../../gpu/index.ts';
+import {type Allocator, type Block, SharedCache, Words} from '../../gpu/index.ts';
 import {store, wordsOf} from '../scene/table.ts';
 import {POSED_WORDS, RIG_ENTRY} from './layouts.ts';
 import {gridAround, Pose} from './pose.ts';
@@ -23,7 +23,7 @@ export interface VertexArray {
   center: readonly number[];
 }
 
-function restPoseOf(heap: Heap, rig: Rig): Pose {
+function restPoseOf(heap: Allocator, rig: Rig): Pose {
   const {rest} = rig;
   const grid = gridAround(boundsOfMesh(rest));
   const positions = positionsOverRig(rig, rest);
@@ -83,10 +83,10 @@ export class RigTables {
   /** The positions of shapes, and all other arrays, by the geometry's own. */
   readonly shapes: SharedCache<Float32Array | Float64Array, VertexArray>;
   readonly arrays: SharedCache<Numbers, Block>;
-  readonly #heap: Heap;
+  readonly #heap: Allocator;
   readonly #block: Block;
 
-  constructor(heap: Heap, rig: Rig) {
+  constructor(heap: Allocator, rig: Rig) {
     const sourceCount = rig.rest.positions.length / 3;
     this.rig = rig;
     this.#heap = heap;

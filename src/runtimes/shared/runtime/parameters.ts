@@ -3,7 +3,8 @@ import {float, integer, type RendererState, type Values} from '../../../device/i
 /** The sizes of the pools that every runtime draws from. */
 const budgetParameters = {
   geometryBudgetBytes: float({
-    description: 'GPU memory for cluster pages, if the device allows as much in one buffer.',
+    description:
+      'GPU memory for cluster pages and what deforms them. Pages also keep to one buffer.',
     default: 512 << 20,
     minimum: 0
   }),

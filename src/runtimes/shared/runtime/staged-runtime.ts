@@ -125,11 +125,8 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
 
   async readStatistics(frame: ANARIFrame): Promise<Partial<GpuStatistics>> {
     const {stages} = this.#ownOf(frame);
-    const {streamer, textures} = this.#scenes;
-    const memory = {
-      geometryBytes: streamer.pool.heap.usedBytes,
-      textureBytes: textures.allocatedBytes
-    };
+    const {geometryBytes, textures} = this.#scenes;
+    const memory = {geometryBytes, textureBytes: textures.allocatedBytes};
     const [own, times] = await Promise.all([stages.readStatistics(), stages.passes.readTimes()]);
     return {...memory, ...times, ...own};
   }

@@ -8,6 +8,9 @@ import {Scatter} from './scatter.ts';
 import {type SceneStorage, SceneTables} from './scene-tables.ts';
 import {type Budgets, SharedBudgets} from './shared-budgets.ts';
 
+/** Pages keep this share of the geometry's budget, however much deformation takes. */
+const LEAST_PAGE_SHARE = 1 / 4;
+
 /** The worlds that a runtime's frames show, on the GPU. They share their meshes and images. */
 export class SceneCache implements SceneStorage {
   readonly gpu: Gpu;
@@ -32,6 +35,11 @@ export class SceneCache implements SceneStorage {
     this.deformer = new Deformer(gpu, this.heap, this.streamer);
     this.scatter = new Scatter(gpu, this.heap);
     this.textures = new TextureStore(gpu, this.heap);
+  }
+
+  /** Of pages, and of what deforms them. */
+  get geometryBytes(): number {
+    return this.streamer.pool.heap.usedBytes + this.deformer.usedBytes;
   }
 
   /** Brings a frame's world up to date, and records the uploads. Call it between passes. */
@@ -87,7 +95,7 @@ export class SceneCache implements SceneStorage {
     const {scene} = motion;
     this.#byFrame.set(frame, motion);
     const {geometryBudgetBytes, textureBudgetBytes} = this.#budgets.takeTurn(frame, budgets);
-    this.streamer.setBudget(geometryBudgetBytes);
+    this.#setPageBudget(geometryBudgetBytes);
     this.textures.setBudget(textureBudgetBytes);
     try {
       scene.update();
@@ -99,6 +107,8 @@ export class SceneCache implements SceneStorage {
       // Only now, so that the meshes and images which both worlds have stay resident.
       if (before && before !== motion) this.#letGo(before);
     }
+    // The update may have added rigs and poses.
+    this.#setPageBudget(geometryBudgetBytes);
     scene.publish(motion);
     this.textures.update();
     this.heap.flush();
@@ -106,6 +116,11 @@ export class SceneCache implements SceneStorage {
     this.streamer.update();
     this.deformer.update();
     return scene;
+  }
+
+  #setPageBudget(geometryBudgetBytes: number): void {
+    const left = geometryBudgetBytes - this.deformer.reserveBytes();
+    this.streamer.setBudget(Math.max(left, Math.floor(geometryBudgetBytes * LEAST_PAGE_SHARE)));
   }
 
   #letGo(motion: FrameMotion): void {

@@ -1,10 +1,10 @@
-import {type Block, type Heap, type Layout, WORD_BYTES} from '../../gpu/index.ts';
+import {type Allocator, type Block, type Heap, type Layout, WORD_BYTES} from '../../gpu/index.ts';
 
 /** Room beyond what is needed, so that a table that grows by a row does not move every time. */
 const SLACK = 1.125;
 
 /** Room that must be had. `what` is the subject of the error if there is none. */
-export function reserve(heap: Heap, words: number, what: string): Block {
+export function reserve(heap: Allocator, words: number, what: string): Block {
   const block = heap.allocate(words);
   if (block) return block;
   throw new Error(
@@ -13,7 +13,7 @@ export function reserve(heap: Heap, words: number, what: string): Block {
   );
 }
 
-export function store(heap: Heap, words: Uint32Array, what: string): Block {
+export function store(heap: Allocator, words: Uint32Array, what: string): Block {
   const block = reserve(heap, words.length, what);
   if (words.length > 0) heap.write(block.address, words);
   return block;
