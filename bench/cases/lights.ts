@@ -1,8 +1,9 @@
 import alea from 'alea';
-import type {ANARIDevice, ANARIFrame} from 'lumanari';
+import type {ANARIDevice, MappedChannel} from 'lumanari';
 import {type Scene, SPACING} from '../../examples/scenes/field.ts';
 import type {Case, Check} from '../harness/case.ts';
 import {percent} from '../harness/checks.ts';
+import {differenceOf} from '../harness/difference.ts';
 import {newTimedFrame} from '../harness/measure.ts';
 import type {Session} from '../harness/session.ts';
 import {timeFrames} from '../harness/timing.ts';
@@ -12,8 +13,6 @@ const DEFAULTS = {shadows: true, temporalAntialiasing: true, ambientOcclusion: t
 /** Dim, so that the lamps make the picture. */
 const NIGHT = {ambientRadiance: 0.01, background: [0, 0, 0, 1]};
 const REFERENCE_SAMPLES = 32;
-/** Pictures are compared by the sums over a grid of cells, in which the reference's noise cancels. */
-const CELLS = 32;
 const [BIAS_TOLERANCE, ERROR_TOLERANCE] = [0.03, 0.06];
 
 /** Coloured lamps between and just above the objects of a field, as bright in all whatever their number. */
@@ -29,36 +28,26 @@ export function scatterLamps(anari: ANARIDevice, count: number, fieldSize: numbe
   );
 }
 
-async function cellSums(frame: ANARIFrame): Promise<number[]> {
-  const {data, width, height} = await frame.map('radiance');
-  const sums = new Array(CELLS * CELLS * 3).fill(0);
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    const column = Math.floor(((pixel % width) * CELLS) / width);
-    const cell = Math.floor((Math.floor(pixel / width) * CELLS) / height) * CELLS + column;
-    for (let channel = 0; channel < 3; channel++)
-      sums[cell * 3 + channel] += data[pixel * 4 + channel];
-  }
-  return sums;
-}
-
 async function checkAgainstPaths(
   session: Session,
   anari: ANARIDevice,
   scene: Scene,
-  ours: number[]
+  ours: MappedChannel<'radiance'>
 ): Promise<Check[]> {
   const parameters = {...NIGHT, maxBounces: 0, denoise: false};
   const {frame} = newTimedFrame(session, {anari, scene, renderer: 'raytrace', parameters});
   try {
     await frame.settle({frames: REFERENCE_SAMPLES});
-    const truth = await cellSums(frame);
-    const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-    const bias = sum(ours) / sum(truth) - 1;
-    const error = sum(ours.map((value, cell) => Math.abs(value - truth[cell]))) / sum(truth);
-    return [
-      {passed: Math.abs(bias) < BIAS_TOLERANCE, description: `bias ${percent(bias)}`},
-      {passed: error < ERROR_TOLERANCE, description: `error ${percent(error)}`}
-    ];
+    const truth = await frame.map('radiance');
+    // Most of the light lies right beside the lamps, so it is checked with no cell capped too.
+    const measures = {
+      '': differenceOf(ours, truth),
+      'uncapped ': differenceOf(ours, truth, Infinity)
+    };
+    return Object.entries(measures).flatMap(([name, {bias, error}]) => [
+      {passed: Math.abs(bias) < BIAS_TOLERANCE, description: `${name}bias ${percent(bias)}`},
+      {passed: error < ERROR_TOLERANCE, description: `${name}error ${percent(error)}`}
+    ]);
   } finally {
     frame.destroy();
   }
@@ -81,7 +70,7 @@ async function measure(session: Session, count: number) {
       times,
       details: await frame.readStatistics(),
       picture: await session.savePicture(`${count} lights`, await frame.map('color')),
-      checks: await checkAgainstPaths(session, anari, scene, await cellSums(frame))
+      checks: await checkAgainstPaths(session, anari, scene, await frame.map('radiance'))
     };
   } finally {
     frame.destroy();

@@ -23,9 +23,13 @@ function cellMeans({data, width, height}: Radiance): number[] {
 }
 
 /** The signed and the absolute difference of two pictures, as shares of the reference's light. */
-export function differenceOf(picture: Radiance, reference: Radiance) {
+export function differenceOf(
+  picture: Radiance,
+  reference: Radiance,
+  brightestCell = BRIGHTEST_CELL
+) {
   const uncapped = cellMeans(reference);
-  const cap = (BRIGHTEST_CELL * sumOf(uncapped)) / uncapped.length;
+  const cap = (brightestCell * sumOf(uncapped)) / uncapped.length;
   const truth = uncapped.map(value => Math.min(value, cap));
   const gaps = cellMeans(picture).map((value, at) => Math.min(value, cap) - truth[at]);
   return {bias: sumOf(gaps) / sumOf(truth), error: sumOf(gaps.map(Math.abs)) / sumOf(truth)};
