@@ -76,9 +76,12 @@ export function checkShape(source: SourceMesh, {positionPrecision}: EncodingOpti
   }
 }
 
-/** Writes the normal of the triangle at three offsets into `positions`, as long as twice its area. */
+/**
+ * Writes the normal of the triangle at three offsets into `positions`, as long as twice its area.
+ * The page codec predicts with it, so stored files depend on the order of these operations.
+ */
 export function areaNormal(
-  positions: SourceMesh['positions'],
+  positions: SourceMesh['positions'] | Int32Array,
   a: number,
   b: number,
   c: number,

@@ -2,6 +2,7 @@
 // the operations that IEEE 754 defines exactly, and their order must not change.
 
 import {MAX_CLUSTER_VERTICES} from '../format.ts';
+import {areaNormal} from '../source-mesh.ts';
 import type {VertexStream} from '../vertex-table.ts';
 import type {Channel, Channels} from './channels.ts';
 import type {PageVertices} from './page-vertices.ts';
@@ -25,22 +26,6 @@ const normalSums = new Float64Array(3 * MAX_CLUSTER_VERTICES);
 /** Anything that is not finite gives 0. */
 function nearest(value: number): number {
   return Math.floor(value + 0.5) | 0;
-}
-
-/**
- * Sets `normal` from the positions at three places in `data`. Stored files depend on its exact
- * rounding, so it is not shared with the builder, whose arithmetic may change.
- */
-function findNormal(data: Int32Array, a: number, b: number, c: number): void {
-  const ax = data[a] - data[c];
-  const ay = data[a + 1] - data[c + 1];
-  const az = data[a + 2] - data[c + 2];
-  const bx = data[b] - data[c];
-  const by = data[b + 1] - data[c + 1];
-  const bz = data[b + 2] - data[c + 2];
-  normal[0] = ay * bz - az * by;
-  normal[1] = az * bx - ax * bz;
-  normal[2] = ax * by - ay * bx;
 }
 
 /** Copies some columns from an earlier row, if there is one. */
@@ -70,7 +55,7 @@ export function codePositions(channels: Channels, vertices: PageVertices, topolo
     const a = (first + guides[vertex * 3]) * stride;
     const b = (first + guides[vertex * 3 + 1]) * stride;
     const c = (first + guides[vertex * 3 + 2]) * stride;
-    findNormal(data, a, b, c);
+    areaNormal(data, c, a, b, normal);
     const facesX = Math.abs(normal[0]) > Math.max(Math.abs(normal[1]), Math.abs(normal[2]));
     const w = facesX ? 0 : Math.abs(normal[1]) > Math.abs(normal[2]) ? 1 : 2;
     const u = w === 2 ? 0 : w + 1;
@@ -90,7 +75,7 @@ function sumFaceNormals({data, stride, first, count}: PageVertices, triangles: U
     const a = (first + triangles[corner]) * stride;
     const b = (first + triangles[corner + 1]) * stride;
     const c = (first + triangles[corner + 2]) * stride;
-    findNormal(data, a, b, c);
+    areaNormal(data, c, a, b, normal);
     const x = normal[0];
     const y = normal[1];
     const z = normal[2];
