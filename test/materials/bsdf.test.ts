@@ -19,7 +19,8 @@ const WHITES = [
   ['clearcoat', {clearcoat: 1}, 0.99],
   ['sheen', {sheenColor: [1, 1, 1]}, 0.95],
   ['a film', {iridescence: 1, iridescenceThickness: 300}, 0.99],
-  ['brushed metal', {metallic: 1, anisotropy: 0.6}, 0.8]
+  ['brushed metal', {metallic: 1, anisotropy: 0.6}, 0.98],
+  ['grooved metal', {metallic: 1, anisotropy: 1}, 0.98]
 ];
 
 const rough = (shading, roughness) => ({
