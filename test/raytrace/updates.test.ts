@@ -1,5 +1,6 @@
 import {buildClusters} from 'lumanari/clusters';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test, vi} from 'vitest';
+import {Gpu} from '../../src/runtimes/gpu/index.ts';
 import {streamedFrom, streamedSurface} from '../nanite/streamed-meshes.ts';
 import {useDevice} from '../support/gpu.ts';
 import {castRays} from '../support/ray-cast.ts';
@@ -180,4 +181,23 @@ test('a mesh in memory keeps to the budget too', async () => {
   expect(geometryBytes).toBeLessThanOrEqual(1_200_000);
   expect(pixelError).toBeLessThan(1);
   expect((await frame.pick(24, 16)).distance).toBeCloseTo(4, 0);
+});
+
+test('placements that outgrow the gaps of a full buffer lower the detail', async () => {
+  const {anari} = context;
+  // Filling a real binding would take a million placements.
+  const limit = vi.spyOn(Gpu.prototype, 'largestBinding', 'get').mockReturnValue(3 << 19);
+  onTestFinished(() => limit.mockRestore());
+  const world = worldOf(anari, [{mesh: bumpy, transforms: [placed()]}]);
+  const frame = tracedFrameOf(anari, world, CAMERA, {}, SIZE);
+  await frame.settle();
+  const [instance] = world.getParameter('instance');
+  for (const count of [3000, 6000, 9000]) {
+    const far = Array.from({length: count}, (_, at) => [...placed({at: [50 + 3 * at, 0, 0]})]);
+    instance.setParameter('transform', Float64Array.from([...placed(), ...far.flat()]));
+    instance.commitParameters();
+    frame.render();
+    expect((await frame.pick(24, 16)).distance).toBeCloseTo(4, 0);
+  }
+  expect((await frame.readStatistics()).pixelError).toBeGreaterThan(0);
 });

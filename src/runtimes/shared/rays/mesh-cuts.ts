@@ -22,8 +22,6 @@ export interface CutRequest extends Tolerance {
   view: View;
   /** For the trees of these cuts. */
   budgetBytes: number;
-  /** What other trees are about to take of the buffer. */
-  reservedBytes: number;
   /** Whether placements have moved or changed their visibility. */
   hasMoved: boolean;
   /** Whether to select now, and as if afresh. */
@@ -88,6 +86,14 @@ export class MeshCuts {
       this.#notBefore = start + (performance.now() - start) * PATIENCE;
     }
     if (this.#streamer.pool.missingCount > 0) this.#streamer.demand(this, this.#demand);
+  }
+
+  /** Gives up the room of all trees. The next update selects and assembles them again. */
+  vacate(): void {
+    for (const tree of this.trees) tree.free();
+    this.#trees.sweep();
+    this.#outdateAll();
+    this.#settings = '';
   }
 
   free(): void {
@@ -167,7 +173,7 @@ export class MeshCuts {
   /** Finds the least coarsening at which the trees fit, and assembles them. */
   #selectWithinBudget(request: CutRequest): void {
     const sights = new Map<Entry, Sight>();
-    const room = this.#roomInWords(request);
+    const room = this.#roomInWords();
     const fits = ({words, sharedWords}: {words: number; sharedWords: number}) =>
       words * WORD_BYTES <= request.budgetBytes && words - sharedWords <= room;
     const selectAt = (coarsening: number) => this.#select(request, coarsening, sights);
@@ -199,10 +205,10 @@ export class MeshCuts {
     this.#noteSelected(request.view, sights);
   }
 
-  #roomInWords({reservedBytes}: CutRequest): number {
+  #roomInWords(): number {
     const ownWords = this.trees.reduce((sum, {selection}) => sum + selection.words, 0);
     const freeBytes = this.#gpu.largestBinding * USABLE_SHARE - this.#trees.heap.usedBytes;
-    return ownWords + (freeBytes - reservedBytes) / WORD_BYTES;
+    return ownWords + freeBytes / WORD_BYTES;
   }
 
   #select(request: CutRequest, coarsening: number, sights: Map<Entry, Sight>) {

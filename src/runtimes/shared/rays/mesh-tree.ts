@@ -26,6 +26,8 @@ export interface Selection extends Cut {
   words: number;
 }
 
+const NOTHING: Selection = {clusters: [], wanted: new Map(), pages: new Set(), words: 0};
+
 function boxesOf(clusters: readonly CutCluster[]): Float32Array {
   const boxes = new Float32Array(clusters.length * BOX_FLOATS);
   for (const [index, {page, offset}] of clusters.entries()) {
@@ -43,7 +45,7 @@ export class MeshTree {
   readonly mesh: TraceableMesh;
   /** The link that rays start from. Empty until it is assembled. */
   root = EMPTY_LINK;
-  selection: Selection = {clusters: [], wanted: new Map(), pages: new Set(), words: 0};
+  selection = NOTHING;
   readonly #trees: ClusterTrees;
   #block: Block | undefined;
   #treelet: Treelet | undefined;
@@ -139,6 +141,7 @@ export class MeshTree {
   free(): void {
     this.#dismantle();
     for (const page of this.selection.pages) this.#trees.release(page);
+    this.selection = NOTHING;
   }
 
   #dismantle(): void {

@@ -41,7 +41,7 @@ function nodesFor(itemCount: number): number {
   return Math.ceil(itemCount / 2);
 }
 
-export function placementTreeWords(placementCount: number, surfaceCount: number): number {
+function placementTreeWords(placementCount: number, surfaceCount: number): number {
   const nodeWords = sum(tiersOf(placementCount).map(nodesFor)) * TREE_NODE.words;
   return nodeWords + placementCount * INSTANCE.words + surfaceCount;
 }
@@ -77,10 +77,6 @@ export class PlacementTree {
     };
   }
 
-  get words(): number {
-    return this.#block?.length ?? 0;
-  }
-
   /** For rays, and for the kernels that fit any treelet. */
   get resources() {
     const {items, costs} = this.#scratch;
@@ -97,17 +93,11 @@ export class PlacementTree {
     this.#block = undefined;
   }
 
-  /** Makes room for a build. Call it between passes, before the heap is flushed. */
-  layOut(placementCount: number, surfaceCount: number, {min, max}: Bounds): void {
+  /** Returns whether there is room for a build. Call it between passes, before the heap is flushed. */
+  layOut(placementCount: number, surfaceCount: number, {min, max}: Bounds): boolean {
     this.free();
-    const words = placementTreeWords(placementCount, surfaceCount);
-    this.#block = this.#heap.allocate(words);
-    if (!this.#block) {
-      throw new Error(
-        `Tracing the world's ${placementCount} placements needs ${words * WORD_BYTES} bytes, more than ` +
-          'is left of one buffer on this device; create it with RECOMMENDED_DEVICE_PROPS.'
-      );
-    }
+    this.#block = this.#heap.allocate(placementTreeWords(placementCount, surfaceCount));
+    if (!this.#block) return false;
     const isEmpty = min[0] > max[0];
     const sides = min.map((least, axis) => (isEmpty ? 0 : max[axis] - least));
     const instances = this.#block.address;
@@ -125,6 +115,7 @@ export class PlacementTree {
       indexMask: 2 ** Math.ceil(Math.log2(placementCount + 1)) - 1
     });
     this.hasDecayed = false;
+    return true;
   }
 
   /** The link to each surface's root. */

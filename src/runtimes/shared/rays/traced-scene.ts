@@ -1,6 +1,6 @@
 import {EMPTY_LINK} from '../../../clusters/trees/format.ts';
 import type {AccelerationWork, WorldLayout} from '../../../device/index.ts';
-import {type Gpu, type Passes, type Resources, WORD_BYTES} from '../../gpu/index.ts';
+import type {Gpu, Passes, Resources} from '../../gpu/index.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 import type {ClusterTrees} from './cluster-trees.ts';
@@ -8,9 +8,9 @@ import {CLUSTER_FIT, type ClusterFit, TREELET, TreeFitter, type Treelet} from '.
 import {JobList} from './job-list.ts';
 import {type rayBindings, SPHERE_LINK} from './layouts.ts';
 import {type CutRequest, MeshCuts} from './mesh-cuts.ts';
-import {PlacementTree, placementTreeWords} from './placement-tree.ts';
+import {PlacementTree} from './placement-tree.ts';
 
-export type TraceRequest = Omit<CutRequest, 'hasMoved' | 'reservedBytes'>;
+export type TraceRequest = Omit<CutRequest, 'hasMoved'>;
 
 /** A world as one frame's rays see it: placements over cuts over clusters over triangles. */
 export class TracedScene {
@@ -50,12 +50,10 @@ export class TracedScene {
     // If anything below throws, the next call starts afresh.
     this.#seen = {...seen, scene: undefined};
 
-    if (rebuilds) placements.free();
-    const words = placementTreeWords(layout.placementCount, layout.surfaces.length);
+    if (rebuilds) this.#layOutPlacements(scene);
     const hasMoved = isRestructured || changes.transforms;
-    this.cuts.update({...request, hasMoved, reservedBytes: rebuilds ? words * WORD_BYTES : 0});
+    this.cuts.update({...request, hasMoved});
     const isRecut = this.cuts.version !== seen.cuts;
-    if (rebuilds) placements.layOut(layout.placementCount, layout.surfaces.length, world.bounds);
     if (rebuilds || isRecut) placements.writeRoots(this.#rootsOf(scene, layout));
     this.#trees.heap.flush();
 
@@ -87,6 +85,19 @@ export class TracedScene {
 
   destroy(): void {
     for (const each of [this.#placements, this.#clusterFits, this.#meshFits]) each.destroy();
+  }
+
+  /** Placements need one block, and cannot be coarsened, so the cuts make way and take what is left. */
+  #layOutPlacements({world: {layout, bounds}}: SceneTables): void {
+    const {placementCount, surfaces} = layout;
+    const layOut = () => this.#placements.layOut(placementCount, surfaces.length, bounds);
+    if (layOut()) return;
+    this.cuts.vacate();
+    if (layOut()) return;
+    throw new Error(
+      `Tracing the world's ${placementCount} placements needs more than is left of one buffer on ` +
+        'this device; create it with RECOMMENDED_DEVICE_PROPS.'
+    );
   }
 
   #buildResources(scene: SceneTables) {
