@@ -75,6 +75,7 @@ export type {
   MappedChannel,
   PickResult,
   RayTracingStatistics,
+  RecordedStage,
   RendererOptions,
   Runtime,
   RuntimeFactory

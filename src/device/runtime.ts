@@ -46,6 +46,14 @@ export interface RayTracingStatistics {
   accumulatedSamples: number;
   /** What was recorded to keep the hierarchy up to date: nothing, unless geometry changed or moved. */
   acceleration: AccelerationWork;
+  /** Those that the frame recorded, by the names of `stageMilliseconds`. It takes no timer on the GPU. */
+  stages: Record<string, RecordedStage>;
+}
+
+export interface RecordedStage {
+  passCount: number;
+  /** That recording them took. */
+  cpuMilliseconds: number;
 }
 
 export interface AccelerationWork {

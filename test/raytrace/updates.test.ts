@@ -49,7 +49,15 @@ test('cameras, lights and materials encode no acceleration work, and start the p
   for (const edit of edits) {
     frame.render();
     edit();
-    expect(frame.render().rayTracing).toMatchObject({acceleration: NO_WORK, accumulatedSamples: 1});
+    const {rayTracing} = frame.render();
+    expect(rayTracing).toMatchObject({acceleration: NO_WORK, accumulatedSamples: 1});
+    expect(Object.keys(rayTracing.stages)).toEqual([
+      'primary',
+      'guides',
+      'paths',
+      'accumulate',
+      'present'
+    ]);
   }
 });
 
@@ -65,7 +73,9 @@ test('moved and hidden placements refit the tree', async () => {
   const {frame, instance, move} = await swarmFrame(700);
   const transforms = swarm(700, 1).map(matrix => matrix.with(12, matrix[12] + 0.3));
   move(transforms);
-  expect(frame.render().rayTracing.acceleration).toEqual({...NO_WORK, placementTree: 'refitted'});
+  const {acceleration, stages} = frame.render().rayTracing;
+  expect(acceleration).toEqual({...NO_WORK, placementTree: 'refitted'});
+  expect(stages.refit).toEqual({passCount: 1, cpuMilliseconds: expect.any(Number)});
   await expectPlacements(frame, cube(), transforms);
 
   instance
@@ -183,21 +193,26 @@ test('a mesh in memory keeps to the budget too', async () => {
   expect((await frame.pick(24, 16)).distance).toBeCloseTo(4, 0);
 });
 
-test('placements that outgrow the gaps of a full buffer lower the detail', async () => {
+test('placements that fit in no gap of the buffer move the meshes, and then coarsen them', async () => {
   const {anari} = context;
   // Filling a real binding would take a million placements.
   const limit = vi.spyOn(Gpu.prototype, 'largestBinding', 'get').mockReturnValue(3 << 19);
   onTestFinished(() => limit.mockRestore());
-  const world = worldOf(anari, [{mesh: bumpy, transforms: [placed()]}]);
+  const objects = Array.from({length: 7}, () => ({mesh: blob(17), transforms: [placed()]}));
+  const world = worldOf(anari, objects);
   const frame = tracedFrameOf(anari, world, CAMERA, {}, SIZE);
   await frame.settle();
-  const [instance] = world.getParameter('instance');
-  for (const count of [3000, 6000, 9000]) {
-    const far = Array.from({length: count}, (_, at) => [...placed({at: [50 + 3 * at, 0, 0]})]);
-    instance.setParameter('transform', Float64Array.from([...placed(), ...far.flat()]));
-    instance.commitParameters();
+  const kept = world.getParameter('instance').filter((_, index) => index % 2 === 0);
+  world.setParameter('instance', kept).commitParameters();
+  frame.render();
+
+  const errorWith = async count => {
+    const row = Array.from({length: count}, (_, at) => placed({at: [3 * at, 0, 0]}));
+    kept[0].setParameter('transform', Float64Array.from(row.flat())).commitParameters();
     frame.render();
     expect((await frame.pick(24, 16)).distance).toBeCloseTo(4, 0);
-  }
-  expect((await frame.readStatistics()).pixelError).toBeGreaterThan(0);
+    return (await frame.readStatistics()).pixelError;
+  };
+  expect(await errorWith(4000)).toBe(0);
+  expect(await errorWith(12_000)).toBeGreaterThan(0);
 });

@@ -1,5 +1,5 @@
 import {Buffer} from '@luma.gl/core';
-import type {GpuStatistics} from '../../device/index.ts';
+import type {GpuStatistics, RecordedStage} from '../../device/index.ts';
 import {type Gpu, nativeBuffer} from './gpu.ts';
 import {Feedback, readBuffer} from './readback.ts';
 
@@ -24,6 +24,8 @@ function timesOf(stages: readonly string[], contents: ArrayBuffer): GpuTimes {
 
 /** Records a frame's passes, each under the name of a stage, and times them where the device can. */
 export class Passes {
+  /** Of this frame so far. */
+  recorded: Record<string, RecordedStage> = {};
   readonly #gpu: Gpu;
   readonly #timestamps: {queries: GPUQuerySet; resolved: Buffer} | undefined;
   readonly #feedback: Feedback;
@@ -43,15 +45,11 @@ export class Passes {
 
   beginFrame(): void {
     this.#stages = [];
+    this.recorded = {};
   }
 
   compute(stage: string, record: (pass: GPUComputePassEncoder) => void): void {
-    const pass = this.#gpu.encoder.beginComputePass(this.#describe(stage));
-    try {
-      record(pass);
-    } finally {
-      pass.end();
-    }
+    this.#record(stage, () => this.#gpu.encoder.beginComputePass(this.#describe(stage)), record);
   }
 
   render(
@@ -65,12 +63,7 @@ export class Passes {
       colorAttachments: attachment ? [attachment] : [],
       depthStencilAttachment
     };
-    const pass = this.#gpu.encoder.beginRenderPass(descriptor);
-    try {
-      record(pass);
-    } finally {
-      pass.end();
-    }
+    this.#record(stage, () => this.#gpu.encoder.beginRenderPass(descriptor), record);
   }
 
   /** Submits, and waits for the last frame's times. */
@@ -92,6 +85,23 @@ export class Passes {
     this.#feedback.destroy();
     this.#timestamps?.queries.destroy();
     this.#timestamps?.resolved.destroy();
+  }
+
+  #record<Pass extends {end(): void}>(
+    stage: string,
+    begin: () => Pass,
+    record: (pass: Pass) => void
+  ): void {
+    const start = performance.now();
+    const pass = begin();
+    try {
+      record(pass);
+    } finally {
+      pass.end();
+    }
+    this.recorded[stage] ??= {passCount: 0, cpuMilliseconds: 0};
+    this.recorded[stage].passCount++;
+    this.recorded[stage].cpuMilliseconds += performance.now() - start;
   }
 
   #resolve(): Buffer | undefined {

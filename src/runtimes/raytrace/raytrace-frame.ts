@@ -119,7 +119,7 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
       drawCount: 0,
       pendingPageCount: this.#scenes.streamer.pendingCount + this.#trees.pendingPageCount,
       refinementProgress: this.#convergence(options),
-      rayTracing: {...this.#sampling, acceleration: work}
+      rayTracing: {...this.#sampling, acceleration: work, stages: passes.recorded}
     };
   }
 
