@@ -1,4 +1,4 @@
-// Closed forms. Every world here has the same features, so that one set of shaders serves them all.
+// Closed forms. All worlds here without an environment have the same features, and so share shaders.
 
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
@@ -273,6 +273,64 @@ test('a slab of glass absorbs by its depth, and reflects at both faces', () => {
     return ((1 - REFLECTANCE) ** 2 * passed) / (1 - (REFLECTANCE * passed) ** 2);
   });
   return expectRadiance(frameOf(world, HEAD_ON), expected);
+});
+
+/** Of light that falls head on through a stack of clear media, with all its reflections. */
+function transmittanceOf(iors) {
+  const reflectances = iors.slice(1).map((ior, at) => ((ior - iors[at]) / (ior + iors[at])) ** 2);
+  return 1 / reflectances.reduce((sum, share) => sum + share / (1 - share), 1);
+}
+
+const slab = (top, bottom, parameters) =>
+  put(
+    mesh(cube(), {...GLASS, thickness: 1, ...parameters}),
+    placed({at: [0, (top + bottom) / 2, 0], scale: [1, (top - bottom) / 2, 1]})
+  );
+const behindSlabs = instance =>
+  frameOf({instance, surface: [sheet(-2, 9, {unlit: true})]}, HEAD_ON, {samplesPerPixel: 32});
+
+test.each([
+  ['inside another', [1, -1, 2.4], [0.5, -0.5, 2], [1, 2.4, 2, 2.4, 1]],
+  ['that is a bubble', [1, -1, 1.5], [0.5, -0.5, 1], [1, 1.5, 1, 1.5, 1]],
+  ['that overlaps another', [1, -0.1, 2.4], [0.1, -1, 2], [1, 2.4, 2, 1]]
+])('a solid %s reflects by the ratio of their indices', (_, first, second, iors) => {
+  const slabs = [first, second].map(([top, bottom, ior]) => slab(top, bottom, {ior}));
+  return expectRadiance(behindSlabs(slabs), transmittanceOf(iors));
+});
+
+test('a solid absorbs on both sides of one inside it, and not within that', () => {
+  const tinted = {ior: 1, attenuationColor: [0.5, 0.8, 1], attenuationDistance: 1};
+  return expectRadiance(
+    behindSlabs([slab(1, -1, tinted), slab(0.5, -0.5, {ior: 1})]),
+    [0.5, 0.8, 1]
+  );
+});
+
+/** Black, but for a cap about `up` that reaches an eighth of the way to the other pole. */
+function cappedSky(up, radiance) {
+  const data = new Float32Array(3 * 64 * 32).fill(radiance, 0, 3 * 64 * 4);
+  return {radiance: context.anari.newArray({data, dimensions: [64, 32]}), up};
+}
+
+test("an environment's bright cap lights a floor by its form factor", () => {
+  const light = [context.anari.newLight('hdri', cappedSky([0, 1, 0], 10))];
+  const expected = ALBEDO * 10 * Math.sin(Math.PI / 8) ** 2;
+  return expectRadiance(frameOf({surface: [floor()], light}, SPECK), expected, 0.02);
+});
+
+test.each([
+  ['directional', () => ({direction: [0, 1, 0], angularDiameter: 0.3})],
+  ['hdri', () => cappedSky([0, -1, 0], 10)]
+])('frosted glass shows the background, and a light (%s) if visible', async (subtype, below) => {
+  const surface = [sheet(0, 9, {transmission: 1, roughness: 0.5})];
+  const [hidden, visible, none] = [false, true, undefined].map(visible => {
+    const light =
+      visible === undefined ? [] : [context.anari.newLight(subtype, {...below(), visible})];
+    return frameOf({surface, light}, HEAD_ON, {background: [0.2, 0.2, 0.2, 1]});
+  });
+  const [background] = await meanRadianceOf(none);
+  await expectRadiance(hidden, background);
+  expect((await meanRadianceOf(visible))[0]).toBeGreaterThan(2 * background);
 });
 
 test('a ball of glass turns the picture behind it round', async () => {

@@ -1,6 +1,7 @@
 // What the kernels of a wavefront keep of each path. Each row of a struct lies with that row of all
 // the other slots, so that neighbouring threads read and write neighbouring memory.
 
+import {mediaWgsl} from '../../wgsl/raytrace/media.ts';
 import {pathStateWgsl} from '../../wgsl/raytrace/path-state.ts';
 import {randomWgsl} from '../../wgsl/raytrace/random.ts';
 import {
@@ -38,7 +39,7 @@ const STORED_PATH = new Layout('StoredPath', {
   density: 'f32',
   horizon: 'vec3f',
   width: 'f32',
-  absorption: 'vec3f',
+  media: 'vec3u',
   spread: 'f32',
   seed: 'u32',
   sampleIndex: 'u32',
@@ -117,5 +118,6 @@ export const pathStateSource: Source = [
   viewSource,
   rayQueryWgsl,
   randomWgsl,
+  mediaWgsl,
   pathStateWgsl
 ];

@@ -4,6 +4,7 @@ import {emittersWgsl} from '../../wgsl/raytrace/emitters.ts';
 import {gatherWgsl} from '../../wgsl/raytrace/gather.ts';
 import {clearPaneWgsl} from '../../wgsl/raytrace/judge.ts';
 import {lightReuseWgsl} from '../../wgsl/raytrace/light-reuse.ts';
+import {crossMediaWgsl} from '../../wgsl/raytrace/media.ts';
 import {randomWgsl} from '../../wgsl/raytrace/random.ts';
 import {scatterWgsl} from '../../wgsl/raytrace/scatter.ts';
 import {bind, Layout, packerWgsl, type Source, unpackerWgsl} from '../gpu/index.ts';
@@ -65,6 +66,7 @@ export const transportSource: Source = [
   clearPaneWgsl,
   directLightWgsl,
   lightReuseWgsl,
+  crossMediaWgsl,
   gatherWgsl,
   scatterWgsl
 ];

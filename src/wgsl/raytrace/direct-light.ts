@@ -159,8 +159,14 @@ struct LightRequest {
   isFirstSurface: bool,
 }
 
-// Returns the arrival, with its weights and its density taken over all lights.
-fn chooseLight(view: View, request: LightRequest) -> Arrival {
+struct ChosenLight {
+  // With its weights and its density taken over all lights.
+  arrival: Arrival,
+  // Whether it is a sun's disc or an environment that the background stands in for.
+  isHidden: bool,
+}
+
+fn chooseLight(view: View, request: LightRequest) -> ChosenLight {
   let receiver = request.receiver;
   let farShare = farShareAt(view, receiver);
   let isFar = request.pick < farShare;
@@ -201,6 +207,7 @@ fn chooseLight(view: View, request: LightRequest) -> Arrival {
     arrival.density *= chanceOfFarLight(receiver, farShare, choice.source / 2u);
   }
   arrival.weight *= perProbabilityOf(reservoir) / groupShare;
-  return arrival;
+  let isHidden = HAS_TRANSMISSION && isFar && arrival.density > 0.0 && lightAt(choice.source / 2u).isVisible == 0u;
+  return ChosenLight(arrival, isHidden);
 }
 `;

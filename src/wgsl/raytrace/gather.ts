@@ -11,7 +11,10 @@ struct Interaction {
 fn interactionAt(view: View, path: Path, hit: Hit) -> Interaction {
   let direction = path.query.direction;
   let point = pointOfHit(view, hit, direction, beamOfCone(direction, path.width + path.spread * hit.distance));
-  let material = materialAt(point.surface.material);
+  var material = materialAt(point.surface.material);
+  if HAS_TRANSMISSION {
+    material.ior /= iorAround(path.media, material, point);
+  }
   return Interaction(hit, point, material, evaluateMaterial(material, point.sample));
 }
 
@@ -55,9 +58,13 @@ fn lightSurfacesAlong(view: View, path: Path, farShare: f32) -> vec4f {
   return sum;
 }
 
-// The camera sees the background, through glass too, where all other rays see the sky.
+// The camera does, through glass too, where all other rays see the sky.
+fn seesBackground(path: Path) -> bool {
+  return path.bounceCount == 0u;
+}
+
 fn surroundingsAlong(view: View, path: Path, farShare: f32) -> vec4f {
-  let isSeenThrough = path.bounceCount == 0u;
+  let isSeenThrough = seesBackground(path);
   var behind = select(vec4f(transport.sky, 1.0), transport.background, isSeenThrough);
   var lights = vec4f();
   for (var index = 0u; index < farLightsToMeet(); index++) {

@@ -30,8 +30,7 @@ struct Path {
   // Of the ray's cone at its origin, and per unit of its length.
   width: f32,
   spread: f32,
-  // Of the solid that the ray is in.
-  absorption: vec3f,
+  media: Media,
 }
 
 fn dimensionOf(path: Path, purpose: u32) -> u32 {
@@ -95,7 +94,7 @@ fn packShare(share: vec3f) -> u32 {
 fn enqueuePath(wave: u32, slot: u32, path: Path, seeksOccluder: bool) {
   enqueueRay(QUEUE_RAYS, wave, slot, path, path.query, seeksOccluder);
   storeStoredPath(pathAddress(slot), StoredPath(
-    path.throughput, path.density, path.horizon, path.width, path.absorption, path.spread,
+    path.throughput, path.density, path.horizon, path.width, path.media, path.spread,
     path.sequence.seed, path.sequence.index, packShare(path.diffuseShare), path.surfaceCount, path.bounceCount));
 }
 
@@ -105,7 +104,7 @@ fn pathOfRay(slot: u32, ray: TracedRay) -> Path {
     Sequence(stored.seed, stored.sampleIndex),
     RayQuery(ray.origin, ray.direction, ray.start, ray.reach, vec2u(ray.placement, ray.primitive)),
     true, stored.throughput, unpack4x8unorm(stored.diffuseShare).rgb, stored.surfaceCount, stored.bounceCount,
-    stored.density, stored.horizon, stored.width, stored.spread, stored.absorption);
+    stored.density, stored.horizon, stored.width, stored.spread, stored.media);
 }
 
 fn addScatteredLight(slot: u32, radiance: vec3f, diffuseShare: vec3f) {

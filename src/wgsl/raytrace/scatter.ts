@@ -40,17 +40,21 @@ fn askLight(view: View, path: Path, at: Interaction, layers: Layers, pick: f32) 
     return ShadowRay();
   }
   let dimension = dimensionOf(path, DIMENSION_LIGHT);
-  let arrival = chooseLight(view, LightRequest(
+  let chosen = chooseLight(view, LightRequest(
     receiverAt(at),
     pick,
     stratifiedPair(path.sequence, dimension),
     select(0.0, stratifiedPair(path.sequence, dimensionOf(path, DIMENSION_CANDIDATES)).x, HAS_MANY_LIGHTS),
     independentBits(path.sequence, dimension),
     path.surfaceCount == 0u));
+  let arrival = chosen.arrival;
   if !(maxComponent(arrival.weight) > 0.0) {
     return ShadowRay();
   }
   let bsdf = evaluateLayeredBsdf(at.shading, layers, arrival.toLight);
+  if bsdf.isTransmitted && chosen.isHidden && seesBackground(path) {
+    return ShadowRay();
+  }
   let share = select(1.0, shareOfStrategy(arrival.density, bsdf.density), arrival.density > 0.0 && !isLeftToShadowRays(bsdf.density));
   let radiance = path.throughput * share * arrival.weight * bsdf.value;
   let diffuseShare = select(path.diffuseShare, bsdf.diffuse / max(bsdf.value, vec3f(1e-20)), path.surfaceCount == 0u);
@@ -95,8 +99,8 @@ fn continuePath(view: View, path: ptr<function, Path>, at: Interaction, lobe: Bs
     path.width += path.spread * at.hit.distance;
     path.spread += lobe.spread;
   }
-  if isTransmitted && at.shading.isSolid {
-    path.absorption = select(vec3f(), at.shading.absorption, at.shading.isFront);
+  if isTransmitted {
+    path.media = mediaBeyond(path.media, at.material, at.point);
   }
   let isWithinSolid = HAS_TRANSMISSION && at.shading.isSolid && !at.shading.isFront && !lobe.isDiffuse;
   path.bounceCount += u32(!isTransmitted && !isWithinSolid);
@@ -146,8 +150,7 @@ fn advance(view: View, path: ptr<function, Path>, hit: Hit) -> Step {
 
   let at = interactionAt(view, *path, hit);
   if HAS_TRANSMISSION {
-    let isLeaving = at.shading.isSolid && !at.shading.isFront;
-    let absorption = select(path.absorption, at.shading.absorption, isLeaving);
+    let absorption = absorptionBefore(path.media, at.material, at.point);
     path.throughput *= transmittanceOver(absorption, hit.distance - path.query.start);
   }
   step.radiance += path.throughput * emissionAt(*path, at, farShare);

@@ -14,6 +14,7 @@ fn pathFromCamera(view: View, task: PathTask) -> Path {
   }
   path.query = cameraQuery(view, ray);
   path.throughput = vec3f(1.0);
+  path.media = OPEN_AIR;
   // The pixel's own area is integrated by its samples, so images are filtered over less.
   let footprint = 0.5 / view.pixelsPerUnit;
   path.width = footprint * (1.0 - view.perspective);
