@@ -9,17 +9,6 @@ struct RayQuery {
   // The placement and primitive that the ray leaves, and so cannot hit there.
   source: vec2u,
 }
-`;
-
-/** What rays hit. */
-export const hitWgsl = /* wgsl */ `
-// A hit's primitive, where that is not a triangle.
-const SPHERE_PRIMITIVE = 0u;
-
-// What a shader makes of a hit: none, the nearest so far, or one that ends the search.
-const HIT_IGNORED = 0u;
-const HIT_NEAREST = 1u;
-const HIT_FINAL = 2u;
 
 struct Hit {
   distance: f32,
@@ -29,6 +18,17 @@ struct Hit {
   // Of the triangle's second and third vertex in the pair's order; on a sphere, its octahedral coordinates.
   weights: vec2f,
 }
+`;
+
+/** Reads a hit's triangle from the trees. */
+export const hitWgsl = /* wgsl */ `
+// A hit's primitive, where that is not a triangle.
+const SPHERE_PRIMITIVE = 0u;
+
+// What a shader makes of a hit: none, the nearest so far, or one that ends the search.
+const HIT_IGNORED = 0u;
+const HIT_NEAREST = 1u;
+const HIT_FINAL = 2u;
 
 struct HitTriangle {
   cluster: Cluster,

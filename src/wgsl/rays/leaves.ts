@@ -92,15 +92,15 @@ fn crossUnitSphere(ray: LocalRay, startsOnIt: bool, start: f32) -> Crossings {
 }
 
 // Returns whether the hit is final.
-fn meetLeaf(walk: Walk, link: u32, query: RayQuery, hit: ptr<function, Hit>) -> bool {
+fn meetLeaf(walk: ptr<function, Walk>, query: RayQuery) -> bool {
   let isOnSource = walk.placement == query.source.x;
   var crossings: Crossings;
   var primitives = vec2u(SPHERE_PRIMITIVE);
-  if HAS_SPHERES && link == SPHERE_LINK {
+  if HAS_SPHERES && walk.link == SPHERE_LINK {
     crossings = crossUnitSphere(walk.ray, isOnSource, query.start);
   } else {
     primitives = vec2u(primitiveAt(walk.node, walk.child, false), primitiveAt(walk.node, walk.child, true));
-    crossings = crossPair(walk.ray, walk.headRow, link);
+    crossings = crossPair(walk.ray, walk.headRow, walk.link);
     crossings.isMet &= !(vec2(isOnSource) & (primitives == query.source.yy));
   }
 
@@ -113,10 +113,10 @@ fn meetLeaf(walk: Walk, link: u32, query: RayQuery, hit: ptr<function, Hit>) -> 
       select(primitives.y, primitives.x, isFirst),
       select(crossings.weights.zw, crossings.weights.xy, isFirst));
     let isFront = select(crossings.isFront.y, crossings.isFront.x, isFirst);
-    if candidate.distance > query.start && candidate.distance < hit.distance {
+    if candidate.distance > query.start && candidate.distance < walk.hit.distance {
       let verdict = judgeHit(query, candidate, isFront);
       if verdict != HIT_IGNORED {
-        *hit = candidate;
+        walk.hit = candidate;
       }
       if verdict == HIT_FINAL {
         return true;

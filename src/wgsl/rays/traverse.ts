@@ -22,6 +22,9 @@ struct LocalRay {
 
 struct Walk {
   ray: LocalRay,
+  // The best so far, and what to visit next.
+  hit: Hit,
+  link: u32,
   // The node whose children are being visited, the one that is now, and those that are left.
   node: u32,
   child: u32,
@@ -125,29 +128,37 @@ fn enter(walk: ptr<function, Walk>, view: View, query: RayQuery, placement: u32)
   return instance.root;
 }
 
-// The nearest hit that is not ignored, or any that is final. A miss has no placement.
-fn traverse(view: View, query: RayQuery) -> Hit {
-  var hit = Hit(query.reach, NO_ID, NO_ID, vec2f());
-  var walk = Walk(rayInTopTree(view, query), 0u, 0u, NO_CHILDREN, 0u, 0u, NO_ID, NO_ID);
-  var link = topTree.root;
-  while link != FINISHED {
-    if kindOf(link) == LINK_PLACEMENT {
-      link = enter(&walk, view, query, link & LINK_MASK);
-    }
-    // Nodes far outnumber leaves, but a thread that has reached one must not wait long.
-    for (var step = 0u; step < NODES_PER_LEAF_TEST && kindOf(link) == LINK_NODE; step++) {
-      traversalCost++;
-      openNode(&walk, link, vec2f(query.start, hit.distance));
-      link = nextLink(&walk, view, query);
-    }
-    if kindOf(link) == LINK_PAIR || link == SPHERE_LINK {
-      traversalCost++;
-      if meetLeaf(walk, link, query, &hit) {
-        break;
-      }
-      link = nextLink(&walk, view, query);
+fn startWalk(view: View, query: RayQuery) -> Walk {
+  return Walk(rayInTopTree(view, query), Hit(query.reach, NO_ID, NO_ID, vec2f()), topTree.root, 0u, 0u, NO_CHILDREN, 0u, 0u, NO_ID, NO_ID);
+}
+
+// Call it until the walk's link is FINISHED.
+fn stepWalk(walk: ptr<function, Walk>, view: View, query: RayQuery) {
+  if kindOf(walk.link) == LINK_PLACEMENT {
+    walk.link = enter(walk, view, query, walk.link & LINK_MASK);
+  }
+  // Nodes far outnumber leaves, but a thread that has reached one must not wait long.
+  for (var step = 0u; step < NODES_PER_LEAF_TEST && kindOf(walk.link) == LINK_NODE; step++) {
+    traversalCost++;
+    openNode(walk, walk.link, vec2f(query.start, walk.hit.distance));
+    walk.link = nextLink(walk, view, query);
+  }
+  if kindOf(walk.link) == LINK_PAIR || walk.link == SPHERE_LINK {
+    traversalCost++;
+    if meetLeaf(walk, query) {
+      walk.link = FINISHED;
+    } else {
+      walk.link = nextLink(walk, view, query);
     }
   }
-  return hit;
+}
+
+// The nearest hit that is not ignored, or any that is final. A miss has no placement.
+fn traverse(view: View, query: RayQuery) -> Hit {
+  var walk = startWalk(view, query);
+  while walk.link != FINISHED {
+    stepWalk(&walk, view, query);
+  }
+  return walk.hit;
 }
 `;
