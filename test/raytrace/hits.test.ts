@@ -153,6 +153,18 @@ test.each([0, 0.5, 4])('no path leaves a closed mesh at a pixel error of %d', as
   expect(await meanRadianceOf(frame, 2)).toEqual([0, 0, 0, 1]);
 });
 
+async function hueCountOf(frame) {
+  await frame.settle();
+  const {data: colors} = await frame.map('radiance');
+  const hues = new Set();
+  for (let at = 0; at < colors.length; at += 4) {
+    const rgb = [...colors.subarray(at, at + 3)];
+    if (Math.max(...rgb) > 0)
+      hues.add(rgb.map(value => Math.round((3 * value) / Math.max(...rgb))).join());
+  }
+  return hues.size;
+}
+
 test('a cut mixes levels by distance, and stays within its error', async () => {
   const objects = [{mesh: knot(1200, 16), transforms: [placed({scale: [6, 6, 6]})]}];
   const camera = lookingAt([0, -2.4, 1.8], [0, 3, 0]);
@@ -172,21 +184,20 @@ test('a cut mixes levels by distance, and stays within its error', async () => {
     covered / 25
   );
 
-  const huesOf = async () => {
-    await frame.settle();
-    const {data: colors} = await frame.map('radiance');
-    const hues = new Set();
-    for (let at = 0; at < colors.length; at += 4) {
-      const rgb = [...colors.subarray(at, at + 3)];
-      if (Math.max(...rgb) > 0)
-        hues.add(rgb.map(value => Math.round((3 * value) / Math.max(...rgb))).join());
-    }
-    return hues.size;
-  };
   change(frame, 'renderer', {debugView: 'lodLevel'});
-  expect(await huesOf()).toBeGreaterThan(1);
+  expect(await hueCountOf(frame)).toBeGreaterThan(1);
   change(frame, 'renderer', {lodLevel: 0});
-  expect(await huesOf()).toBe(1);
+  expect(await hueCountOf(frame)).toBe(1);
+});
+
+test('the cluster view gives a cluster one colour, and the triangle view several', async () => {
+  const hueCountIn = (debugView, mesh) => {
+    const world = worldOf(context.anari, [{mesh, transforms: [placed()]}]);
+    return hueCountOf(tracedFrameOf(context.anari, world, lookingAt([0, 0, 4]), {debugView}));
+  };
+  expect(await hueCountIn('clusters', cube())).toBe(1);
+  expect(await hueCountIn('triangles', cube())).toBe(2);
+  expect(await hueCountIn('clusters', blob(14))).toBeGreaterThan(4);
 });
 
 test('the cost view is hotter on a mesh than beside it', async () => {
