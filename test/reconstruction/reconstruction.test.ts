@@ -1,5 +1,14 @@
 import {describe, expect, test} from 'vitest';
-import {cardOf, coverageOf, largestDifference, pageOf, reds, SIDE, sumOf} from '../post/page.ts';
+import {
+  cardOf,
+  coverageOf,
+  largestDifference,
+  pageOf,
+  reds,
+  SIDE,
+  shifted,
+  sumOf
+} from '../post/page.ts';
 import {useDevice} from '../support/gpu.ts';
 import {change, lookingAt, pixelOf, renderChannel, worldOf} from '../support/scenes.ts';
 import {cube, placed} from '../support/shapes.ts';
@@ -90,6 +99,55 @@ describe('reconstruction', () => {
     const image = denoised.filter(isDarkImage);
     expect(image.length).toBeGreaterThan(50);
     expect(sumOf(image) / image.length).toBeLessThan(0.2);
+  });
+
+  /** The shadow of a card that is out of sight, on a page that the sun alone makes white. */
+  function shadowedPage(parameters) {
+    const {anari} = context;
+    const sheet = cardOf(anari, [-20, -20, 60, -20, 60, 60, -20, 60]);
+    const caster = cardOf(anari, shifted(TILTED, 100, 0), {depth: -100, color: [0, 0, 0]});
+    const frame = page([sheet, caster], {ambientRadiance: 0, ...parameters});
+    const sun = {direction: [-1, 0, -1], irradiance: Math.PI * Math.SQRT2};
+    change(frame, 'world', {light: [anari.newLight('directional', sun)]});
+    return frame;
+  }
+  const panBack = (frame, left) =>
+    change(frame, 'camera', {position: [SIDE / 2 + 0.27 * left, -SIDE / 2 + 0.13 * left, 1]});
+  const UNSHADOWED = coverageOf([TILTED]).map(share => 1 - share);
+
+  // A ray through each centre errs by 0.076 here, and one for every four pixels by 0.17.
+  test.each([
+    [1, 0.035],
+    [0.5, 0.09]
+  ])('in motion at scale %d, a hard shadow keeps its edge', async (resolutionScale, error) => {
+    const frame = shadowedPage({resolutionScale});
+    panBack(frame, 24);
+    await frame.settle();
+    await play(frame, 24, index => panBack(frame, 24 - index));
+    expect(errorOf(await radianceOf(frame), UNSHADOWED)).toBeLessThan(error);
+  });
+
+  test('in motion, black print does not darken the page beside it', async () => {
+    const {anari} = context;
+    const sheet = cardOf(anari, [-20, -20, 60, -20, 60, 60, -20, 60], {depth: 0.01});
+    const frame = page([sheet, cardOf(anari, TILTED, {color: [0, 0, 0]})]);
+    panBack(frame, 32);
+    await frame.settle();
+    await play(frame, 32, index => panBack(frame, 32 - index));
+    expect(errorOf(await radianceOf(frame), UNSHADOWED)).toBeLessThan(0.05);
+  });
+
+  test('undenoised, a lone path in motion goes through its centre, and stays out of the mean', async () => {
+    const frame = shadowedPage({denoise: false});
+    panBack(frame, 1);
+    await frame.settle();
+    await play(frame, 1, () => panBack(frame, 0));
+    const isWrong = (light, at) =>
+      Math.abs(UNSHADOWED[at] - 0.5) > 0.02 && Math.abs(light - Math.round(UNSHADOWED[at])) > 1e-4;
+    // Only at a corner may the centre lie in the lesser part of a pixel.
+    expect((await radianceOf(frame)).filter(isWrong).length).toBeLessThanOrEqual(4);
+    expect((await play(frame, 32)).accumulatedSamples).toBe(32);
+    expect(errorOf(await radianceOf(frame), UNSHADOWED)).toBeLessThan(0.015);
   });
 
   test('a resting picture ends as the plain mean of its paths, to the bit', async () => {

@@ -110,7 +110,7 @@ export class Guides {
   ): void {
     const kernels = this.prepare(features, debugView);
     const [width, height] = gBuffer.size;
-    const resources = Object.assign({hits: this.#hitsOf(width, height)}, world, gBuffer.textures);
+    const resources = Object.assign(this.resourcesOf(gBuffer), world);
     passes.compute('primary', pass => {
       for (let row = 0; row < height; row += BAND_ROWS) {
         const band = this.#gpu.constant(row / BAND_ROWS);
@@ -124,6 +124,11 @@ export class Guides {
       const index = this.#gpu.constant(hitViewIndexOf(debugView));
       kernels.debugViews.dispatchPixels(pass, {...resources, debugView: index}, gBuffer.size);
     });
+  }
+
+  /** What was last traced into a G-buffer. */
+  resourcesOf({size, textures}: GBuffer) {
+    return {...textures, hits: this.#hitsOf(...size)};
   }
 
   destroy(): void {

@@ -49,7 +49,11 @@ const STORED_PATH = new Layout('StoredPath', {
 });
 
 /** What the shadow ray brings if nothing stops it. */
-const SHADOWED_LIGHT = new Layout('ShadowedLight', {radiance: 'vec3f', diffuseShare: 'u32'});
+const SHADOWED_LIGHT = new Layout('ShadowedLight', {
+  radiance: 'vec3f',
+  diffuseShare: 24,
+  isSharp: 1
+});
 
 /** What has come by way of the first surface. */
 const SCATTERED_LIGHT = new Layout('ScatteredLight', {
@@ -82,7 +86,10 @@ const REGIONS = {
 export const BATCH = new Layout('Batch', {
   size: 'vec2u',
   firstRow: 'u32',
-  slotCount: 'u32'
+  slotCount: 'u32',
+  /** Whether their first rays are those through the pixels' centres, which are traced already. */
+  startsAtCentres: 'u32',
+  addedAlbedo: 'f32'
 });
 
 /** By the region's name, the words of a slot that come before it. */
@@ -95,12 +102,14 @@ for (const [name, {words}] of Object.entries(REGIONS)) {
 
 export const SLOT_BYTES = slotWords * WORD_BYTES;
 
-/** The queues' buffer starts with two counts a wave. Two queues of paths, and one of shadow rays, follow. */
+/** The queues' buffer starts with the waves' counts. Two queues of paths, and one of shadow rays, follow. */
 export const MOST_WAVES = 512;
-export const COUNT_BYTES = 2 * MOST_WAVES * WORD_BYTES;
+const COUNTS_PER_WAVE = 3;
+export const COUNT_BYTES = COUNTS_PER_WAVE * MOST_WAVES * WORD_BYTES;
 export const QUEUE_BYTES_PER_SLOT = 3 * WORD_BYTES;
 
 export const WAVE_THREADS = 64;
+export const MOST_RAYS_PER_THREAD = 16;
 
 export const pathStateBindings = {
   batch: bind.uniform(BATCH),
@@ -109,7 +118,7 @@ export const pathStateBindings = {
 };
 
 export const pathStateSource: Source = [
-  constantsWgsl('', {MOST_WAVES, WAVE_THREADS}),
+  constantsWgsl('', {MOST_WAVES, COUNTS_PER_WAVE, WAVE_THREADS, MOST_RAYS_PER_THREAD}),
   constantsWgsl('REGION', regionStarts),
   [...Object.values(REGIONS), TRACED_RAY].map(layout => [
     loaderWgsl(layout, 'slots', 'batch.slotCount'),

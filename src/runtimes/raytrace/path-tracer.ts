@@ -5,7 +5,7 @@ import type {WorldResources} from './layouts.ts';
 import type {RaytraceState} from './parameters.ts';
 import type {Trace} from './reconstruction/index.ts';
 import {RESERVOIR_FORMAT, TRANSPORT} from './transport.ts';
-import {Wavefront} from './wavefront.ts';
+import {type CentreResources, Wavefront} from './wavefront.ts';
 
 /** Passing through glass is no bounce, so a path may meet this many more surfaces. */
 const MOST_SURFACES_PASSED = 12;
@@ -17,6 +17,7 @@ export interface PathFrame {
   scene: SceneTables;
   options: RaytraceState;
   world: WorldResources & Resources<typeof tileRequestBindings>;
+  centres: CentreResources;
   emitters: Emitters;
   size: readonly [number, number];
   /** Whether the frame before showed something else, so that a little bias is worth less noise. */
@@ -25,6 +26,14 @@ export interface PathFrame {
 
 function candidatesAmong(count: number): number[] {
   return MOST_CANDIDATES.map(most => Math.min(Math.max(count, 1), most));
+}
+
+/** Whether all direct light is from one sun or lamp of no size, so that one shadow ray finds it exactly. */
+export function hasSharpLight({features, lights}: SceneTables): boolean {
+  const {far, near} = lights.sampledCounts;
+  const {HAS_SUN_DISCS, HAS_AREA_LIGHTS, HAS_ENVIRONMENT, HAS_EMISSION, HAS_BLENDING} = features;
+  const hasSize = HAS_SUN_DISCS || HAS_AREA_LIGHTS || HAS_ENVIRONMENT || HAS_EMISSION;
+  return far + near === 1 && !hasSize && !HAS_BLENDING;
 }
 
 /** Traces whole paths, for the pixels that reconstruction asks for. */
@@ -56,7 +65,8 @@ export class PathTracer {
   }
 
   /** Starts a frame, between passes. What it returns may be called any number of times. */
-  begin(passes: Passes, {scene, options, world, emitters, size, isInMotion}: PathFrame): Trace {
+  begin(passes: Passes, frame: PathFrame): Trace {
+    const {scene, options, world, centres, emitters, size, isInMotion} = frame;
     const features = this.prepare(scene);
     const lights = scene.lights.sampledCounts;
     const keepsReservoirs = features.HAS_MANY_LIGHTS && options.denoise;
@@ -72,7 +82,8 @@ export class PathTracer {
       ),
       farCandidates: candidatesAmong(lights.far),
       reusesLights: Number(reusesLights),
-      hasShadows: Number(options.shadows)
+      hasShadows: Number(options.shadows),
+      hasSharpLight: Number(hasSharpLight(scene))
     });
     const own = {
       transport: this.#transport.buffer,
@@ -80,15 +91,15 @@ export class PathTracer {
       previousReservoirs: reservoirs.latest,
       reservoirs: reservoirs.next
     };
-    const resources = Object.assign(own, world, scene.lights.resources);
+    const resources = Object.assign(own, world, centres, scene.lights.resources);
     // The camera's ray, one a bounce, and one that gathers the light of the last surface.
     const waveCount =
       options.maxBounces + 2 + (features.HAS_TRANSMISSION ? MOST_SURFACES_PASSED : 0);
-    return (gridSize, film) =>
+    return (band, film) =>
       this.#wavefront.trace(passes, {
+        ...band,
         features,
         resources: Object.assign(resources, film),
-        gridSize,
         waveCount
       });
   }

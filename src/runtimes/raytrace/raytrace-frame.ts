@@ -20,7 +20,7 @@ import {type Changes, ChangeTracker} from './change-tracker.ts';
 import {Emitters} from './emitters.ts';
 import {Guides, showsHits} from './guides.ts';
 import type {RaytraceState} from './parameters.ts';
-import {type PathFrame, PathTracer} from './path-tracer.ts';
+import {hasSharpLight, type PathFrame, PathTracer} from './path-tracer.ts';
 import {Reconstruction, type ReconstructionStatistics} from './reconstruction/index.ts';
 
 /** Of `geometryBudgetBytes`. At full detail, trees take about half as much again as pages. */
@@ -191,7 +191,7 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
 
   #tracePaths(job: Job, world: World, gBuffer: GBuffer, changes: Changes): void {
     const {frame, scene, options, isRefining} = job;
-    const {views, emitters, paths, reconstruction, unreadRequests} = this.#stages;
+    const {views, emitters, guides, paths, reconstruction, unreadRequests} = this.#stages;
     const hasPaths = !showsHits(options.debugView);
     const isShown = hasPaths && !isRefining;
     const restartsHistory = changes.world || this.#isHistoryStale || !isShown;
@@ -209,14 +209,25 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
       scene,
       options,
       world,
+      centres: guides.resourcesOf(gBuffer),
       emitters,
       size: gBuffer.size,
       isInMotion
     });
+    const isPinhole = frame.state.camera.state.apertureRadius === 0;
     const sampled = isShown ? options : {...options, samplesPerPixel: 1};
     this.#sampling = reconstruction.render(
       this.passes,
-      {gBuffer, views, options: sampled, changes, restartsHistory, isSettling},
+      {
+        gBuffer,
+        views,
+        options: sampled,
+        changes,
+        restartsHistory,
+        isSettling,
+        hasSharpLight: hasSharpLight(scene),
+        canStartAtCentres: isPinhole && !scene.features.HAS_TRANSLUCENCY
+      },
       trace
     );
   }

@@ -21,7 +21,8 @@ export const TRANSPORT = new Layout('Transport', {
   nearCandidates: 'vec2u',
   farCandidates: 'vec2u',
   reusesLights: 'u32',
-  hasShadows: 'u32'
+  hasShadows: 'u32',
+  hasSharpLight: 'u32'
 });
 
 /** The light that a pixel chose, with enough of its surface to tell whom it suits. */

@@ -1,4 +1,5 @@
 import {cameraRayWgsl} from '../../wgsl/raytrace/camera-ray.ts';
+import {primaryHitWgsl} from '../../wgsl/raytrace/guides.ts';
 import {
   beginPathsWgsl,
   endPathsWgsl,
@@ -18,33 +19,50 @@ import {
   specializedKernel,
   Uniform
 } from '../gpu/index.ts';
-import {viewBindings} from '../shared/index.ts';
+import {gBufferReadBindings, gBufferReadSource, viewBindings} from '../shared/index.ts';
 import {tracingSource, worldBindings} from './layouts.ts';
 import {
   BATCH,
   COUNT_BYTES,
+  MOST_RAYS_PER_THREAD,
   pathStateBindings,
   pathStateSource,
   QUEUE_BYTES_PER_SLOT,
   SLOT_BYTES,
   WAVE_THREADS
 } from './path-state.ts';
-import {filmBindings, filmSource} from './reconstruction/index.ts';
+import {type Band, filmBindings, filmSource} from './reconstruction/index.ts';
 import {transportBindings, transportSource} from './transport.ts';
 
-/** Paths in flight at once. More would hide the ends of the waves better, for more memory. */
-const MOST_SLOTS = 1 << 20;
+/** Paths in flight at once. Every wave ends on its longest ray, which only a fast GPU is worth memory to hide. */
+const SLOTS = {fewest: 1 << 20, most: 1 << 21};
+const BATCH_MILLISECONDS = 16;
 /** Batches are whole rows of workgroups. */
 const TILE_ROWS = 8;
 /** Later waves have fewer paths, and so fewer threads, but each never more than this many paths. */
 const MOST_PATHS_PER_THREAD = 16;
+/** Of threads that trace: enough to fill the largest GPUs. */
+const BUSY_THREADS = 1 << 18;
 
-export interface WavefrontJob {
+const centreBindings = {...gBufferReadBindings, hits: bind.texture('u32')};
+
+export type CentreResources = Resources<typeof centreBindings>;
+
+export interface WavefrontJob extends Band {
   features: Features;
-  resources: Resources<typeof worldBindings & typeof transportBindings & typeof filmBindings>;
-  gridSize: readonly [number, number];
+  resources: Resources<typeof worldBindings & typeof transportBindings & typeof filmBindings> &
+    CentreResources;
   /** Rays that a path may have. */
   waveCount: number;
+}
+
+/** A path has at most two rays in a wave. */
+function tracingWorkgroupsFor(slotCount: number): number {
+  const threads = Math.max(
+    (2 * slotCount) / MOST_RAYS_PER_THREAD,
+    Math.min(slotCount, BUSY_THREADS)
+  );
+  return Math.ceil(threads / WAVE_THREADS);
 }
 
 /** Traces a grid of paths in waves, each a dispatch that traces rays and one that shades their hits. */
@@ -63,8 +81,15 @@ export class Wavefront {
     const ofWave = {...worldBindings, ...pathStateBindings, wave: bind.uniform('u32')};
     this.#gpu = gpu;
     this.#begin = kernel(gpu, 'begin paths', {
-      bindings: ofFilm,
-      source: [pathStateSource, filmSource, cameraRayWgsl, beginPathsWgsl]
+      bindings: {...ofFilm, ...centreBindings},
+      source: [
+        pathStateSource,
+        filmSource,
+        gBufferReadSource,
+        cameraRayWgsl,
+        primaryHitWgsl,
+        beginPathsWgsl
+      ]
     });
     this.#trace = specializedKernel(gpu, 'trace rays', {
       bindings: ofWave,
@@ -89,8 +114,9 @@ export class Wavefront {
 
   /** Call it between passes. */
   trace(passes: Passes, job: WavefrontJob): void {
-    const [width, height] = job.gridSize;
-    const mostSlots = Math.min(MOST_SLOTS, this.#gpu.largestBinding / SLOT_BYTES);
+    const [width, height] = job.size;
+    const wanted = Math.max(job.pathsPerMillisecond * BATCH_MILLISECONDS, SLOTS.fewest);
+    const mostSlots = Math.min(wanted, SLOTS.most, this.#gpu.largestBinding / SLOT_BYTES);
     const mostRows = Math.floor(mostSlots / width / TILE_ROWS) * TILE_ROWS;
     const rows = roundUp(height / Math.ceil(height / mostRows), TILE_ROWS);
     for (let firstRow = 0; firstRow < height; firstRow += rows) {
@@ -112,7 +138,13 @@ export class Wavefront {
       wave: this.#gpu.constant(0)
     };
     const resources = Object.assign(own, job.resources);
-    this.#batch.write({size, firstRow, slotCount});
+    this.#batch.write({
+      size,
+      firstRow,
+      slotCount,
+      startsAtCentres: Number(job.startsAtCentres),
+      addedAlbedo: job.addedAlbedo
+    });
     this.#gpu.encoder.clearBuffer(nativeBuffer(resources.queues), 0, COUNT_BYTES);
 
     passes.compute('paths', pass => {
@@ -121,7 +153,8 @@ export class Wavefront {
         const pathsPerThread = Math.min(Math.max(wave, 1), MOST_PATHS_PER_THREAD);
         const workgroups = Math.ceil(slotCount / WAVE_THREADS / pathsPerThread);
         resources.wave = this.#gpu.constant(wave);
-        trace.dispatch(pass, resources, wave > 0 ? 2 * workgroups : workgroups);
+        if (wave > 0 || !job.startsAtCentres)
+          trace.dispatch(pass, resources, tracingWorkgroupsFor(slotCount));
         shade.dispatch(pass, resources, workgroups);
       }
       this.#end.dispatchPixels(pass, resources, size);

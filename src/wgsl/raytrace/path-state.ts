@@ -1,7 +1,6 @@
 /** Keeps paths between kernels, and queues their slots. */
 export const pathStateWgsl = /* wgsl */ `
 // A pair of random numbers is drawn for each use at each surface, after the camera's two.
-const DIMENSION_PIXEL = 0u;
 const DIMENSION_LENS = 1u;
 const DIMENSION_LIGHT = 0u;
 const DIMENSION_LOBE = 1u;
@@ -12,6 +11,8 @@ const DIMENSIONS_PER_SURFACE = 5u;
 
 const QUEUE_RAYS = 0u;
 const QUEUE_SHADOW_RAYS = 1u;
+// A wave's counts are of those two queues, and of the rays that threads have claimed.
+const CLAIMED_RAYS = 2u;
 
 struct Path {
   sequence: Sequence,
@@ -66,12 +67,16 @@ fn firstSurfaceAddress(slot: u32) -> u32 {
 }
 
 fn queueLength(queue: u32, wave: u32) -> u32 {
-  return atomicLoad(&queues[2u * wave + queue]);
+  return atomicLoad(&queues[COUNTS_PER_WAVE * wave + queue]);
+}
+
+fn claimRay(wave: u32) -> u32 {
+  return atomicAdd(&queues[COUNTS_PER_WAVE * wave + CLAIMED_RAYS], 1u);
 }
 
 // One wave's rays are read while the next one's are queued.
 fn queueEntry(queue: u32, wave: u32, index: u32) -> u32 {
-  return 2u * MOST_WAVES + select(wave % 2u, 2u, queue == QUEUE_SHADOW_RAYS) * batch.slotCount + index;
+  return COUNTS_PER_WAVE * MOST_WAVES + select(wave % 2u, 2u, queue == QUEUE_SHADOW_RAYS) * batch.slotCount + index;
 }
 
 fn queuedSlot(queue: u32, wave: u32, index: u32) -> u32 {
@@ -83,7 +88,7 @@ fn enqueueRay(queue: u32, wave: u32, slot: u32, path: Path, query: RayQuery, see
   let isCamera = queue == QUEUE_RAYS && isFromCamera(path);
   storeWaitingRay(rayAddress(queue, slot), WaitingRay(
     query.origin, query.start, query.direction, query.reach, query.source, seed, u32(isCamera), u32(seeksOccluder)));
-  let index = atomicAdd(&queues[2u * wave + queue], 1u);
+  let index = atomicAdd(&queues[COUNTS_PER_WAVE * wave + queue], 1u);
   atomicStore(&queues[queueEntry(queue, wave, index)], slot);
 }
 
@@ -96,6 +101,11 @@ fn enqueuePath(wave: u32, slot: u32, path: Path, seeksOccluder: bool) {
   storeStoredPath(pathAddress(slot), StoredPath(
     path.throughput, path.density, path.horizon, path.width, path.media, path.spread,
     path.sequence.seed, path.sequence.index, packShare(path.diffuseShare), path.surfaceCount, path.bounceCount));
+}
+
+fn storeHit(slot: u32, query: RayQuery, hit: Hit) {
+  storeTracedRay(rayAddress(QUEUE_RAYS, slot), TracedRay(
+    query.origin, query.start, query.direction, hit.distance, hit.placement, hit.primitive, hit.weights));
 }
 
 fn pathOfRay(slot: u32, ray: TracedRay) -> Path {

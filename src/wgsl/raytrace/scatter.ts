@@ -148,7 +148,7 @@ fn advance(view: View, path: ptr<function, Path>, hit: Hit) -> Step {
     return step;
   }
 
-  let at = interactionAt(view, *path, hit);
+  var at = interactionAt(view, *path, hit);
   if HAS_TRANSMISSION {
     let absorption = absorptionBefore(path.media, at.material, at.point);
     path.throughput *= transmittanceOver(absorption, hit.distance - path.query.start);
@@ -159,6 +159,7 @@ fn advance(view: View, path: ptr<function, Path>, hit: Hit) -> Step {
   step.metallic = at.shading.metallic;
   step.normal = at.shading.normal;
   if !at.shading.isUnlit && (!isSpent(*path) || isClearPane(at.shading)) {
+    at.shading.baseColor += select(0.0, batch.addedAlbedo, path.surfaceCount == 0u);
     scatter(&step, view, path, at);
   }
   return step;

@@ -4,10 +4,9 @@
 /** A thread a task of the film. */
 export const beginPathsWgsl = /* wgsl */ `
 fn pathFromCamera(view: View, task: PathTask) -> Path {
-  let place = imagePixel(view, task.sequencePixel);
   var path: Path;
-  path.sequence = Sequence(hash(place.x + hash(place.y + hash(task.seed))), task.sampleIndex);
-  let pixel = vec2f(task.pixel) + 0.5 + task.spread * (stratifiedPair(path.sequence, DIMENSION_PIXEL) - 0.5);
+  path.sequence = task.sequence;
+  let pixel = vec2f(task.pixel) + 0.5 + task.offset;
   var ray = rayThrough(view, pixel);
   if view.apertureRadius > 0.0 {
     ray = rayThroughLens(view, pixel, stratifiedPair(path.sequence, DIMENSION_LENS));
@@ -22,41 +21,108 @@ fn pathFromCamera(view: View, task: PathTask) -> Path {
   return path;
 }
 
+// What the ray through a pixel's centre was found to hit, for the channels.
+fn centreHitAt(view: View, pixel: vec2u, query: RayQuery) -> Hit {
+  var hit = primaryHitAt(pixel);
+  let distance = geometryAt(pixel).distance - dot(query.origin, view.forward);
+  hit.distance = select(distance, query.reach, hit.placement == NO_ID);
+  return hit;
+}
+
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn beginPaths(@builtin(global_invocation_id) thread: vec3u) {
-  let task = taskOf(thread.xy + vec2u(0u, batch.firstRow));
-  if !task.isActive || any(thread.xy >= batch.size) {
+  let cell = thread.xy + vec2u(0u, batch.firstRow);
+  if !hasTask(cell) || any(thread.xy >= batch.size) {
     return;
   }
+  let task = taskOf(cell);
   let slot = thread.y * batch.size.x + thread.x;
   storeFirstSurface(firstSurfaceAddress(slot), FirstSurface(vec3f(), 0.0, vec2u(), 0u, task.pixel.x, task.pixel.y));
-  enqueuePath(0u, slot, pathFromCamera(views[0], task), false);
+  let path = pathFromCamera(views[0], task);
+  enqueuePath(0u, slot, path, false);
+  if batch.startsAtCentres != 0u {
+    storeHit(slot, path.query, centreHitAt(views[0], task.pixel, path.query));
+  }
 }
 `;
 
-/** A thread a queued ray: this wave's paths, and the shadow rays of the last one's surfaces. */
+/**
+ * Traces this wave's paths, and the shadow rays of the last one's surfaces. Rays differ widely in length,
+ * so a thread that is done takes another while its neighbours go on: Aila and Laine, "Understanding the
+ * Efficiency of Ray Traversal on GPUs", 2009. None waits for any other, and each takes only so many.
+ */
 export const traceRaysWgsl = /* wgsl */ `
-fn traceQueued(queue: u32, slot: u32) {
+// Between two chances to take another ray. Each holds up the threads that are still walking.
+const STEPS_PER_TURN = 8u;
+
+struct QueuedRay {
+  queue: u32,
+  slot: u32,
+  query: RayQuery,
+}
+
+fn takeRay(index: u32) -> QueuedRay {
+  let pathCount = queueLength(QUEUE_RAYS, wave);
+  let isShadowRay = index >= pathCount;
+  let queue = select(QUEUE_RAYS, QUEUE_SHADOW_RAYS, isShadowRay);
+  let slot = queuedSlot(queue, wave, select(index, index - pathCount, isShadowRay));
   let ray = loadWaitingRay(rayAddress(queue, slot));
-  let isShadowRay = queue == QUEUE_SHADOW_RAYS;
   takeRole(RayRole(ray.isFromCamera != 0u, ray.seeksOccluder != 0u, isShadowRay, ray.seed, vec3f(1.0)));
-  let hit = traverse(views[0], RayQuery(ray.origin, ray.direction, ray.start, ray.reach, ray.source));
-  if !isShadowRay {
-    storeTracedRay(rayAddress(queue, slot), TracedRay(
-      ray.origin, ray.start, ray.direction, hit.distance, hit.placement, hit.primitive, hit.weights));
+  return QueuedRay(queue, slot, RayQuery(ray.origin, ray.direction, ray.start, ray.reach, ray.source));
+}
+
+fn addShadowedLight(slot: u32) {
+  let light = loadShadowedLight(shadowedAddress(slot));
+  let radiance = light.radiance * rayRole.tint;
+  let diffuseShare = unpack4x8unorm(light.diffuseShare).rgb;
+  if light.isSharp == 0u {
+    addScatteredLight(slot, radiance, diffuseShare);
+    return;
+  }
+  var first = loadFirstSurface(firstSurfaceAddress(slot));
+  first.direct += radiance * diffuseShare;
+  storeFirstSurface(firstSurfaceAddress(slot), first);
+  if HAS_SPECULAR {
+    addScatteredLight(slot, radiance * (1.0 - diffuseShare), vec3f());
+  }
+}
+
+fn finishRay(ray: QueuedRay, hit: Hit) {
+  if ray.queue == QUEUE_RAYS {
+    storeHit(ray.slot, ray.query, hit);
   } else if isMiss(hit) {
-    let light = loadShadowedLight(shadowedAddress(slot));
-    addScatteredLight(slot, light.radiance * rayRole.tint, unpack4x8unorm(light.diffuseShare).rgb);
+    addShadowedLight(ray.slot);
   }
 }
 
 @compute @workgroup_size(WAVE_THREADS)
-fn traceRays(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
-  let pathCount = queueLength(QUEUE_RAYS, wave);
-  let count = pathCount + queueLength(QUEUE_SHADOW_RAYS, wave);
-  for (var index = thread.x; index < count; index += grid.x * WAVE_THREADS) {
-    let queue = select(QUEUE_SHADOW_RAYS, QUEUE_RAYS, index < pathCount);
-    traceQueued(queue, queuedSlot(queue, wave, select(index - pathCount, index, index < pathCount)));
+fn traceRays(@builtin(global_invocation_id) thread: vec3u) {
+  let count = queueLength(QUEUE_RAYS, wave) + queueLength(QUEUE_SHADOW_RAYS, wave);
+  if thread.x >= count {
+    return;
+  }
+  // The camera's rays are faster for staying together.
+  let stepCount = select(STEPS_PER_TURN, NO_ID, wave == 0u);
+  var ray: QueuedRay;
+  var walk: Walk;
+  walk.link = FINISHED;
+  var takenCount = 0u;
+  while walk.link != FINISHED || takenCount < MOST_RAYS_PER_THREAD {
+    if walk.link == FINISHED {
+      let index = claimRay(wave);
+      if index >= count {
+        return;
+      }
+      ray = takeRay(index);
+      walk = startWalk(views[0], ray.query);
+      takenCount++;
+    }
+    for (var step = 0u; step < stepCount && walk.link != FINISHED; step++) {
+      stepWalk(&walk, views[0], ray.query);
+    }
+    if walk.link == FINISHED {
+      finishRay(ray, walk.hit);
+    }
   }
 }
 `;
@@ -102,7 +168,8 @@ fn shadePath(slot: u32) {
     }
   }
   if step.shadow.isAlive {
-    storeShadowedLight(shadowedAddress(slot), ShadowedLight(step.shadow.radiance, packShare(step.shadow.diffuseShare)));
+    let isSharp = before.surfaceCount == 0u && transport.hasSharpLight != 0u;
+    storeShadowedLight(shadowedAddress(slot), ShadowedLight(step.shadow.radiance, packShare(step.shadow.diffuseShare), u32(isSharp)));
     enqueueRay(QUEUE_SHADOW_RAYS, wave + 1u, slot, path, step.shadow.query, true);
   }
   if path.isAlive {
@@ -123,8 +190,7 @@ fn shadePaths(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgro
 export const endPathsWgsl = /* wgsl */ `
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn endPaths(@builtin(global_invocation_id) thread: vec3u) {
-  let task = taskOf(thread.xy + vec2u(0u, batch.firstRow));
-  if !task.isActive || any(thread.xy >= batch.size) {
+  if !hasTask(thread.xy + vec2u(0u, batch.firstRow)) || any(thread.xy >= batch.size) {
     return;
   }
   let slot = thread.y * batch.size.x + thread.x;
@@ -140,6 +206,6 @@ fn endPaths(@builtin(global_invocation_id) thread: vec3u) {
   result.normal = select(unitFromOctahedral(unpack2x16snorm(first.normal)), vec3f(), first.distance == 0.0);
   result.distance = first.distance;
   result.specularDistance = scattered.specularDistance;
-  storePath(task, result);
+  storePath(vec2u(first.pixelX, first.pixelY), result);
 }
 `;

@@ -1,3 +1,4 @@
+import {antialiasWgsl, colorPlaneWgsl} from '../../../wgsl/raytrace/reconstruction/antialias.ts';
 import {assessHistoryWgsl} from '../../../wgsl/raytrace/reconstruction/assess.ts';
 import {composeWgsl, developWgsl} from '../../../wgsl/raytrace/reconstruction/compose.ts';
 import {filterWgsl} from '../../../wgsl/raytrace/reconstruction/filter.ts';
@@ -25,7 +26,7 @@ import {
   reprojectionSource,
   viewBindings
 } from '../../shared/index.ts';
-import {filmReadBindings, filmReadSource} from './layouts.ts';
+import {ADDED_ALBEDO, filmReadBindings, filmReadSource, taskSource} from './layouts.ts';
 import {RECONSTRUCTION_DEBUG_VIEWS} from './parameters.ts';
 
 export const DEBUG_VIEWS: readonly string[] = ['none', ...RECONSTRUCTION_DEBUG_VIEWS];
@@ -37,8 +38,12 @@ export const DENOISING = new Layout('Denoising', {
   pathsPerFrame: 'f32',
   /** The most that a history takes across a change. */
   keptPaths: 'f32',
+  /** The most samples that a pixel's picture averages. 0 drops it. */
+  antialiasedFrames: 'f32',
   /** Whether the light on a surface may have changed lately. */
   mayBeStale: 'u32',
+  havePlacementsChanged: 'u32',
+  hasSharpLight: 'u32',
   leastTrustInMean: 'f32',
   debugView: 'u32'
 });
@@ -63,14 +68,32 @@ const historyBindings = {
   nextRecent: bind.storageTexture('rgba32uint')
 };
 
+const pictureBindings = {
+  denoised: bind.texture('f32'),
+  slopes: bind.texture('u32'),
+  records: bind.texture('f32'),
+  nextDenoised: bind.storageTexture('rgba32float'),
+  nextSlopes: bind.storageTexture('rgba32uint'),
+  nextRecords: bind.storageTexture('rg32float')
+};
+
 const outputBindings = {output: bind.storageTexture('rgba32uint')};
 const estimateBindings = {estimates: bind.texture('u32')};
 
+/** Making them is all that compiling them ahead takes. */
 export function denoiserKernels(gpu: Gpu) {
   const stage = <Own extends Bindings>(name: string, bindings: Own, source: Source) =>
     kernel(gpu, name, {
       bindings: {...commonBindings, ...bindings},
-      source: [filmReadSource, reprojectionSource, guideWgsl, illuminationWgsl, source]
+      source: [
+        `const ADDED_ALBEDO = ${ADDED_ALBEDO};`,
+        filmReadSource,
+        taskSource,
+        reprojectionSource,
+        guideWgsl,
+        illuminationWgsl,
+        source
+      ]
     });
   return {
     writeGuides: stage('write guides', {...gBufferReadBindings, ...outputBindings}, [
@@ -91,10 +114,10 @@ export function denoiserKernels(gpu: Gpu) {
       {...estimateBindings, ...outputBindings, stride: bind.uniform('u32')},
       filterWgsl
     ),
-    compose: stage(
-      'compose',
-      {...gBufferReadBindings, ...estimateBindings, ...radianceWriteBindings},
-      [gBufferReadSource, composeWgsl]
+    antialias: stage(
+      'antialias',
+      {...gBufferReadBindings, ...estimateBindings, ...pictureBindings},
+      [gBufferReadSource, composeWgsl, colorPlaneWgsl, antialiasWgsl]
     ),
     develop: stage(
       'develop',

@@ -1,6 +1,6 @@
 import type {Texture} from '@luma.gl/core';
 import {type Gpu, type Passes, Uniform} from '../../gpu/index.ts';
-import {antialiasingKernels, TemporalAntialiasing, TextureHistory} from '../../shared/index.ts';
+import {TextureHistory} from '../../shared/index.ts';
 import {DEBUG_VIEWS, DENOISING, denoiserKernels} from './denoiser-kernels.ts';
 import type {Film} from './film.ts';
 import type {FrameChanges, ReconstructionFrame} from './frame.ts';
@@ -12,9 +12,9 @@ const STRIDES = [1, 2, 4, 8, 16];
 export const DENOISE_REACH = 40;
 
 /** Frames that a history keeps across each kind of change. What alters the light more keeps fewer. */
-const KEPT_FRAMES = {view: 32, placements: 16, shading: 6};
-/** Of a moving pixel. Few, since its light is already a mean over many. */
-const ANTIALIASED_FRAMES = 3.5;
+const KEPT_FRAMES = {view: 18, placements: 16, shading: 4};
+/** The same for a pixel's picture, whose samples have little noise left. */
+const ANTIALIASED_FRAMES = {view: 16, placements: 8, shading: 3};
 /** After the light may have changed, histories are checked against it for this many frames. */
 const CHECKED_FRAMES = 16;
 /** Between these counts of paths, the plain mean takes over however noisy it still is. */
@@ -46,61 +46,43 @@ export class Denoiser {
   readonly #film: Film;
   readonly #kernels;
   readonly #settings;
-  readonly #antialiasing: TemporalAntialiasing;
   readonly #guides: TextureHistory;
-  readonly #diffuse: TextureHistory;
-  readonly #specular: TextureHistory;
-  readonly #recent: TextureHistory;
-  /** All that antialiasing asks of a scene is when its placements change. */
-  readonly #scene = {world: {version: 0}};
+  readonly #light: Record<'diffuse' | 'specular' | 'recent', TextureHistory>;
+  readonly #picture: Record<'means' | 'slopes' | 'records', TextureHistory>;
   #frame!: ReconstructionFrame;
-  #hasChanged = true;
-  #checkedFrames = 0;
-
-  /** Makes the programs, so that they can be compiled ahead. */
-  static prepare(gpu: Gpu): void {
-    denoiserKernels(gpu);
-    antialiasingKernels(gpu);
-  }
+  /** The last change that may have altered the light, and the frames that it is still looked for in. */
+  #relighting = {kind: 'view' as keyof FrameChanges, frames: 0};
+  /** Whether the picture so far is to be dropped. */
+  #isBlank = true;
 
   constructor(gpu: Gpu, film: Film, size: readonly [number, number]) {
     this.#gpu = gpu;
     this.#film = film;
     this.#kernels = denoiserKernels(gpu);
     this.#settings = new Uniform(gpu, DENOISING);
-    this.#antialiasing = new TemporalAntialiasing(gpu, ANTIALIASED_FRAMES);
     this.#guides = new TextureHistory(gpu, 'guides', 'rgba32uint', size);
-    this.#diffuse = new TextureHistory(gpu, 'diffuse history', 'rgba32float', size);
-    this.#specular = new TextureHistory(gpu, 'specular history', 'rgba32float', size);
-    this.#recent = new TextureHistory(gpu, 'recent history', 'rgba32uint', size);
+    this.#light = {
+      diffuse: new TextureHistory(gpu, 'diffuse history', 'rgba32float', size),
+      specular: new TextureHistory(gpu, 'specular history', 'rgba32float', size),
+      recent: new TextureHistory(gpu, 'recent history', 'rgba32uint', size)
+    };
+    this.#picture = {
+      means: new TextureHistory(gpu, 'denoised picture', 'rgba32float', size),
+      slopes: new TextureHistory(gpu, 'slopes of the picture', 'rgba32uint', size),
+      records: new TextureHistory(gpu, 'records of the picture', 'rg32float', size)
+    };
   }
 
   /** Call it before the frame's first round. */
-  beginFrame(passes: Passes, frame: ReconstructionFrame, {coverage, pathCount}: Sampling): void {
+  beginFrame(passes: Passes, frame: ReconstructionFrame): void {
     const {changes, options, restartsHistory} = frame;
-    const kinds = (Object.keys(KEPT_FRAMES) as (keyof FrameChanges)[]).filter(
-      kind => changes[kind]
-    );
-    const keepsHistory = options.denoise && !restartsHistory;
     this.#frame = frame;
-    if (changes.placements) this.#scene.world.version++;
-    this.#hasChanged = restartsHistory || kinds.length > 0;
-    this.#checkedFrames =
-      changes.placements || changes.shading ? CHECKED_FRAMES : this.#checkedFrames - 1;
-    if (!keepsHistory) this.#checkedFrames = 0;
-
-    const pathsPerFrame = coverage * options.samplesPerPixel;
-    const keptFrames = Math.min(KEPT_FRAMES.view, ...kinds.map(kind => KEPT_FRAMES[kind]));
-    const limit = options.historySampleLimit ?? Infinity;
-    this.#settings.write({
-      coverage,
-      pathsPerFrame,
-      keptPaths: keepsHistory ? Math.min(keptFrames * pathsPerFrame, limit - 1) : 0,
-      mayBeStale: Number(this.#checkedFrames > 0),
-      leastTrustInMean: leastTrustInMean(Math.min(pathCount, limit), options),
-      debugView: debugViewOf(options)
-    });
-    if (!this.#hasChanged) return;
+    this.#isBlank ||= restartsHistory;
+    const kind = changes.shading ? 'shading' : 'placements';
+    if (changes[kind]) this.#relighting = {kind, frames: CHECKED_FRAMES};
+    else this.#relighting.frames--;
+    if (restartsHistory || !options.denoise) this.#relighting.frames = 0;
+    if (!(restartsHistory || changes.view || changes[kind])) return;
     passes.compute('denoise', pass => {
       const resources = {...this.#resources, output: this.#guides.next};
       this.#kernels.writeGuides.dispatchPixels(pass, resources, frame.gBuffer.size);
@@ -108,39 +90,35 @@ export class Denoiser {
     this.#guides.advance();
   }
 
-  /** Adds the round that was just traced to the histories. */
-  addRound(pass: GPUComputePassEncoder): void {
-    this.#kernels.advanceHistory.dispatchPixels(pass, this.#resources, this.#frame.gBuffer.size);
-    this.#advanceHistories();
+  /** Adds the round that was just traced to the histories, and its sample to the picture. */
+  addRound(passes: Passes, sampling: Sampling): void {
+    const {size} = this.#frame.gBuffer;
+    this.#writeSettings(sampling);
+    passes.compute('denoise', pass => {
+      this.#kernels.advanceHistory.dispatchPixels(pass, this.#resources, size);
+      advance(this.#light);
+      const estimates = this.#smoothLight(pass);
+      this.#kernels.antialias.dispatchPixels(pass, {...this.#resources, estimates}, size);
+      advance(this.#picture);
+    });
+    this.#isBlank = false;
   }
 
   /** Replaces the G-buffer's radiance. */
   endFrame(passes: Passes): void {
-    const {gBuffer, views, options, restartsHistory} = this.#frame;
-    const {radiance} = gBuffer.textures;
-    passes.compute('denoise', pass => {
-      const estimates = this.#smoothLight(pass);
-      this.#kernels.compose.dispatchPixels(pass, {...this.#resources, estimates}, gBuffer.size);
-    });
-    const job = {
-      scene: this.#scene,
-      options: {...options, temporalAntialiasing: true},
-      isRefining: false,
-      hasChanged: this.#hasChanged,
-      restartsHistory: restartsHistory || !options.denoise
-    };
-    const denoised = this.#antialiasing.resolve(passes, job, {gBuffer, views, radiance});
     passes.compute('denoise', pass =>
-      this.#kernels.develop.dispatchPixels(pass, {...this.#resources, denoised}, gBuffer.size)
+      this.#kernels.develop.dispatchPixels(pass, this.#resources, this.#frame.gBuffer.size)
     );
   }
 
   destroy(): void {
-    const histories = [this.#guides, this.#diffuse, this.#specular, this.#recent];
-    for (const part of [this.#settings, this.#antialiasing, ...histories]) part.destroy();
+    const histories = [this.#light, this.#picture].flatMap(each => Object.values(each));
+    for (const part of [this.#settings, this.#guides, ...histories]) part.destroy();
   }
 
   get #resources() {
+    const {diffuse, specular, recent} = this.#light;
+    const {means, slopes, records} = this.#picture;
     return {
       ...this.#frame.gBuffer.textures,
       ...this.#film.resources,
@@ -148,17 +126,45 @@ export class Denoiser {
       denoising: this.#settings.buffer,
       guides: this.#guides.latest,
       previousGuides: this.#guides.next,
-      diffuseHistory: this.#diffuse.latest,
-      specularHistory: this.#specular.latest,
-      recentHistory: this.#recent.latest,
-      nextDiffuse: this.#diffuse.next,
-      nextSpecular: this.#specular.next,
-      nextRecent: this.#recent.next
+      diffuseHistory: diffuse.latest,
+      specularHistory: specular.latest,
+      recentHistory: recent.latest,
+      nextDiffuse: diffuse.next,
+      nextSpecular: specular.next,
+      nextRecent: recent.next,
+      denoised: means.latest,
+      slopes: slopes.latest,
+      records: records.latest,
+      nextDenoised: means.next,
+      nextSlopes: slopes.next,
+      nextRecords: records.next
     };
   }
 
-  #advanceHistories(): void {
-    for (const history of [this.#diffuse, this.#specular, this.#recent]) history.advance();
+  #writeSettings({coverage, pathCount}: Sampling): void {
+    const {changes, options, restartsHistory, hasSharpLight} = this.#frame;
+    const mayBeStale = this.#relighting.frames > 0;
+    const pathsPerFrame = coverage * options.samplesPerPixel;
+    const limit = options.historySampleLimit ?? Infinity;
+    const kind = mayBeStale ? this.#relighting.kind : 'view';
+    // At rest after a change of light, half of the frames since then soon outweigh all before it.
+    const isRelit = kind === 'shading' && !(changes.view || changes.placements || changes.shading);
+    const soundFrames = isRelit ? (CHECKED_FRAMES - this.#relighting.frames) / 2 : Infinity;
+    const keptPaths = Math.min(KEPT_FRAMES[kind], soundFrames) * pathsPerFrame;
+    // At rest the later half of the samples counts most, since their light was the better filtered.
+    const restingSamples = mayBeStale ? 0 : Math.min(pathCount, limit) / 2;
+    const antialiasedFrames = ANTIALIASED_FRAMES[kind] * options.samplesPerPixel + restingSamples;
+    this.#settings.write({
+      coverage,
+      pathsPerFrame,
+      keptPaths: options.denoise && !restartsHistory ? Math.min(keptPaths, limit - 1) : 0,
+      antialiasedFrames: options.denoise && !this.#isBlank ? antialiasedFrames : 0,
+      mayBeStale: Number(mayBeStale),
+      havePlacementsChanged: Number(changes.placements),
+      hasSharpLight: Number(hasSharpLight),
+      leastTrustInMean: leastTrustInMean(Math.min(pathCount, limit), options),
+      debugView: debugViewOf(options)
+    });
   }
 
   /** Returns the filtered illumination. It works in two textures whose contents are spent by now. */
@@ -170,9 +176,9 @@ export class Denoiser {
       {...this.#resources, output: estimates},
       gBuffer.size
     );
-    this.#advanceHistories();
+    advance(this.#light);
     const resources = this.#resources;
-    let output = this.#recent.next;
+    let output = this.#light.recent.next;
     for (const stride of options.denoise ? STRIDES : []) {
       const level = {estimates, output, stride: this.#gpu.constant(stride)};
       this.#kernels.smoothLight.dispatchPixels(pass, {...resources, ...level}, gBuffer.size);
@@ -180,4 +186,8 @@ export class Denoiser {
     }
     return estimates;
   }
+}
+
+function advance(histories: Record<string, TextureHistory>): void {
+  for (const history of Object.values(histories)) history.advance();
 }

@@ -44,11 +44,14 @@ export class FrameBudget {
     return median(this.#costs.map(cost => cost.milliseconds)) ?? 0;
   }
 
+  get pathsPerMillisecond(): number {
+    if (this.#costs.length < MEASURED_FRAMES) return ASSUMED_PATHS_PER_MILLISECOND;
+    return median(this.#costs.map(cost => cost.pathCount / cost.milliseconds));
+  }
+
   get pathsPerSubmission(): number {
-    return Math.max(
-      this.#pathsPerMillisecond * SUBMISSION_MILLISECONDS,
-      FEWEST_PATHS_PER_SUBMISSION
-    );
+    const trusted = Math.min(this.pathsPerMillisecond, MOST_PATHS_PER_MILLISECOND);
+    return Math.max(trusted * SUBMISSION_MILLISECONDS, FEWEST_PATHS_PER_SUBMISSION);
   }
 
   /** Costs may come some frames late, so each has the scale that it was measured at. */
@@ -77,11 +80,5 @@ export class FrameBudget {
       this.#rung = Math.max(Math.min(this.#rung, roomy), rungFor(fitting));
     }
     return Math.min(Math.max(RUNG ** this.#rung, options.minimumResolutionScale), ceiling);
-  }
-
-  get #pathsPerMillisecond(): number {
-    if (this.#costs.length < MEASURED_FRAMES) return ASSUMED_PATHS_PER_MILLISECOND;
-    const measured = median(this.#costs.map(cost => cost.pathCount / cost.milliseconds));
-    return Math.min(measured, MOST_PATHS_PER_MILLISECOND);
   }
 }

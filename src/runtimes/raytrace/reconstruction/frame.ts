@@ -19,12 +19,27 @@ export interface ReconstructionFrame {
   changes: FrameChanges;
   /** Gives every pixel its `samplesPerPixel`, whatever that takes. */
   isSettling: boolean;
+  /** Whether paths count the light that their first surface diffuses from a lamp or sun as `direct`. */
+  hasSharpLight: boolean;
+  /** Whether a path through a pixel's centre would hit just what the G-buffer holds. */
+  canStartAtCentres: boolean;
   /** Nothing of earlier frames may be reused. */
   restartsHistory: boolean;
 }
 
-/** Records one path for each thread of a grid. It is called between passes. */
-export type Trace = (gridSize: readonly [number, number], resources: FilmResources) => void;
+/** Rows of the grid of cells, with a path for each. */
+export interface Band {
+  size: readonly [number, number];
+  /** Whether the paths go on from what the G-buffer holds. */
+  startsAtCentres: boolean;
+  /** To that of their first surfaces. */
+  addedAlbedo: number;
+  /** As lately measured. */
+  pathsPerMillisecond: number;
+}
+
+/** Records a band's paths. It is called between passes. */
+export type Trace = (band: Band, resources: FilmResources) => void;
 
 export interface ReconstructionStatistics {
   internalWidth: number;

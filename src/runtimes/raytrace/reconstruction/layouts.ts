@@ -1,8 +1,10 @@
+import {randomWgsl} from '../../../wgsl/raytrace/random.ts';
 import {
   exposeWgsl,
   latestPathWgsl,
   pathWgsl,
-  samplingWgsl
+  samplingWgsl,
+  taskWgsl
 } from '../../../wgsl/raytrace/reconstruction/film.ts';
 import {varianceWgsl} from '../../../wgsl/raytrace/reconstruction/means.ts';
 import {bind, constantsWgsl, Layout, type Resources, type Source} from '../../gpu/index.ts';
@@ -10,6 +12,9 @@ import {filterSource, viewSource} from '../../shared/index.ts';
 
 /** The side of the squares of pixels that adaptive sampling treats alike. */
 export const FILM_TILE = 8;
+
+/** Added to an albedo that light is divided by. Paths that only the denoiser sees add it too, or black would tell it nothing. */
+export const ADDED_ALBEDO = 0.001;
 
 /** One round of paths: at most one for each cell of a grid. */
 export const FILM = new Layout('Film', {
@@ -25,10 +30,10 @@ export const FILM = new Layout('Film', {
   isBlank: 'u32',
   /** Whether this is the first round since a change, so that histories lie elsewhere. */
   followsChange: 'u32',
-  /** Whether the paths are laid out for the denoiser, and the next frame drops them from the means. */
+  /** Whether the paths are laid out for this frame alone, and the next frame drops them from the means. */
   isFleeting: 'u32',
-  /** Of the pixel's side, over which such paths start. */
-  spread: 'f32',
+  /** From the pixels' centres to where such paths start. */
+  jitter: 'vec2f',
   keepsGuides: 'u32',
   skipsQuietTiles: 'u32',
   sampleLimit: 'f32',
@@ -48,8 +53,11 @@ const samplingSource: Source = [
   pathWgsl
 ];
 
+/** `taskAt`. Needs the binding of the views too. */
+export const taskSource: Source = [samplingSource, randomWgsl, taskWgsl];
+
 /** For the path tracer: `taskOf` and `storePath`. */
-export const filmSource: Source = [samplingSource, exposeWgsl];
+export const filmSource: Source = [taskSource, exposeWgsl];
 export const filmBindings = {
   ...samplingBindings,
   filmRadiance: bind.storageTexture('rgba32float'),

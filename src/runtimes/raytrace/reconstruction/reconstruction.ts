@@ -1,21 +1,26 @@
 import {type FieldValues, type Gpu, type Passes, roundUp} from '../../gpu/index.ts';
 import {fogOf, type GBuffer} from '../../shared/index.ts';
 import {Denoiser, debugViewOf, leastTrustInMean} from './denoiser.ts';
+import {denoiserKernels} from './denoiser-kernels.ts';
 import {Film, filmKernels} from './film.ts';
 import type {ReconstructionFrame, ReconstructionStatistics, Trace} from './frame.ts';
 import {FrameBudget} from './frame-budget.ts';
 import {FrameTimer} from './frame-timer.ts';
-import {type FILM, FILM_TILE} from './layouts.ts';
+import {ADDED_ALBEDO, type FILM, FILM_TILE} from './layouts.ts';
 import type {ReconstructionOptions} from './parameters.ts';
 
 type Round = Omit<FieldValues<typeof FILM.declared>, 'firstRow' | 'rowCount'>;
 
 /** The largest count that single precision can add one to. */
 const NO_SAMPLE_LIMIT = 2 ** 24;
-/** A moving view spreads its samples by itself, and resampling blurs them further. */
-const MOVING_SPREAD = 0.4;
+/** Steps of Roberts' sequence, which stays even when a steady motion is added to it. */
+const JITTER_STEP = [0.7548776662, 0.569840291];
 /** Tiles are rated again after this many rounds. */
 const RATING_ROUNDS = 8;
+
+function jitterOf(round: number): number[] {
+  return JITTER_STEP.map(step => ((0.5 + step * round) % 1) - 0.5);
+}
 
 /** Whether frames may need more than the plain means. */
 function needsDenoiser(options: ReconstructionOptions): boolean {
@@ -40,8 +45,9 @@ export class Reconstruction {
   #round = 0;
   /** The round with which the means began. */
   #firstRound = 0;
-  /** Whether the last frame's paths were only for the denoiser. */
+  /** Whether the last frame's paths were laid out for that frame alone, and are not to stay in the means. */
   #isFleeting = false;
+  #startsAtCentres = false;
   /** For each pixel since then, on average, counting those that quiet tiles did without. */
   #pathCount = 0;
   /** Whether every pixel has had a path since then. */
@@ -57,7 +63,7 @@ export class Reconstruction {
   /** Makes the programs that a settled frame will need, so that they can be compiled ahead. */
   prepare(options: ReconstructionOptions): void {
     filmKernels(this.#gpu);
-    if (options.denoise || debugViewOf(options) > 0) Denoiser.prepare(this.#gpu);
+    if (options.denoise || debugViewOf(options) > 0) denoiserKernels(this.#gpu);
   }
 
   render(passes: Passes, given: ReconstructionFrame, trace: Trace): ReconstructionStatistics {
@@ -68,7 +74,11 @@ export class Reconstruction {
     this.#key = keyOf(options);
     if (restartsHistory && isSettling) this.#budget.forget();
     if (hasChanged || this.#isFleeting) this.#clear(restartsHistory || !options.denoise);
-    this.#isFleeting = hasChanged && options.denoise && !restartsHistory && !isSettling;
+    const isInMotion = hasChanged && !restartsHistory && !isSettling;
+    // A lone path that nothing averages is best at the centre, where its first ray costs nothing.
+    const isLone = !options.denoise && options.samplesPerPixel === 1;
+    this.#startsAtCentres = isInMotion && isLone && given.canStartAtCentres;
+    this.#isFleeting = (isInMotion && options.denoise) || this.#startsAtCentres;
 
     const scale = isSettling ? 1 : this.#budget.nextScale(options, !hasChanged);
     const gridSize = gBuffer.size.map(pixels => Math.max(Math.round(pixels * scale), 1));
@@ -79,16 +89,16 @@ export class Reconstruction {
     const frame = {...given, restartsHistory};
 
     const record = () => {
-      denoiser?.beginFrame(passes, frame, {coverage, pathCount: this.#pathCount});
+      denoiser?.beginFrame(passes, frame);
       for (let sample = 0; sample < options.samplesPerPixel; sample++) {
         const round = this.#roundOf(frame, gridSize, hasChanged && sample === 0);
         this.#traceInBands(film, round, trace);
         passes.compute('accumulate', pass => {
           film.accumulate(pass, gBuffer.textures.radiance);
-          denoiser?.addRound(pass);
           const isDue = (++this.#round - this.#firstRound) % RATING_ROUNDS === 0;
           if (isDue) film.rateTiles(pass);
         });
+        denoiser?.addRound(passes, {coverage, pathCount: this.#pathCount});
       }
       denoiser?.endFrame(passes);
     };
@@ -166,7 +176,7 @@ export class Reconstruction {
       isBlank: Number(this.#round === this.#firstRound),
       followsChange: Number(followsChange),
       isFleeting: Number(this.#isFleeting),
-      spread: frame.changes.view ? MOVING_SPREAD : 1,
+      jitter: this.#startsAtCentres ? [0, 0] : jitterOf(this.#round),
       keepsGuides: Number(needsDenoiser(options) || options.fogDensity > 0),
       skipsQuietTiles: Number(options.adaptiveResolution && !isSettling && isRated),
       sampleLimit: options.historySampleLimit ?? NO_SAMPLE_LIMIT,
@@ -178,7 +188,9 @@ export class Reconstruction {
   #traceInBands(film: Film, round: Round, trace: Trace): void {
     const {submissions} = this.#gpu;
     const [width, height] = Array.from(round.gridSize);
-    const {pathsPerSubmission} = this.#budget;
+    const {pathsPerSubmission, pathsPerMillisecond} = this.#budget;
+    const startsAtCentres = this.#startsAtCentres;
+    const addedAlbedo = this.#isFleeting && !startsAtCentres ? ADDED_ALBEDO : 0;
     const bandCount = Math.ceil((width * height) / pathsPerSubmission);
     const bandRows = roundUp(height / bandCount, FILM_TILE);
     for (let firstRow = 0; firstRow < height; firstRow += bandRows) {
@@ -191,7 +203,10 @@ export class Reconstruction {
         });
       this.#unsubmittedPaths += width * rowCount;
       film.settings.write({...round, firstRow, rowCount});
-      trace([width, rowCount], film.resources);
+      trace(
+        {size: [width, rowCount], startsAtCentres, addedAlbedo, pathsPerMillisecond},
+        film.resources
+      );
     }
   }
 }

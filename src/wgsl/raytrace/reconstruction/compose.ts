@@ -1,8 +1,23 @@
-/**
- * Gives each pixel the colour that its latest path would have had without noise. That path was
- * jittered, so temporal antialiasing can take it from here.
- */
+/** Gives a pixel the colour that its latest path would have had without noise. */
 export const composeWgsl = /* wgsl */ `
+// Beside a new path of the pixel's own: for one that it has had before, or that it borrows.
+const SECONDHAND_WEIGHT = 0.25;
+
+struct Sample {
+  color: vec4f,
+  // From the pixel's centre.
+  offset: vec2f,
+  // In frames: 1 on average.
+  weight: f32,
+  // The share of its light that is specular.
+  gloss: f32,
+}
+
+// What a path's direct light is proportional to, beside its surface's own.
+fn directFactorOf(path: PathResult) -> vec3f {
+  return select(vec3f(1.0), reflectancesOf(path)[0], denoising.hasSharpLight != 0u && path.distance != 0.0);
+}
+
 // For a pixel that has had no path yet: its centre, with what the G-buffer lacks from paths nearby.
 fn pathThroughCentre(pixel: vec2u) -> PathResult {
   let guide = guideIn(guides, pixel);
@@ -12,16 +27,16 @@ fn pathThroughCentre(pixel: vec2u) -> PathResult {
     let sampled = sampledNear(pixel, index);
     let near = latestPathAt(sampled);
     let weight = upscalingWeight(pixel, guide, sampled, near);
-    seen += weight * vec4f(near.direct - ownLightAt(sampled, near.distance), near.alpha);
+    seen += weight * vec4f((near.direct - ownLightAt(sampled, near.distance)) / directFactorOf(near), near.alpha);
     total += weight;
   }
   var path: PathResult;
-  path.direct = max(seen.rgb / total, vec3f()) + ownLightAt(pixel, guide.distance);
   path.alpha = seen.a / total;
   path.albedo = saturate(unpackShading(texelsAt(pixel)).baseColor);
   path.metallic = guide.metallic;
   path.normal = guide.normal;
   path.distance = guide.distance;
+  path.direct = max(seen.rgb / total, vec3f()) * directFactorOf(path) + ownLightAt(pixel, guide.distance);
   return path;
 }
 
@@ -30,23 +45,27 @@ fn ownLightAt(pixel: vec2u, distance: f32) -> vec3f {
   return select(shading.emission + select(vec3f(), shading.baseColor, shading.isUnlit), vec3f(), distance == 0.0);
 }
 
-@compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
-fn compose(@builtin(global_invocation_id) thread: vec3u) {
-  let pixel = thread.xy;
-  if any(pixel >= film.size) {
-    return;
-  }
+fn noiselessSampleAt(pixel: vec2u) -> Sample {
+  let count = textureLoad(filmTallies, pixel, 0).x;
   var path = latestPathAt(pixel);
-  if textureLoad(filmTallies, pixel, 0).x == 0.0 {
+  var offset = vec2f();
+  if count == 0.0 {
     path = pathThroughCentre(pixel);
+  } else {
+    offset = taskAt(pixel, count - 1.0).offset;
   }
-  var color = path.direct;
+  var scattered = Illumination();
   if path.distance != 0.0 {
     let light = lobesIn(estimates, ownerOf(pixel, path)).light;
     let reflectances = reflectancesOf(path);
-    color += light[0] * reflectances[0] + light[1] * reflectances[1];
+    scattered = Illumination(light[0] * reflectances[0], light[1] * reflectances[1]);
   }
-  textureStore(radiance, pixel, vec4f(fogged(film.fog, color, path.distance), path.alpha));
+  let color = path.direct + scattered[0] + scattered[1];
+  return Sample(
+    vec4f(fogged(film.fog, color, path.distance), path.alpha),
+    offset,
+    select(SECONDHAND_WEIGHT, 1.0, filmSamples(pixel)) / mix(SECONDHAND_WEIGHT, 1.0, denoising.coverage),
+    luminanceOf(scattered[1]) / max(luminanceOf(color), 1e-30));
 }
 `;
 

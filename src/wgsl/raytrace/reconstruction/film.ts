@@ -40,7 +40,7 @@ fn filmCountAt(pixel: vec2u) -> f32 {
 export const pathWgsl = /* wgsl */ `
 // The path's radiance is the sum of the first three.
 struct PathResult {
-  // Emission, lights and background that the camera ray meets.
+  // What has no noise: the emission, lights and background that the camera ray meets, and a sharp light.
   direct: vec3f,
   // Scattered at the first surface: by its diffuse lobes, and by all others.
   diffuse: vec3f,
@@ -94,18 +94,16 @@ fn filmUnpackPath(radiance: vec4f, guides: vec4u) -> PathResult {
 }
 `;
 
-/** What a path tracer's kernel asks of the film, and gives back to it. */
-export const exposeWgsl = /* wgsl */ `
+/** Where each pixel's paths start, and which random numbers they take. */
+export const taskWgsl = /* wgsl */ `
+// A path's first pair of numbers.
+const DIMENSION_PIXEL = 0u;
+
 struct PathTask {
   pixel: vec2u,
-  // Whose low-discrepancy sequence the path takes a point of, and which point.
-  sequencePixel: vec2u,
-  sampleIndex: u32,
-  // Scrambles the sequence.
-  seed: u32,
-  // The side of the square about the pixel's centre that the path starts in.
-  spread: f32,
-  isActive: bool,
+  // From the pixel's centre.
+  offset: vec2f,
+  sequence: Sequence,
 }
 
 fn filmMortonIndex(cell: vec2u) -> u32 {
@@ -113,22 +111,40 @@ fn filmMortonIndex(cell: vec2u) -> u32 {
   return spread.x | (spread.y << 1u);
 }
 
-// Ahmed and Wonka, "Screen-Space Blue-Noise Diffusion of Monte Carlo Sampling Error via Hierarchical
-// Ordering of Pixels", 2020. Where 8 by 8 cells share a sequence, their errors cancel in a filter.
-fn taskOf(thread: vec2u) -> PathTask {
-  let cell = thread + vec2u(0u, film.firstRow);
-  let pixel = filmPixelOf(cell);
-  let isActive = thread.x < film.gridSize.x && thread.y < film.rowCount && !filmSkips(pixel);
-  if film.isFleeting != 0u {
-    return PathTask(pixel, cell / 8u, film.round * 64u + filmMortonIndex(cell), ~film.seed, film.spread, isActive);
-  }
-  return PathTask(pixel, pixel, u32(filmCountAt(pixel)), film.seed, 1.0, isActive);
+fn filmSeedOf(pixel: vec2u, seed: u32) -> u32 {
+  let place = imagePixel(views[0], pixel);
+  return hash(place.x + hash(place.y + hash(seed)));
 }
 
-fn storePath(task: PathTask, path: PathResult) {
-  textureStore(filmRadiance, task.pixel, vec4f(path.direct + path.diffuse + path.specular, path.alpha));
+// For the path that a pixel has after so many others since the last change.
+fn taskAt(pixel: vec2u, earlierCount: f32) -> PathTask {
+  if film.isFleeting != 0u {
+    // Ahmed and Wonka, "Screen-Space Blue-Noise Diffusion of Monte Carlo Sampling Error via Hierarchical
+    // Ordering of Pixels", 2020. Where 8 by 8 cells share a sequence, their errors cancel in a filter.
+    let cell = filmCellOf(pixel);
+    return PathTask(pixel, film.jitter, Sequence(filmSeedOf(cell / 8u, ~film.seed), film.round * 64u + filmMortonIndex(cell)));
+  }
+  let sequence = Sequence(filmSeedOf(pixel, film.seed), u32(earlierCount));
+  return PathTask(pixel, stratifiedPair(sequence, DIMENSION_PIXEL) - 0.5, sequence);
+}
+`;
+
+/** What a path tracer's kernel asks of the film, and gives back to it. */
+export const exposeWgsl = /* wgsl */ `
+// Both go by a cell of the band that is being traced.
+fn hasTask(cell: vec2u) -> bool {
+  return cell.x < film.gridSize.x && cell.y < film.rowCount && !filmSkips(taskOf(cell).pixel);
+}
+
+fn taskOf(cell: vec2u) -> PathTask {
+  let pixel = filmPixelOf(cell + vec2u(0u, film.firstRow));
+  return taskAt(pixel, filmCountAt(pixel));
+}
+
+fn storePath(pixel: vec2u, path: PathResult) {
+  textureStore(filmRadiance, pixel, vec4f(path.direct + path.diffuse + path.specular, path.alpha));
   if film.keepsGuides != 0u {
-    textureStore(filmGuides, task.pixel, filmPackGuides(path));
+    textureStore(filmGuides, pixel, filmPackGuides(path));
   }
 }
 `;

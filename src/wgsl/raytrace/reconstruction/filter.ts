@@ -3,7 +3,7 @@ export const filterWgsl = /* wgsl */ `
 // Differences of this many standard errors are still taken for noise.
 const NOISE_WIDTH = 3.0;
 // The share by which light is expected to change as a normal turns by a radian.
-const CHANGE_PER_RADIAN = 1.0;
+const CHANGE_PER_RADIAN = 0.4;
 
 // What differs by its surface's shape or finish, whatever the noise.
 fn shapeGaps(guide: Guide, other: Guide) -> vec2f {

@@ -97,10 +97,9 @@ export const illuminationWgsl = /* wgsl */ `
 alias Illumination = mat2x3f;
 
 fn reflectancesOf(path: PathResult) -> Illumination {
-  const LEAST = 0.002;
   const DIELECTRIC = vec3f(0.04);
   // Even a black metal reflects at a grazing angle.
-  return Illumination(path.albedo * (1.0 - path.metallic) + LEAST, DIELECTRIC + path.albedo * path.metallic);
+  return Illumination(path.albedo * (1.0 - path.metallic) + ADDED_ALBEDO, DIELECTRIC + path.albedo * path.metallic);
 }
 
 fn illuminationOf(path: PathResult) -> Illumination {

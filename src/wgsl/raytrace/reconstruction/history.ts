@@ -80,7 +80,7 @@ fn sharpMeanAt(position: vec2f, lobe: u32) -> vec3f {
 
 // From those of the four nearest pixels of the frame before that showed the same surface.
 fn historyOf(pixel: vec2u, guide: Guide, reprojection: Reprojection, lobe: u32) -> History {
-  const SAME_SURFACE = 1.5;
+  const SAME_SURFACE = 0.8;
   let position = vec2f(pixel) + 0.5 + reprojection.offset;
   let fraction = fract(position - 0.5);
   var sum = History();
@@ -152,6 +152,7 @@ fn advanceHistory(@builtin(global_invocation_id) thread: vec3u) {
     var history = History();
     if film.followsChange == 0u {
       history = historyAt(pixel, lobe);
+      history.count = select(history.count, min(history.count, denoising.keptPaths), denoising.mayBeStale != 0u);
     } else if guide.distance != 0.0 && denoising.keptPaths > 0.0 {
       var motion = motionAt(pixel);
       var reflection = Reflection();
