@@ -61,6 +61,7 @@ async function measurePeer(peer: PathPeer, options: Options) {
   return {value, pixels: await peer.readPicture()};
 }
 
+/** With the camera moving or at rest, whichever is slower. */
 async function measureOurs(session: Session, size: number) {
   const anari = await session.device();
   const scene = await session.dragonField(anari, size);
@@ -69,9 +70,16 @@ async function measureOurs(session: Session, size: number) {
   try {
     await frame.settle();
     const times = await timeFrames(timed, scene.viewpoint, session.options);
+    // Paths in motion go on from the centre rays, so they are also timed as the peer's are.
+    const resting = await timeQueued(timed.queue, session.options.frames, () => {
+      timed.render();
+      timed.submit?.();
+    });
     await frame.settle({frames: session.options.samples});
     const [details, pixels] = [await frame.readStatistics(), await frame.map('color')];
-    return {value: 1000 / Number(times.queuedMilliseconds), times, details, pixels};
+    const rates = {moving: 1000 / Number(times.queuedMilliseconds), resting: 1000 / resting};
+    const value = Math.min(rates.moving, rates.resting);
+    return {value, times, details: {...details, rates}, pixels};
   } finally {
     frame.destroy();
   }
