@@ -6,8 +6,11 @@ import {newTimedFrame} from '../harness/measure.ts';
 import type {Session} from '../harness/session.ts';
 import {drawDrained, mediansOf} from '../harness/timing.ts';
 
-/** The converged picture has this many times the samples of the raw one, and other noise. */
-const CONVERGED_TIMES = 64;
+/**
+ * The converged picture has this many times the samples of the raw one. Its own noise adds to both
+ * errors alike, which brings their ratio nearer to 1 and never past it.
+ */
+const CONVERGED_TIMES = 16;
 
 /** Root mean square, in bytes of the displayed colours. */
 export function errorOf({data}: Picture, truth: Picture): number {
