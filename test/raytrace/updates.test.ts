@@ -215,4 +215,6 @@ test('placements that fit in no gap of the buffer move the meshes, and then coar
   };
   expect(await errorWith(4000)).toBe(0);
   expect(await errorWith(12_000)).toBeGreaterThan(0);
+  await expect(errorWith(24_000)).rejects.toThrow(/24003 placements.*RECOMMENDED_DEVICE_PROPS/);
+  expect(await errorWith(1)).toBe(0);
 });
