@@ -15,10 +15,10 @@ interface Staging {
   lamps: number[][];
   /** The distance at which a lamp gives an irradiance of 1, as a share of the model's height. */
   lampReach: number;
-  hasSun: boolean;
+  sunDirection?: number[];
 }
 
-/** From eye height, under the sun and two lamps below the ceiling. */
+/** From eye height, with the sun in the window and two lamps below the ceiling. */
 const ROOM: Staging = {
   camera: [0.8, 0.65, 0.45],
   pivot: [0.3, 0.35, 0.2],
@@ -27,7 +27,7 @@ const ROOM: Staging = {
     [0.7, 0.7, 0.75]
   ],
   lampReach: Math.SQRT1_2,
-  hasSun: true
+  sunDirection: [-1, -1.2, 1.5]
 };
 
 /** Along a hall, with lamps there and round its corners. */
@@ -44,8 +44,7 @@ const LEVEL: Staging = {
     [0.4, 0.77, 0.73],
     [0.17, 0.77, 0.7]
   ],
-  lampReach: 0.15,
-  hasSun: false
+  lampReach: 0.15
 };
 
 async function loadInterior(anari: ANARIDevice, path: string, staging: Staging): Promise<Circled> {
@@ -56,7 +55,8 @@ async function loadInterior(anari: ANARIDevice, path: string, staging: Staging):
     shares.map((share, axis) => min[axis] + share * (max[axis] - min[axis]));
   const intensity = (staging.lampReach * (max[1] - min[1])) ** 2;
   const light = staging.lamps.map(lamp => anari.newLight('point', {position: at(lamp), intensity}));
-  if (staging.hasSun) light.unshift(anari.newLight('directional', SUN));
+  const {sunDirection: direction} = staging;
+  if (direction) light.unshift(anari.newLight('directional', {...SUN, direction}));
   world.setParameter('light', light).commitParameters();
   const [position, pivot] = [at(staging.camera), at(staging.pivot)];
   return {

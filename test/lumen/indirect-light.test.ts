@@ -57,15 +57,15 @@ describe.each(MODES)('with %s', tracing => {
   });
 
   test('a closed hall does not brighten as the camera backs away from its end', async () => {
-    const hall = {boxes: wallsAround([-2, 0, -2], [2, 2.5, 80])};
+    const hall = {boxes: wallsAround([-8, 0, -2], [8, 12, 80])};
     const stage = newStage(context.anari, [GROUND, hall], SUNNY);
-    const camera = {position: [0, 1.2, 1], direction: [0, 0, -1], fovy: 1};
+    const camera = {position: [0, 6, 1], direction: [0, 0, -1], fovy: 1};
     const frame = lumenFrame(context.anari, stage, camera, {...SKY, tracing});
     await settled(frame, 1);
     for (const distance of [5, 20, 78]) {
-      change(frame, 'camera', {position: [0, 1.2, distance]});
+      change(frame, 'camera', {position: [0, 6, distance]});
       expect(brightnessOf(await afterFrames(frame, 6))).toBeLessThan(0.005 * LIT_GROUND);
-      const end = [0.47, 0.47, 0.53, 0.53];
+      const end = [0.45, 0.45, 0.55, 0.55];
       expect(brightnessOf(await settled(frame, 1), end)).toBeLessThan(0.005 * LIT_GROUND);
     }
   });

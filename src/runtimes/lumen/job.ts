@@ -35,7 +35,9 @@ export const ILLUMINATION = new Layout('Illumination', {
   memory: 'f32',
   /** One over the luminance that all emitters give off times their area. */
   perEmittedPower: 'f32',
-  hasShadows: 'u32'
+  hasShadows: 'u32',
+  /** Whether the last picture was of another world, or from too far off to say much about this one. */
+  isCut: 'u32'
 });
 
 export const illuminationBindings = {

@@ -1,4 +1,6 @@
+import {vec3} from '@math.gl/core';
 import type {FrameJob, SceneTables} from '../shared/index.ts';
+import type {Focus} from './job.ts';
 import type {LumenState} from './parameters.ts';
 
 /** In frames: what a running mean may span just after light has changed, while things move, and at rest. */
@@ -7,13 +9,17 @@ const MEMORY = {relit: 4, moving: 10, resting: 48};
 const GROWTH = 0.25;
 /** In frames: how long the caches go on changing quickly after their cause. */
 const AFTERMATH = 6;
+/** In radii of the focus: a longer step of it is a cut. */
+const LONGEST_STEP = 0.5;
 
 /** Tells how long ago a world's light last changed, and so how much history may be kept. */
 export class Unrest {
   /** Drawings since a light, the sky, a material or the set of objects changed. */
   lightAge = 0;
+  isCut = true;
   #motionAge = 0;
-  #seen = {scene: undefined as SceneTables | undefined, version: 0, settings: ''};
+  #focus: Focus | undefined;
+  #seen = {scene: undefined as SceneTables | undefined, version: 0, shapes: 0, settings: ''};
 
   get memory(): number {
     const {relit, moving, resting} = MEMORY;
@@ -25,7 +31,7 @@ export class Unrest {
     return Math.min(this.lightAge, this.#motionAge) < AFTERMATH;
   }
 
-  advance({scene, options}: FrameJob<LumenState>): void {
+  advance({scene, options}: FrameJob<LumenState>, focus: Focus): void {
     const {world} = scene;
     const seen = this.#seen;
     const changes = world.changesSince(seen.scene === scene ? seen.version : 0);
@@ -34,7 +40,11 @@ export class Unrest {
     const isRelit =
       changes.lights || changes.materials || changes.topology || settings !== seen.settings;
     this.lightAge = isRelit ? 0 : this.lightAge + 1;
-    this.#motionAge = changes.transforms ? 0 : this.#motionAge + 1;
-    this.#seen = {scene, version: world.version, settings};
+    const shapes = scene.surfaces.shapeVersion;
+    this.#motionAge = changes.transforms || shapes !== seen.shapes ? 0 : this.#motionAge + 1;
+    const step = vec3.distance(focus.center, (this.#focus ?? focus).center);
+    this.isCut = seen.scene !== scene || step > LONGEST_STEP * focus.radius;
+    this.#focus = focus;
+    this.#seen = {scene, version: world.version, shapes, settings};
   }
 }

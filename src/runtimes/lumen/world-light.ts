@@ -124,8 +124,8 @@ export class WorldLight implements Structure {
     const {scene, views, gBuffer, options} = job;
     const focus = this.#focus.update(this.#passes, job);
     const frameIndex = ++this.#frameIndex;
-    this.#unrest.advance(job);
-    const {memory, lightAge, isChanging} = this.#unrest;
+    this.#unrest.advance(job, focus);
+    const {memory, lightAge, isChanging, isCut} = this.#unrest;
     this.#cut.update(this.#passes, job);
     this.#settings.write({
       focusCenter: vec3.subtract([], focus.center, views.views[0].origin),
@@ -133,7 +133,8 @@ export class WorldLight implements Structure {
       frameIndex,
       memory,
       perEmittedPower: this.#cut.perEmittedPower,
-      hasShadows: Number(options.shadows)
+      hasShadows: Number(options.shadows),
+      isCut: Number(isCut)
     });
     const own = {views: views.buffer, illumination: this.#settings.buffer};
     const resources = {

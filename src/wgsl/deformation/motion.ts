@@ -1,5 +1,6 @@
-/** Displacements lead from where a surface point is to where it was at the frame's last render. */
-export const motionWgsl = /* wgsl */ `
+// Displacements lead from where a surface point is to where it was at the frame's last render.
+
+export const movedWgsl = /* wgsl */ `
 // The address of a key's row in a sorted list of spans, or 0 if no span holds it.
 fn findMoved(spans: u32, spanCount: u32, key: u32, rowWords: u32) -> u32 {
   var low = 0u;
@@ -22,12 +23,18 @@ fn previousPlacementAddress(index: u32) -> u32 {
   return findMoved(scene.movedPlacements, scene.movedPlacementCount, index, PLACEMENT_WORDS);
 }
 
+fn previousPoseAddress(surface: u32) -> u32 {
+  return findMoved(scene.reposedSurfaces, scene.reposedSurfaceCount, surface, 0u);
+}
+
 // From where a point of the mesh is to where it was. Differences first, so that small moves are exact.
 fn rigidDisplacement(now: Placement, before: Placement, local: vec3f) -> vec3f {
   let shift = (before.translationHigh - now.translationHigh) + (before.translationLow - now.translationLow);
   return (axesOf(before) - axesOf(now)) * local + shift;
 }
+`;
 
+export const motionWgsl = /* wgsl */ `
 // From where a vertex is in its mesh's space to where the previous pose had it.
 fn poseDisplacement(before: PreviousPose, vertex: u32, local: vec3f) -> vec3f {
   if vertex >= before.vertexCount {
@@ -42,7 +49,7 @@ fn poseDisplacement(before: PreviousPose, vertex: u32, local: vec3f) -> vec3f {
 fn displacementOnTriangle(placementIndex: u32, cluster: Cluster, corners: vec3u, weights: vec3f) -> vec3f {
   let placement = placementAt(placementIndex);
   let moved = previousPlacementAddress(placementIndex);
-  let reposed = findMoved(scene.reposedSurfaces, scene.reposedSurfaceCount, placement.surface, 0u);
+  let reposed = previousPoseAddress(placement.surface);
   if moved == 0u && reposed == 0u {
     return vec3f();
   }

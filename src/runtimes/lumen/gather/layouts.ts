@@ -8,7 +8,8 @@ import {
   Layout,
   loaderWgsl,
   type Resources,
-  type Source
+  type Source,
+  storerWgsl
 } from '../../gpu/index.ts';
 import {gBufferReadBindings, gBufferReadSource} from '../../shared/index.ts';
 import {type IlluminationJob, illuminationBindings} from '../job.ts';
@@ -55,7 +56,8 @@ export const SCREEN_PROBE = new Layout('ScreenProbe', {
   normal: 'vec3f',
   worldProbe: 16,
   /** Of ambient occlusion at its pixel. */
-  openness: 8
+  openness: 8,
+  stir: 8
 });
 
 export const gatherBindings = {
@@ -75,6 +77,8 @@ export const probeSource: Source = [
   probesWgsl,
   readProbesWgsl
 ];
+
+export const probeWriteSource: Source = [probeSource, storerWgsl(SCREEN_PROBE, 'probes')];
 
 export const probeBindings = {...gatherBindings, probes: bind.read('array<vec4u>')};
 

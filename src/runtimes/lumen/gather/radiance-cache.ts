@@ -23,7 +23,7 @@ import {
 import {bufferBytes} from '../memory.ts';
 import type {Ladder} from '../rays/ladder.ts';
 import {queueBindings, queueSource, RAY_GROUP} from '../rays/layouts.ts';
-import {type GatherJob, gatherBindings, probeSource, SCREEN_PROBE} from './layouts.ts';
+import {type GatherJob, gatherBindings, probeSource, probeWriteSource} from './layouts.ts';
 
 const WORLD_PROBE_SIDE = 16;
 const WORLD_PROBE_TEXELS = WORLD_PROBE_SIDE ** 2;
@@ -63,7 +63,7 @@ function kernelsOf(gpu: Gpu) {
     radianceCacheSource,
     queueSource,
     storerWgsl(WORLD_PROBE, 'worldProbes'),
-    storerWgsl(SCREEN_PROBE, 'probes')
+    probeWriteSource
   ];
   const of = (name: string, source: Source) =>
     kernel(gpu, `${name} world probes`, {bindings, source: [common, source]});

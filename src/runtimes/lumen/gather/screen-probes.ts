@@ -1,5 +1,6 @@
 import type {Buffer} from '@luma.gl/core';
-import {aimProbesWgsl, collectProbesWgsl} from '../../../wgsl/lumen/gather/aim-probes.ts';
+import {aimProbesWgsl} from '../../../wgsl/lumen/gather/aim-probes.ts';
+import {collectProbesWgsl} from '../../../wgsl/lumen/gather/collect-probes.ts';
 import {filterProbesWgsl} from '../../../wgsl/lumen/gather/filter-probes.ts';
 import {contactOpennessWgsl, placeProbesWgsl} from '../../../wgsl/lumen/gather/place-probes.ts';
 import {
@@ -10,10 +11,15 @@ import {
   type Passes,
   type Resources,
   type Source,
-  storerWgsl,
   WORD_BYTES
 } from '../../gpu/index.ts';
-import {occlusionBindings, occlusionSource, reprojectionSource} from '../../shared/index.ts';
+import {
+  inverseWgsl,
+  movedSource,
+  occlusionBindings,
+  occlusionSource,
+  reprojectionSource
+} from '../../shared/index.ts';
 import {bufferBytes} from '../memory.ts';
 import type {Ladder} from '../rays/ladder.ts';
 import {queueBindings, queueSource} from '../rays/layouts.ts';
@@ -23,6 +29,7 @@ import {
   PROBE_TEXELS,
   probeBindings,
   probeSource,
+  probeWriteSource,
   SCREEN_PROBE
 } from './layouts.ts';
 import {RadianceCache, radianceCacheBindings, radianceCacheSource} from './radiance-cache.ts';
@@ -43,6 +50,7 @@ export const probeLightBindings = {
 export const contactOpennessSource: Source = [occlusionSource, contactOpennessWgsl];
 
 function kernelsOf(gpu: Gpu) {
+  const probes = bind.write('array<vec4u>');
   const findings = bind.write('array<vec2u>');
   const {probeLight} = probeLightBindings;
   return {
@@ -50,16 +58,11 @@ function kernelsOf(gpu: Gpu) {
       bindings: {
         ...probeBindings,
         ...occlusionBindings,
-        probes: bind.write('array<vec4u>'),
+        probes,
         extraProbes: bind.write('array<u32>'),
         demand: bind.write('array<Demand, 2>', DEMAND.wgsl)
       },
-      source: [
-        probeSource,
-        storerWgsl(SCREEN_PROBE, 'probes'),
-        contactOpennessSource,
-        placeProbesWgsl
-      ]
+      source: [probeWriteSource, contactOpennessSource, placeProbesWgsl]
     }),
     aim: kernel(gpu, 'aim probes', {
       bindings: {
@@ -72,8 +75,8 @@ function kernelsOf(gpu: Gpu) {
       source: [radianceCacheSource, queueSource, reprojectionSource, aimProbesWgsl]
     }),
     collect: kernel(gpu, 'collect probes', {
-      bindings: {...probeBindings, ...queueBindings, findings},
-      source: [probeSource, queueSource, collectProbesWgsl]
+      bindings: {...probeBindings, ...queueBindings, probes, findings},
+      source: [probeWriteSource, queueSource, movedSource, inverseWgsl, collectProbesWgsl]
     }),
     filter: kernel(gpu, 'filter probes', {
       bindings: {

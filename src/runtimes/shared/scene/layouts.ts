@@ -3,7 +3,7 @@
 import {ATTRIBUTE_NAMES} from '../../../device/index.ts';
 import {sceneWgsl} from '../../../wgsl/common/scene.ts';
 import {attributesWgsl} from '../../../wgsl/deformation/attributes.ts';
-import {motionWgsl} from '../../../wgsl/deformation/motion.ts';
+import {motionWgsl, movedWgsl} from '../../../wgsl/deformation/motion.ts';
 import {bind, constantsWgsl, Layout, loaderWgsl, type Source} from '../../gpu/index.ts';
 import {POSED_WORDS} from '../deformation/layouts.ts';
 import {clusterSource} from '../geometry/cluster-source.ts';
@@ -101,12 +101,15 @@ export const sceneSource: Source = [
   sceneWgsl
 ];
 
+/** Finds what has moved since the frame's last render. */
+export const movedSource: Source = [sceneSource, loaderWgsl(MOVED, 'tables'), movedWgsl];
+
 /** Finds where points were at the frame's last render. Needs the bindings of the scene and the pool. */
 export const motionSource: Source = [
-  sceneSource,
+  movedSource,
   clusterSource,
   constantsWgsl('', {POSED_WORDS}),
-  [MOVED, PREVIOUS_POSE].map(layout => loaderWgsl(layout, 'tables')),
+  loaderWgsl(PREVIOUS_POSE, 'tables'),
   motionWgsl
 ];
 

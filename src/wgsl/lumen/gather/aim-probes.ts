@@ -101,25 +101,3 @@ fn aimProbes(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_
   queueRay(slot, WorldRay(probe.position, direction, beyond.reach, probe.normal, clearance, RAY_GATHER, true), beyond.radiance);
 }
 `;
-
-/** Averages each texel's rays. */
-export const collectProbesWgsl = /* wgsl */ `
-@compute @workgroup_size(PROBE_TEXELS)
-fn collectProbes(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let first = probeOfWorkgroup(workgroup) * PROBE_TEXELS;
-  let range = findings[first + lane];
-  var sum = vec3f();
-  var nearest = FAR_HIT;
-  var stage = STAGE_NONE;
-  for (var ray = range.x; ray < range.y; ray++) {
-    let outcome = outcomeAt(first + ray);
-    sum += outcome.radiance;
-    nearest = min(nearest, select(outcome.distance, FAR_HIT, outcome.hitPlacement == NO_ID));
-    stage = outcome.stage;
-  }
-  findings[first + lane] = packFinding(sum / f32(max(range.y - range.x, 1u)), nearest, stage);
-}
-
-// Its square is still a float.
-const FAR_HIT = 1e18;
-`;

@@ -31,6 +31,9 @@ export const integrateWgsl = /* wgsl */ `
 const DIFFUSE_ROUGHNESS = vec2f(0.6, 0.9);
 // While the world changes, history that is off by between these shares is dropped.
 const STALE_CHANGES = vec2f(0.2, 0.7);
+// A mean spans only the frames in which what a pixel sees moves by so many radians, or these few.
+const STALE_STIR = 0.015;
+const STIRRED_MEMORY = 2.5;
 
 fn historyAbout(view: View, place: vec2f, before: Reprojection, tolerance: f32) -> IndirectLight {
   var sum: IndirectLight;
@@ -101,7 +104,8 @@ fn integrate(@builtin(global_invocation_id) thread: vec3u) {
   }
   let diffuse = fromProbes.diffuse + fromRays.diffuse;
   let trust = clamp(fromProbes.weight / ENOUGH_PROBE_WEIGHT, select(0.0, 0.05, fromProbes.weight > 0.0), 1.0);
-  var light = IndirectLight(accumulate(history.diffuse, diffuse, trust, gather.memory), vec4f());
+  var memory = min(gather.memory, max(STALE_STIR / max(fromProbes.stir, 1e-9), STIRRED_MEMORY));
+  var light = IndirectLight(accumulate(history.diffuse, diffuse, trust, memory), vec4f());
 
   if lobe.exists {
     let tracedShare = select(0.0, 1.0 - smoothstep(TRACED_ROUGHNESS.x, TRACED_ROUGHNESS.y, lobe.roughness), fromRays.reflectionWeight > 0.0);
@@ -110,7 +114,6 @@ fn integrate(@builtin(global_invocation_id) thread: vec3u) {
       glossy = mix(reflectionFromProbe(receiver, fromProbes.drawn), glossy, tracedShare);
     }
     glossy = mix(glossy + fromRays.glossy, diffuse, smoothstep(DIFFUSE_ROUGHNESS.x, DIFFUSE_ROUGHNESS.y, lobe.roughness));
-    var memory = gather.memory;
     if tracedShare == 1.0 && gather.isAtRest == 0u {
       history.glossy = reflectionHistory(view, receiver, fromRays, history.glossy);
       memory = min(memory, mix(2.0, 12.0, smoothstep(0.0, SHARP_ROUGHNESS, lobe.roughness)));

@@ -11,6 +11,7 @@ struct Receiver {
 
 struct ProbeLight {
   diffuse: vec3f,
+  stir: f32,
   weight: f32,
   // One of the probes, drawn by weight.
   drawn: u32,
@@ -44,6 +45,7 @@ fn lightFromProbes(view: View, receiver: Receiver) -> ProbeLight {
     let weight = (closeness + 0.01) * likenessOf(probe, user);
     if weight > 0.0 {
       light.diffuse += weight * lightOfProbe(index, terms) * (255.0 / f32(probe.openness));
+      light.stir += weight * stirOf(probe);
       light.weight += weight;
       let share = weight / light.weight;
       light.drawn = select(light.drawn, index, random <= share);
@@ -51,6 +53,7 @@ fn lightFromProbes(view: View, receiver: Receiver) -> ProbeLight {
     }
   }
   light.diffuse *= contactOpennessAt(view, receiver.pixel, receiver.position, user.normal) / max(light.weight, 1e-30);
+  light.stir /= max(light.weight, 1e-30);
   return light;
 }
 

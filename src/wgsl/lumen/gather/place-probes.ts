@@ -3,7 +3,7 @@ export const placeProbesWgsl = /* wgsl */ `
 fn probeOnPixel(view: View, pixel: vec2u) -> ScreenProbe {
   let geometry = geometryAt(pixel);
   let position = positionSeenAt(view, pixel, geometry.distance);
-  return ScreenProbe(position, pixel.x, pixel.y, u32(geometry.distance > 0.0), geometry.faceNormal, NO_WORLD_PROBE, 0u);
+  return ScreenProbe(position, pixel.x, pixel.y, u32(geometry.distance > 0.0), geometry.faceNormal, NO_WORLD_PROBE, 0u, 0u);
 }
 
 fn place(view: View, index: u32, found: ScreenProbe) {

@@ -5,6 +5,7 @@ const PROBE_TEXELS = PROBE_SIDE * PROBE_SIDE;
 const PROBE_PLANE_TOLERANCE = 0.3;
 // Below this sum of weights, the probes of the tiles say too little about a point.
 const ENOUGH_PROBE_WEIGHT = 0.2;
+const MOST_STIR = 0.02;
 
 // A point that takes light from probes.
 struct ProbeUser {
@@ -25,6 +26,15 @@ fn probeUserAt(view: View, position: vec3f, normal: vec3f) -> ProbeUser {
 
 fn pixelOfProbe(probe: ScreenProbe) -> vec2u {
   return vec2u(probe.pixelX, probe.pixelY);
+}
+
+// The mean speed of what a probe sees, in radians a frame.
+fn stirOf(probe: ScreenProbe) -> f32 {
+  return MOST_STIR * f32(probe.stir) / 255.0;
+}
+
+fn packStir(stir: f32) -> u32 {
+  return byteOf(stir / MOST_STIR);
 }
 
 fn probeOfTile(tile: vec2i) -> u32 {
