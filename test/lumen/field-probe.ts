@@ -12,7 +12,8 @@ const GIVEN = new lib.Layout('Given', {
   reach: 'f32',
   direction: 'vec3f',
   kind: 'u32',
-  normal: 'vec3f'
+  normal: 'vec3f',
+  alone: 'u32'
 });
 
 const FOUND = new lib.Layout('Found', {
@@ -28,16 +29,22 @@ const probeWgsl = /* wgsl */ `
 @compute @workgroup_size(64)
 fn probe(@builtin(global_invocation_id) thread: vec3u) {
   if thread.x < arrayLength(&given) {
-    let ray = given[thread.x];
-    let hit = traceWorld(views[0], WorldRay(ray.origin, ray.direction, ray.reach, ray.normal, 0.0, ray.kind, false), hash(thread.x));
+    let own = given[thread.x];
+    let ray = WorldRay(own.origin, own.direction, own.reach, own.normal, 0.0, own.kind, false);
+    var hit: WorldHit;
+    if own.alone == STAGE_NONE {
+      hit = traceWorld(views[0], ray, hash(thread.x));
+    } else {
+      hit = sightWorld(views[0], ray, own.alone);
+    }
     found[thread.x] = Found(hit.normal, hit.distance, hit.tint, hit.error, hit.placement, hit.stage);
   }
 }`;
 
 class Probe {
   radius = 1;
-  /** The stages that the last drawing recorded. */
-  stages = [];
+  /** How many bricks of the global field the last drawing made anew. */
+  madeBrickCount = 0;
   #frameIndex = 0;
 
   constructor({gpu}, tracer) {
@@ -70,17 +77,24 @@ class Probe {
     const resources = {...scene.resources, views: views.buffer, illumination: settings.buffer};
     const focus = {center: view.origin, radius};
     this.job = {...asked, views, resources, focus, frameIndex: ++this.#frameIndex};
-    this.stages = [];
-    const compute = (stage, record) => {
-      this.stages.push(stage);
-      this.passes.compute(stage, record);
-    };
+    const groupCounts = [];
+    const compute = (stage, record) =>
+      this.passes.compute(stage, pass => {
+        const dispatch = pass.dispatchWorkgroups.bind(pass);
+        pass.dispatchWorkgroups = (...counts) => {
+          if (stage === 'globalField') groupCounts.push(counts[0]);
+          dispatch(...counts);
+        };
+        record(pass);
+      });
     this.tracer.update({compute}, this.job);
+    // The first kernel empties them, a workgroup each.
+    this.madeBrickCount = groupCounts[0] ?? 0;
     return {drawCount: 0};
   }
 
-  /** Rays are in world space, and gather unless they have another kind. */
-  async trace(rays) {
+  /** Rays are in world space, and gather unless they have another kind. All use one stage, if it is given. */
+  async trace(rays, alone = 'none') {
     const {gpu} = this;
     const {scene, resources, focus} = this.job;
     const given = gpu.createBuffer('given', rays.length * GIVEN.words * lib.WORD_BYTES);
@@ -88,6 +102,7 @@ class Probe {
     const queued = rays.map(({origin, direction, reach = 1e30, normal = [0, 0, 0], kind}) => ({
       origin: origin.map((value, axis) => value - focus.center[axis]),
       kind: RAY_KINDS.indexOf(kind ?? 'gather'),
+      alone: RAY_STAGES.indexOf(alone),
       ...{direction, reach, normal}
     }));
     gpu.uploads.write(given, 0, GIVEN.pack(queued));
@@ -136,5 +151,3 @@ export async function probeOf(anari, world, {center = [0, 0, 0], radius = 4, ...
   await frame.settle();
   return Object.assign(made.get(anari), {frame});
 }
-
-export {Probe};

@@ -40,7 +40,7 @@ function lensOf({position, direction, up = [0, 1, 0], fovy = Math.PI / 3, height
 }
 
 /** Möller and Trumbore, 1997. Returns the distance, or NaN, and whether the front was hit. */
-function intersect([origin, direction], [a, b, c]) {
+export function intersect([origin, direction], [a, b, c]) {
   const [edge1, edge2, toOrigin] = [subtract(b, a), subtract(c, a), subtract(origin, a)];
   const [p, q] = [cross(direction, edge2), cross(toOrigin, edge1)];
   const determinant = dot(edge1, p);

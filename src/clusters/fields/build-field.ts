@@ -60,6 +60,18 @@ function fragmentsOf(pages: readonly PageClusters[]): Fragment[] {
   return fragments;
 }
 
+/** Cauchy: a convex body's is a quarter of its area. An open surface is closed with a lid first. */
+function meanShadowOf(fragments: readonly Fragment[]): number {
+  let area = 0;
+  const lid = [0, 0, 0];
+  for (const {points, normal} of fragments) {
+    const own = areaAlong(points, normal);
+    area += own;
+    for (let axis = 0; axis < 3; axis++) lid[axis] += own * normal[axis];
+  }
+  return (area + Math.hypot(...lid)) / 4;
+}
+
 class FieldTree {
   readonly top: SurfaceCell;
   wordCount: number;
@@ -134,7 +146,7 @@ export function buildField({pages, detail, mostWords}: FieldOrder): MeshField {
   if (fragments.length === 0) {
     const nothing = [0, 0, 0];
     const words = new Uint32Array(0);
-    return {low: nothing, size: 0, extent: nothing, area: 0, root: 0, words, isExact: false};
+    return {low: nothing, size: 0, extent: nothing, shadow: 0, root: 0, words, isExact: false};
   }
   const {low, high} = boxOf(fragments);
   const sides = high.map((most, axis) => most - low[axis]);
@@ -145,7 +157,7 @@ export function buildField({pages, detail, mostWords}: FieldOrder): MeshField {
     low,
     size,
     extent: sides.map(side => side / size),
-    area: fragments.reduce((sum, {points, normal}) => sum + areaAlong(points, normal), 0),
+    shadow: meanShadowOf(fragments),
     isExact: tree.isExact,
     ...layOutField(tree.top, tree.wordCount)
   };

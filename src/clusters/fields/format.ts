@@ -32,7 +32,8 @@ export interface MeshField {
   size: number;
   /** Of the surface, as a share of that side. */
   extent: number[];
-  area: number;
+  /** The area that it hides, on average over all directions. */
+  shadow: number;
   /** The root cell's word. */
   root: number;
   /** Rows of four. Empty if the mesh has no area. */

@@ -7,6 +7,8 @@ import {
   type Cut,
   type FieldDetail,
   fieldFormat,
+  levelAt,
+  type Page,
   type PooledMesh,
   RECORD,
   ROOT_PAGE,
@@ -14,7 +16,7 @@ import {
 } from '../../shared/index.ts';
 import type {Focus} from '../job.ts';
 
-/** Of a mesh's ranges, of a range's placements and of a list's spheres, so many are looked at. */
+/** Of a surface's ranges, of a range's placements and of a list's spheres, so many are measured. */
 const SAMPLES = 16;
 /** A mesh that is placed this seldom, and is wider than so many radii of the focus, is finest near it. */
 const MOST_FOCI = 4;
@@ -25,6 +27,10 @@ const FORESIGHT = 3;
 const [TOO_COARSE, TOO_FINE] = [2, 8];
 /** Of a mesh's size: the tolerance of its first field. */
 const PREVIEW_SHARE = 1 / 256;
+/** The field of a mesh that is deforming is this many times coarser, to be quick. */
+const DRAFT_COARSENESS = 8;
+/** Cells are divided only along edges, so flat surfaces need few, however large they are. */
+const MOST_CELLS_PER_TRIANGLE = 128;
 /** A mesh of no more triangles is taken at full detail: simplifying walls opens gaps between them. */
 const FEW_TRIANGLES = 2048;
 
@@ -34,7 +40,22 @@ function samplesOf(count: number): number[] {
 }
 
 function distanceToBox(point: readonly number[], {min, max}: Bounds): number {
-  return Math.hypot(...point.map((at, axis) => Math.max(min[axis] - at, at - max[axis], 0)));
+  let square = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    square += Math.max(min[axis] - point[axis], point[axis] - max[axis], 0) ** 2;
+  }
+  return Math.sqrt(square);
+}
+
+/** The range that is nearest a point, and a sample of the others. */
+function tellingRangesOf({ranges}: SurfaceEntry, point: readonly number[]): Set<PlacementRange> {
+  let [nearest, least] = [0, Infinity];
+  for (let index = 0; index < ranges.length; index++) {
+    const {bounds} = ranges[index];
+    const distance = bounds ? distanceToBox(point, bounds) : Infinity;
+    if (distance < least) [nearest, least] = [index, distance];
+  }
+  return new Set(samplesOf(ranges.length).flatMap(index => [ranges[index], ranges[nearest]]));
 }
 
 function matricesOf({owner: {placements}}: PlacementRange): number[][] {
@@ -50,6 +71,10 @@ function stretchesOf(matrix: number[]): number[] {
 function largestRadiusOf({geometry: {sphereList}}: SurfaceEntry): number {
   if (!sphereList) return 1;
   return Math.max(0, ...samplesOf(sphereList.count).map(at => sphereList.spheres[at * 4 + 3]));
+}
+
+function isUsable({block}: Page): boolean {
+  return block !== undefined;
 }
 
 function rootOf(mesh: PooledMesh): Words {
@@ -75,7 +100,7 @@ export function detailOf(
   const detail: FieldDetail = {tolerance: size, slope: 0, foci: []};
   const matrices: number[][] = [];
   for (const surface of surfaces) {
-    for (const range of surface.ranges) {
+    for (const range of tellingRangesOf(surface, center)) {
       if (!range.bounds) continue;
       const own = matricesOf(range);
       const stretch = Math.max(...own.flatMap(stretchesOf)) * largestRadiusOf(surface);
@@ -120,25 +145,48 @@ export function previewOf(wanted: FieldDetail, size: number): FieldDetail {
   return preview.tolerance > TOO_COARSE * wanted.tolerance ? preview : wanted;
 }
 
+export function draftOf(wanted: FieldDetail): FieldDetail {
+  return {...wanted, tolerance: DRAFT_COARSENESS * wanted.tolerance};
+}
+
 /** About how many cells a field needs, to share memory by. */
-export function weightOf({tolerance, slope}: FieldDetail, size: number): number {
+export function weightOf(mesh: PooledMesh, {tolerance, slope}: FieldDetail): number {
+  const size = sizeOf(mesh);
   const finest = fieldFormat.toleranceAt({tolerance, slope, foci: []}, [0, 0, 0], 0, size);
-  return Math.min(size / finest, 1 / slope, 4096) ** 2;
+  const ofSize = Math.min(size / finest, 1 / slope, 4096) ** 2;
+  return Math.min(ofSize, MOST_CELLS_PER_TRIANGLE * mesh.clusters.triangleCount);
 }
 
 export function triangleCountOf({clusters}: Cut): number {
   return clusters.reduce((sum, {triangleCount}) => sum + triangleCount, 0);
 }
 
+/** The host has only the errors of the rest pose, so a deformed mesh is cut by level. */
+function posedCutOf(mesh: PooledMesh, mostTriangles: number): Cut {
+  // Each level has about half the triangles of the one below.
+  const finest = Math.max(Math.floor(Math.log2(mesh.clusters.triangleCount / mostTriangles)), 0);
+  for (let level = finest; ; level++) {
+    const cut = selectResidentCut(mesh, {
+      isUsable,
+      urgencyOf: (page, offset) => Math.max(levelAt(page, offset) - level, 0)
+    });
+    if (cut.clusters.length === 1 || triangleCountOf(cut) <= mostTriangles) return cut;
+  }
+}
+
 /** The resident cut that is as fine as the detail asks, or as near that as so many triangles allow. */
 export function cutOf(mesh: PooledMesh, detail: FieldDetail, mostTriangles: number): Cut {
   const size = sizeOf(mesh);
+  if (mesh.deformationVersion > 0) {
+    const enough = Math.max(weightOf(mesh, detail), FEW_TRIANGLES);
+    return posedCutOf(mesh, Math.min(enough, mostTriangles));
+  }
   const {step, triangleCount} = mesh.clusters;
   const {error, lodSphere} = RECORD.offsets;
   const isTakenWhole = triangleCount <= Math.min(FEW_TRIANGLES, mostTriangles);
   for (let coarsening = 1; ; coarsening *= 2) {
     const cut = selectResidentCut(mesh, {
-      isUsable: page => page.block !== undefined,
+      isUsable,
       urgencyOf({f32}, offset) {
         if (isTakenWhole) return 1;
         const at = offset + lodSphere;

@@ -38,10 +38,12 @@ export const SURFACE_FIELD = new Layout('SurfaceField', {
   root: 'u32',
   firstRow: 'u32',
   /** In faces of its root cell. */
-  area: 'f32',
+  shadow: 'f32',
   /** Whether it lets some light through. */
   isVeil: 1,
   isEmissive: 1,
+  /** Whether it is that of an earlier pose. */
+  isLagging: 1,
   /** Four bytes: the colour that passes where it is covered, and how much of it is. */
   veil: 'u32'
 });

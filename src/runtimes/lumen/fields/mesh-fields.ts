@@ -1,4 +1,5 @@
 import {vec3} from '@math.gl/core';
+import type {Vector3} from '../../../device/index.ts';
 import {type Block, type Gpu, Heap, WORD_BYTES} from '../../gpu/index.ts';
 import type {
   FieldDetail,
@@ -8,7 +9,16 @@ import type {
   SceneTables
 } from '../../shared/index.ts';
 import type {Focus, IlluminationJob} from '../job.ts';
-import {cutOf, detailOf, previewOf, sizeOf, triangleCountOf, weightOf, willDo} from './detail.ts';
+import {
+  cutOf,
+  detailOf,
+  draftOf,
+  previewOf,
+  sizeOf,
+  triangleCountOf,
+  weightOf,
+  willDo
+} from './detail.ts';
 import {type BuildRequest, FieldBuilds} from './field-builds.ts';
 import {PageWishes} from './page-wishes.ts';
 import type {FieldQuality} from './quality.ts';
@@ -16,8 +26,9 @@ import type {FieldQuality} from './quality.ts';
 /** In one frame, unless it is refining: the meshes whose detail is reviewed, and those that are cut. */
 const REVIEWS_PER_FRAME = 32;
 const CUTS_PER_FRAME = 32;
-/** A deformed mesh gets a field once it has kept its pose for this many frames. */
+/** Until a mesh has kept its pose for so many frames it gets drafts, of which so many are built at once. */
 const STILL_FRAMES = 8;
+const MOST_DRAFTS = 4;
 /** A cut has at most one triangle for this many words that its field may take, and keeps within these. */
 const WORDS_PER_TRIANGLE = 4;
 const [FEWEST_TRIANGLES, MOST_TRIANGLES] = [256, 128_000];
@@ -27,6 +38,17 @@ const EVEN_SHARE = 1 / 2;
 /** A field that is on the GPU. */
 export interface ResidentField extends Omit<MeshField, 'words'> {
   block: Block;
+  /** The mesh's `deformationVersion` and the origin of its grid, as they were when it was ordered. */
+  pose: number;
+  origin: Vector3;
+}
+
+interface Order extends Pick<ResidentField, 'pose' | 'origin'> {
+  detail: FieldDetail;
+  triangleCount: number;
+  isDraft: boolean;
+  isDone: boolean;
+  isExact: boolean;
 }
 
 interface Entry {
@@ -36,8 +58,9 @@ interface Entry {
   wanted?: FieldDetail;
   weight: number;
   field?: ResidentField;
-  /** What it has or is about to have, which is for this pose. */
-  order?: {detail: FieldDetail; triangleCount: number; isDone: boolean; isExact: boolean};
+  /** What it has or is about to have. */
+  order?: Order;
+  /** Its latest, and the frame that brought that. */
   pose: number;
   posedAt: number;
 }
@@ -54,9 +77,10 @@ export class MeshFields {
   #unreviewed: Entry[] = [];
   #reviewed: (Focus & {quality: FieldQuality; version: number}) | undefined;
   readonly #outdated = new Set<Entry>();
-  #arrivals: {entry: Entry; order: Entry['order']; field: MeshField | undefined}[] = [];
+  #arrivals: {entry: Entry; order: Order; field: MeshField | undefined}[] = [];
   #changedSlots: number[] = [];
   #shapeVersion = 0;
+  #draftCount = 0;
 
   constructor(gpu: Gpu, streamer: PageStreamer) {
     this.heap = new Heap(gpu, 'mesh fields');
@@ -68,7 +92,7 @@ export class MeshFields {
     return mesh && this.#entries.get(mesh)?.field;
   }
 
-  /** Returns the slots whose meshes have got or lost a field. The heap is yet to be flushed. */
+  /** Returns the slots whose meshes have another field or pose. The heap is yet to be flushed. */
   update(job: IlluminationJob, quality: FieldQuality): number[] {
     this.#followMeshes(job.scene);
     this.#followPoses(job);
@@ -122,33 +146,31 @@ export class MeshFields {
     this.wishes.forget(entry);
   }
 
-  /** The field of another pose would block light where nothing is, so it goes at once. */
+  /** The field of an earlier pose stays until the next comes: without it, light would pass a waving wall. */
   #followPoses({scene: {surfaces}, frameIndex}: IlluminationJob): void {
     if (surfaces.shapeVersion === this.#shapeVersion) return;
     this.#shapeVersion = surfaces.shapeVersion;
     for (const {pooled} of surfaces.deformed.values()) {
       const entry = this.#entries.get(pooled);
       if (!entry || entry.pose === pooled.deformationVersion) continue;
-      Object.assign(entry, {
-        pose: pooled.deformationVersion,
-        posedAt: frameIndex,
-        order: undefined
-      });
-      if (entry.field) this.#replaceField(entry, undefined);
+      entry.pose = pooled.deformationVersion;
+      entry.posedAt = frameIndex;
+      this.#changedSlots.push(...entry.slots);
       if (entry.wanted) this.#outdated.add(entry);
     }
   }
 
   #install(): void {
     for (const {entry, order, field} of this.#arrivals.splice(0)) {
-      if (!order || order !== entry.order) continue;
+      if (order.isDraft) this.#draftCount--;
+      if (order !== entry.order) continue;
       Object.assign(order, {isDone: true, isExact: field?.isExact ?? false});
-      this.#replaceField(entry, field);
+      this.#replaceField(entry, order, field);
       if (!this.#isUpToDate(entry) || this.wishes.has(entry)) this.#outdated.add(entry);
     }
   }
 
-  #replaceField(entry: Entry, field: MeshField | undefined): void {
+  #replaceField(entry: Entry, {pose, origin}: Order, field: MeshField | undefined): void {
     this.heap.free(entry.field?.block);
     entry.field = undefined;
     this.#changedSlots.push(...entry.slots);
@@ -156,11 +178,12 @@ export class MeshFields {
     if (!block) return;
     const {words, ...rest} = field;
     this.heap.write(block.address, words);
-    entry.field = {...rest, block};
+    entry.field = {...rest, block, pose, origin};
   }
 
-  #isUpToDate({order, wanted, size}: Entry): boolean {
-    return !!order && (order.isExact || willDo(order.detail, wanted as FieldDetail, size));
+  #isUpToDate({order, wanted, size, pose}: Entry): boolean {
+    if (order?.pose !== pose || order.isDraft) return false;
+    return order.isExact || willDo(order.detail, wanted as FieldDetail, size);
   }
 
   /** Goes through the meshes, a few in a frame, whenever the focus or the placements have moved. */
@@ -178,35 +201,45 @@ export class MeshFields {
 
     // Memory is shared by weight, so after a change of meshes all are weighed at once.
     for (const entry of this.#unreviewed.splice(isRefining || !last ? 0 : -REVIEWS_PER_FRAME)) {
-      if (entry.order?.isExact || (!last && entry.wanted && !isRefining)) continue;
+      if ((entry.order?.isExact && entry.pose === 0) || (!last && entry.wanted && !isRefining))
+        continue;
       const surfaces = entry.slots.map(slot => world.layout.surfaces[slot]);
       entry.wanted = detailOf(entry.mesh, surfaces, focus, quality.tolerance);
       this.#totalWeight -= entry.weight;
-      entry.weight = weightOf(entry.wanted, entry.size);
+      entry.weight = weightOf(entry.mesh, entry.wanted);
       this.#totalWeight += entry.weight;
       if (!this.#isUpToDate(entry)) this.#outdated.add(entry);
     }
   }
 
-  #order({frameIndex, isRefining}: IlluminationJob, {meshBytes}: FieldQuality): void {
+  #order(job: IlluminationJob, {meshBytes}: FieldQuality): void {
+    const {frameIndex, isRefining} = job;
     const requests: BuildRequest[] = [];
     let cutCount = 0;
     for (const entry of this.#outdated) {
-      if (!isRefining && entry.pose > 0 && frameIndex < entry.posedAt + STILL_FRAMES) continue;
+      const isDraft = !isRefining && entry.pose > 0 && frameIndex < entry.posedAt + STILL_FRAMES;
+      const hasDraft = entry.order?.pose === entry.pose;
+      if (isDraft && (hasDraft || this.#draftCount === MOST_DRAFTS)) continue;
       if (!isRefining && cutCount++ === CUTS_PER_FRAME) break;
       this.#outdated.delete(entry);
       // It is looked at again when the field that is being built arrives.
       if (entry.order?.isDone === false) continue;
-      const request = this.#requestOf(entry, meshBytes / WORD_BYTES, isRefining);
+      const request = this.#requestOf(entry, job, meshBytes / WORD_BYTES, isDraft);
       if (request) requests.push(request);
     }
     this.#builds.start(requests);
   }
 
   /** None if the field is as good as the pages allow, or if it will do until more of them have come. */
-  #requestOf(entry: Entry, allWords: number, isRefining: boolean): BuildRequest | undefined {
-    const wanted = entry.wanted as FieldDetail;
-    const detail = entry.order || isRefining ? wanted : previewOf(wanted, entry.size);
+  #requestOf(
+    entry: Entry,
+    {scene, isRefining}: IlluminationJob,
+    allWords: number,
+    isDraft: boolean
+  ): BuildRequest | undefined {
+    let detail = entry.wanted as FieldDetail;
+    if (isDraft) detail = draftOf(detail);
+    if (!entry.order && !isRefining) detail = previewOf(detail, entry.size);
     const share =
       EVEN_SHARE / this.#entries.size + ((1 - EVEN_SHARE) * entry.weight) / this.#totalWeight;
     const room = allWords - this.heap.usedBytes / WORD_BYTES + (entry.field?.block.length ?? 0);
@@ -214,11 +247,14 @@ export class MeshFields {
     const mostTriangles = Math.max(mostWords / WORDS_PER_TRIANGLE, FEWEST_TRIANGLES);
     const cut = cutOf(entry.mesh, detail, Math.min(mostTriangles, MOST_TRIANGLES));
     const triangleCount = triangleCountOf(cut);
-    if (this.wishes.note(entry, cut) && entry.order) return undefined;
+    if (this.wishes.note(entry, cut) && entry.order && !isDraft) return undefined;
     if (this.#isUpToDate(entry) && triangleCount <= (entry.order?.triangleCount ?? 0)) {
       return undefined;
     }
-    const order = {detail, triangleCount, isDone: false, isExact: false};
+    const origin = scene.surfaces.originOf(entry.slots[0]);
+    const {pose} = entry;
+    const order = {detail, triangleCount, pose, origin, isDraft, isDone: false, isExact: false};
+    if (isDraft) this.#draftCount++;
     entry.order = order;
     return {cut, detail, mostWords, receive: field => this.#arrivals.push({entry, order, field})};
   }

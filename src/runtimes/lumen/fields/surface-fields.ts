@@ -1,11 +1,20 @@
-import type {ANARIMaterial, Bounds, ChangeSet, Span} from '../../../device/index.ts';
+import {vec3} from '@math.gl/core';
+import {
+  type ANARIMaterial,
+  type Bounds,
+  type ChangeSet,
+  emptyBounds,
+  includeTransformed,
+  type Span,
+  type SurfaceEntry
+} from '../../../device/index.ts';
 import type {Block} from '../../gpu/index.ts';
 import type {SceneTables} from '../../shared/index.ts';
 import {SURFACE_FIELD} from './layouts.ts';
 import type {MeshFields, ResidentField} from './mesh-fields.ts';
 
 const ROW_WORDS = 4;
-const NO_FIELD = {low: [0, 0, 0], size: 0, extent: [0, 0, 0], root: 0, area: 0};
+const NO_FIELD = {low: [0, 0, 0], size: 0, extent: [0, 0, 0], root: 0, shadow: 0};
 
 /** What the global field took from a surface. */
 interface Use {
@@ -23,6 +32,19 @@ function wayOf({state}: ANARIMaterial): Omit<Use, 'field'> {
   return {isVeil, isEmissive: state.isEmissive};
 }
 
+/** Around all placements of a field, for each range. */
+function boxesOf({origin, low, extent, size}: ResidentField, {ranges}: SurfaceEntry): Bounds[] {
+  const min = vec3.add([], origin, low);
+  const own = {min, max: vec3.scaleAndAdd([], min, extent, size)} as unknown as Bounds;
+  return ranges.map(({owner: {placements}}) => {
+    const box = emptyBounds();
+    for (let at = 0; at < placements.count; at++) {
+      includeTransformed(box, own, placements.transforms, 16 * at);
+    }
+    return box;
+  });
+}
+
 /** The table that gives each surface slot its mesh's field, and says how its material meets rays. */
 export class SurfaceFields {
   /** The slots that let light through. */
@@ -34,6 +56,9 @@ export class SurfaceFields {
   #uses = new WeakMap<object, Use>();
   #slotsOfMaterials = new Map<number, Set<number>>();
   #meshes: unknown;
+  /** By slot, the fields of earlier poses. They may reach past the world's boxes of what has changed. */
+  readonly #lagging = new Map<number, ResidentField>();
+  #laggingBoxes: Bounds[] = [];
 
   constructor(fields: MeshFields) {
     this.#fields = fields;
@@ -66,7 +91,13 @@ export class SurfaceFields {
     });
     // Only now, since several slots may hold one surface.
     for (const [at, slot] of slots.entries()) this.#uses.set(surfaces[slot].surface, uses[at]);
-    return altered.flatMap(slot => surfaces[slot].ranges.flatMap(({bounds}) => bounds ?? []));
+    const lagged = this.#laggingBoxes;
+    this.#laggingBoxes = [...this.#lagging].flatMap(([slot, field]) =>
+      boxesOf(field, surfaces[slot])
+    );
+    return altered
+      .flatMap(slot => surfaces[slot].ranges.flatMap(({bounds}) => bounds ?? []))
+      .concat(lagged, this.#laggingBoxes);
   }
 
   #layOut({surfaces, world}: SceneTables): void {
@@ -76,6 +107,7 @@ export class SurfaceFields {
     this.#block = heap.allocate(world.layout.surfaces.length * SURFACE_FIELD.words);
     this.#slotsOfMaterials = new Map();
     this.veiled.clear();
+    this.#lagging.clear();
   }
 
   #write({surfaces, world: {layout}}: SceneTables, slot: number): Use {
@@ -89,12 +121,21 @@ export class SurfaceFields {
       this.veiled.add(slot);
       this.veilVersion++;
     }
+    const isLagging = !!field && field.pose !== surfaces.meshes[slot]?.deformationVersion;
+    if (isLagging) this.#lagging.set(slot, field);
+    else this.#lagging.delete(slot);
     const row = {
       ...(field ?? NO_FIELD),
+      // Each pose has a grid of its own.
+      low:
+        field?.low.map(
+          (least, axis) => field.origin[axis] - surfaces.originOf(slot)[axis] + least
+        ) ?? NO_FIELD.low,
       firstRow: (field?.block.address ?? 0) / ROW_WORDS,
-      area: field?.size ? field.area / field.size ** 2 : 0,
+      shadow: field?.size ? field.shadow / field.size ** 2 : 0,
       isVeil: Number(isVeil),
       isEmissive: Number(isEmissive),
+      isLagging: Number(isLagging),
       veil: 0
     };
     this.#fields.heap.write(this.address + slot * SURFACE_FIELD.words, SURFACE_FIELD.pack([row]));

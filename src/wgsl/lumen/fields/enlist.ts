@@ -1,8 +1,6 @@
 /** Enters placements in the lists of the cells that their surfaces pass through. */
 export const enlistWgsl = /* wgsl */ `
 const SIZE_STEPS_PER_OCTAVE = 6.0;
-// Cauchy: the mean shadow of a convex body is a quarter of its area.
-const SHADOW_PER_AREA = 0.25;
 // In faces of a cell. It is opaque by then, and far from overflowing.
 const DENSEST_CROWD = 1024.0;
 
@@ -44,7 +42,7 @@ fn joinCrowd(view: View, clipmap: Clipmap, place: vec3i, record: u32, placement:
   let stretch = (length(cofactors[0]) + length(cofactors[1]) + length(cofactors[2])) / 3.0;
   let veil = unpack4x8unorm(placed.field.veil);
   let blocked = select(1.0, veil.a * (1.0 - luminanceOf(veil.rgb)), placed.field.isVeil != 0u);
-  let area = min(SHADOW_PER_AREA * placed.field.area * stretch * shares.x * shares.y * shares.z * blocked, 1.0);
+  let area = min(placed.field.shadow * stretch * shares.x * shares.y * shares.z * blocked, 1.0);
   if f32(atomicLoad(&globalField[record + RECORD_CROWD_AREA])) < DENSEST_CROWD * CROWD_STEPS_PER_AREA {
     atomicAdd(&globalField[record + RECORD_CROWD_AREA], u32(area * CROWD_STEPS_PER_AREA + 0.5));
   }

@@ -1,13 +1,12 @@
 /** Merges the mesh fields in each cell into one contour, with a slab for the surfaces that face most along each axis. */
 export const mergeFieldsWgsl = /* wgsl */ `
 const NO_OWNER = NO_ID;
-// Where two placements share a slab, only their own fields tell which a ray meets. With more than these, that costs too much.
-const MOST_TOLD_APART = 3u;
 
 var<private> merged: array<Slab, MOST_SLABS>;
 // Places in the cell's list: of the placement being merged, and of each slab's first.
 var<private> merging: u32;
 var<private> owners = vec3u(NO_OWNER);
+// Then only their own fields tell which of its placements a ray meets, if any.
 var<private> sharesSlab: bool;
 
 // Along another normal. It is exact where the two are parallel.
@@ -79,9 +78,8 @@ fn mergeFields(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   }
   var cell = storeContour(record);
   if cell != 0u {
-    needsMeshes |= sharesSlab && merging <= MOST_TOLD_APART;
     let isCrowded = atomicLoad(&globalField[record + RECORD_CROWD_BOX]) != 0u;
-    cell |= select(0u, CELL_NEEDS_MESHES, needsMeshes) | select(0u, CELL_IS_CROWDED, isCrowded);
+    cell |= select(0u, CELL_NEEDS_MESHES, needsMeshes || sharesSlab) | select(0u, CELL_IS_CROWDED, isCrowded);
     atomicOr(&globalField[brickAddressOf(brick.number, BRICK_RUNS)], runsOfBox(vec3u(cellOfIndex(index)), vec3u(cellOfIndex(index))));
   }
   atomicStore(&globalField[fields.cells + number], cell);

@@ -8,6 +8,8 @@ const OWN_SURFACE_REACH = 2.0;
 const END_ROUNDING = 2e-4;
 // Of its remoteness: how far a point that was sampled on an emitter, which is a coarse cut too, may lie from it.
 const EMITTER_ERROR = 0.004;
+// Of its remoteness: how far a deforming surface is taken to have moved from the field of an earlier pose.
+const LAG_ERROR = 0.03;
 // In cells: two steps of a slab's offsets.
 const SLAB_ROUNDING = 0x1p-14;
 const MOST_LIFTS = 3u;
@@ -24,6 +26,8 @@ struct MeshQuery {
   // How far away its light is, or FAR_AWAY, and how far from there it may really be.
   toLight: f32,
   lightError: f32,
+  // How far the surface may have moved from the field, in the world.
+  lag: f32,
 }
 
 struct SlabCrossing {
@@ -45,10 +49,10 @@ fn isAtEndOfRay(placed: PlacedField, query: MeshQuery, ray: FieldRay, scale: f32
   let facing = dot(slab.normal, query.normal);
   let perWorld = length(slab.normal * placed.fieldFromWorld);
   let isLeaving = facing * dot(slab.normal, ray.direction) > 0.0 && abs(facing) > OWN_SURFACE_COSINE * perWorld;
-  if isLeaving && holdsPoint(ray, slab, 0.0, met, margin) {
+  if isLeaving && holdsPoint(ray, slab, 0.0, met, margin + query.lag * perWorld * scale) {
     return true;
   }
-  return query.toLight < FAR_AWAY && holdsPoint(ray, slab, query.toLight, met, margin + query.lightError * perWorld * scale);
+  return query.toLight < FAR_AWAY && holdsPoint(ray, slab, query.toLight, met, margin + (query.lightError + query.lag) * perWorld * scale);
 }
 
 // The first slab of a cell that the ray meets. The span is empty if there is none.
@@ -93,7 +97,8 @@ fn meshQueryOf(placed: PlacedField, ray: WorldRay, span: vec2f) -> MeshQuery {
   let local = fieldRay(placed.fieldFromWorld * (origin - placed.corner), placed.fieldFromWorld * ray.direction);
   let blur = blurOf(placed, origin);
   let inBounds = spanInBox(local, FieldBox(-blur, placed.field.extent + blur), span);
-  var query = MeshQuery(local, inBounds, blur, placed.fieldFromWorld * ray.normal, FAR_AWAY, 0.0);
+  let lag = select(0.0, LAG_ERROR * remotenessOf(origin), placed.field.isLagging != 0u);
+  var query = MeshQuery(local, inBounds, blur, placed.fieldFromWorld * ray.normal, FAR_AWAY, 0.0, lag);
   if isShadowRay(ray) && ray.reach < FAR_AWAY {
     let mayBeItsEmitter = ray.kind == RAY_EMITTER_SHADOW && placed.field.isEmissive != 0u;
     query.toLight = ray.reach;
@@ -147,7 +152,7 @@ fn traceMeshField(placed: PlacedField, placement: u32, ray: WorldRay, span: vec2
         hit.placement = placement;
         hit.distance = met;
         hit.normal = normalizeOr(gradient, ray.direction);
-        hit.error = (thickness + errorOfLeaf(cell)) / dot(gradient, hit.normal) + placed.thickness;
+        hit.error = (thickness + errorOfLeaf(cell)) / dot(gradient, hit.normal) + placed.thickness + query.lag;
         hit.stage = STAGE_MESH_FIELD;
         return;
       }

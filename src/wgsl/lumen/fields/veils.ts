@@ -2,12 +2,15 @@
 export const measureVeilsWgsl = /* wgsl */ `
 const VEIL_THREADS = 64u;
 const SAMPLES_PER_THREAD = 16u;
+// Coarse levels blur attributes. So a sample takes the finest of several clusters, and each level counts less.
+const CLUSTER_TRIES = 8u;
+const LEVEL_WEIGHT = 0.1;
 
 // What passes and how much is covered, times the area; and that area.
 var<workgroup> sums: array<vec4f, VEIL_THREADS>;
 var<workgroup> areas: array<f32, VEIL_THREADS>;
 
-// Of any level that is resident. Most are fine ones.
+// Of any level that is resident.
 fn randomCluster(mesh: u32, seed: u32) -> Cluster {
   let root = pageAddress(mesh, ROOT_PAGE);
   var address = root + RECORD_WORDS;
@@ -17,6 +20,17 @@ fn randomCluster(mesh: u32, seed: u32) -> Cluster {
     address = select(page + branch.offset + bits % max(branch.count, 1u) * RECORD_WORDS, root, page == 0u || branch.count == 0u);
   }
   return openCluster(address);
+}
+
+fn fineCluster(mesh: u32, seed: u32) -> Cluster {
+  var finest = randomCluster(mesh, seed * CLUSTER_TRIES);
+  for (var attempt = 1u; attempt < CLUSTER_TRIES && finest.record.level > 0u; attempt++) {
+    let other = randomCluster(mesh, seed * CLUSTER_TRIES + attempt);
+    if other.record.level < finest.record.level {
+      finest = other;
+    }
+  }
+  return finest;
 }
 
 fn veilAt(material: Material, sample: SurfaceSample) -> vec4f {
@@ -33,13 +47,13 @@ fn measureVeils(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
   let placement = placementAt(veiledPlacements[group.x]);
   let surface = surfaceAt(placement.surface);
   for (var index = thread * SAMPLES_PER_THREAD; index < (thread + 1u) * SAMPLES_PER_THREAD; index++) {
-    let cluster = randomCluster(surface.mesh, index);
+    let cluster = fineCluster(surface.mesh, index);
     let triangle = hash(~index) % cluster.record.count;
     let placed = placeTriangle(view, placement, cluster, triangle);
     let random = evenRandom(index, 0u).xy;
     let weights = cornerWeights(select(random, 1.0 - random, random.x + random.y > 1.0));
     let sample = sampleOfPlacedTriangle(view, placement, cluster, placed, weights, -placed.plane.normal, Beam());
-    let area = length(cross(placed.gridEdges[0], placed.gridEdges[1])) * f32(cluster.record.count);
+    let area = length(cross(placed.gridEdges[0], placed.gridEdges[1])) * f32(cluster.record.count) * pow(LEVEL_WEIGHT, f32(cluster.record.level));
     sums[thread] += area * veilAt(materialAt(surface.material), sample);
     areas[thread] += area;
   }
