@@ -76,6 +76,7 @@ export class DistanceFields implements Tracer {
     this.#settings.write({
       ...this.#global.describe(views.views[0].origin),
       stretch: quality.stretch,
+      tolerance: quality.tolerance,
       surfaces: this.#surfaces.address
     });
 

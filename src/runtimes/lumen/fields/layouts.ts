@@ -27,7 +27,9 @@ export const FIELDS = new Layout('Fields', {
   /** Addresses in the global field: of each brick's words, each cell's word, and each cell's record. */
   bricks: 'u32',
   cells: 'u32',
-  records: 'u32'
+  records: 'u32',
+  /** As in `FieldQuality`. Rays start this far off their surfaces. */
+  tolerance: 'f32'
 });
 
 /** A `MeshField`, as one surface uses it. Its size is 0 while it has none. */

@@ -160,7 +160,8 @@ const WHOLE_STRETCH = 1e12;
 
 // Shadow rays keep to the mesh fields: they carry the sun through a slit, and end beside walls.
 fn traceWorld(view: View, ray: WorldRay, seed: u32) -> WorldHit {
-  return traceFields(view, liftedRay(ray, 0.0), select(fields.stretch, WHOLE_STRETCH, isShadowRay(ray)), seed);
+  let lifted = liftedRay(ray, fields.tolerance * remotenessOf(ray.origin));
+  return traceFields(view, lifted, select(fields.stretch, WHOLE_STRETCH, isShadowRay(ray)), seed);
 }
 
 fn sightWorld(view: View, ray: WorldRay, stage: u32) -> WorldHit {
