@@ -18,10 +18,12 @@ const START = [
   [0, -0.94, 0.34]
 ];
 
+const normal = new Float64Array(3);
+const pull = new Float64Array(3);
+
 /** The outward faces, found by trying every three points. Corners are offsets into `points`. */
 function hullOf(points: Float64Array): number[] {
   const corners: number[] = [];
-  const normal = new Float64Array(3);
   for (let a = 0; a < points.length; a += 3) {
     for (let b = a + 3; b < points.length; b += 3) {
       for (let c = b + 3; c < points.length; c += 3) {
@@ -29,10 +31,11 @@ function hullOf(points: Float64Array): number[] {
         let above = 0;
         for (let other = 0; other < points.length; other += 3) {
           if (other === a || other === b || other === c) continue;
-          let height = 0;
-          for (let axis = 0; axis < 3; axis++)
-            height += normal[axis] * (points[other + axis] - points[a + axis]);
-          if (height > 0) above++;
+          const height =
+            normal[0] * (points[other] - points[a]) +
+            normal[1] * (points[other + 1] - points[a + 1]) +
+            normal[2] * (points[other + 2] - points[a + 2]);
+          above += +(height > 0);
         }
         if (above === 0) corners.push(a, b, c);
         if (above === POINT_COUNT - 3) corners.push(a, c, b);
@@ -42,52 +45,122 @@ function hullOf(points: Float64Array): number[] {
   return corners;
 }
 
-/** The hull's area from each viewpoint, and how that changes with each coordinate. */
-function measure(
+// The fit runs once a mesh, too seldom for V8 to compile it well, so its inner loops stand apart.
+// A face's `facings` are 1 for the views that see it, and 0 for the others.
+
+function along(directions: Float64Array, view: number, vector: Float64Array): number {
+  const at = view * 3;
+  return (
+    vector[0] * directions[at] + vector[1] * directions[at + 1] + vector[2] * directions[at + 2]
+  );
+}
+
+function findFacings(directions: Float64Array, facings: Uint8Array): void {
+  for (let view = 0; view < facings.length; view++)
+    facings[view] = +(along(directions, view, normal) > 0);
+}
+
+/** Adds to each view's sum what it sees of a face with this `areaNormal`. */
+function addSeenArea(
+  sums: Float64Array,
+  directions: Float64Array,
+  facings: Uint8Array,
+  vector: Float64Array
+): void {
+  for (let view = 0; view < sums.length; view++)
+    sums[view] += (facings[view] * along(directions, view, vector)) / 2;
+}
+
+/** Sets `pull` to the way in which the views that see a face want its `areaNormal` to grow. */
+function sumPulls(directions: Float64Array, facings: Uint8Array, pulls: Float64Array): void {
+  let x = 0;
+  let y = 0;
+  let z = 0;
+  for (let view = 0; view < pulls.length; view++) {
+    const share = (facings[view] * pulls[view]) / 2;
+    x += share * directions[view * 3];
+    y += share * directions[view * 3 + 1];
+    z += share * directions[view * 3 + 2];
+  }
+  pull[0] = x;
+  pull[1] = y;
+  pull[2] = z;
+}
+
+/** Adds the edge from offset `last` to offset `next`, crossed with a vector at `from`, to `sum` at `to`. */
+function addEdgeCross(
   points: Float64Array,
-  viewpoints: readonly Viewpoint[],
-  areas: Float64Array,
-  slopes: Float64Array
-) {
-  const corners = hullOf(points);
-  const normal = new Float64Array(3);
-  areas.fill(0);
-  slopes.fill(0);
-  for (let face = 0; face < corners.length; face += 3) {
-    areaNormal(points, corners[face], corners[face + 1], corners[face + 2], normal);
-    for (let view = 0; view < viewpoints.length; view++) {
-      const {direction} = viewpoints[view];
-      const facing = normal[0] * direction[0] + normal[1] * direction[1] + normal[2] * direction[2];
-      if (facing <= 0) continue;
-      areas[view] += facing / 2;
-      for (let corner = 0; corner < 3; corner++) {
-        const to = view * points.length + corners[face + corner];
-        const next = corners[face + ((corner + 1) % 3)];
-        const last = corners[face + ((corner + 2) % 3)];
-        const x = (points[next] - points[last]) / 2;
-        const y = (points[next + 1] - points[last + 1]) / 2;
-        const z = (points[next + 2] - points[last + 2]) / 2;
-        slopes[to] += y * direction[2] - z * direction[1];
-        slopes[to + 1] += z * direction[0] - x * direction[2];
-        slopes[to + 2] += x * direction[1] - y * direction[0];
+  next: number,
+  last: number,
+  vectors: Float64Array,
+  from: number,
+  sum: Float64Array,
+  to: number
+): void {
+  const x = points[next] - points[last];
+  const y = points[next + 1] - points[last + 1];
+  const z = points[next + 2] - points[last + 2];
+  sum[to] += y * vectors[from + 2] - z * vectors[from + 1];
+  sum[to + 1] += z * vectors[from] - x * vectors[from + 2];
+  sum[to + 2] += x * vectors[from + 1] - y * vectors[from];
+}
+
+/** What a hull covers from each view, and how that depends on its points. */
+class HullAreas {
+  readonly areas: Float64Array;
+  readonly #points: Float64Array;
+  readonly #directions: Float64Array;
+  readonly #facings: Uint8Array[] = [];
+  #corners: number[] = [];
+
+  constructor(points: Float64Array, viewpoints: readonly Viewpoint[]) {
+    this.areas = new Float64Array(viewpoints.length);
+    this.#points = points;
+    this.#directions = Float64Array.from(viewpoints.flatMap(({direction}) => direction));
+  }
+
+  /** Call it whenever the points have moved. */
+  measure(): void {
+    const corners = hullOf(this.#points);
+    this.#corners = corners;
+    this.areas.fill(0);
+    for (let face = 0; face < corners.length / 3; face++) {
+      const first = face * 3;
+      areaNormal(this.#points, corners[first], corners[first + 1], corners[first + 2], normal);
+      this.#facings[face] ??= new Uint8Array(this.areas.length);
+      findFacings(this.#directions, this.#facings[face]);
+      addSeenArea(this.areas, this.#directions, this.#facings[face], normal);
+    }
+  }
+
+  /** Writes the gradient of the sum of the areas, each times its pull. */
+  findGradient(pulls: Float64Array, gradient: Float64Array): void {
+    const corners = this.#corners;
+    gradient.fill(0);
+    for (let first = 0; first < corners.length; first += 3) {
+      sumPulls(this.#directions, this.#facings[first / 3], pulls);
+      for (let own = 0; own < 3; own++) {
+        const next = corners[first + ((own + 1) % 3)];
+        const last = corners[first + ((own + 2) % 3)];
+        addEdgeCross(this.#points, next, last, pull, 0, gradient, corners[first + own]);
       }
     }
   }
-}
 
-// The fit runs once a mesh, too seldom for V8 to compile it well, so its inner loops stand apart.
-
-function sumRows(rows: Float64Array, factors: Float64Array, sum: Float64Array): void {
-  sum.fill(0);
-  for (let row = 0; row < factors.length; row++) {
-    for (let at = 0; at < sum.length; at++) sum[at] += factors[row] * rows[row * sum.length + at];
+  /** Writes how fast each area changes as the points move by `moves`. */
+  findChanges(moves: Float64Array, changes: Float64Array): void {
+    const corners = this.#corners;
+    changes.fill(0);
+    for (let first = 0; first < corners.length; first += 3) {
+      normal.fill(0);
+      for (let own = 0; own < 3; own++) {
+        const next = corners[first + ((own + 1) % 3)];
+        const last = corners[first + ((own + 2) % 3)];
+        addEdgeCross(this.#points, last, next, moves, corners[first + own], normal, 0);
+      }
+      addSeenArea(changes, this.#directions, this.#facings[first / 3], normal);
+    }
   }
-}
-
-function dotRow(rows: Float64Array, row: number, vector: Float64Array): number {
-  let dot = 0;
-  for (let at = 0; at < vector.length; at++) dot += vector[at] * rows[row * vector.length + at];
-  return dot;
 }
 
 /**
@@ -104,22 +177,23 @@ export function fitConvexProxy(
   // The start covers about two thirds of its sphere's disc.
   const radius = Math.sqrt(wanted.reduce((sum, area) => sum + area) / wanted.length / 2);
   const points = Float64Array.from(START.flat(), value => value * radius);
-  const areas = new Float64Array(wanted.length);
-  const slopes = new Float64Array(wanted.length * points.length);
+  const hull = new HullAreas(points, viewpoints);
+  const changes = new Float64Array(wanted.length);
   const pulls = new Float64Array(wanted.length);
   const descent = new Float64Array(points.length);
   for (let step = 0; step < steps; step++) {
-    measure(points, viewpoints, areas, slopes);
+    hull.measure();
     for (let view = 0; view < pulls.length; view++) {
-      pulls[view] = (wanted[view] - areas[view]) * weights[view] ** 2;
+      pulls[view] = (wanted[view] - hull.areas[view]) * weights[view] * weights[view];
     }
-    sumRows(slopes, pulls, descent);
+    hull.findGradient(pulls, descent);
+    hull.findChanges(descent, changes);
     let gain = 0;
     let curvature = 0;
     for (let view = 0; view < pulls.length; view++) {
-      const change = dotRow(slopes, view, descent);
-      gain += change * pulls[view];
-      curvature += (change * weights[view]) ** 2;
+      const weighted = changes[view] * weights[view];
+      gain += changes[view] * pulls[view];
+      curvature += weighted * weighted;
     }
     if (curvature === 0) break;
     // Stopping short of the line's minimum keeps the descent from zigzagging.

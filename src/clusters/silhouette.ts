@@ -93,27 +93,47 @@ interface Projection {
   beyond: Int32Array;
 }
 
-function fillTriangles(
-  rows: Int32Array,
-  across: Projection,
-  down: Projection,
-  indices: Uint32Array
-) {
-  const {coordinates: xs, beyond: columnsBeyond} = across;
-  const {coordinates: ys, beyond: rowsBeyond} = down;
+/**
+ * Lists the first corners of the triangles whose boxes hold a pixel's centre. Most lie between
+ * the centres, but which cannot be predicted, so nothing branches on it.
+ */
+function listCandidates(
+  {beyond: columnsBeyond}: Projection,
+  {beyond: rowsBeyond}: Projection,
+  indices: Uint32Array,
+  list: Uint32Array
+): Uint32Array {
+  let count = 0;
   for (let at = 0; at < indices.length; at += 3) {
     const a = indices[at];
     const b = indices[at + 1];
     const c = indices[at + 2];
-    const columnSpan = spanOf(columnsBeyond, a, b, c);
+    list[count] = at;
+    count += +(spanOf(columnsBeyond, a, b, c) !== 0) & +(spanOf(rowsBeyond, a, b, c) !== 0);
+  }
+  return list.subarray(0, count);
+}
+
+function fillTriangles(
+  rows: Int32Array,
+  across: Projection,
+  down: Projection,
+  indices: Uint32Array,
+  candidates: Uint32Array
+) {
+  const {coordinates: xs, beyond: columnsBeyond} = across;
+  const {coordinates: ys, beyond: rowsBeyond} = down;
+  for (let at = 0; at < candidates.length; at++) {
+    const a = indices[candidates[at]];
+    const b = indices[candidates[at] + 1];
+    const c = indices[candidates[at] + 2];
     const rowSpan = spanOf(rowsBeyond, a, b, c);
-    if (rowSpan === 0) continue;
     const first = 31 - Math.clz32(rowSpan & -rowSpan);
     const end = 32 - Math.clz32(rowSpan);
-    // Most triangles lie between the pixels' centres, or over pixels that are covered already.
-    let uncovered = 0;
-    for (let row = first; row < end; row++) uncovered |= columnSpan & ~rows[row];
-    if (uncovered === 0) continue;
+    // Most of these lie over pixels that are covered already.
+    let covered = rows[first] & rows[end - 1];
+    for (let row = first + 1; row < end - 1; row++) covered &= rows[row];
+    if ((spanOf(columnsBeyond, a, b, c) & ~covered) === 0) continue;
     flipRightOf(triangleRows, xs[a], ys[a], xs[b], ys[b]);
     flipRightOf(triangleRows, xs[b], ys[b], xs[c], ys[c]);
     flipRightOf(triangleRows, xs[c], ys[c], xs[a], ys[a]);
@@ -141,9 +161,10 @@ export function silhouetteAreas(
     beyond: new Int32Array(positions.length / 3)
   }));
   const rows = new Int32Array(RESOLUTION);
+  const list = new Uint32Array(indices.length / 3);
   return viewpoints.map(({right, up}) => {
     const pixelArea = project(positions, right, xs) * project(positions, up, ys);
-    fillTriangles(rows.fill(0), xs, ys, indices);
+    fillTriangles(rows.fill(0), xs, ys, indices, listCandidates(xs, ys, indices, list));
     let covered = 0;
     for (let row = 0; row < RESOLUTION; row++) covered += countBits(rows[row]);
     return covered * pixelArea;
