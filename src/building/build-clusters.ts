@@ -4,7 +4,7 @@ import type {ClusterMesh} from '../clusters/format.ts';
 import {checkShape, type EncodingOptions, type SourceMesh} from '../clusters/source-mesh.ts';
 import {buildInBatch, isSmall} from './batches.ts';
 import type {MeshOrder} from './jobs.ts';
-import {type PoolOptions, reportFallback, runJob, workerCountOf} from './pool.ts';
+import {type PoolOptions, reportFallback, runJob, startWorkers, workerCountOf} from './pool.ts';
 import {untilAborted} from './signals.ts';
 import {inSlices} from './slices.ts';
 
@@ -16,16 +16,10 @@ export interface BuildOptions extends EncodingOptions, PoolOptions {
 /** About how much of the work that remains each stage leaves to the next. */
 const LEFT_BY_STAGE = 0.125;
 
-/** Lets workers load while the calling thread divides the mesh. The real jobs report any failure. */
-function warmUp({indices}: SourceMesh, pool: PoolOptions): void {
-  const count = Math.min(workerCountOf(pool), chunkCountOf(indices.length / 3, CHUNK_TRIANGLES));
-  for (let worker = 0; worker < count; worker++)
-    runJob('buildMeshes', () => [], pool).catch(() => {});
-}
-
 async function buildInStages({source, options}: MeshOrder, control: BuildOptions) {
   const {signal, onProgress} = control;
-  warmUp(source, control);
+  // They load while this thread divides the mesh.
+  startWorkers(control, chunkCountOf(source.indices.length / 3, CHUNK_TRIANGLES));
   const build = await inSlices(StagedBuild.begin(source, options), signal);
   while (!build.mesh) {
     const {stage, chunkCount} = build;

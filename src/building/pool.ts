@@ -126,3 +126,11 @@ export function runJob<Name extends JobName>(
     submit({workers: workerCountOf(options), options, run, reject});
   });
 }
+
+/** Starts workers ahead of the jobs that will need them. Those jobs report any failure. */
+export function startWorkers(options: PoolOptions = {}, most = MOST_WORKERS): void {
+  const count = Math.min(workerCountOf(options), most);
+  for (let worker = 0; worker < count; worker++) {
+    runJob('buildMeshes', () => [], options).catch(() => {});
+  }
+}

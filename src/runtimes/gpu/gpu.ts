@@ -89,7 +89,9 @@ export class Gpu {
 
   /** Compiles every program made so far without blocking. Using one sooner compiles it there. */
   async compilePrograms(): Promise<void> {
-    await Promise.all([...this.#programs.values()].map(program => program.compile()));
+    // Few threads compile, and the longest job must not be the last to start.
+    const programs = [...this.#programs.values()].sort((a, b) => b.codeLength - a.codeLength);
+    await Promise.all(programs.map(program => program.compile()));
   }
 
   destroy(): void {

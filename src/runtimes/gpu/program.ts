@@ -72,6 +72,10 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
     this.#compiled = compiledOn(gpu.handle, key) as Compiled<Pipeline>;
   }
 
+  get codeLength(): number {
+    return this.#code.length;
+  }
+
   async compile(): Promise<void> {
     if (this.#compiled.pipeline) return;
     this.#compiled.compiling ??= this.createPipelineAsync().then(

@@ -7,6 +7,7 @@ import {modelFile} from '../../../scene/input/model-file.ts';
 import {readContents} from '../../../scene/read-model.ts';
 import {createHeadlessDevice} from '../../headless-device.ts';
 import {reportStatus, UsageError} from '../reporting.ts';
+import {headStart} from './head-start.ts';
 import {loadSky} from './lighting.ts';
 import type {Job} from './options.ts';
 import {asUsage} from './stage.ts';
@@ -47,13 +48,17 @@ async function openDevice(job: Job): Promise<ANARIDevice> {
 /** As `loadScene` does, but as far as it can without a device, and waiting for all objects. */
 async function readScene(
   source: string,
-  job: Job
+  job: Job,
+  onSize: (bytes: number) => void
 ): Promise<(anari: ANARIDevice) => Promise<Scene>> {
   const {smoothNormals, allowNetwork, allowOutsideFolder, signal} = job;
   const options: ReadOptions = {
     ...{smoothNormals, allowNetwork, allowOutsideFolder, signal},
     onStatus: reporterOf(job),
-    onProgress: (bytes, total) => job.bar.update('Reading', total ? bytes / total : 0)
+    onProgress(bytes, total) {
+      job.bar.update('Reading', total ? bytes / total : 0);
+      onSize(total ?? bytes);
+    }
   };
   const file = modelFile(source, options);
   const {model, description} = await readContents(file, options, true);
@@ -67,9 +72,10 @@ async function readScene(
 
 export async function openScene(source: string, job: Job) {
   const {stopwatch} = job;
+  const device = stopwatch.time('device', () => openDevice(job));
   const [anari, create] = await Promise.all([
-    stopwatch.time('device', () => openDevice(job)),
-    stopwatch.time('read', () => readScene(source, job))
+    device,
+    stopwatch.time('read', () => readScene(source, job, headStart(source, device, job)))
   ]);
   const [scene, sky] = await stopwatch.time('objects', () =>
     Promise.all([create(anari), loadSky(anari, job)])
