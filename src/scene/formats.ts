@@ -34,7 +34,9 @@ export function formatOf(bytes: Uint8Array, name: string, size: number | undefin
   if (/^\s*ply\s/i.test(head)) return 'ply';
   if (/^\s*(\{|\/[/*])/.test(head) || isNamed('jsonc?')) return 'json';
   const isText = !head.includes('\0');
-  if (isText && /^\s*(solid|facet\s+normal)/im.test(head)) return 'textStl';
+  // Some writers pad a solid's name, or the file, with zeros.
+  if ((isText ? /^\s*(solid|facet\s+normal)/im : /outer\s+loop\s+vertex/i).test(head))
+    return 'textStl';
   if (isNamed('obj') || /^(v|mtllib)[ \t]/m.test(head)) return 'obj';
   if (isNamed('stl')) return isText ? 'textStl' : 'binaryStl';
   if (/^(#\?|v\/1)/.test(head)) throw new Error('it is an environment; use "loadEnvironment"');

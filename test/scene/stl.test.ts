@@ -38,6 +38,7 @@ test.each([
   ['text', Buffer.from(TEXT)],
   ['text in pieces', inChunks(Buffer.from(TEXT), 7)],
   ['text from Windows', Buffer.from(`\ufeff${TEXT.toUpperCase().replaceAll('\n', '\r\n')}`)],
+  ['text padded with zeros', Buffer.from(`${TEXT.replace('1\n', '\0\0\n')}\0\0\0`)],
   ['text with tabs', Buffer.from(TEXT.replaceAll(' ', '\t').trim())],
   ['text with a facet a line', Buffer.from(TEXT.replace(/\n(?= {2}| end)/g, ' '))],
   ['text with normals of NaN', Buffer.from(TEXT.replaceAll('0 0 1', '-1.#IND00e+000 nan nan'))]
