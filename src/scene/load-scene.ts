@@ -17,6 +17,15 @@ export interface LoadOptions extends Omit<ReadOptions, 'onStatus'>, SceneOptions
   base?: string | URL;
 }
 
+/** A signal that follows another until it is let go. */
+function follow(signal: AbortSignal | undefined) {
+  const follower = new AbortController();
+  const abort = () => follower.abort(signal?.reason);
+  if (signal?.aborted) abort();
+  signal?.addEventListener('abort', abort);
+  return {signal: follower.signal, letGo: () => signal?.removeEventListener('abort', abort)};
+}
+
 async function loadDescription(
   anari: ANARIDevice,
   description: string | object,
@@ -25,6 +34,27 @@ async function loadDescription(
 ): Promise<Scene> {
   const {loadJsonScene} = await import('./json/index.ts');
   return loadJsonScene(anari, description, file, options);
+}
+
+/** @param outer Also stops the objects of a `.clusters` file that are still to come. */
+async function loadSource(
+  anari: ANARIDevice,
+  source: FileSource | object,
+  options: LoadOptions,
+  outer: AbortSignal | undefined
+) {
+  if (isDescription(source)) {
+    return loadDescription(anari, source, fileOfDescription(options.base, options), options);
+  }
+  const onStatus = (status: Status) => anari.report(status);
+  const file = modelFile(source as FileSource, options);
+  const {model, description} = await readContents(file, {...options, onStatus}, true);
+  if (description) return loadDescription(anari, description, file, options);
+  if (model) return createScene(anari, model, options);
+  const stream = await openClusterFile(file, {...options, signal: outer}, streamClusters);
+  return stream.isComplete
+    ? createScene(anari, modelOfFile(stream), options)
+    : streamScene(anari, stream, outer);
 }
 
 /**
@@ -40,16 +70,7 @@ export async function loadScene(
   source: FileSource | object,
   options: LoadOptions = {}
 ): Promise<Scene> {
-  if (isDescription(source)) {
-    return loadDescription(anari, source, fileOfDescription(options.base, options), options);
-  }
-  const onStatus = (status: Status) => anari.report(status);
-  const file = modelFile(source as FileSource, options);
-  const {model, description} = await readContents(file, {...options, onStatus}, true);
-  if (description) return loadDescription(anari, description, file, options);
-  if (model) return createScene(anari, model, options);
-  const stream = await openClusterFile(file, options, streamClusters);
-  return stream.isComplete
-    ? createScene(anari, modelOfFile(stream), options)
-    : streamScene(anari, stream, options.signal);
+  // A JSON scene reads files again for edits and to be saved, long after a time limit has passed.
+  const {signal, letGo} = follow(options.signal);
+  return loadSource(anari, source, {...options, signal}, options.signal).finally(letGo);
 }

@@ -36,7 +36,8 @@ export function isSame(one: unknown, other: unknown): boolean {
 
 /** The names whose values differ. */
 export function differences(one: Parameters, other: Parameters): string[] {
-  return Object.keys({...one, ...other}).filter(name => !isSame(one[name], other[name]));
+  const added = Object.keys(other).filter(name => !Object.hasOwn(one, name));
+  return [...Object.keys(one), ...added].filter(name => !isSame(one[name], other[name]));
 }
 
 /** By name, a function that gives the four numbers of a placement. */

@@ -53,7 +53,8 @@ export function blame(path: Path, cause: unknown): SceneError {
 export function unknownName(kind: string, name: unknown, known: readonly string[]): string {
   const unknown = `there is no ${kind} ${quote(String(name))}`;
   if (known.length === 0) return unknown;
-  const nearest = closest(String(name), known);
+  const folded = known.map(other => other.toLowerCase());
+  const nearest = known[folded.indexOf(closest(String(name).toLowerCase(), folded))];
   const others = known.filter(other => other !== nearest).map(quote);
   const isListed = others.length > 0 && known.length <= MOST_LISTED;
   return `${unknown}; the nearest is ${quote(nearest)}${isListed ? ` (or ${others.join(', ')})` : ''}`;

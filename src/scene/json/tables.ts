@@ -20,6 +20,9 @@ export const SECTIONS = {
   light: 'lights'
 } as const;
 
+/** As keys they would reach an object's prototype, so no entry may have them as its id. */
+export const RESERVED_IDS = ['__proto__', 'prototype', 'constructor'];
+
 export type NamedType = keyof typeof SECTIONS;
 
 /** Each is read once, so renderers that are registered later need new tables. */

@@ -117,7 +117,7 @@ export class Build {
       if (this.placements.has(id)) {
         throw new SceneError([...path, '@@id'], `another has the id "${id}"`);
       }
-      const group = this.#groupAround(surface, id, path);
+      const group = this.#groupAround(surface, path);
       const parametersAt = () => ({name: id, group, transform: starfieldTransforms(entry)});
       this.placements.set(id, [
         this.draft.put(`instance ${id}`, {type: 'instance', path, parametersAt})
@@ -188,9 +188,12 @@ export class Build {
     if ([entry.group, surface, model].filter(Boolean).length !== 1) {
       throw new SceneError(path, 'it needs just one of "group", "surface" and "model"');
     }
-    const group = surface ? this.#groupAround(surface, id, path) : [];
+    const group = surface ? this.#groupAround(surface, path) : [];
     const recipe: Recipe<InstanceEntry> = {
-      ...{type: 'instance', id, entry, path},
+      type: 'instance',
+      id,
+      entry,
+      path,
       isMoving: motionsOf(entry).length > 0 || entry.parent !== undefined,
       complete: (own, posed, pose) => {
         const transform = transformsOf(posed, pose, this.#references.numbers, path);
@@ -238,14 +241,17 @@ export class Build {
     };
   }
 
-  #groupAround(surfaceId: string, instanceId: string, path: Path): ANARIObject[] {
+  /** All the placements of a surface share it. */
+  #groupAround(surfaceId: string, path: Path): ANARIObject[] {
+    const key = `group around ${surfaceId}`;
+    const known = this.draft.members.get(key);
+    if (known) return [known.object];
     const surface = [this.#references.object('surface', surfaceId, [...path, 'surface'])];
-    const parametersAt = () => ({surface});
-    return [this.draft.put(`surface of ${instanceId}`, {type: 'group', path, parametersAt})];
+    return [this.draft.put(key, {type: 'group', path, parametersAt: () => ({surface})})];
   }
 
-  #declare<Kind extends Entry>({complete = own => own, ...recipe}: Recipe<Kind>) {
-    const {id, entry, path} = recipe;
+  #declare<Kind extends Entry>(recipe: Recipe<Kind>) {
+    const {id, entry, path, complete = own => own} = recipe;
     const type = recipe.type as TargetType;
     const subtype = entry['@@type'];
     const table = this.#tables(recipe.type, subtype);
@@ -254,7 +260,7 @@ export class Build {
       return complete({name: id, ...this.#references.parameters(posed, table, path)}, posed, pose);
     };
     const isMoving = recipe.isMoving || this.choreography.moves(type, id);
-    return {...recipe, subtype, isMoving, parametersAt};
+    return {type: recipe.type, subtype, path, id, entry, isMoving, parametersAt};
   }
 
   #add<Kind extends Entry>(recipe: Recipe<Kind>): ANARIObject {

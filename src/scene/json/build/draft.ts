@@ -73,7 +73,7 @@ export class Draft {
   /** By a key that is the same from one edit to the next. */
   readonly members = new Map<string, Member>();
   readonly #anari: ANARIDevice;
-  readonly #previous: ReadonlyMap<string, Member>;
+  #previous: ReadonlyMap<string, Member>;
   readonly #pose: Pose;
   readonly #touched: Member[] = [];
 
@@ -97,10 +97,13 @@ export class Draft {
     const made = isUnchanged
       ? last
       : this.#attempt(declaration, () => create(this.#anari, declaration, parameters));
-    const member = {...declaration, object: canKeep ? last : made, parameters};
+    // Named one by one, which is several times faster than a spread of so many shapes.
+    const {type, subtype, path, id, entry, isMoving, parametersAt} = declaration;
+    const object = canKeep ? last : made;
+    const member = {type, subtype, path, id, entry, isMoving, parametersAt, object, parameters};
     this.members.set(key, member);
     if (!isUnchanged) this.#touched.push(member);
-    return member.object as Made;
+    return object as Made;
   }
 
   /** Throws, blaming `path`, if a member's object would refuse a pose. */
@@ -114,6 +117,8 @@ export class Draft {
 
   /** Returns the objects that are new or have been committed. */
   commit(): ANARIObject[] {
+    // They lead to their own draft, and so to all that any earlier edit has loaded.
+    this.#previous = new Map();
     for (const {object, parameters} of this.#touched) {
       commitChanges(object, object.copyParameters() as Parameters, parameters);
     }

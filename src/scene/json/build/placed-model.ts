@@ -29,7 +29,7 @@ export interface Placing {
 }
 
 function named<Item extends {name: string}>(items: readonly Item[]) {
-  return new Map(items.toReversed().map(item => [item.name, item]));
+  return new Map(items.toReversed().map(item => [item.name.normalize(), item]));
 }
 
 /** The parameters of `inner`'s placements within each of `outer`'s, whose values come first. */
@@ -151,7 +151,8 @@ export class PlacedModel {
     if (!this.#isRestyled) return inner;
     return this.#putPart('surface', () => {
       const {material} = inner.state;
-      const replacement = this.#materials.get(material.getParameter('name')) ?? this.#material;
+      const replacement =
+        this.#materials.get(material.getParameter('name')?.normalize()) ?? this.#material;
       return {...committedParameters(inner), material: replacement ?? material};
     });
   });

@@ -17,7 +17,9 @@ const PARTS = ['position', 'rotation', 'scale'] as const;
 const AT_REST = {position: [0, 0, 0], rotation: [0, 0, 0], scale: [1, 1, 1]};
 
 function slice(numbers: ArrayLike<number>, start: number, length: number): number[] {
-  return Array.from({length}, (_, at) => numbers[start + at]);
+  const part = [];
+  for (let at = start; at < start + length; at++) part.push(numbers[at]);
+  return part;
 }
 
 function matricesOf(count: number, matrixAt: (index: number) => ArrayLike<number>): Float64Array {

@@ -18,6 +18,7 @@ import {
   positive,
   required,
   subtypes,
+  text,
   vector,
   whole
 } from './values.ts';
@@ -41,7 +42,7 @@ export const COMPONENT_TYPES = {
 export type ComponentType = keyof typeof COMPONENT_TYPES;
 
 const identity = {'@@id': required(id, 'What others call it.')};
-const source = (what: string) => required(id, `${what}: a relative URL or a data URL.`);
+const source = (what: string) => required(text, `${what}: a relative URL or a data URL.`);
 const segments = (fallback: number) => optional(whole(3, MOST_SEGMENTS), `Default ${fallback}.`);
 
 const array = fields({

@@ -13,8 +13,8 @@ import {numbers} from './values.ts';
 export function sceneSchema(anari: ANARIDevice): Record<string, unknown> {
   const {$schema, ...schema} = toJsonSchema(sceneFormat(anari), {
     definitions: {numbers, motion},
-    // JSON has no other numbers.
-    ignoreActions: ['finite']
+    // Neither refuses anything that JSON can hold.
+    ignoreActions: ['finite', 'normalize']
   });
   return {$schema, title: 'lumanari scene', ...schema};
 }

@@ -1,7 +1,7 @@
 import type {ANARIDevice, ObjectType} from 'lumanari';
 import * as v from 'valibot';
 import {type Path, SceneError} from '../errors.ts';
-import {respelled, tablesOf} from '../tables.ts';
+import {RESERVED_IDS, respelled, tablesOf} from '../tables.ts';
 import {SCENE_VERSION, type SceneDescription, sceneFormat} from './description.ts';
 import type {Entry} from './values.ts';
 
@@ -72,6 +72,15 @@ function checkVersion({version}: Entry): void {
   );
 }
 
+/** A record's schema would take a list's indices for ids, and skip reserved ones unseen. */
+function checkIds(section: unknown, key: string): void {
+  if (Array.isArray(section)) {
+    throw new SceneError([key], 'it must be an object of entries by id, not a list');
+  }
+  const reserved = isObject(section) && RESERVED_IDS.find(id => Object.hasOwn(section, id));
+  if (reserved) throw new SceneError([key, reserved], 'JavaScript reserves it; choose another id');
+}
+
 /** Gives parameters that are spelled as in @luma.gl/anari their names here, with a warning. */
 function respellEntries(anari: ANARIDevice, input: Entry): Entry {
   const tables = tablesOf(anari);
@@ -111,8 +120,7 @@ export function validate(anari: ANARIDevice, input: unknown): SceneDescription {
   if (!isObject(input)) throw new SceneError([], 'a scene must be an object');
   // First, since the keys of a later version would only be reported as unknown.
   checkVersion(input);
-  const listed = KEYED_SECTIONS.find(key => Array.isArray(input[key]));
-  if (listed) throw new SceneError([listed], 'it must be an object of entries by id, not a list');
+  for (const key of KEYED_SECTIONS) checkIds(input[key], key);
   const result = v.safeParse(sceneFormat(anari), respellEntries(anari, input), {message: phraseOf});
   if (result.success) return result.output;
   // A misspelt key is the cause of the required one that is missing.

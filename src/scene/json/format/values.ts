@@ -19,7 +19,9 @@ export type Fields<Entries extends v.ObjectEntries> = v.InferOutput<
 
 export const number = v.pipe(v.number(), v.finite());
 export const positive = v.pipe(number, v.gtValue(0));
-export const id = v.pipe(v.string(), v.nonEmpty());
+export const text = v.pipe(v.string(), v.nonEmpty());
+/** Accents that are stored apart from their letters look the same, and so name the same. */
+export const id = v.pipe(text, v.normalize());
 export const ids = v.array(id);
 export const vector = (length: number) => v.pipe(v.array(number), v.length(length));
 

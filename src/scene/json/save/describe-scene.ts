@@ -50,14 +50,16 @@ function warnOfClips(anari: ANARIDevice, clips: readonly Clip[] = []): void {
 }
 
 /** Names each file from the new base, or else holds its bytes. */
-async function relocateFiles({loader}: Loaded, writer: Writer): Promise<void> {
+async function relocateFiles({build, loader}: Loaded, writer: Writer): Promise<void> {
   const {arrays = {}, textures = {}, lights = []} = writer.description;
-  for (const entry of [...Object.values(arrays), ...Object.values(textures), ...lights]) {
+  // A texture that was missing on loading stays so.
+  const images = Object.entries(build.description.textures ?? {})
+    .filter(([, entry]) => build.resources.sources.get(entry))
+    .map(([id]) => textures[id]);
+  for (const entry of [...Object.values(arrays), ...images, ...lights]) {
     if (!entry.source || isDataUrl(entry.source) || 'imageIndex' in entry) continue;
-    // A texture that was missing on loading stays so.
-    const file = await loader.fileAt(entry.source).catch(() => undefined);
-    if (file)
-      entry.source = (await writer.nameOf(file.location)) ?? dataUrlOf(await readWhole(file));
+    const file = await loader.fileAt(entry.source);
+    entry.source = (await writer.nameOf(file.location)) ?? dataUrlOf(await readWhole(file));
   }
 }
 

@@ -12,6 +12,7 @@ import {
   aliased,
   attributeNames,
   type NamedType,
+  RESERVED_IDS,
   SECTIONS,
   type Tables,
   tablesOf
@@ -26,8 +27,6 @@ const KEYS: Record<string, Record<string, string> | undefined> = {
 };
 
 type Section = (typeof SECTIONS)[NamedType] | 'arrays';
-
-const UNSAFE_KEYS = ['__proto__', 'prototype', 'constructor'];
 
 export class Writer {
   readonly description: SceneDescription;
@@ -78,8 +77,10 @@ export class Writer {
   /** Under the names of the table, and without those that the object ignores. */
   parametersOf(object: ANARIObject): Parameters {
     const committed = committedParameters(object);
-    if (this.#anari.getObjectInfo(object.type, object.subtype).open) return committed;
-    const table = this.#tables(object.type, object.subtype);
+    // Only a renderer may take names that are not in its table.
+    const {type, subtype} = object;
+    if (type === 'renderer' && this.#anari.getObjectInfo(type, subtype).open) return committed;
+    const table = this.#tables(type, subtype);
     const parameters: Parameters = {};
     for (const [key, value] of Object.entries(committed)) {
       const name = table.has(key) ? key : aliased(table, key);
@@ -186,10 +187,11 @@ export class Writer {
       return [...instances, ...distributions].map(entry => entry['@@id']);
     // A texture would hide the attribute of its name.
     const attributes = section === 'textures' ? attributeNames(this.#tables) : [];
-    return [...Object.keys(this.description[section] ?? {}), ...UNSAFE_KEYS, ...attributes];
+    return [...Object.keys(this.description[section] ?? {}), ...RESERVED_IDS, ...attributes];
   }
 
-  #newId(section: Section, wanted: string): string {
+  #newId(section: Section, name: string): string {
+    const wanted = name.normalize();
     const taken = this.#takenIn(section);
     const stem = `${section} ${wanted}`;
     let id = wanted;
