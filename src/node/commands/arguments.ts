@@ -153,7 +153,8 @@ export function pick<Item extends {name?: string}>(
   wanted: string
 ): Item {
   const item =
-    items.find(({name}) => name === wanted) ?? items[/^\d+$/.test(wanted) ? Number(wanted) : -1];
+    items.find(({name}) => name?.normalize() === wanted.normalize()) ??
+    items[/^\d+$/.test(wanted) ? Number(wanted) : -1];
   if (item) return item;
   const choices = items.map(({name}, index) => (name ? `${index} (${name})` : index));
   const remedy = items.length > 0 ? `; use one of ${choices.join(', ')}` : '';
