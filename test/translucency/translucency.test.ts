@@ -12,6 +12,10 @@ const SQUARE = {
   positions: Float32Array.of(-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0),
   indices: Uint32Array.of(0, 1, 2, 0, 2, 3)
 };
+const WEDGE = {
+  positions: Float32Array.of(...SQUARE.positions, -1, -1, -1, -1, 1, -1),
+  indices: Uint32Array.of(...SQUARE.indices, 1, 4, 5, 1, 5, 2)
+};
 const BALL = {...blob(12, 0), normals: blob(12, 0).positions};
 const GLASS = {baseColor: [1, 1, 1], metallic: 0, roughness: 0, transmission: 1};
 /** What a face of glass lets through head on. */
@@ -210,6 +214,15 @@ test.each([
   expect(differenceFrom(blended)).toBeLessThan(0.1 * differenceFrom(bare));
 });
 
+test('a ray that passes behind a thing does not show it', async () => {
+  const picture = await radianceOf([
+    pane({...GLASS, specular: 0, thickness: 1}, {scale: [0.2, 1, 0.2]}, WEDGE),
+    ...[-3.2, 3.2].map(x => pane(paint([1, 0, 0]), {at: [x, 0, -0.5], scale: [2, 2, 1]})),
+    pane(paint([0, 0, 1]), {at: [0, 0, -9], scale: [20, 20, 1]})
+  ]);
+  expectColor(pixelOf(picture, 32, 32), [0, 0, 1], 0.01);
+});
+
 test('a film in front of glass tints it once, wherever its rays go', async () => {
   const picture = await radianceOf([
     pane(film([1, 0, 0], 0.5), {at: [0, 0, 4], scale: [3, 3, 1]}),
@@ -260,11 +273,7 @@ test('a world gives up its layers with its last translucent surface', async () =
 });
 
 test('a ray that a prism turns out of the picture shows the background, not the sky that lights', async () => {
-  const wedge = {
-    positions: Float32Array.of(...SQUARE.positions, -1, -1, -1, -1, 1, -1),
-    indices: Uint32Array.of(...SQUARE.indices, 1, 4, 5, 1, 5, 2)
-  };
-  const objects = [pane({...GLASS, specular: 0, thickness: 1}, {}, wedge)];
+  const objects = [pane({...GLASS, specular: 0, thickness: 1}, {}, WEDGE)];
   const picture = await radianceOf(objects, {background: [0.2, 0.4, 0.6], ambientRadiance: 1});
   expectColor(pixelOf(picture, 32, 32), [0.2, 0.4, 0.6], 0.01);
 });

@@ -97,8 +97,11 @@ fn filmsAlong(view: View, center: vec2f, passage: Passage, opaque: RayEnd) -> Fi
   if distance < passage.firstBend {
     return filmsAt(view, center);
   }
-  if isBent && end.distance == 0.0 {
-    position = probeAt(view, center, passage, passage.lastBend / distance, PICTURE_FILM_PLACE).position;
+  // A film has no body for a ray to graze, so the ray is taken at just its distance.
+  if isBent {
+    var nearness = passage.lastBend / distance;
+    nearness *= probeAt(view, center, passage, nearness, PICTURE_FILM_PLACE).distance / distance;
+    position = probeAt(view, center, passage, nearness, PICTURE_FILM_PLACE).position;
   }
   let color = blurredAt(PICTURE_FILM_COLOR, position, blurLevelOf(view, varianceAt(passage, distance), distance));
   return Films(color.rgb, color.a, distance, filmsAt(view, position).drift, 0u);

@@ -48,8 +48,8 @@ fn hasEntered(probe: Probe, since: f32) -> bool {
   return probe.surfaceDistance > since * (1.0 - SURFACE_DEPTH) && probe.surfaceDistance < probe.distance;
 }
 
-// McGuire and Mara, "Efficient GPU Screen-Space Ray Tracing", 2014. Where something in front of the
-// glass hides what the ray meets, the straight ray stands in for it.
+// McGuire and Mara, "Efficient GPU Screen-Space Ray Tracing", 2014. Where what the ray meets is
+// hidden, what lay behind the ray when it was last in sight stands in.
 fn whereRayEnds(view: View, center: vec2f, passage: Passage, picture: u32) -> RayEnd {
   if passage.lastBend == 0.0 {
     return RayEnd(center, 0.0, false);
@@ -59,6 +59,7 @@ fn whereRayEnds(view: View, center: vec2f, passage: Passage, picture: u32) -> Ra
   var stride = 1.0 / f32(MARCH_STEPS);
   var since = passage.firstBend;
   var bisections = 0u;
+  var lastInSight = center;
   while nearness > 0.0 && bisections < BISECTIONS {
     probe = probeAt(view, center, passage, nearness - stride, picture);
     if hasEntered(probe, since) {
@@ -67,6 +68,9 @@ fn whereRayEnds(view: View, center: vec2f, passage: Passage, picture: u32) -> Ra
     } else {
       nearness -= stride;
       since = probe.distance;
+      if probe.surfaceDistance == 0.0 || probe.surfaceDistance > probe.distance {
+        lastInSight = probe.position;
+      }
       // What seemed a hit was an edge, so the march goes on at its full stride.
       if bisections > 0u && fract(nearness * f32(MARCH_STEPS)) == 0.0 {
         stride = 1.0 / f32(MARCH_STEPS);
@@ -78,7 +82,7 @@ fn whereRayEnds(view: View, center: vec2f, passage: Passage, picture: u32) -> Ra
   let isHit = bisections == BISECTIONS;
   let escapes = !isHit && select(stackAt(view, center).distance == 0.0, !probe.isInReach, endsOnBackground);
   let isHidden = !endsOnBackground && probe.surfaceDistance < passage.firstBend;
-  return RayEnd(select(probe.position, center, isHidden), select(0.0, probe.distance, isHit), escapes);
+  return RayEnd(select(lastInSight, probe.position, isHit && !isHidden), select(0.0, probe.distance, isHit), escapes);
 }
 
 // As the picture would show it there: the background, or the visible environments.
