@@ -1,4 +1,4 @@
-import {type Device, Framebuffer} from '@luma.gl/core';
+import {CanvasContext, type Device, Framebuffer} from '@luma.gl/core';
 import {extent} from '../objects/array.ts';
 import type {ANARICamera} from '../objects/camera.ts';
 import {defineSubtype} from '../objects/object.ts';
@@ -26,13 +26,21 @@ const framebuffer = parameterKind<Framebuffer, Framebuffer>('Framebuffer', input
   return input;
 });
 
+const canvasContext = parameterKind<CanvasContext, CanvasContext>('CanvasContext', input => {
+  if (input instanceof CanvasContext) return input;
+  throw new ParameterFault(`must be a luma.gl CanvasContext, not ${describe(input)}`);
+});
+
 const parameters = {
   world: reference<ANARIWorld>('world')({description: 'What it shows.', required: true}),
   camera: reference<ANARICamera>('camera')({description: 'From where.', required: true}),
   renderer: reference<ANARIRenderer>('renderer')({description: 'How.', required: true}),
   size: extent({description: "Width and height in pixels. Unset, the target's.", minimum: 1}),
   framebuffer: framebuffer({
-    description: "Where it is presented. Unset, the device's canvas, or else `frame.texture`."
+    description: 'Where it is presented. Unset, a canvas, or else `frame.texture`.'
+  }),
+  canvasContext: canvasContext({
+    description: "The canvas to present to, from `createCanvasContext`. Unset, the device's."
   })
 };
 
@@ -44,9 +52,9 @@ export function frameSubtype(graphics: Device) {
     description: 'A world, a camera and a renderer, and the pixels that they make.',
     parameters,
     finalize(values): FrameState {
-      const {size, framebuffer} = values;
+      const {size, framebuffer, canvasContext = graphics.canvasContext} = values;
       const largest = graphics.limits.maxTextureDimension2D;
-      if (!size && !framebuffer && !graphics.canvasContext) {
+      if (!size && !framebuffer && !canvasContext) {
         throw new ParameterFault('is required where there is no canvas or "framebuffer"', 'size');
       }
       if (size && (size.length !== 2 || Math.max(...size) > largest)) {
@@ -57,6 +65,9 @@ export function frameSubtype(graphics: Device) {
       }
       if (framebuffer && framebuffer.device !== graphics) {
         throw new ParameterFault('belongs to another graphics device', 'framebuffer');
+      }
+      if (canvasContext && canvasContext.device !== graphics) {
+        throw new ParameterFault('belongs to another graphics device', 'canvasContext');
       }
       return values;
     }

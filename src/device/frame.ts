@@ -62,7 +62,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   readonly #host: FrameHost;
   readonly #definition: Subtype<FrameState>;
   /** The frame of a tile leaves the canvas alone. */
-  #canvas: CanvasContext | null;
+  #defaultCanvas: CanvasContext | null;
   #texture: Texture | undefined;
   #lastStatistics: FrameStatistics | undefined;
   #runtime: Runtime | undefined;
@@ -78,7 +78,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     super(device, 'frame', 'default', definition, parameters);
     this.#host = host;
     this.#definition = definition;
-    this.#canvas = host.graphics.canvasContext;
+    this.#defaultCanvas = host.graphics.canvasContext;
   }
 
   /** Width and height in pixels. */
@@ -86,7 +86,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     const {size, framebuffer} = this.state;
     if (size) return [size[0], size[1]];
     if (framebuffer) return [framebuffer.width, framebuffer.height];
-    const [width, height] = this.#host.graphics.getDefaultCanvasContext().getDrawingBufferSize();
+    const [width, height] = (this.#canvas as CanvasContext).getDrawingBufferSize();
     return [Math.max(width, 1), Math.max(height, 1)];
   }
 
@@ -221,6 +221,10 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     this.#host.submissions.flush();
   }
 
+  get #canvas(): CanvasContext | null {
+    return this.state.canvasContext ?? this.#defaultCanvas;
+  }
+
   async #renderAndWait(frames: number, {signal, onProgress}: SettleOptions) {
     const {submissions} = this.#host;
     for (let frame = 1; ; frame++) {
@@ -245,7 +249,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
       size: [width, height]
     };
     const frame = new ANARIFrame(this.device, this.#host, this.#definition, parameters);
-    frame.#canvas = null;
+    frame.#defaultCanvas = null;
     return frame;
   }
 
