@@ -5,6 +5,7 @@ import {addBuildCommand} from './commands/build.ts';
 import {addJoinCommand} from './commands/join.ts';
 import {addRenderCommand} from './commands/render/command.ts';
 import {reportFailure} from './commands/reporting.ts';
+import {addViewCommand} from './commands/view.ts';
 
 const {version} = createRequire(import.meta.url)('../../package.json');
 
@@ -12,6 +13,7 @@ const EXAMPLES = `
 Examples:
   lumanari render dragon.ply --out dragon.png
   lumanari render scene.json --renderer raytrace --frames 256
+  lumanari view helmet.glb
   lumanari build scan.ply --out scan.clusters
   lumanari help render
 
@@ -19,7 +21,7 @@ Exit codes: 0 done, 1 failed, 2 a mistake in the arguments, 130 interrupted.`;
 
 // Each command loads the code that does its work only when it runs.
 const program = new Command('lumanari')
-  .description('Renders models and JSON scenes, and builds models into streamed .clusters files.')
+  .description('Renders and shows models and JSON scenes, and builds streamed .clusters files.')
   .version(version)
   .addHelpText('after', EXAMPLES)
   .configureOutput({outputError: () => {}})
@@ -27,6 +29,7 @@ const program = new Command('lumanari')
 addRenderCommand(program);
 addJoinCommand(program);
 addBuildCommand(program);
+addViewCommand(program);
 
 await program.parseAsync().catch(reportFailure);
 // Dawn keeps the event loop alive. A pipe may still hold output, which an exit would drop.

@@ -3,7 +3,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {decode} from 'fast-png';
 import {chromium} from 'playwright-core';
-import {build, createLogger, createServer, preview} from 'vite';
+import {build, createLogger, createServer, defaultClientConditions, preview} from 'vite';
 import {afterAll, afterEach, beforeAll, describe, expect, test} from 'vitest';
 import {findChromium} from '../../scripts/chromium.ts';
 
@@ -16,12 +16,18 @@ const WEBGPU_FLAGS = [
   '--use-webgpu-adapter=swiftshader'
 ];
 const NO_CHROMIUM = 'Chromium was not found; put it on the PATH or set LUMANARI_CHROMIUM.';
-const TIMEOUT = 300_000;
+const TIMEOUT = 120_000;
 
 export const VIEWPORT = {width: 320, height: 200};
-export const VIEWER = join(import.meta.dirname, '../../examples/viewer');
+export const VIEWER = join(import.meta.dirname, '../../viewer');
+/** Vite's settings for a page that takes lumanari from this checkout. */
+export const FROM_SOURCE = {
+  resolve: {conditions: ['lumanari-source', ...defaultClientConditions]},
+  worker: {format: 'es'}
+};
 /** Has the viewer sample pixel centres, and compile few shaders, which SwiftShader is slow at. */
-export const PLAIN = 'shadows=false&temporalAntialiasing=false&ambientOcclusion=false';
+export const PLAIN =
+  'shadows=false&temporalAntialiasing=false&ambientOcclusion=false&environment=none&sun=3&sunAzimuth=0&ambientRadiance=0.25';
 
 /**
  * Runs a suite with `open(url)`, which gives a page that lasts for one test unless it `isShared`.
@@ -73,16 +79,19 @@ export function describeInChromium(name, suite) {
 
 async function serveProduction(config, folder) {
   const outDir = join(folder, 'site');
-  await build({...config, build: {outDir, emptyOutDir: true, chunkSizeWarningLimit: Infinity}});
+  await build({
+    ...config,
+    build: {...config.build, outDir, emptyOutDir: true, chunkSizeWarningLimit: Infinity}
+  });
   return preview({...config, build: {outDir}, preview: {host: '127.0.0.1', port: 0}});
 }
 
 /**
  * Serves a folder with Vite during the calling suite, as `vite` does or as `vite build` leaves it.
- * The result gets its `url` before the tests. A warning, as of Node-only code, fails the suite.
+ * The result gets its `url`, and the folder that it is `built` in, before the tests. A warning, as of Node-only code, fails the suite.
  */
 export function useVite(mode: 'development' | 'production', getConfig) {
-  const site = {url: undefined};
+  const site = {url: undefined, built: undefined};
   const warnings = [];
   let folder;
   let server;
@@ -100,7 +109,10 @@ export function useVite(mode: 'development' | 'production', getConfig) {
     server =
       mode === 'production'
         ? await serveProduction(config, folder)
-        : await (await createServer({...config, server: {port: 0, watch: null}})).listen();
+        : await (
+            await createServer({...config, server: {host: '127.0.0.1', port: 0, watch: null}})
+          ).listen();
+    site.built = join(folder, 'site');
     [site.url] = server.resolvedUrls.local;
   });
   afterAll(async () => {
@@ -112,19 +124,19 @@ export function useVite(mode: 'development' | 'production', getConfig) {
 }
 
 /** Waits until the viewer has drawn all that it has been asked to, at its final detail. */
-async function settled(page) {
+export async function settled(page) {
   await page.evaluate(
     () => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))
   );
   await page.waitForSelector('canvas[aria-busy=false], .failed', {state: 'attached'});
-  expect(await page.locator('.failed #message').allTextContents()).toEqual([]);
+  expect(await page.locator('.failed #reason').allTextContents()).toEqual([]);
 }
 
-/** What the canvas shows, by default once settled. It is also saved in output/browser. */
-export async function screenshot(page, name, {isSettled = true} = {}) {
+/** What the canvas or the whole page shows, by default once settled. It is also saved in output/browser. */
+export async function screenshot(page, name, {isSettled = true, isWhole = false} = {}) {
   if (isSettled) await settled(page);
   const path = `output/browser/${name}.png`;
-  const style = 'body > :not(canvas) {visibility: hidden}';
+  const style = isWhole ? '' : 'body > :not(canvas) {visibility: hidden}';
   const {data, width, height, channels} = decode(await page.screenshot({path, style}));
   const pixels = Array.from({length: width * height}, (_, pixel) => [
     ...data.subarray(pixel * channels, pixel * channels + 3)

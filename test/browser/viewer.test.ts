@@ -1,45 +1,33 @@
-import {expect, test} from 'vitest';
-import {describeInChromium, PLAIN, screenshot, useVite, VIEWER, VIEWPORT} from './browser.ts';
-
-/** An upright square in the plane z = 0, with a colour at all of its corners. */
-function squarePly([red, green, blue]) {
-  const corners = ['-1 -1', '1 -1', '1 1', '-1 1'].map(xy => `${xy} 0 ${red} ${green} ${blue}`);
-  return [
-    'ply',
-    'format ascii 1.0',
-    'element vertex 4',
-    ...['x', 'y', 'z'].map(name => `property float ${name}`),
-    ...['red', 'green', 'blue'].map(name => `property uchar ${name}`),
-    'element face 1',
-    'property list uchar int vertex_indices',
-    'end_header',
-    ...corners,
-    '4 0 1 2 3\n'
-  ].join('\n');
-}
-
-/** An unlit glTF triangle, whose pixels are known without a lighting model. */
-function unlitGltf(color) {
-  const positions = Buffer.from(Float32Array.of(-1, -1, 0, 1, -1, 0, 0, 1, 0).buffer);
-  return JSON.stringify({
-    asset: {version: '2.0'},
-    extensionsUsed: ['KHR_materials_unlit'],
-    scenes: [{nodes: [0]}],
-    nodes: [{mesh: 0}],
-    meshes: [{primitives: [{attributes: {POSITION: 0}, material: 0}]}],
-    materials: [
-      {
-        pbrMetallicRoughness: {baseColorFactor: [...color, 1]},
-        extensions: {KHR_materials_unlit: {}}
-      }
-    ],
-    accessors: [{bufferView: 0, componentType: 5126, count: 3, type: 'VEC3'}],
-    bufferViews: [{buffer: 0, byteLength: 36}],
-    buffers: [
-      {byteLength: 36, uri: `data:application/gltf-buffer;base64,${positions.toString('base64')}`}
-    ]
-  });
-}
+import {readFileSync} from 'node:fs';
+import {transformSync} from 'esbuild';
+import {decode} from 'fast-png';
+import {buildClusters, encodeClusters, openClusters} from 'lumanari/clusters';
+import {expect, onTestFinished, test} from 'vitest';
+import {parametricMesh} from '../../examples/scenes/meshes.ts';
+import {serveViewer} from '../../src/node/commands/view/server.ts';
+import {folderWith} from '../scene/files.ts';
+import {hdrFile} from '../scene/images.ts';
+import {serveFiles} from '../support/file-server.ts';
+import {
+  describeInChromium,
+  PLAIN,
+  screenshot,
+  settled,
+  useVite,
+  VIEWER,
+  VIEWPORT
+} from './browser.ts';
+import {
+  choose,
+  controlOf,
+  drag,
+  rowOf,
+  setControl,
+  squarePly,
+  typeScene,
+  unlitGltf,
+  useTool
+} from './viewer-page.ts';
 
 const LINEAR_COLOR = [0.5, 0.18, 0.05];
 const srgbByte = value => 255 * (1.055 * value ** (1 / 2.4) - 0.055);
@@ -54,38 +42,40 @@ function expectColor(pixel, linear) {
   }
 }
 
-const rowOf = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
-const controlOf = (page, label) =>
-  page
-    .locator('.tp-lblv', {has: page.getByText(label, {exact: true})})
-    .locator('select:visible, input:visible');
-
-async function setControl(page, label, value) {
-  const control = controlOf(page, label);
-  if (typeof value === 'string') return control.selectOption(value, {force: true});
-  await control.fill(`${value}`, {force: true});
-  await control.press('Enter');
+function countSubmissions() {
+  const {submit} = GPUQueue.prototype;
+  window.submissionCount = 0;
+  GPUQueue.prototype.submit = function (commands) {
+    window.submissionCount++;
+    return submit.call(this, commands);
+  };
 }
 
-const choose = (page, name, text) =>
-  page.setInputFiles('#files', {name, mimeType: '', buffer: Buffer.from(text)});
+const unlitScene = color => ({
+  version: 1,
+  camera: {'@@type': 'perspective', position: [0, 4, 0.01]},
+  renderer: {'@@type': 'nanite', toneMapMode: 0},
+  geometries: {tile: {'@@type': 'quad', width: 2}},
+  materials: {ink: {'@@type': 'physicallyBased', unlit: true, baseColor: color}},
+  surfaces: {tile: {geometry: 'tile', material: 'ink'}}
+});
 
-async function drag(page, fromX, toX) {
-  await page.mouse.move(fromX, 100);
-  await page.mouse.down();
-  await page.mouse.move(toX, 100);
-  await page.mouse.up();
-}
+const WHITE_WALL = {
+  version: 1,
+  geometries: {wall: {'@@type': 'triangle', 'vertex.position': [-1, -1, 0, 1, -1, 0, 0, 1, 0]}},
+  materials: {chalk: {'@@type': 'matte', color: [1, 1, 1]}},
+  surfaces: {wall: {geometry: 'wall', material: 'chalk'}}
+};
 
 describeInChromium('the viewer', open => {
-  const site = useVite('development', () => ({root: VIEWER}));
+  const site = useVite('production', () => ({root: VIEWER}));
 
   async function openModel(text, {query = PLAIN, ...options} = {}) {
     const model = `data:application/octet-stream;base64,${btoa(text)}`;
     const page = await open(`${site.url}?${query}&model=${encodeURIComponent(model)}`, options);
     await page.waitForSelector('#title:not(:empty)', {state: 'attached'});
     // At this size the cards cover the canvas.
-    await page.addStyleTag({content: '.overlay {pointer-events: none}'});
+    await page.addStyleTag({content: '.card {pointer-events: none}'});
     return page;
   }
 
@@ -94,32 +84,32 @@ describeInChromium('the viewer', open => {
 
   /** Most tests use one page, since each compiles its shaders anew. */
   async function showModel(text) {
-    shared ??= openModel(squarePly([0, 0, 0]), {isShared: true, hasTouch: true});
+    shared ??= openModel(squarePly([0, 0, 0]), {
+      query: `${PLAIN}&historySampleLimit=2&denoise=false&adaptiveResolution=false`,
+      beforeLoad: countSubmissions,
+      isShared: true,
+      hasTouch: true
+    });
     const page = await shared;
     await page.setViewportSize(VIEWPORT);
     await setControl(page, 'Renderer', 'nanite');
-    await setControl(page, 'Tone map', 'pbrNeutral');
-    await setControl(page, 'Exposure', 0);
     const name = `model ${++modelCount}`;
     await choose(page, name, text);
     await page.waitForSelector(`#title:text-is("${name}")`, {state: 'attached'});
     return page;
   }
 
-  test('shows the demo scene, its statistics and a debug view', async () => {
-    const page = await open(`${site.url}?${PLAIN}`);
+  test('shows the demo scene and its statistics', async () => {
+    const page = await open(`${site.url}?${PLAIN}&pixelError=4`, {
+      viewport: {width: 96, height: 60}
+    });
     const shaded = await screenshot(page, 'knots');
     const share = isColor => shaded.pixels.filter(isColor).length / shaded.pixels.length;
     expect(share(([red, , blue]) => red > blue + 60)).toBeGreaterThan(0.03);
     expect(share(([red, green]) => green > red + 40)).toBeGreaterThan(0.03);
     expect(await rowOf(page, 'Placements')).toBe('26');
-    expect(await rowOf(page, 'Scene triangles')).toBe('3.24M');
-    expect(Number.parseFloat(await rowOf(page, 'cull'))).toBeGreaterThan(0);
-
-    await setControl(page, 'Debug view', 'clusters');
-    const {pixels} = await screenshot(page, 'knots-clusters');
-    const changed = pixels.filter((pixel, index) => `${pixel}` !== `${shaded.pixels[index]}`);
-    expect(changed.length / pixels.length).toBeGreaterThan(0.3);
+    expect(await rowOf(page, 'Triangles')).toBe('3.24M');
+    expect(Number.parseFloat(await rowOf(page, 'Cull'))).toBeGreaterThan(0);
   });
 
   test('orbits, zooms, picks and resizes', async () => {
@@ -148,23 +138,6 @@ describeInChromium('the viewer', open => {
     expect(redCount(resized) / redCount(zoomed) / 4).toBeCloseTo(1, 1);
   });
 
-  test('switches renderers, each with debug views of its own', async () => {
-    const page = await showModel(squarePly([255, 0, 0]));
-    const optionsOf = label => controlOf(page, label).locator('option').allTextContents();
-    const lit = await screenshot(page, 'square-nanite');
-    expect(await optionsOf('Debug view')).toContain('overdraw');
-
-    await setControl(page, 'Renderer', 'debugNormals');
-    const [red, green, blue] = (await screenshot(page, 'square-normals')).at(160, 100);
-    expect([red, blue]).toEqual([green, 255]);
-
-    await setControl(page, 'Renderer', 'raytrace');
-    expect(await optionsOf('Debug view')).toContain('traversalCost');
-    const traced = await screenshot(page, 'square-raytrace');
-    expect(redCount(traced) / redCount(lit)).toBeCloseTo(1, 1);
-    expect(Math.abs(traced.at(160, 100)[0] - lit.at(160, 100)[0])).toBeLessThan(8);
-  });
-
   test('zooms with a pinch', async () => {
     const page = await showModel(squarePly([255, 0, 0]));
     const start = await screenshot(page, 'square-before-pinch');
@@ -178,12 +151,153 @@ describeInChromium('the viewer', open => {
     expect(redWidth(pinched) / redWidth(start)).toBeCloseTo(0.5, 1);
   });
 
+  test('stops drawing once nothing is left to refine, until something changes', async () => {
+    const page = await showModel(squarePly([255, 0, 0]));
+    const submissionsAtRest = () => settled(page).then(() => page.evaluate('submissionCount'));
+    const count = await submissionsAtRest();
+    await page.mouse.move(100, 100);
+    for (let wait = 0; wait < 5; wait++) expect(await submissionsAtRest()).toBe(count);
+    expect(await page.isHidden('#progress')).toBe(true);
+    await page.mouse.wheel(0, 100);
+    expect(await submissionsAtRest()).toBeGreaterThan(count);
+  });
+
+  test('flies: a drag turns where it stands, and keys move it', async () => {
+    const page = await showModel(squarePly([255, 0, 0]));
+    const pickAt = async x => {
+      await settled(page);
+      await page.evaluate(() => document.getElementById('picked').replaceChildren());
+      await page.mouse.click(x, 100);
+      return Number(await rowOf(page, 'Distance'));
+    };
+    const distance = await pickAt(160);
+    await useTool(page, 'Fly');
+    onTestFinished(() => useTool(page, 'Fly'));
+    // A turn of 0.18 radians to the right, in a view whose focal length is 317 pixels.
+    await drag(page, 130, 160);
+    expect((await pickAt(160 - 55)) / distance).toBeCloseTo(1, 1);
+    await drag(page, 160, 130);
+
+    await page.keyboard.down('s');
+    await page.waitForTimeout(100);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await page.keyboard.up('s');
+    expect(await pickAt(160)).toBeGreaterThan(1.01 * distance);
+    await page.keyboard.press('f');
+    expect(await pickAt(160)).toBe(distance);
+  });
+
+  test('switches renderers, each with debug views of its own', async () => {
+    const page = await showModel(squarePly([255, 0, 0]));
+    const optionsOf = label => controlOf(page, label).locator('option').allTextContents();
+    const lit = await screenshot(page, 'square-nanite');
+    expect(await optionsOf('Renderer')).toEqual(expect.arrayContaining(['lumen', 'deferred']));
+    await setControl(page, 'Debug view', 'clusters');
+    const {at} = await screenshot(page, 'square-clusters');
+    expect(at(160, 100)).not.toEqual(lit.at(160, 100));
+
+    await setControl(page, 'Renderer', 'debugNormals');
+    const [red, green, blue] = (await screenshot(page, 'square-normals')).at(160, 100);
+    expect([red, blue]).toEqual([green, 255]);
+
+    await setControl(page, 'Renderer', 'raytrace');
+    expect(await optionsOf('Debug view')).toContain('traversalCost');
+    const traced = await screenshot(page, 'square-raytrace');
+    expect(redCount(traced) / redCount(lit)).toBeCloseTo(1, 1);
+    expect(Math.abs(traced.at(160, 100)[0] - lit.at(160, 100)[0])).toBeLessThan(8);
+  });
+
+  test('splits the view between two renderers, and saves that picture', async () => {
+    const page = await showModel(squarePly([255, 0, 0]));
+    await useTool(page, 'Split view');
+    await setControl(page, 'Renderer', 'debugNormals', 'last');
+    const split = await screenshot(page, 'split');
+    expect(isRed(split.at(140, 100))).toBe(true);
+    expect(split.at(180, 100)[2]).toBe(255);
+
+    await page.locator('#split').fill('40');
+    const moved = await screenshot(page, 'split-moved');
+    expect(moved.at(140, 100)[2]).toBe(255);
+    const [saved] = await Promise.all([
+      page.waitForEvent('download'),
+      useTool(page, 'Save picture')
+    ]);
+    expect(saved.suggestedFilename()).toBe(`model ${modelCount}.png`);
+    const {data} = decode(readFileSync(await saved.path()));
+    const errors = moved.pixels.flatMap((pixel, at) =>
+      pixel.map((value, channel) => Math.abs(value - data[4 * at + channel]))
+    );
+    expect(errors.filter(error => error > 1)).toEqual([]);
+
+    await useTool(page, 'Split view');
+    expect(isRed((await screenshot(page, 'split-closed')).at(180, 100))).toBe(true);
+  });
+
+  test('lights a model by the sun, and by a panorama that is opened', async () => {
+    const page = await showModel(JSON.stringify(WHITE_WALL));
+    await setControl(page, 'Tone map', 'none');
+    await setControl(page, 'Ambient radiance', '0');
+    await setControl(page, 'Elevation', 60);
+    await setControl(page, 'Sun', 1);
+    expectColor((await screenshot(page, 'sun')).at(160, 100), [Math.cos(Math.PI / 3) / Math.PI]);
+
+    await setControl(page, 'Sun', 0);
+    await choose(page, 'green.hdr', hdrFile(Array(8).fill(Array(16).fill([0, 128, 0, 128]))));
+    await page.waitForSelector('option:text-is("green.hdr")', {state: 'attached'});
+    await setControl(page, 'Strength', 0.5);
+    const lit = await screenshot(page, 'panorama');
+    await setControl(page, 'Environment', 'none');
+    expectColor(lit.at(2, 2).slice(1, 2), [0.25]);
+    expect(lit.at(160, 100)[1]).toBeGreaterThan(lit.at(160, 100)[0] + 80);
+  });
+
+  test('plays a clip, and holds the time that is chosen', async () => {
+    const page = await showModel(unlitGltf([1, 0, 0], {moves: true}));
+    expect(await page.textContent('#clip')).toBe('Slide');
+    await page.waitForFunction(() => document.getElementById('time').valueAsNumber > 0.1);
+    await page.locator('#time').fill('0');
+    await settled(page);
+    await page.mouse.click(160, 100);
+    expect(await rowOf(page, 'Picked')).toBe('Sail');
+    await page.locator('#time').fill('2');
+    expect(isRed((await screenshot(page, 'slid')).at(160, 100))).toBe(false);
+    expect(await page.textContent('#clock')).toBe('2.00 / 10.00 s');
+  });
+
+  test('applies edits of a JSON scene, and keeps the last good one', async () => {
+    const page = await showModel(JSON.stringify(unlitScene(LINEAR_COLOR)));
+    expectColor((await screenshot(page, 'scene')).at(160, 100), LINEAR_COLOR);
+    await useTool(page, 'Edit JSON');
+    const edited = JSON.stringify(unlitScene([0.1, 0.2, 0.7]));
+    await typeScene(page, edited);
+    await page.waitForSelector('#editor-status:text-is("Applied: 1 object changed.")');
+    await typeScene(page, edited.replace('baseColor', 'baseColour'));
+    await page.waitForSelector('#editor-status[data-severity=error]');
+    expect(await page.textContent('#editor-status')).toMatch(/baseColour.*"baseColor"/);
+    await useTool(page, 'Edit JSON');
+    expectColor((await screenshot(page, 'scene-edited')).at(160, 100), [0.1, 0.2, 0.7]);
+  });
+
+  test('edits a model as a scene that names it', async () => {
+    const page = await showModel(squarePly([255, 0, 0]));
+    await useTool(page, 'Edit JSON');
+    const text = await page.locator('.cm-content:has-text("models")').innerText();
+    const scene = JSON.parse(text);
+    scene.instances[0].position = [0, 0, 0, 3, 0, 0, 6, 0, 0];
+    await typeScene(page, JSON.stringify(scene));
+    await page.waitForSelector('#editor-status:has-text("Applied")');
+    await useTool(page, 'Edit JSON');
+    expect(isRed((await screenshot(page, 'model-edited')).at(160, 100))).toBe(true);
+    expect(await rowOf(page, 'Placements')).toBe('3');
+  });
+
   test.each([
     ['an ordinary', '', /8unorm standard/],
-    // This page alone has every effect on, as by default.
     ['an HDR', 'hdr', /rgba16float extended/]
   ])('shows exact mid-tones on %s canvas', async (_, query, configuration) => {
-    const page = await (query ? openModel : showModel)(unlitGltf(LINEAR_COLOR), {query});
+    const page = await (query ? openModel : showModel)(unlitGltf(LINEAR_COLOR), {
+      query: `${PLAIN}&hdr`
+    });
     await setControl(page, 'Tone map', 'none');
     expectColor((await screenshot(page, `unlit${query}`)).at(160, 100), LINEAR_COLOR);
     const actual = await page.$eval('canvas', canvas => {
@@ -214,13 +328,81 @@ describeInChromium('the viewer', open => {
     await choose(page, '<b>red.ply', squarePly([255, 0, 0]));
     await page.waitForSelector('#title:text-is("<b>red.ply")');
     await choose(page, 'notes.txt', 'Not a model.');
-    await page.waitForSelector('#message[data-severity=error]');
-    expect(await page.textContent('#message')).toContain('notes.txt');
+    await page.waitForSelector('#messages [data-severity=error]');
+    expect(await page.textContent('#messages')).toContain('notes.txt');
     expect(isRed((await screenshot(page, 'chosen')).at(160, 100))).toBe(true);
+  });
+
+  test('streams a .clusters file: coarse before any page has come, then sharp', async () => {
+    const ripples = parametricMesh(300, 300, (u, v) => [
+      u,
+      v,
+      0.02 * Math.sin(40 * u) * Math.sin(30 * v)
+    ]);
+    const file = await encodeClusters({meshes: [await buildClusters(ripples)]});
+    const server = await serveFiles({'ripples.clusters': file});
+    onTestFinished(() => server.close());
+    const url = server.url('ripples.clusters');
+
+    // Answer as many requests as opening takes, and hold back the rest.
+    await openClusters(url);
+    const openingCount = server.requests.splice(0).length;
+    let releasePages;
+    const delay = new Promise(resolve => {
+      releasePages = resolve;
+    });
+    server.behave = ({index}) => (index < openingCount ? undefined : {delay});
+
+    const page = await open(`${site.url}?${PLAIN}&model=${url}`);
+    await page.waitForSelector('dt:text-is("Triangles") + dd:text-is("180K")', {state: 'attached'});
+    await page.waitForSelector('#progress-label:text-is("Streaming")');
+    const coarse = await screenshot(page, 'streamed-coarse', {isSettled: false});
+    releasePages();
+    const sharp = await screenshot(page, 'streamed');
+
+    const shadeCount = pixels => new Set(pixels.map(String)).size;
+    const [coarseModel, sharpModel] = [coarse, sharp].map(({pixels}) =>
+      pixels.filter(([red]) => red > 70)
+    );
+    expect(sharpModel.length).toBeGreaterThan(0.25 * sharp.pixels.length);
+    expect(coarseModel.length).toBeGreaterThan(0.2 * coarse.pixels.length);
+    expect(shadeCount(sharpModel)).toBeGreaterThan(2 * shadeCount(coarseModel));
+    expect(server.requests.length).toBeGreaterThan(openingCount);
+    expect(server.requests.every(({status}) => status === 206)).toBe(true);
+    expect(server.bytesServed).toBeLessThan(file.length / 2);
+  });
+
+  test('as `lumanari view` serves it, draws a scene with a custom runtime', async () => {
+    const example = readFileSync(
+      new URL('../../examples/ray-marching.ts', import.meta.url),
+      'utf8'
+    );
+    const pathOf = folderWith({
+      'runtime.js': transformSync(example, {loader: 'ts'}).code,
+      'twin centres.bin': new Uint8Array(Float32Array.of(-1.05, 0, 0, 1.05, 0, 0).buffer),
+      'twins.json': JSON.stringify({
+        version: 1,
+        camera: {'@@type': 'perspective', position: [0, 0, 4]},
+        renderer: {'@@type': 'rayMarch', blend: 1, ambientRadiance: 1, temporalAntialiasing: false},
+        arrays: {centres: {source: 'twin%20centres.bin'}},
+        geometries: {twins: {'@@type': 'sphere', 'vertex.position': 'centres'}},
+        materials: {red: {'@@type': 'matte', color: [0.8, 0, 0]}},
+        surfaces: {twins: {geometry: 'twins', material: 'red'}}
+      })
+    });
+    const server = await serveViewer(pathOf('twins.json'), {
+      page: site.built,
+      runtime: pathOf('runtime.js')
+    });
+    onTestFinished(() => server.close());
+    const page = await open(server.url);
+    expect(isRed((await screenshot(page, 'melted')).at(160, 100))).toBe(true);
+    await setControl(page, 'Blend', '0');
+    expect(isRed((await screenshot(page, 'apart')).at(160, 100))).toBe(false);
   });
 
   test('says so where WebGPU is missing', async () => {
     const page = await open(site.url, {beforeLoad: 'delete Navigator.prototype.gpu'});
-    expect(await page.textContent('.failed #message')).toContain('needs WebGPU');
+    expect(await page.textContent('.failed #reason')).toContain('needs WebGPU');
   });
 });

@@ -1,7 +1,7 @@
-import {defaultClientConditions} from 'vite';
 import {APP, describeAppUnderVite} from './app.ts';
+import {FROM_SOURCE} from './browser.ts';
 
 describeAppUnderVite("an application on the checkout's source", () => ({
-  root: APP,
-  resolve: {conditions: ['lumanari-source', ...defaultClientConditions]}
+  ...FROM_SOURCE,
+  root: APP
 }));

@@ -1,7 +1,7 @@
 import {join} from 'node:path';
 import {openClusters, tileImage} from 'lumanari/clusters';
 import {expect, onTestFinished, test} from 'vitest';
-import {describeInChromium, useVite, VIEWER} from '../browser/browser.ts';
+import {describeInChromium, FROM_SOURCE, useVite} from '../browser/browser.ts';
 import {texturedTorus} from '../clusters/meshes.ts';
 import {serveFiles} from '../support/file-server.ts';
 import {build, isWhole, photograph, readEverything, writeParts} from './models.ts';
@@ -10,7 +10,7 @@ const [WIDTH, HEIGHT] = [300, 260];
 
 describeInChromium('.clusters files', open => {
   const root = join(import.meta.dirname, 'page');
-  const site = useVite('production', () => ({root, configFile: join(VIEWER, 'vite.config.ts')}));
+  const site = useVite('production', () => ({...FROM_SOURCE, root}));
   const getContent = async () => ({
     meshes: [await build(texturedTorus(40, 30))],
     images: [tileImage({...photograph(WIDTH, HEIGHT, x => x % 256), srgb: true})]

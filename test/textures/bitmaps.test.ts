@@ -1,11 +1,11 @@
 import {expect, test} from 'vitest';
-import {describeInChromium, useVite, VIEWER} from '../browser/browser.ts';
+import {describeInChromium, FROM_SOURCE, useVite} from '../browser/browser.ts';
 import {BYTE_TOLERANCE, worstError} from './compare.ts';
 import {imageOf, linearFromSrgb, mipsOf, opaqueNoise, sampleLevels} from './images.ts';
 
 describeInChromium('ImageBitmaps', open => {
   const root = new URL('page', import.meta.url).pathname;
-  const site = useVite('development', () => ({root, configFile: `${VIEWER}/vite.config.ts`}));
+  const site = useVite('development', () => ({...FROM_SOURCE, root}));
 
   /** The last 24 texels of each side, on 16 pixels. */
   function corner(width, height, settles) {

@@ -1,0 +1,74 @@
+// Finds the files that a model names by reading it, so that the rules are those of the readers.
+
+import {readdir} from 'node:fs/promises';
+import {basename, dirname} from 'node:path';
+import {unescape as decodePath} from 'node:querystring';
+import {fileURLToPath} from 'node:url';
+import {isPartName} from '../../../files/container/part-names.ts';
+import {
+  type AccessOptions,
+  type ModelFile,
+  modelFile,
+  readWhole
+} from '../../../scene/input/model-file.ts';
+import {openModel} from '../../../scene/read-model.ts';
+
+/** By the decoded path of the URL that names each, where it really is. */
+export type NeededFiles = Map<string, string>;
+
+/** A file that cannot be read is left out. The page meets the same fault, and reports it. */
+const ignore = () => {};
+
+/** A file, with the URL under which the page will ask for it. That differs where a link leads. */
+interface NamedFile extends ModelFile {
+  url: URL;
+  resolve(reference: string): Promise<NamedFile>;
+}
+
+/** `file`, noting all that it and those files in turn are allowed to name. */
+function recording(file: ModelFile, url: URL, needed: NeededFiles): NamedFile {
+  return {
+    ...file,
+    url,
+    async resolve(reference) {
+      const named = await file.resolve(reference);
+      const target = new URL(reference, url);
+      if (target.protocol === 'file:')
+        needed.set(decodePath(target.pathname), fileURLToPath(named.location as URL));
+      return recording(named, target, needed);
+    }
+  };
+}
+
+/** Every reference of a JSON scene is a `source`. */
+async function sourcesIn(scene: ModelFile): Promise<string[]> {
+  const sources = new Set<string>();
+  JSON.parse(new TextDecoder().decode(await readWhole(scene)), (key, value) => {
+    if (key === 'source' && typeof value === 'string') sources.add(value);
+    return value;
+  });
+  return [...sources];
+}
+
+async function resolveParts(file: NamedFile): Promise<void> {
+  if (file.url.protocol !== 'file:') return;
+  const path = fileURLToPath(file.url);
+  const parts = (await readdir(dirname(path))).filter(name => isPartName(name, basename(path)));
+  for (const part of parts) await file.resolve(encodeURIComponent(part)).catch(ignore);
+}
+
+/** Resolves to whether it is a model. */
+async function follow(file: NamedFile, options: AccessOptions): Promise<boolean> {
+  await resolveParts(file).catch(ignore);
+  return openModel(file, {...options, onStatus: ignore}).then(Boolean, () => false);
+}
+
+/** What the model or JSON scene at `url` names, as far as `options` let it. */
+export async function neededFiles(url: URL, options: AccessOptions): Promise<NeededFiles> {
+  const needed: NeededFiles = new Map();
+  const file = recording(modelFile(url, options), url, needed);
+  if (await follow(file, options)) return needed;
+  for (const source of await sourcesIn(file).catch(() => []))
+    await file.resolve(source).then(named => follow(named, options), ignore);
+  return needed;
+}
