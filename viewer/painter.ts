@@ -1,5 +1,5 @@
 import type {Device} from '@luma.gl/core';
-import type {FrameStatistics} from 'lumanari';
+import type {ANARIWorld, FrameStatistics} from 'lumanari';
 import {type Progress, showError} from './ui/page.ts';
 import {showStatistics} from './ui/readouts.ts';
 import type {View} from './view.ts';
@@ -25,6 +25,8 @@ export class Painter {
   #inFlight = 0;
   #restsUntil = 0;
   #statisticsDue = 0;
+  /** Until a world is built and streamed, it is drawn as it comes, and nothing waits for it. */
+  #arrived: ANARIWorld | undefined;
 
   constructor(graphics: Device) {
     this.#graphics = graphics;
@@ -32,13 +34,23 @@ export class Painter {
 
   /** Call it every animation frame. Returns what is going on, if anything is. */
   paint(views: readonly View[]): Progress | undefined {
+    for (const view of views) {
+      const hasArrived = view.frame.state.world === this.#arrived;
+      if (hasArrived && view.hasNewRenderer && !view.isPreparing) view.prepare().catch(showError);
+    }
+    const preparing = views.find(view => view.isPreparing);
+    const progress = preparing ? {label: `Preparing ${preparing.subtype}`} : this.#refine(views);
+    views[0].canvas.ariaBusy = `${progress !== undefined}`;
+    return progress;
+  }
+
+  #refine(views: readonly View[]): Progress | undefined {
     const unfinished = views.filter(view => view.needsDrawing);
     const isResting = performance.now() < this.#restsUntil && views.every(view => view.statistics);
     if (unfinished.length > 0 && this.#inFlight < FRAMES_IN_FLIGHT && !isResting)
       this.#draw(unfinished, views[0]);
 
     const isBusy = unfinished.length > 0 || this.#inFlight > 0;
-    views[0].canvas.ariaBusy = `${isBusy}`;
     return isBusy ? progressOf((unfinished[0] ?? views[0]).statistics) : undefined;
   }
 
@@ -56,6 +68,8 @@ export class Painter {
     this.#graphics.submit();
     this.#inFlight++;
     const isBuilding = views.some(view => view.statistics?.pendingGeometryCount);
+    const hasArrived = !isBuilding && views.every(view => view.statistics?.pendingPageCount === 0);
+    this.#arrived = hasArrived ? main.frame.state.world : undefined;
     const {queue} = this.#graphics.handle as GPUDevice;
     const reading = drawn.includes(main) && this.#readStatistics(main);
     await Promise.all([queue.onSubmittedWorkDone(), reading]).catch(showError);

@@ -15,6 +15,8 @@ export class View {
   #presets: Settings = {};
   #appliedSettings = '';
   #drawnSize = '';
+  #drawnSubtype = '';
+  #preparing: AbortController | undefined;
 
   constructor(anari: ANARIDevice, canvasContext: CanvasContext, subtype: string) {
     this.#anari = anari;
@@ -44,6 +46,14 @@ export class View {
     );
   }
 
+  get hasNewRenderer(): boolean {
+    return this.#drawnSubtype !== this.frame.state.renderer.subtype;
+  }
+
+  get isPreparing(): boolean {
+    return this.#preparing !== undefined;
+  }
+
   /** Starts every renderer afresh, from those of these settings that it has. */
   preset(settings: Settings): void {
     this.#presets = settings;
@@ -69,6 +79,7 @@ export class View {
   show(world: ANARIWorld, camera: ANARICamera): void {
     const {state} = this.frame;
     if (state.world === world && state.camera === camera) return;
+    if (state.world !== world) this.#preparing?.abort();
     this.frame.setParameters({world, camera}).commitParameters();
     this.invalidate();
   }
@@ -77,9 +88,29 @@ export class View {
     this.statistics = undefined;
   }
 
+  /** Compiles the renderer's shaders in the background. A first `draw` would stall the browser. */
+  async prepare(): Promise<void> {
+    this.#preparing = new AbortController();
+    const {signal} = this.#preparing;
+    try {
+      await this.frame.settle({signal});
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      this.#preparing = undefined;
+      this.#drawnSubtype = this.frame.state.renderer.subtype;
+    }
+  }
+
+  destroy(): void {
+    this.#preparing?.abort();
+    this.frame.destroy();
+  }
+
   /** A renderer that throws is left alone until something changes. */
   draw(): void {
     this.#drawnSize = `${this.frame.size}`;
+    this.#drawnSubtype = this.frame.state.renderer.subtype;
     this.statistics = {surfaceCount: 0, instanceCount: 0, triangleCount: 0, drawCount: 0};
     this.statistics = this.frame.render();
   }

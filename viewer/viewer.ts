@@ -86,7 +86,7 @@ export class Viewer {
 
   /** Adds a second view on this canvas or, with none, removes it. */
   compare(canvas: CanvasContextProps | undefined): void {
-    this.#views.splice(1)[0]?.frame.destroy();
+    this.#views.splice(1)[0]?.destroy();
     element('compared').hidden = !canvas;
     element('divider').hidden = !canvas;
     if (canvas) {
@@ -220,9 +220,11 @@ export class Viewer {
   }
 
   #update(scene: Scene, seconds: number): void {
-    const isPosed = this.#timeline.advance(seconds);
+    // A view that is being prepared could never catch up with a moving scene.
+    const isHeld = this.#views.some(view => view.isPreparing);
+    const isPosed = !isHeld && this.#timeline.advance(seconds);
     if (isPosed && this.#adoptRenderer(scene)) this.#applySettings();
-    const hasMoved = this.navigation.update(seconds);
+    const hasMoved = !isHeld && this.navigation.update(seconds);
     for (const view of this.#views) {
       view.show(this.#lighting.world, this.navigation.camera);
       if (isPosed || hasMoved) view.invalidate();

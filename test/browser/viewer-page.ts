@@ -55,6 +55,10 @@ export function unlitGltf(color, {moves = false} = {}) {
   });
 }
 
+/** A small window has no room to show the title. */
+export const titled = (page, name) =>
+  page.waitForSelector(`#title:text-is("${name}")`, {state: 'attached'});
+
 export const rowOf = (page, name) => page.locator(`dt:text-is("${name}") + dd`).textContent();
 
 /** Of controls with one label, the last belongs to the second view or to a later folder. */

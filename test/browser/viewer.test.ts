@@ -24,6 +24,7 @@ import {
   rowOf,
   setControl,
   squarePly,
+  titled,
   typeScene,
   unlitGltf,
   useTool
@@ -40,6 +41,14 @@ function expectColor(pixel, linear) {
   for (const [channel, value] of linear.entries()) {
     expect(Math.abs(pixel[channel] - srgbByte(value))).toBeLessThan(1.5);
   }
+}
+
+function gate() {
+  let open;
+  const passed = new Promise(resolve => {
+    open = resolve;
+  });
+  return {open, passed};
 }
 
 function countSubmissions() {
@@ -95,7 +104,7 @@ describeInChromium('the viewer', open => {
     await setControl(page, 'Renderer', 'nanite');
     const name = `model ${++modelCount}`;
     await choose(page, name, text);
-    await page.waitForSelector(`#title:text-is("${name}")`, {state: 'attached'});
+    await titled(page, name);
     return page;
   }
 
@@ -201,6 +210,7 @@ describeInChromium('the viewer', open => {
     expect([red, blue]).toEqual([green, 255]);
 
     await setControl(page, 'Renderer', 'raytrace');
+    await page.waitForSelector('#progress-label:text-is("Preparing raytrace")');
     expect(await optionsOf('Debug view')).toContain('traversalCost');
     const traced = await screenshot(page, 'square-raytrace');
     expect(redCount(traced) / redCount(lit)).toBeCloseTo(1, 1);
@@ -321,12 +331,12 @@ describeInChromium('the viewer', open => {
       return transfer;
     });
     await page.dispatchEvent('canvas', 'drop', {dataTransfer});
-    await page.waitForSelector('#title:text-is("a.obj")');
+    await titled(page, 'a.obj');
     const [red, green] = (await screenshot(page, 'dropped')).at(160, 100);
     expect(green).toBeGreaterThan(red + 80);
 
     await choose(page, '<b>red.ply', squarePly([255, 0, 0]));
-    await page.waitForSelector('#title:text-is("<b>red.ply")');
+    await titled(page, '<b>red.ply');
     await choose(page, 'notes.txt', 'Not a model.');
     await page.waitForSelector('#messages [data-severity=error]');
     expect(await page.textContent('#messages')).toContain('notes.txt');
@@ -344,20 +354,19 @@ describeInChromium('the viewer', open => {
     onTestFinished(() => server.close());
     const url = server.url('ripples.clusters');
 
-    // Answer as many requests as opening takes, and hold back the rest.
+    // The requests that opening takes are held back apart from the rest.
     await openClusters(url);
     const openingCount = server.requests.splice(0).length;
-    let releasePages;
-    const delay = new Promise(resolve => {
-      releasePages = resolve;
-    });
-    server.behave = ({index}) => (index < openingCount ? undefined : {delay});
+    const [opening, pages] = [gate(), gate()];
+    server.behave = ({index}) => ({delay: (index < openingCount ? opening : pages).passed});
 
     const page = await open(`${site.url}?${PLAIN}&model=${url}`);
+    await page.waitForSelector('#progress-label:text("Loading ripples.clusters")');
+    opening.open();
     await page.waitForSelector('dt:text-is("Triangles") + dd:text-is("180K")', {state: 'attached'});
     await page.waitForSelector('#progress-label:text-is("Streaming")');
     const coarse = await screenshot(page, 'streamed-coarse', {isSettled: false});
-    releasePages();
+    pages.open();
     const sharp = await screenshot(page, 'streamed');
 
     const shadeCount = pixels => new Set(pixels.map(String)).size;
