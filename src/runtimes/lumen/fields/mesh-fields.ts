@@ -127,8 +127,9 @@ export class MeshFields {
     this.#entries = new Map();
     for (const [slot, mesh] of meshes.entries()) {
       if (!mesh) continue;
+      const pose = mesh.deformationVersion;
       const entry = this.#entries.get(mesh) ??
-        before.get(mesh) ?? {mesh, size: sizeOf(mesh), slots: [], weight: 0, pose: 0, posedAt: 0};
+        before.get(mesh) ?? {mesh, size: sizeOf(mesh), slots: [], weight: 0, pose, posedAt: 0};
       if (!this.#entries.has(mesh)) entry.slots = [];
       entry.slots.push(slot);
       this.#entries.set(mesh, entry);

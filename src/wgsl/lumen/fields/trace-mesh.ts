@@ -12,6 +12,8 @@ const EMITTER_ERROR = 0.004;
 const LAG_ERROR = 0.03;
 // In cells: two steps of a slab's offsets.
 const SLAB_ROUNDING = 0x1p-14;
+// In cells.
+const UNTESTED_SPAN = 0.25;
 const MOST_LIFTS = 3u;
 const DARKEST_TINT = 0.004;
 const HAS_VEILS = HAS_MASKS || HAS_BLENDING || HAS_TRANSMISSION;
@@ -32,7 +34,8 @@ struct MeshQuery {
 
 struct SlabCrossing {
   span: vec2f,
-  slab: Slab,
+  // Where the slab is.
+  row: u32,
 }
 
 // Whether a slab is the surface at a point of the ray, as nearly as the field can tell.
@@ -55,19 +58,23 @@ fn isAtEndOfRay(placed: PlacedField, query: MeshQuery, ray: FieldRay, scale: f32
   return query.toLight < FAR_AWAY && holdsPoint(ray, slab, query.toLight, met, margin + (query.lightError + query.lag) * perWorld * scale);
 }
 
-// The first slab of a cell that the ray meets. The span is empty if there is none.
-fn crossMeshCell(placed: PlacedField, query: MeshQuery, ray: FieldRay, scale: f32, cell: u32) -> SlabCrossing {
+// The first slab of a cell that the ray meets, from how far it has come. The span is empty if there is none.
+fn crossMeshCell(placed: PlacedField, query: MeshQuery, ray: FieldRay, scale: f32, cell: u32, distance: f32) -> SlabCrossing {
   let blur = query.blur * scale;
   let row = contourRowOf(placed.field, cell);
-  var first = SlabCrossing(vec2f(FAR_AWAY, 0.0), Slab());
-  for (var index = 0u; index < slabCountOf(cell); index++) {
+  // A contour seldom keeps a ray out of a brick that is longer than what is left of it.
+  if hasBrick(cell) && (query.span.y - distance) * maxComponent(abs(ray.direction)) < UNTESTED_SPAN {
+    return SlabCrossing(vec2f(distance), row);
+  }
+  var first = SlabCrossing(vec2f(FAR_AWAY, 0.0), row);
+  for (var index = 0u; index < slabCountOf(cell) && !(hasBrick(cell) && first.span.x <= distance); index++) {
     let slab = unpackSlab(meshFields[row + index], blur);
     let span = spanInSlab(ray, slab, query.span);
     if span.x > span.y || span.x >= first.span.x {
       continue;
     }
     if hasBrick(cell) || !isAtEndOfRay(placed, query, ray, scale, slab, span.x, 2.0 * errorOfLeaf(cell) + SLAB_ROUNDING) {
-      first = SlabCrossing(span, slab);
+      first = SlabCrossing(span, row + index);
     }
   }
   return first;
@@ -127,7 +134,7 @@ fn traceMeshField(placed: PlacedField, placement: u32, ray: WorldRay, span: vec2
     if slabCountOf(cell) > 0u {
       emptyCount = 1;
       let inCell = rayInCell(inTier, place);
-      let crossing = crossMeshCell(placed, query, inCell, scale, cell);
+      let crossing = crossMeshCell(placed, query, inCell, scale, cell, distance);
       let met = crossing.span.x;
       if met > crossing.span.y {
       } else if hasBrick(cell) {
@@ -141,14 +148,15 @@ fn traceMeshField(placed: PlacedField, placement: u32, ray: WorldRay, span: vec2
         passed = max(passed, crossing.span.y);
       } else if met == 0.0 && liftsLeft > 0u {
         liftsLeft--;
-        query.ray.origin += query.normal * liftOutOf(crossing.slab, inCell, query.normal * scale, errorOfLeaf(cell));
+        query.ray.origin += query.normal * liftOutOf(unpackSlab(meshFields[crossing.row], query.blur * scale), inCell, query.normal * scale, errorOfLeaf(cell));
         tier = 0u;
         place = vec3i();
         distance = 0.0;
         continue;
       } else {
-        let gradient = crossing.slab.normal * placed.fieldFromWorld * scale;
-        let thickness = min(crossing.slab.range.y - crossing.slab.range.x, scale * dot(abs(crossing.slab.normal), field.extent + query.blur));
+        let slab = unpackSlab(meshFields[crossing.row], query.blur * scale);
+        let gradient = slab.normal * placed.fieldFromWorld * scale;
+        let thickness = min(slab.range.y - slab.range.x, scale * dot(abs(slab.normal), field.extent + query.blur));
         hit.placement = placement;
         hit.distance = met;
         hit.normal = normalizeOr(gradient, ray.direction);

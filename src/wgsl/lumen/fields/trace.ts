@@ -1,9 +1,8 @@
 /** Marches the global field. Near a ray's start it traces the mesh fields that the cells list, and later their own contours. */
 export const traceFieldsWgsl = /* wgsl */ `
+// It has no more than it must, as it takes registers while mesh fields are traced.
 struct March {
-  clipmap: Clipmap,
   level: u32,
-  ray: FieldRay,
   place: vec3i,
   distance: f32,
   // Where the stage of mesh fields ends.
@@ -16,6 +15,7 @@ struct OpenCell {
   next: u32,
   end: u32,
   span: vec2f,
+  margin: f32,
   // How far its placements are traced.
   reach: f32,
 }
@@ -24,17 +24,19 @@ fn globalWord(address: u32) -> u32 {
   return globalField[address / 4u][address % 4u];
 }
 
+fn rayInClipmap(view: View, ray: WorldRay, clipmap: Clipmap) -> FieldRay {
+  return scaledRay(fieldRay(ray.origin - cornerOf(view, clipmap), ray.direction), 1.0 / clipmap.cellSize);
+}
+
 // Goes on in the finest clipmap, from this level up, that has the point reached. The last has the whole world.
 fn enterClipmap(view: View, ray: WorldRay, firstLevel: u32, march: ptr<function, March>) {
   for (var level = firstLevel; level < fields.levelCount; level++) {
     let clipmap = loadClipmap(level * CLIPMAP_WORDS);
-    let origin = (ray.origin - cornerOf(view, clipmap)) / clipmap.cellSize;
-    let reached = origin + ray.direction * (march.distance / clipmap.cellSize);
+    let inClipmap = rayInClipmap(view, ray, clipmap);
+    let reached = inClipmap.origin + march.distance * inClipmap.direction;
     if level + 1u == fields.levelCount || all((reached >= vec3f()) & (reached <= vec3f(lastCellOf(clipmap) + 1))) {
-      march.clipmap = clipmap;
       march.level = level;
-      march.ray = fieldRay(origin, ray.direction / clipmap.cellSize);
-      march.place = cellAlong(march.ray, march.distance, vec3i(), lastCellOf(clipmap));
+      march.place = cellAlong(inClipmap, march.distance, vec3i(), lastCellOf(clipmap));
       return;
     }
   }
@@ -75,17 +77,21 @@ fn crossCrowd(ray: FieldRay, record: u32, cellSize: f32, random: u32, hit: ptr<f
 
 // Marches until the ray ends, or comes to a cell whose mesh fields it must trace.
 fn marchGlobalField(view: View, ray: WorldRay, end: f32, seed: u32, march: ptr<function, March>, hit: ptr<function, WorldHit>) -> OpenCell {
+  var clipmap = loadClipmap(march.level * CLIPMAP_WORDS);
+  var inClipmap = rayInClipmap(view, ray, clipmap);
   while march.distance < min(end, hit.distance) {
     let place = march.place;
-    let last = lastCellOf(march.clipmap);
+    let last = lastCellOf(clipmap);
     if any(vec3u(place) > vec3u(last)) {
       enterClipmap(view, ray, march.level + 1u, march);
+      clipmap = loadClipmap(march.level * CLIPMAP_WORDS);
+      inClipmap = rayInClipmap(view, ray, clipmap);
       continue;
     }
-    let number = cellNumberOf(march.clipmap, place);
+    let number = cellNumberOf(clipmap, place);
     let cell = globalWord(fields.cells + number);
     let isEmpty = slabCountOf(cell) == 0u;
-    let leap = leapFrom(march.ray, place, select(1, distanceOfCell(cell, octantOf(march.ray)), isEmpty), vec3i(), last);
+    let leap = leapFrom(inClipmap, place, select(1, distanceOfCell(cell, octantOf(inClipmap)), isEmpty), vec3i(), last);
     let span = vec2f(march.distance, max(march.distance, leap.distance));
     march.place = leap.cell;
     march.distance = span.y;
@@ -93,15 +99,15 @@ fn marchGlobalField(view: View, ray: WorldRay, end: f32, seed: u32, march: ptr<f
       continue;
     }
     let record = recordAddressOf(number);
-    let inCell = rayInCell(march.ray, place);
+    let inCell = rayInCell(inClipmap, place);
     if (cell & CELL_IS_CROWDED) != 0u {
-      crossCrowd(inCell, record, march.clipmap.cellSize, hash(seed + number), hit);
+      crossCrowd(inCell, record, clipmap.cellSize, hash(seed + number), hit);
     }
     let isNear = span.y <= march.handover;
     if isNear || ((cell & CELL_NEEDS_MESHES) != 0u && march.handover >= 0.0) {
-      return OpenCell(record + RECORD_PLACEMENTS, record + RECORD_CROWD_AREA, span, select(FAR_AWAY, march.handover, isNear));
+      return OpenCell(record + RECORD_PLACEMENTS, record + RECORD_CROWD_AREA, span, CELL_MARGIN * clipmap.cellSize, select(FAR_AWAY, march.handover, isNear));
     }
-    crossGlobalCell(inCell, cell, record, march.clipmap.cellSize, hit);
+    crossGlobalCell(inCell, cell, record, clipmap.cellSize, hit);
   }
   return OpenCell();
 }
@@ -113,7 +119,7 @@ fn traceFields(view: View, ray: WorldRay, stretch: f32, seed: u32) -> WorldHit {
   var march: March;
   march.distance = inWorld.x;
   enterClipmap(view, ray, 0u, &march);
-  march.handover = select(inWorld.x + stretch * march.clipmap.cellSize, -1.0, stretch < 0.0);
+  march.handover = select(inWorld.x + stretch * loadClipmap(march.level * CLIPMAP_WORDS).cellSize, -1.0, stretch < 0.0);
 
   var open = OpenCell();
   // The last placements that were traced as far as the open cell's are, since most span many cells.
@@ -142,7 +148,7 @@ fn traceFields(view: View, ray: WorldRay, stretch: f32, seed: u32) -> WorldHit {
     var span = open.span;
     // A veil is crossed cell by cell, or it would tint the ray behind what ends it.
     if !HAS_VEILS || placed.field.isVeil == 0u {
-      span = vec2f(max(span.x - CELL_MARGIN * march.clipmap.cellSize, 0.0), open.reach);
+      span = vec2f(max(span.x - open.margin, 0.0), open.reach);
       traced = vec4u(placement, traced.xyz);
     }
     traceMeshField(placed, placement, ray, vec2f(span.x, min(span.y, hit.distance)), seed, &hit);
