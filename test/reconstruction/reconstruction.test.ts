@@ -137,6 +137,38 @@ describe('reconstruction', () => {
     expect(errorOf(await radianceOf(frame), UNSHADOWED)).toBeLessThan(0.05);
   });
 
+  test.each([1, 0.5])('at scale %d, a blended veil is smooth and true', async scale => {
+    const {anari} = context;
+    const sheetOf = (depth, parameters) => {
+      const card = cardOf(anari, [-20, -20, 60, -20, 60, 60, -20, 60], {depth});
+      const [surface] = card.instance.getParameter('group').getParameter('surface');
+      const material = anari.newMaterial('physicallyBased', parameters);
+      surface.setParameters({material}).commitParameters();
+      return card;
+    };
+    const veil = {
+      baseColor: [0.1, 1, 0.1],
+      metallic: 0,
+      specular: 0,
+      alphaMode: 'blend',
+      opacity: 0.4
+    };
+    const frame = page([sheetOf(0, veil), sheetOf(1, {unlit: true})], {resolutionScale: scale});
+    const truth = new Array(SIDE * SIDE).fill(0.4 * 0.1 + 0.6);
+    // Of 32 paths that each stop at the veil or pass it.
+    const rawError = 0.9 * Math.sqrt((0.4 * 0.6) / 32);
+    const expectVeil = async () => {
+      const picture = await radianceOf(frame);
+      expect(sumOf(picture) / sumOf(truth)).toBeCloseTo(1, 1);
+      expect(errorOf(picture, truth)).toBeLessThan(rawError);
+    };
+    panBack(frame, 12);
+    await frame.settle({frames: 8});
+    await expectVeil();
+    await play(frame, 12, index => panBack(frame, 12 - index));
+    await expectVeil();
+  });
+
   test('undenoised, a lone path in motion goes through its centre, and stays out of the mean', async () => {
     const frame = shadowedPage({denoise: false});
     panBack(frame, 1);

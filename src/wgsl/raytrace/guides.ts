@@ -50,7 +50,9 @@ fn writeGuides(@builtin(global_invocation_id) thread: vec3u) {
   var point = pointOfHit(view, hit, normalize(ray.direction), beamOfPixel(view, 1.0));
   point.sample.beamSteps *= mix(1.0, dot(point.sample.position, view.forward), view.perspective);
   let sample = point.sample;
-  let shading = evaluateMaterial(materialAt(point.surface.material), sample);
+  var shading = evaluateMaterial(materialAt(point.surface.material), sample);
+  // For the denoiser's \`opacityAt\`.
+  shading.occlusion = shading.opacity;
 
   var ids = PixelIds(point.placement.primitiveId, point.surface.objectId, point.placement.instanceId, hit.placement);
   var motion: vec3f;

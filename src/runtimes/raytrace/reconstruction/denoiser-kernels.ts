@@ -9,6 +9,7 @@ import {
 } from '../../../wgsl/raytrace/reconstruction/guides.ts';
 import {advanceHistoryWgsl, historyWgsl} from '../../../wgsl/raytrace/reconstruction/history.ts';
 import {reflectionsWgsl} from '../../../wgsl/raytrace/reconstruction/reflections.ts';
+import {findVeilsWgsl, veilWgsl} from '../../../wgsl/raytrace/reconstruction/veils.ts';
 import {
   type Bindings,
   bind,
@@ -91,6 +92,7 @@ export function denoiserKernels(gpu: Gpu) {
         taskSource,
         reprojectionSource,
         guideWgsl,
+        veilWgsl,
         illuminationWgsl,
         source
       ]
@@ -98,6 +100,7 @@ export function denoiserKernels(gpu: Gpu) {
   return {
     writeGuides: stage('write guides', {...gBufferReadBindings, ...outputBindings}, [
       gBufferReadSource,
+      findVeilsWgsl,
       writeGuidesWgsl
     ]),
     advanceHistory: stage(

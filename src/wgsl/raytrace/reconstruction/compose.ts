@@ -25,7 +25,7 @@ fn pathThroughCentre(pixel: vec2u) -> PathResult {
   var total = 0.0;
   for (var index = 0; index < 9; index++) {
     let sampled = sampledNear(pixel, index);
-    let near = latestPathAt(sampled);
+    let near = guidedPathAt(sampled);
     let weight = upscalingWeight(pixel, guide, sampled, near);
     seen += weight * vec4f((near.direct - ownLightAt(sampled, near.distance)) / directFactorOf(near), near.alpha);
     total += weight;
@@ -37,6 +37,9 @@ fn pathThroughCentre(pixel: vec2u) -> PathResult {
   path.normal = guide.normal;
   path.distance = guide.distance;
   path.direct = max(seen.rgb / total, vec3f()) * directFactorOf(path) + ownLightAt(pixel, guide.distance);
+  if guide.isVeil {
+    return veiledPath(path, guide);
+  }
   return path;
 }
 
@@ -47,7 +50,7 @@ fn ownLightAt(pixel: vec2u, distance: f32) -> vec3f {
 
 fn noiselessSampleAt(pixel: vec2u) -> Sample {
   let count = textureLoad(filmTallies, pixel, 0).x;
-  var path = latestPathAt(pixel);
+  var path = guidedPathAt(pixel);
   var offset = vec2f();
   if count == 0.0 {
     path = pathThroughCentre(pixel);

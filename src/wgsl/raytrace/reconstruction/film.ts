@@ -53,6 +53,8 @@ struct PathResult {
   distance: f32,
   // How far the ray went that a specular lobe of the first surface sent on; 0 if there was none.
   specularDistance: f32,
+  // Only ever in the denoiser: whether a veil stands in for its first surface.
+  isVeiled: bool,
 }
 
 // Metalness takes the last bits of the distance.

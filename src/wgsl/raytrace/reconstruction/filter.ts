@@ -25,10 +25,11 @@ fn lightGaps(own: LobeTexel, other: LobeTexel, turn: f32) -> vec2f {
 // blurs it, unless it is mostly noise.
 fn specularRadius(view: View, guide: Guide, own: LobeTexel, other: LobeTexel) -> f32 {
   const NOISY_RADIUS = 4.0;
+  const OPAQUE_VEIL_RADIUS = 16.0;
   let lobeRadius = 0.25 * guide.roughness * guide.roughness * abs(guide.distance) / pixelWidthAt(view, guide.distance);
   let brighter = max(luminanceOf(own.light[1]), luminanceOf(other.light[1]));
   let noisiness = saturate(sqrt(max(own.values.y, other.values.y)) / max(brighter, 1e-30));
-  return 0.5 + lobeRadius + NOISY_RADIUS * noisiness;
+  return 0.5 + select(lobeRadius, OPAQUE_VEIL_RADIUS * guide.roughness, guide.isVeil) + NOISY_RADIUS * noisiness;
 }
 
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)

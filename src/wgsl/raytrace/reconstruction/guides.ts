@@ -9,6 +9,7 @@ struct Guide {
   metallic: f32,
   // How much the distance changes from one pixel to the next, at most.
   slope: f32,
+  isVeil: bool,
 }
 
 fn packGuide(guide: Guide) -> vec4u {
@@ -17,39 +18,50 @@ fn packGuide(guide: Guide) -> vec4u {
     bitcast<u32>(guide.distance),
     pack2x16snorm(octahedralFromUnit(guide.normal)),
     pack2x16snorm(octahedralFromUnit(guide.faceNormal)),
-    bytes | packCoarseFloats(vec2f(0.0, guide.slope)));
+    bytes | packCoarseFloats(vec2f(0.0, select(guide.slope, -guide.slope, guide.isVeil))));
 }
 
 fn guideIn(image: texture_2d<u32>, pixel: vec2u) -> Guide {
   let texel = textureLoad(image, pixel, 0);
   let bytes = unpack4x8unorm(texel.w);
+  let signedSlope = unpackCoarseFloats(texel.w).y;
   return Guide(
     bitcast<f32>(texel.x),
     unitFromOctahedral(unpack2x16snorm(texel.y)),
     unitFromOctahedral(unpack2x16snorm(texel.z)),
     bytes.x,
     bytes.y,
-    unpackCoarseFloats(texel.w).y);
+    abs(signedSlope),
+    signedSlope < 0.0);
+}
+
+// Whether their light cannot be compared by where they lie.
+fn areIncomparable(guide: Guide, other: Guide) -> bool {
+  return guide.distance == 0.0 || other.distance == 0.0 || guide.isVeil != other.isVeil;
+}
+
+fn areBackground(guide: Guide, other: Guide) -> bool {
+  return guide.distance == 0.0 && other.distance == 0.0;
 }
 
 // How unlike one surface another is, some pixels from it. Beyond 1, they hardly share their light.
 fn mismatchOf(guide: Guide, other: Guide, pixelsApart: f32) -> f32 {
   const WHOLLY = 16.0;
-  if guide.distance == 0.0 || other.distance == 0.0 {
-    return select(WHOLLY, 0.0, guide.distance == other.distance);
+  if areIncomparable(guide, other) {
+    return select(WHOLLY, 0.0, areBackground(guide, other));
   }
   let depth = abs(other.distance - guide.distance) / (guide.slope * (pixelsApart + 1.0));
   return min(max(depth - 0.5, 0.0) + 4.0 * (1.0 - dot(other.normal, guide.normal)) + 2.0 * abs(other.metallic - guide.metallic), WHOLLY);
 }
 
 fn guideOfPath(path: PathResult) -> Guide {
-  return Guide(path.distance, path.normal, path.normal, 0.0, path.metallic, 0.0);
+  return Guide(path.distance, path.normal, path.normal, 0.0, path.metallic, 0.0, path.isVeiled);
 }
 
 // How far apart two surfaces are, measured across the first, in what a filter tolerates.
 fn planeGap(view: View, pixel: vec2u, guide: Guide, otherPixel: vec2u, other: Guide) -> f32 {
-  if guide.distance == 0.0 || other.distance == 0.0 {
-    return select(1e3, 0.0, guide.distance == other.distance);
+  if areIncomparable(guide, other) {
+    return select(1e3, 0.0, areBackground(guide, other));
   }
   let between = positionSeenAt(view, otherPixel, other.distance) - positionSeenAt(view, pixel, guide.distance);
   let pixelsApart = length(vec2f(otherPixel) - vec2f(pixel));
@@ -153,7 +165,11 @@ fn writeGuides(@builtin(global_invocation_id) thread: vec3u) {
   let shading = unpackShading(texels);
   let facing = abs(dot(geometry.faceNormal, normalize(rayThrough(view, vec2f(pixel) + 0.5).direction)));
   let slope = pixelWidthAt(view, geometry.distance) / max(facing, MOST_GRAZING);
-  let guide = Guide(geometry.distance, shading.normal, geometry.faceNormal, shading.roughness, shading.metallic, slope);
+  var guide = Guide(geometry.distance, shading.normal, geometry.faceNormal, shading.roughness, shading.metallic, slope, false);
+  if isVeilAt(pixel) {
+    // The more it hides, the wider it is filtered, and the more its history stays with it.
+    guide = Guide(geometry.distance, geometry.faceNormal, geometry.faceNormal, opacityAt(pixel), 1.0, slope, true);
+  }
   textureStore(output, pixel, packGuide(guide));
 }
 `;

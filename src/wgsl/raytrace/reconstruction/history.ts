@@ -45,7 +45,7 @@ struct Observation {
 
 fn observationAt(pixel: vec2u, guide: Guide) -> Observation {
   if filmSamples(pixel) {
-    let path = latestPathAt(pixel);
+    let path = guidedPathAt(pixel);
     if path.distance != 0.0 && all(ownerOf(pixel, path) == pixel) {
       return Observation(illuminationOf(path), vec2f(), 1.0);
     }
@@ -58,7 +58,7 @@ fn observationAt(pixel: vec2u, guide: Guide) -> Observation {
   var total = 0.0;
   for (var index = 0; index < 9; index++) {
     let sampled = sampledNear(pixel, index);
-    let path = latestPathAt(sampled);
+    let path = guidedPathAt(sampled);
     let weight = select(upscalingWeight(pixel, guide, sampled, path), 0.0, path.distance == 0.0);
     let own = illuminationOf(path);
     light += own * weight;

@@ -25,7 +25,7 @@ fn reflectionAt(pixel: vec2u, guide: Guide) -> Reflection {
   var nearness = 0.0;
   var count = 0.0;
   for (var index = 0; index < 9; index++) {
-    let path = latestPathAt(sampledNear(pixel, index));
+    let path = guidedPathAt(sampledNear(pixel, index));
     brightest = max(brightest, luminancesOf(illuminationOf(path)).y);
     if path.specularDistance > 0.0 {
       nearness += guide.distance / path.specularDistance;
