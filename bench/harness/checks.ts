@@ -39,15 +39,22 @@ export function pixelsOverSquare(
   const right = forward.clone().cross([0, 1, 0]).normalize();
   const up = right.clone().cross(forward);
   const pixelSize = (2 * Math.tan(FOVY / 2)) / height;
+  const reach = (GROUND_INTERIOR * side) / 2;
   const pixels = [];
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    const across = ((pixel % width) + 0.5 - width / 2) * pixelSize;
-    const upward = (height / 2 - Math.floor(pixel / width) - 0.5) * pixelSize;
-    const ray = (axis: number) => forward[axis] + across * right[axis] + upward * up[axis];
-    const distance = (y - position[1]) / ray(1);
-    const reach = (axis: number) => Math.abs(position[axis] + distance * ray(axis));
-    const isInside = Math.max(reach(0), reach(2)) < (GROUND_INTERIOR * side) / 2;
-    if (distance > 0 && isInside) pixels.push(pixel);
+  for (let row = 0; row < height; row++) {
+    // The camera does not roll, so a row's rays all reach that height at once.
+    const middle = up
+      .clone()
+      .scale((height / 2 - row - 0.5) * pixelSize)
+      .add(forward);
+    const distance = (y - position[1]) / middle[1];
+    const [x, , z] = middle.scale(distance).add(position);
+    const [stepX, , stepZ] = right.clone().scale(distance * pixelSize);
+    for (let column = 0; distance > 0 && column < width; column++) {
+      const across = column + 0.5 - width / 2;
+      if (Math.abs(x + across * stepX) < reach && Math.abs(z + across * stepZ) < reach)
+        pixels.push(row * width + column);
+    }
   }
   return pixels;
 }
