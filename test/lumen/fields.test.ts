@@ -3,10 +3,18 @@ import {buildClusters} from 'lumanari/clusters';
 import {describe, expect, test} from 'vitest';
 import {streamedFrom, streamedSurface} from '../nanite/streamed-meshes.ts';
 import {useDevice} from '../support/gpu.ts';
-import {change, countWhere, instanceOf, surfaceOf, worldOf} from '../support/scenes.ts';
+import {
+  change,
+  countWhere,
+  instanceOf,
+  lookingAt,
+  pixelOf,
+  surfaceOf,
+  worldOf
+} from '../support/scenes.ts';
 import {blob, cube, knot, placed, scattered, seededRandom} from '../support/shapes.ts';
 import {probeOf} from './field-probe.ts';
-import {between, wallsAround} from './stage.ts';
+import {between, colouredRoom, IN_ROOM, lumenFrame, wallsAround} from './stage.ts';
 import {bouncesOf, expectHits, pointIn, raysFrom, trueHits} from './true-rays.ts';
 
 const context = useDevice({portable: true});
@@ -103,18 +111,18 @@ describe('a mesh field is met where its triangles are', () => {
 
   test('a building in one mesh, with the 2 cm slits in its 1 cm walls', async () => {
     const slabs = [];
-    for (let at = -30; at <= 30; at += 3) {
+    for (let at = -12; at <= 12; at += 3) {
       slabs.push(
-        between([at, 0, -30], [at + 0.01, 1, 30]),
-        between([at, 1.02, -30], [at + 0.01, 3, 30])
+        between([at, 0, -12], [at + 0.01, 1, 12]),
+        between([at, 1.02, -12], [at + 0.01, 3, 12])
       );
-      slabs.push(between([-30, 0, at], [30, 3, at + 0.01]));
+      slabs.push(between([-12, 0, at], [12, 3, at + 0.01]));
     }
-    slabs.push(between([-30, -0.1, -30], [30, 0, 30]), between([-30, 3, -30], [30, 3.1, 30]));
+    slabs.push(between([-12, -0.1, -12], [12, 0, 12]), between([-12, 3, -12], [12, 3.1, 12]));
     const objects = [
       {mesh: scattered(cube(), slabs.length, at => slabs[at]), transforms: [placed()]}
     ];
-    const center = [13.5, 1.5, -16.5];
+    const center = [4.5, 1.5, -7.5];
     const probe = await probeOf(context.anari, worldOf(context.anari, objects), {
       center,
       radius: 2
@@ -283,6 +291,18 @@ describe('the global field', () => {
   const TOWER = {mesh: cube(), transforms: [between([30, -1, 30], [32, 20, 32])]};
   const crate = at => placed({at, scale: [0.4, 0.4, 0.4]});
 
+  test('keeps the place and the normal of a slanted wall that is thinner than its cells', async () => {
+    const wall = under(TILTED, placed({scale: [6, 6, 0.02]}));
+    const objects = [{mesh: cube(), transforms: [wall]}];
+    const probe = await probeOf(context.anari, worldOf(context.anari, objects));
+    const rays = raysFrom(around(5), 500, around(1));
+    const [found, truth] = [await probe.trace(rays, 'globalField'), trueHits(objects, rays)];
+    expectHits(rays, found, truth, {tolerance: 0.01});
+    const isTurned = ({isMiss, normal}, at) =>
+      !isMiss && Math.abs(vec3.dot(normal, truth[at].normal)) < 0.99;
+    expect(countWhere(found, isTurned)).toBeLessThan(0.03 * rays.length);
+  });
+
   test('is updated only where something has changed', async () => {
     const {anari} = context;
     const world = worldOf(anari, [GROUND, TOWER, {mesh: cube(), transforms: [crate([1, 0, 0])]}]);
@@ -422,4 +442,37 @@ describe('a mesh that deforms', () => {
       if (time % 3 === 0) await probe.refine();
     }
   });
+});
+
+test.each([
+  ['a perspective', IN_ROOM],
+  ['a distant orthographic', {...lookingAt([300, 400, 500], [0, 1, 0]), height: 5}]
+])('the debug views of the fields show the normals that %s camera sees', async (_name, camera) => {
+  const {anari} = context;
+  const side = 32;
+  const frame = lumenFrame(
+    anari,
+    colouredRoom(anari),
+    camera,
+    {tracing: 'distanceField', debugView: 'meshFields'},
+    [side, side]
+  );
+  await frame.settle();
+  for (const [debugView, mostWrong] of [
+    ['meshFields', 0.02],
+    ['globalField', 0.1],
+    ['tracedScene', 0.1]
+  ]) {
+    change(frame, 'renderer', {debugView});
+    frame.render();
+    const [shown, normals] = [await frame.map('radiance'), await frame.map('normal')];
+    const isWrong = (_, at) => {
+      const [color, normal] = [shown, normals].map(each =>
+        pixelOf(each, at % side, Math.floor(at / side))
+      );
+      const expected = normal.map(part => (vec3.length(normal) > 0 ? 0.5 + 0.5 * part : 0));
+      return vec3.distance(color, expected) > 0.05;
+    };
+    expect(countWhere(new Uint8Array(side ** 2), isWrong)).toBeLessThan(mostWrong * side ** 2);
+  }
 });

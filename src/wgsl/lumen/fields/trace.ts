@@ -43,11 +43,19 @@ fn enterClipmap(view: View, ray: WorldRay, firstLevel: u32, march: ptr<function,
   march.distance = FAR_AWAY;
 }
 
+// In cells. Of slabs that are met at about one point, that which is met on its face has the right normal.
+const EDGE_HANDICAP = 0.02;
+
 fn crossGlobalCell(ray: FieldRay, cell: u32, record: u32, cellSize: f32, hit: ptr<function, WorldHit>) {
+  var best = FAR_AWAY;
+  let open = vec2f(0.0, hit.distance);
   for (var index = 0u; index < slabCountOf(cell); index++) {
     let slab = unpackSlab(globalField[record / 4u + index], vec3f(CELL_MARGIN));
-    let span = spanInSlab(ray, slab, vec2f(0.0, hit.distance));
-    if span.x <= span.y && span.x < hit.distance {
+    let betweenFaces = spanBetweenFaces(ray, slab, open);
+    let span = spanInBox(ray, slab.box, betweenFaces);
+    let rank = span.x + min(span.x - betweenFaces.x, EDGE_HANDICAP * cellSize);
+    if span.x <= span.y && rank < best {
+      best = rank;
       let owner = extractBits(cell, CELL_PAYLOAD + index * OWNER_BITS, OWNER_BITS);
       hit.placement = placementOfEntry(globalWord(record + RECORD_PLACEMENTS + owner));
       hit.distance = span.x;
