@@ -1,10 +1,10 @@
 import type {ANARIDevice} from 'lumanari';
 import type {Picture} from '../../examples/png.ts';
 import type {Case, Result} from '../harness/case.ts';
-import {type Circled, loadRoom, viewpointBefore} from '../harness/interiors.ts';
+import {type Circled, loadRoom} from '../harness/interiors.ts';
 import {newTimedFrame} from '../harness/measure.ts';
 import type {Session} from '../harness/session.ts';
-import {drawDrained, mediansOf} from '../harness/timing.ts';
+import {drawDrained, mediansOf, orbit} from '../harness/timing.ts';
 
 /**
  * The converged picture has this many times the samples of the raw one. Its own noise adds to both
@@ -41,11 +41,11 @@ async function measure(
   const raw = await rawPicture(samples, 2);
 
   const {frame, timed} = frameWith({denoise: true});
-  timed.moveCamera(viewpointBefore(scene, warmUp + frames));
+  const [start, ...path] = orbit({...scene.viewpoint, pivot: scene.pivot}, warmUp + frames + 1);
+  timed.moveCamera(start);
   await frame.settle();
   const drawn = [];
-  for (let left = warmUp + frames - 1; left >= 0; left--)
-    drawn.push(await drawDrained(timed, viewpointBefore(scene, left)));
+  for (const viewpoint of path) drawn.push(await drawDrained(timed, viewpoint));
   const denoised = await frame.map('color').finally(() => frame.destroy());
 
   const work = `Denoised in motion, ${name}`;

@@ -1,18 +1,19 @@
-import type {ANARIDevice} from 'lumanari';
+import type {ANARIDevice, ANARILight} from 'lumanari';
 import type {Case, Check, FrameTimes, Result} from '../harness/case.ts';
 import {percent} from '../harness/checks.ts';
-import {differenceOf} from '../harness/difference.ts';
-import {type Circled, loadLevel, loadRoom, viewpointBefore} from '../harness/interiors.ts';
+import {differenceOf, flickerBetween, meanLuminanceOf} from '../harness/difference.ts';
+import {type Circled, loadLevel, loadRoom} from '../harness/interiors.ts';
 import {newTimedFrame} from '../harness/measure.ts';
 import type {Parameters} from '../harness/options.ts';
 import type {Session} from '../harness/session.ts';
-import {drawDrained, mediansOf} from '../harness/timing.ts';
+import {timeFrames} from '../harness/timing.ts';
 
 const DEFAULTS = {shadows: true, temporalAntialiasing: true, ambientOcclusion: true};
 /** The reference has this many times the samples of the other path-traced pictures. */
 const REFERENCE_TIMES = 8;
 /** Of the picture that was timed, with the camera still moving. */
 const TOLERANCES = {triangles: {bias: 0.1, error: 0.15}, distanceField: {bias: 0.25, error: 0.25}};
+const SWITCH_FRAMES = 20;
 const MODES = ['triangles', 'distanceField'] as const;
 
 const millisecondsOf = (times: FrameTimes) => times.gpuMilliseconds ?? times.wallMilliseconds;
@@ -21,16 +22,12 @@ async function timeInMotion(
   session: Session,
   setup: {anari: ANARIDevice; scene: Circled; renderer: string; parameters: Parameters}
 ) {
-  const {warmUp, frames} = session.options;
+  const {viewpoint, pivot} = setup.scene;
   const {frame, timed} = newTimedFrame(session, setup);
   try {
-    timed.moveCamera(viewpointBefore(setup.scene, 3 * warmUp + frames));
     await frame.settle();
-    const drawn = [];
-    for (let left = 3 * warmUp + frames - 1; left >= 0; left--)
-      drawn.push(await drawDrained(timed, viewpointBefore(setup.scene, left)));
     return {
-      times: mediansOf(drawn.slice(3 * warmUp)),
+      times: await timeFrames(timed, {...viewpoint, pivot}, session.options),
       statistics: await frame.readStatistics(),
       color: await frame.map('color'),
       radiance: await frame.map('radiance')
@@ -47,6 +44,58 @@ async function tracePaths(session: Session, anari: ANARIDevice, name: string, sc
     await frame.settle({frames: REFERENCE_TIMES * session.options.samples});
     await session.savePicture(`${name}, raytrace`, await frame.map('color'));
     return await frame.map('radiance');
+  } finally {
+    frame.destroy();
+  }
+}
+
+/** Flicker at rest, and how far the picture gets in a few frames after all its lamps go off and on. */
+async function* measureAtRest(
+  session: Session,
+  anari: ANARIDevice,
+  name: string,
+  scene: Circled
+): AsyncGenerator<Result> {
+  const setup = {anari, scene, renderer: 'lumen', parameters: DEFAULTS};
+  const {frame, timed} = newTimedFrame(session, setup);
+  const pictureAfter = async (frames: number) => {
+    for (let left = frames; left > 0; left--) {
+      timed.render();
+      await frame.readStatistics();
+    }
+    return frame.map('radiance');
+  };
+  const restingFrames = 3 * session.options.samples;
+  const shareOfSwitch = async (light: ANARILight[], from: number) => {
+    scene.world.setParameter('light', light).commitParameters();
+    const early = meanLuminanceOf(await pictureAfter(SWITCH_FRAMES));
+    const late = meanLuminanceOf(await pictureAfter(restingFrames));
+    return {share: (early - from) / (late - from), late};
+  };
+  try {
+    await frame.settle({frames: restingFrames});
+    const lit = await frame.map('radiance');
+    const flicker = flickerBetween(lit, await pictureAfter(1));
+    const lights = scene.world.getParameter('light') as ANARILight[];
+    const off = await shareOfSwitch([], meanLuminanceOf(lit));
+    const on = await shareOfSwitch(lights, off.late);
+    const returned = on.late / meanLuminanceOf(lit);
+    const checks = [
+      {
+        passed: Math.abs(returned - 1) < 0.1,
+        description: `${percent(returned)} of the light came back`
+      }
+    ];
+    yield {
+      work: `${name}, lumen at rest`,
+      value: 100 * flicker,
+      unit: '% change a frame',
+      bar: '1%',
+      checks: []
+    };
+    const unit = `% of the change in ${SWITCH_FRAMES} frames`;
+    yield {work: `${name}, lights off`, value: 100 * off.share, unit, bar: '90%', checks: []};
+    yield {work: `${name}, lights on`, value: 100 * on.share, unit, bar: '90%', checks};
   } finally {
     frame.destroy();
   }
@@ -96,9 +145,16 @@ export const illumination: Case = {
   async *run(session) {
     const {mediumField, room, level} = session.options;
     const anari = await session.device();
-    if (room) yield* measure(session, anari, 'Room', await loadRoom(anari, room));
-    if (level) yield* measure(session, anari, 'Level', await loadLevel(anari, level));
+    const interiors = {
+      ...(room && {Room: () => loadRoom(anari, room)}),
+      ...(level && {Level: () => loadLevel(anari, level)})
+    };
+    for (const [name, load] of Object.entries(interiors)) {
+      const scene = await load();
+      yield* measure(session, anari, name, scene);
+      yield* measureAtRest(session, anari, name, scene);
+    }
     const field = await session.dragonField(anari, mediumField);
-    yield* measure(session, anari, `Field ${mediumField}`, {...field, pivot: [0, 0, 0]});
+    yield* measure(session, anari, `Field ${mediumField}`, field);
   }
 };

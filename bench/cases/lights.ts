@@ -42,7 +42,7 @@ async function checkAgainstPaths(
     // Most of the light lies right beside the lamps, so it is checked with no cell capped too.
     const measures = {
       '': differenceOf(ours, truth),
-      'uncapped ': differenceOf(ours, truth, Infinity)
+      'uncapped ': differenceOf(ours, truth, {brightestCell: Infinity})
     };
     return Object.entries(measures).flatMap(([name, {bias, error}]) => [
       {passed: Math.abs(bias) < BIAS_TOLERANCE, description: `${name}bias ${percent(bias)}`},

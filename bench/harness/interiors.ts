@@ -1,12 +1,10 @@
 import {Vector3} from '@math.gl/core';
 import type {ANARIDevice} from 'lumanari';
 import {loadScene} from 'lumanari/scene';
-import {type Scene, SUN, type Viewpoint} from '../../examples/scenes/field.ts';
-
-const RADIANS_A_FRAME = 0.002;
+import {type Scene, SUN} from '../../examples/scenes/field.ts';
 
 /** A scene whose camera goes round a vertical axis. */
-export type Circled = Scene & {pivot: number[]};
+export type Circled = Scene & {pivot?: number[]};
 
 /** Places are shares of the model's bounds. */
 interface Staging {
@@ -72,13 +70,4 @@ export function loadRoom(anari: ANARIDevice, path: string): Promise<Circled> {
 
 export function loadLevel(anari: ANARIDevice, path: string): Promise<Circled> {
   return loadInterior(anari, path, LEVEL);
-}
-
-/** Where the camera was so many frames before it reached the scene's viewpoint. */
-export function viewpointBefore({viewpoint, pivot}: Circled, frames: number): Viewpoint {
-  const radians = -frames * RADIANS_A_FRAME;
-  return {
-    position: [...new Vector3(viewpoint.position).rotateY({radians, origin: pivot})],
-    direction: [...new Vector3(viewpoint.direction).rotateY({radians})]
-  };
 }

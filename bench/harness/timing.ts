@@ -36,12 +36,17 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** A slow orbit about the y axis that ends at `last`, so that the last picture is of a known view. */
-function orbit(last: Viewpoint, frames: number): Viewpoint[] {
+/** A view, and a point on the vertical axis that the camera goes round. That is the origin by default. */
+export type Orbit = Viewpoint & {pivot?: number[]};
+
+/** A slow orbit that ends at `last`, so that the last picture is of a known view. */
+export function orbit({pivot: origin, ...last}: Orbit, frames: number): Viewpoint[] {
   return Array.from({length: frames}, (_, frame) => {
     const radians = (frame + 1 - frames) * RADIANS_A_FRAME;
-    const turn = (point: number[]) => [...new Vector3(point).rotateY({radians})];
-    return {position: turn(last.position), direction: turn(last.direction)};
+    return {
+      position: [...new Vector3(last.position).rotateY({radians, origin})],
+      direction: [...new Vector3(last.direction).rotateY({radians})]
+    };
   });
 }
 
@@ -112,7 +117,7 @@ export async function warmUpBy(draw: () => Promise<unknown>, {warmUpTime}: Optio
 /** Times frames with the camera moving. The last one that it draws is from `viewpoint`. */
 export async function timeFrames(
   timed: Timed<TimedStatistics>,
-  viewpoint: Viewpoint,
+  viewpoint: Orbit,
   options: Options
 ): Promise<FrameTimes> {
   const {frames, warmUp} = options;

@@ -15,6 +15,7 @@ const RASTER = {temporalAntialiasing: false};
  */
 const RENDERERS = {
   nanite: {parameters: {...RASTER, pixelError: 0}},
+  lumen: {parameters: {...RASTER, pixelError: 0}},
   default: {parameters: RASTER},
   deferred: {parameters: RASTER},
   raytrace: {

@@ -15,6 +15,7 @@ import {
   newStage,
   pathTraced,
   ROOM,
+  SIZE,
   settled,
   WALL,
   wallsAround
@@ -93,7 +94,7 @@ test('a moving block leaves no trail', async () => {
   const moving = await afterFrames(frame, 15, index =>
     stage.instances[1].setParameter('transform', blockAt(-1.3 + 0.2 * index)).commitParameters()
   );
-  const truth = await pathTraced(context.anari, stage, camera, SKY);
+  const truth = await pathTraced(context.anari, stage, camera, {...SKY, samplesPerPixel: 2}, SIZE);
   // Where it stood, and where it passed a few frames ago.
   for (const left of [0.1, 0.4]) {
     const place = [left, 0.42, left + 0.15, 0.58];

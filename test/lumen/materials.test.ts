@@ -60,6 +60,23 @@ test('a small bright emitter lights a room, and does not boil', async () => {
   expect(flickerBetween(picture, await afterFrames(frame, 1))).toBeLessThan(0.01);
 });
 
+test('an environment lights what can see it, and nothing else', async () => {
+  const {anari} = context;
+  const [width, height] = [32, 16];
+  // Red over the half of the sky above the horizon, and blue below.
+  const data = Float32Array.from({length: width * height * 3}, (_, at) =>
+    Number(at % 3 === (at < (width * height * 3) / 2 ? 0 : 2))
+  );
+  const [_left, ...open] = wallsAround(...ROOM);
+  const stage = newStage(anari, [{boxes: open}, ...SPARES]);
+  const radiance = anari.newArray({data, dimensions: [width, height]});
+  const sky = anari.newLight('hdri', {radiance, up: [0, 1, 0], direction: [1, 0, 0]});
+  stage.world.setParameter('light', [stage.sun, stage.lamp, sky]).commitParameters();
+  const {bias, error} = await differenceIn(stage, lookingAt([-1, 1.2, 1.5], [2, 1.2, -1]));
+  expect(Math.abs(bias)).toBeLessThan(0.1);
+  expect(error).toBeLessThan(0.15);
+});
+
 test.each([0, 0.25, 0.5])('a metal wall of roughness %f reflects the room', async roughness => {
   const material = {baseColor: grey(0.9), metallic: 1, roughness};
   const camera = lookingAt([0, 0.7, -0.2], [0.6, 0.7, -2]);
@@ -70,13 +87,14 @@ test.each([0, 0.25, 0.5])('a metal wall of roughness %f reflects the room', asyn
 
 test('a mirror shows a shadow behind the camera that is finer than any card', async () => {
   const mirror = {boxes: [PANEL], material: {baseColor: grey(1), metallic: 1, roughness: 0}};
-  const wall = {boxes: [between([-20, -20, 2], [20, 20, 2.1])]};
+  // Dark, so that next to none of its own light comes back from the mirror.
+  const wall = {boxes: [between([-20, -20, 2], [20, 20, 2.1])], color: grey(0.1)};
   const wire = {boxes: [between([-0.51, -5, 1.5], [-0.49, 5, 1.52])]};
   const sun = {direction: [1, 0, 1], irradiance: 3};
   const stage = newStage(context.anari, [mirror, wall, wire, ...SPARES], {sun});
   const camera = {position: [0, 1.2, 0], direction: [0, 0, -1], fovy: 0.02};
   const picture = await settled(lumenFrame(context.anari, stage, camera), 24);
-  const lit = (0.6 * 3 * Math.SQRT1_2) / Math.PI;
+  const lit = (0.1 * 3 * Math.SQRT1_2) / Math.PI;
   expect(brightnessOf(picture, [0.85, 0, 1, 1]) / lit).toBeCloseTo(1, 1);
   expect(brightnessOf(picture, [0.38, 0, 0.45, 1]) / lit).toBeLessThan(0.15);
 });

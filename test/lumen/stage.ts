@@ -1,6 +1,6 @@
 // Rooms made of boxes. Every world has a sun and a lamp, lit or not, so that they share their shaders.
 
-import {differenceOf} from '../../bench/harness/difference.ts';
+import {differenceOf as differenceByCells, flickerBetween} from '../../bench/harness/difference.ts';
 import {frameDrawnBy, lookingAt} from '../support/scenes.ts';
 import {cube, placed} from '../support/shapes.ts';
 
@@ -93,10 +93,10 @@ export async function afterFrames(frame, frames, beforeEach = _index => {}) {
   return frame.map('radiance');
 }
 
-export async function pathTraced(anari, {world}, camera, renderer = {}, size = [32, 32]) {
+export async function pathTraced(anari, {world}, camera, renderer = {}, size = [16, 16]) {
   const parameters = {maxBounces: 16, denoise: false, samplesPerPixel: 16, ...renderer};
   const frame = frameDrawnBy(anari, 'raytrace', {world, camera, renderer: parameters, size});
-  return settled(frame, 8).finally(() => frame.destroy());
+  return settled(frame, 32).finally(() => frame.destroy());
 }
 
 /** The mean colour of a rectangle, given as shares of the picture from its top left. */
@@ -114,10 +114,7 @@ export function meanOf({data, width, height}, [left, top, right, bottom] = [0, 0
 export const luminanceOf = ([red, green, blue]) => 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 export const brightnessOf = (picture, rectangle) => luminanceOf(meanOf(picture, rectangle));
 
-/** The mean change of a pixel's luminance, over the mean luminance. */
-export function flickerBetween(first, second) {
-  const data = first.data.map((value, at) => Math.abs(value - second.data[at]));
-  return brightnessOf({...first, data}) / brightnessOf(first);
-}
+/** By a coarse grid, so that the truth needs few pixels and can have many paths in each. */
+export const differenceOf = (picture, truth) => differenceByCells(picture, truth, {cells: 16});
 
-export {differenceOf};
+export {flickerBetween};

@@ -1,5 +1,6 @@
 import {clamp} from '@math.gl/core';
 import {type FieldValues, roundUp} from '../../gpu/index.ts';
+import type {IlluminationJob} from '../job.ts';
 import type {Quality} from '../parameters.ts';
 import {type CARD_TALLIES, CARD_TEXELS} from './layouts.ts';
 
@@ -28,8 +29,12 @@ const COARSENING = {up: 1.03, down: 0.99, most: 16};
 const LIFETIMES = {roomy: 120, crowded: 8};
 /** Each round lights every card once. After so many, bounces have about converged. */
 const SETTLED_ROUNDS = 24;
+/** From this round on, cards only follow the view, and get this share of their turns. */
+const CALM = {rounds: 20, share: 0.25};
 /** While cards come at more than this share of their number a frame, so many rounds are still to go. */
 const DISCOVERY = {share: 0.03, rounds: 16};
+/** A new card needs so many before rays can read it. */
+const FIRST_TURNS = 3;
 /** Settling ends after this many frames, however many cards there are. */
 const MOST_SETTLING_FRAMES = 160;
 
@@ -52,6 +57,12 @@ export class CardBudget {
     this.#frames = 0;
   }
 
+  /** Rays may ask for other cards. */
+  lookElsewhere(): void {
+    this.#rounds = Math.min(this.#rounds, CALM.rounds);
+    this.#frames = 0;
+  }
+
   observe(tallies: Tallies): void {
     this.#tallies = tallies;
     if (tallies.asked > DISCOVERY.share * tallies.live)
@@ -59,9 +70,9 @@ export class CardBudget {
   }
 
   /** Call it once a frame. */
-  plan(quality: Quality, size: readonly number[], raysPerTexel: number, mostCards: number) {
-    const {texels, cards, rays} = BUDGETS[quality];
-    const share = clamp(Math.min(...size) / SMALL_FRAME.side, SMALL_FRAME.leastShare, 1);
+  plan({options, gBuffer, isRefining}: IlluminationJob, raysPerTexel: number, mostCards: number) {
+    const {texels, cards, rays} = BUDGETS[options.quality];
+    const share = clamp(Math.min(...gBuffer.size) / SMALL_FRAME.side, SMALL_FRAME.leastShare, 1);
     const largest = Math.min(cards, Math.floor(mostCards / CARD_BATCH) * CARD_BATCH);
     const {live = 0, asked = 0} = this.#tallies ?? {};
     const expected = HEADROOM * (live + asked);
@@ -73,7 +84,11 @@ export class CardBudget {
       this.#coarseness = Math.max(this.#coarseness * COARSENING.down, 1);
 
     const mostTurns = Math.min(Math.floor(rays / (raysPerTexel * CARD_TEXELS)), capacity);
-    const turnCount = live > 0 ? Math.min(roundUp(expected, CARD_BATCH), mostTurns) : mostTurns;
+    const isCalm = this.#rounds >= CALM.rounds && !isRefining;
+    const due = isCalm
+      ? CALM.share * Math.min(expected, mostTurns) + FIRST_TURNS * asked
+      : expected;
+    const turnCount = live > 0 ? Math.min(roundUp(due, CARD_BATCH), mostTurns) : mostTurns;
     this.#capacity = capacity;
     this.#rounds += Math.min(turnCount / live, 1);
     this.#frames++;

@@ -21,13 +21,12 @@ export class CardChanges {
   #seen = {shapes: 0, sight: '', wasRefining: false};
   #hasUnsettledMotion = false;
 
-  /** Returns whether the cards' light has to settle anew. */
-  advance(job: IlluminationJob, changes: ChangeSet, {streamer, textures}: SceneCache): boolean {
-    const {scene, options, focus, isRefining} = job;
+  advance(job: IlluminationJob, changes: ChangeSet, {streamer, textures}: SceneCache) {
+    const {scene, options, views, focus, isRefining} = job;
     const {versions} = this;
     const seen = this.#seen;
     const shapes = scene.surfaces.shapeVersion;
-    const sight = [focus.center, focus.radius, options.quality].join();
+    const sight = [focus.center, focus.radius, views.views[0].forward, options.quality].join();
     const hasMoved = changes.transforms || changes.topology || shapes !== seen.shapes;
     // A still does not wait for the light of an earlier arrangement to fade.
     const isRelit = job.lightAge === 0 || (isRefining && (hasMoved || this.#hasUnsettledMotion));
@@ -44,6 +43,6 @@ export class CardChanges {
     this.keepsTiles = tileVersion === versions.tileVersion;
     Object.assign(versions, {pageVersion, tileVersion});
     this.#seen = {shapes, sight, wasRefining: isRefining};
-    return isRelit || hasMoved || sight !== seen.sight;
+    return {hasWorldChanged: isRelit || hasMoved, hasSightChanged: sight !== seen.sight};
   }
 }

@@ -136,18 +136,19 @@ export class SurfaceCache implements Structure {
   }
 
   #begin(job: IlluminationJob): Plan {
-    const {scene, options, views} = job;
+    const {scene, views} = job;
     const {gpu, scenes} = this.#context;
     const pool = this.#pool;
     const cube = this.#sharedCube;
     const tables = this.#tablesOf(scene);
-    if (this.#changes.advance(job, tables.update(), scenes)) this.#budget.disturb();
+    const {hasWorldChanged, hasSightChanged} = this.#changes.advance(job, tables.update(), scenes);
+    if (hasWorldChanged) this.#budget.disturb();
+    if (hasSightChanged) this.#budget.lookElsewhere();
     cube.follow(scene.world.bounds);
 
     const {HAS_EMISSION, HAS_LOCAL_LIGHTS} = scene.features;
     const raysPerTexel = LEAST_RAYS_PER_TEXEL + Number(HAS_EMISSION && HAS_LOCAL_LIGHTS);
-    const mostCards = pool.mostCardsBeside(tables);
-    const plan = this.#budget.plan(options.quality, job.gBuffer.size, raysPerTexel, mostCards);
+    const plan = this.#budget.plan(job, raysPerTexel, pool.mostCardsBeside(tables));
     pool.begin(plan.capacity, tables);
     gpu.encoder.clearBuffer(nativeBuffer(this.#tallies));
     const {materials, moves, moveCount} = tables.offsets;

@@ -2,6 +2,9 @@
 
 /** What the two kernels share. */
 export const turnWgsl = /* wgsl */ `
+// In texels. Links pass over bumps that are lower.
+const LINK_LIFT = 0.2;
+
 struct Turn {
   card: u32,
   key: CardKey,
@@ -48,8 +51,6 @@ fn linkSpan(placed: PlacedCard, texel: CardTexel, link: u32) -> vec3f {
 `;
 
 export const queueCardRaysWgsl = /* wgsl */ `
-// In texels. Links pass over bumps that are lower.
-const LINK_LIFT = 0.2;
 const LINK_COUNT = 4u;
 
 // A shared card finds its surfaces by looking down through its cell.
@@ -119,6 +120,8 @@ const YOUNG_AGE = 24u;
 const OLDEST_AGE = 255u;
 // In texels, how far a shared card's texel stays above what it found.
 const SOUNDED_LIFT = 0.15;
+// Of the height of links. It is less, so that few texels beside a wall pass for covered ones.
+const COVERED_SHARE = 0.5;
 const BLUR_PASSES = 4u;
 // In texels, how far from its plane a neighbour may be to share light.
 const NEIGHBOUR_TOLERANCE = 0.5;
@@ -170,17 +173,27 @@ fn inherited(turn: Turn, old: CardTexel, place: vec2u) -> CardTexel {
   return texel;
 }
 
-// Direct light in the first column, and the mean of what was gathered in the second.
-fn broughtLight(turnIndex: u32, at: u32) -> mat2x3f {
+struct BroughtLight {
+  direct: vec3f,
+  gathered: vec3f,
+  // Whether it lies under something that links pass over, such as a flat lamp on a ceiling.
+  isCovered: bool,
+}
+
+// What a covered texel gathers is not seen, and must not reach its neighbours.
+fn broughtLight(turnIndex: u32, at: u32, spot: Spot, texelSize: f32) -> BroughtLight {
   var light: mat2x3f;
   var gatherCount = 0.0;
+  var headroom = 0.0;
   for (var slot = 0u; slot < cardPool.raysPerTexel; slot++) {
     let outcome = outcomeAt(rayIndex(turnIndex, slot, at));
     let isGathered = outcome.stage != STAGE_NONE && outcome.payload == 0u;
     light[u32(isGathered)] += outcome.radiance;
     gatherCount += f32(isGathered);
+    headroom = max(headroom, select(0.0, outcome.distance * dot(unpackNormal(outcome.direction), spot.normal), isGathered));
   }
-  return mat2x3f(light[0], light[1] / max(gatherCount, 1.0));
+  let isCovered = headroom < COVERED_SHARE * LINK_LIFT * texelSize;
+  return BroughtLight(light[0], light[1] * f32(!isCovered) / max(gatherCount, 1.0), isCovered);
 }
 
 // Whether a texel shares light with the next along an axis. An empty one has no links.
@@ -226,10 +239,10 @@ fn lightCards(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation
   let turn = turnAt(workgroup.x);
   var state = turn.state;
   var texel = loadCardTexel(texelAddress(turn.card, at));
-  let light = broughtLight(workgroup.x, at);
-  neighbours[at] = Neighbour(pointOnCard(turn.placed, vec2f(thread.xy), heightOfTexel(texel)), normalOfTexel(texel), linksOf(texel));
+  let light = broughtLight(workgroup.x, at, spotOf(turn.placed, thread.xy, texel), turn.placed.lattice.texel);
+  neighbours[at] = Neighbour(pointOnCard(turn.placed, vec2f(thread.xy), heightOfTexel(texel)), normalOfTexel(texel), linksOf(texel) * f32(!light.isCovered));
   workgroupBarrier();
-  let indirect = blurred(light[1], thread.xy, turn.placed.lattice.texel);
+  let indirect = blurred(light.gathered, thread.xy, turn.placed.lattice.texel);
   storageBarrier();
 
   if state.task == TASK_NONE {
@@ -242,7 +255,7 @@ fn lightCards(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation
       texel = inherited(turn, texel, thread.xy);
     }
   } else if !isBlank(texel) {
-    texel = relit(state, texel, light[0], indirect);
+    texel = relit(state, texel, light.direct, indirect);
   }
   storeCardTexel(texelAddress(turn.card, at), texel);
   if at == 0u && state.task == TASK_LIGHT {
