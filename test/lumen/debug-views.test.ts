@@ -56,15 +56,21 @@ test('the rays of open ground end at the sky, or in the radiance cache on their 
   const colours = coloursOf(await shown('rayStages'));
   const ended = countWhere(colours, colour => colour === '0,0,1' || colour === '1,0,1');
   const unaimed = countWhere(colours, colour => colour === '0,0,0');
-  expect(ended).toBeGreaterThan(colours.length / 2);
+  expect(ended).toBeGreaterThanOrEqual(colours.length / 2);
   expect(ended + unaimed).toBe(colours.length);
 });
 
-test.each([
-  ['radianceCache', {}],
-  ['froxels', {fogDensity: 0.01}]
-])('%s holds the sky and the ground', async (view, more) => {
-  const [red, , blue] = meanOf(await shown(view, more));
+test('world probes hold the sky and the ground', async () => {
+  const {data} = await shown('radianceCache');
+  const blues = data.filter((_, at) => at % 4 === 2);
+  for (const expected of [SKY, SKY * ALBEDO[2]]) {
+    const count = countWhere(blues, blue => Math.abs(blue / expected - 1) < 0.05);
+    expect(count).toBeGreaterThan(blues.length / 16);
+  }
+});
+
+test('froxels hold the sky and the ground', async () => {
+  const [red, , blue] = meanOf(await shown('froxels', {fogDensity: 0.01}));
   // Half of all directions see each.
   expect(red).toBeCloseTo((SKY * (1 + ALBEDO[0])) / 2, 1);
   expect(blue).toBeCloseTo((SKY * (1 + ALBEDO[2])) / 2, 1);

@@ -79,8 +79,10 @@ test('an environment lights what can see it, and nothing else', async () => {
 
 test.each([0, 0.25, 0.5])('a metal wall of roughness %f reflects the room', async roughness => {
   const material = {baseColor: grey(0.9), metallic: 1, roughness};
-  const camera = lookingAt([0, 0.7, -0.2], [0.6, 0.7, -2]);
-  const {bias, error} = await differenceIn(roomWith({boxes: [PANEL], material}), camera);
+  // In the lamp's shade, since paths would hardly find its caustic.
+  const boxes = [between([-0.2, 0.05, -2], [1.9, 1, -1.95])];
+  const camera = {...lookingAt([0.6, 0.55, -1], [0.9, 0.55, -2]), fovy: 0.8};
+  const {bias, error} = await differenceIn(roomWith({boxes, material}), camera);
   expect(Math.abs(bias)).toBeLessThan(0.1);
   expect(error).toBeLessThan(0.15);
 });

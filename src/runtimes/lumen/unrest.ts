@@ -4,9 +4,9 @@ import type {Focus} from './job.ts';
 import type {LumenState} from './parameters.ts';
 
 /** In frames: what a running mean may span just after light has changed, while things move, and at rest. */
-const MEMORY = {relit: 4, moving: 10, resting: 48};
+const MEMORY = {relit: 3, moving: 10, resting: 48};
 /** Memory grows by this much a frame, so old light fades with a high power of its age. */
-const GROWTH = 0.25;
+const GROWTH = 0.2;
 /** In frames: how long the caches go on changing quickly after their cause. */
 const AFTERMATH = 6;
 /** In radii of the focus: a longer step of it is a cut. */

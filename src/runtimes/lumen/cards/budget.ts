@@ -9,7 +9,7 @@ export type Tallies = FieldValues<(typeof CARD_TALLIES)['declared']>;
 /** Texels across a span as long as its distance; cards in the pool; rays a frame. */
 const BUDGETS: Record<Quality, {texels: number; cards: number; rays: number}> = {
   low: {texels: 24, cards: 8192, rays: 256 << 10},
-  medium: {texels: 48, cards: 32768, rays: 640 << 10},
+  medium: {texels: 48, cards: 32768, rays: 768 << 10},
   high: {texels: 80, cards: 49152, rays: 1536 << 10}
 };
 
@@ -30,7 +30,7 @@ const LIFETIMES = {roomy: 120, crowded: 8};
 /** Each round lights every card once. After so many, bounces have about converged. */
 const SETTLED_ROUNDS = 24;
 /** From this round on, cards only follow the view, and get this share of their turns. */
-const CALM = {rounds: 20, share: 0.25};
+const CALM = {rounds: 20, share: 0.2};
 /** While cards come at more than this share of their number a frame, so many rounds are still to go. */
 const DISCOVERY = {share: 0.03, rounds: 16};
 /** A new card needs so many before rays can read it. */

@@ -174,7 +174,7 @@ const WHOLE_STRETCH = 1e12;
 
 // Shadow rays keep to the mesh fields: they carry the sun through a slit, and end beside walls.
 fn traceWorld(view: View, ray: WorldRay, seed: u32) -> WorldHit {
-  let lifted = liftedRay(ray, fields.tolerance * remotenessOf(ray.origin));
+  let lifted = liftedRay(view, ray, fields.tolerance * remotenessOf(ray.origin));
   return traceFields(view, lifted, select(fields.stretch, WHOLE_STRETCH, isShadowRay(ray)), seed);
 }
 
