@@ -3,6 +3,7 @@ import {Vector3} from '@math.gl/core';
 import type {ANARICamera, ANARIDevice, Bounds} from 'lumanari';
 import {frameBounds, type Scene} from 'lumanari/scene';
 import {isForView} from './ui/input.ts';
+import {freeWidth} from './ui/page.ts';
 
 /** How far the camera may zoom from where it starts, as a factor, so that no unit is assumed. */
 const ZOOM_RANGE = 1e4;
@@ -103,8 +104,8 @@ export class Navigation {
 
   /** Shows all of a box. */
   frame(bounds: Bounds | null): void {
-    const {clientWidth, clientHeight} = this.#controls.canvas;
-    const options = {aspect: clientWidth / clientHeight || 1, up: upright(this.#upAxis, [0, 1, 0])};
+    const aspect = freeWidth() / this.#controls.canvas.clientHeight || 1;
+    const options = {aspect, up: upright(this.#upAxis, [0, 1, 0])};
     this.follow(this.#anari.newCamera('perspective', frameBounds(bounds, options)), bounds);
   }
 

@@ -360,7 +360,9 @@ describeInChromium('the viewer', open => {
     const [opening, pages] = [gate(), gate()];
     server.behave = ({index}) => ({delay: (index < openingCount ? opening : pages).passed});
 
-    const page = await open(`${site.url}?${PLAIN}&model=${url}`);
+    const page = await open(`${site.url}?${PLAIN}&model=${url}`, {
+      viewport: {width: 160, height: 100}
+    });
     await page.waitForSelector('#progress-label:text("Loading ripples.clusters")');
     opening.open();
     await page.waitForSelector('dt:text-is("Triangles") + dd:text-is("180K")', {state: 'attached'});
@@ -377,7 +379,8 @@ describeInChromium('the viewer', open => {
     expect(coarseModel.length).toBeGreaterThan(0.2 * coarse.pixels.length);
     expect(shadeCount(sharpModel)).toBeGreaterThan(2 * shadeCount(coarseModel));
     expect(server.requests.length).toBeGreaterThan(openingCount);
-    expect(server.requests.every(({status}) => status === 206)).toBe(true);
+    // A request that was held back for long has been given up, and has no status.
+    expect(new Set(server.requests.flatMap(({status}) => status ?? []))).toEqual(new Set([206]));
     expect(server.bytesServed).toBeLessThan(file.length / 2);
   });
 

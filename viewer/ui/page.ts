@@ -65,6 +65,12 @@ export function showFailure(error: unknown): void {
   element('reason').textContent = messageOf(error);
 }
 
+/** Of the widest band down the middle of the page that the settings leave in sight. */
+export function freeWidth(): number {
+  const {hidden, offsetWidth} = element('panel');
+  return Math.max(innerWidth - (hidden ? 0 : 2 * offsetWidth), innerWidth / 2);
+}
+
 export function showTitle(title: string): void {
   element('title').textContent = title;
   document.title = `${title} · lumanari`;

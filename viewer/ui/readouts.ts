@@ -37,7 +37,7 @@ export function showStatistics(statistics: FrameStatistics & GpuStatistics): voi
   ]);
   const rowOf = ([stage, time]: [string, number]): Row => [
     labelOf(stage),
-    `${time.toFixed(2)} ms`,
+    `${time.toFixed(time < 100 ? 2 : 0)} ms`,
     time / (gpuMilliseconds || 1)
   ];
   const stages = {'GPU time': gpuMilliseconds ?? 0, ...stageMilliseconds};
