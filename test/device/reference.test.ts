@@ -50,7 +50,8 @@ function sectionOf(anari, type, subtype) {
   const rows = parameters
     .filter(name => name !== 'name')
     .map(name => rowOf(name, anari.getParameterInfo(type, subtype, name)));
-  const heading = `${type[0].toUpperCase()}${type.slice(1)}${subtype === 'default' ? '' : ` \`${subtype}\``}`;
+  const isOnly = subtype === 'default' && anari.getObjectSubtypes(type).length === 1;
+  const heading = `${type[0].toUpperCase()}${type.slice(1)}${isOnly ? '' : ` \`${subtype}\``}`;
   return `\n## ${heading}\n\n${description}\n\n| Parameter | Type | Default | Meaning |\n|---|---|---|---|\n${rows.join('')}`;
 }
 
