@@ -65,10 +65,11 @@ export function showFailure(error: unknown): void {
   element('reason').textContent = messageOf(error);
 }
 
-/** Of the widest band down the middle of the page that the settings leave in sight. */
+/** Of the widest band down the middle of the canvas that the settings leave in sight. */
 export function freeWidth(): number {
   const {hidden, offsetWidth} = element('panel');
-  return Math.max(innerWidth - (hidden ? 0 : 2 * offsetWidth), innerWidth / 2);
+  const {clientWidth} = element('canvas');
+  return Math.max(clientWidth - (hidden ? 0 : 2 * offsetWidth), clientWidth / 2);
 }
 
 export function showTitle(title: string): void {
