@@ -2,8 +2,10 @@ import {once} from 'node:events';
 import {symlinkSync} from 'node:fs';
 import {get} from 'node:http';
 import {pathToFileURL} from 'node:url';
+import {gzipSync} from 'node:zlib';
 import {expect, onTestFinished, test} from 'vitest';
 import {serveViewer} from '../../src/node/commands/view/server.ts';
+import {unlitGltf} from '../browser/viewer-page.ts';
 import {folderWith, quadrantsPng} from '../scene/files.ts';
 import {lumanari} from './command.ts';
 
@@ -54,6 +56,25 @@ test('serves what a scene names, and what that names in turn, and nothing beside
   expect(await statusesOf(needed)).toEqual([200, 200, 200, 200]);
   const others = ['m/parts/unused.png', 'm/.env', 'm/parts', 'secret.txt'];
   expect(await statusesOf(others)).toEqual([404, 404, 404, 404]);
+});
+
+test("serves a glTF file's buffers and images through a gzipped scene", async () => {
+  const gltf = {
+    ...JSON.parse(unlitGltf([1, 1, 1])),
+    buffers: [{byteLength: 68, uri: 'caf%C3%A9.bin'}],
+    materials: [{pbrMetallicRoughness: {baseColorTexture: {index: 0}}}],
+    textures: [{source: 0}],
+    images: [{uri: '100% wool.png'}]
+  };
+  const scene = {version: 1, models: {a: {source: 'a.gltf'}}};
+  const files = {
+    'scene.json.gz': gzipSync(`\ufeff${JSON.stringify(scene)}`),
+    'a.gltf': JSON.stringify(gltf),
+    'café.bin': new Uint8Array(68),
+    '100% wool.png': await quadrantsPng()
+  };
+  const {statusesOf} = await serve(files, 'scene.json.gz');
+  expect(await statusesOf(Object.keys(files))).toEqual([200, 200, 200, 200]);
 });
 
 test.each([

@@ -5,13 +5,8 @@ import {basename, dirname} from 'node:path';
 import {unescape as decodePath} from 'node:querystring';
 import {fileURLToPath} from 'node:url';
 import {isPartName} from '../../../files/container/part-names.ts';
-import {
-  type AccessOptions,
-  type ModelFile,
-  modelFile,
-  readWhole
-} from '../../../scene/input/model-file.ts';
-import {openModel} from '../../../scene/read-model.ts';
+import {type AccessOptions, type ModelFile, modelFile} from '../../../scene/input/model-file.ts';
+import {readContents} from '../../../scene/read-model.ts';
 
 /** By the decoded path of the URL that names each, where it really is. */
 export type NeededFiles = Map<string, string>;
@@ -41,9 +36,9 @@ function recording(file: ModelFile, url: URL, needed: NeededFiles): NamedFile {
 }
 
 /** Every reference of a JSON scene is a `source`. */
-async function sourcesIn(scene: ModelFile): Promise<string[]> {
+function sourcesIn(description: string): string[] {
   const sources = new Set<string>();
-  JSON.parse(new TextDecoder().decode(await readWhole(scene)), (key, value) => {
+  JSON.parse(description, (key, value) => {
     if (key === 'source' && typeof value === 'string') sources.add(value);
     return value;
   });
@@ -57,18 +52,20 @@ async function resolveParts(file: NamedFile): Promise<void> {
   for (const part of parts) await file.resolve(encodeURIComponent(part)).catch(ignore);
 }
 
-/** Resolves to whether it is a model. */
-async function follow(file: NamedFile, options: AccessOptions): Promise<boolean> {
+/** Reading a model resolves what it names. Only the first file may be a scene. */
+async function follow(file: NamedFile, options: AccessOptions, mayBeScene = false): Promise<void> {
   await resolveParts(file).catch(ignore);
-  return openModel(file, {...options, onStatus: ignore}).then(Boolean, () => false);
+  const {description} = await readContents(file, {...options, onStatus: ignore}, mayBeScene);
+  for (const source of description ? sourcesIn(description) : [])
+    await file
+      .resolve(source)
+      .then(named => follow(named, options))
+      .catch(ignore);
 }
 
 /** What the model or JSON scene at `url` names, as far as `options` let it. */
 export async function neededFiles(url: URL, options: AccessOptions): Promise<NeededFiles> {
   const needed: NeededFiles = new Map();
-  const file = recording(modelFile(url, options), url, needed);
-  if (await follow(file, options)) return needed;
-  for (const source of await sourcesIn(file).catch(() => []))
-    await file.resolve(source).then(named => follow(named, options), ignore);
+  await follow(recording(modelFile(url, options), url, needed), options, true).catch(ignore);
   return needed;
 }
