@@ -9,6 +9,7 @@ import {
   type ModelFile,
   modelFile
 } from './input/model-file.ts';
+import type {DescribedScene} from './json/loaded.ts';
 import {type ReadOptions, readContents} from './read-model.ts';
 import {streamScene} from './stream-scene.ts';
 
@@ -65,6 +66,16 @@ async function loadSource(
  * const {world, cameras, bounds} = await loadScene(anari, 'models/helmet.glb');
  * const camera = cameras[0] ?? anari.newCamera('perspective', frameBounds(bounds));
  */
+export function loadScene(
+  anari: ANARIDevice,
+  source: {version: number},
+  options?: LoadOptions
+): Promise<DescribedScene>;
+export function loadScene(
+  anari: ANARIDevice,
+  source: FileSource | object,
+  options?: LoadOptions
+): Promise<Scene>;
 export async function loadScene(
   anari: ANARIDevice,
   source: FileSource | object,

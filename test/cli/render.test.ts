@@ -4,8 +4,15 @@ import {expect, test, vi} from 'vitest';
 import {folderWith, plyFile, squareDocument, terrainPly} from '../scene/files.ts';
 import {lumanari, readPicture} from './command.ts';
 
+/** Large enough for shaders to be compiled while it is read, but quick to build. */
+function paddedPly(side) {
+  const text = terrainPly(side).toString('latin1');
+  const padding = 'element padding 300000\nproperty double value\nend_header';
+  return Buffer.from(text.replace('end_header', padding) + '\0'.repeat(2_400_000), 'latin1');
+}
+
 test('a bare model is framed and lit, and --json prints only the statistics', async () => {
-  const path = folderWith({'hills.ply': terrainPly(16)});
+  const path = folderWith({'hills.ply': paddedPly(16)});
   const {code, stdout} = await lumanari(
     path(),
     'render hills.ply --renderer nanite --size 64x48 --frames 2 --out new/a.png --json'
@@ -98,7 +105,7 @@ test.each([
   ['render a.ply -o old.png --renderer nanit', 2, 'Unknown renderer subtype "nanit"']
 ])('"%s" exits with %i after one line, and changes no file', async (line, expected, cause) => {
   const files = {
-    'a.ply': terrainPly(2),
+    'a.ply': paddedPly(2),
     'cut.ply': terrainPly(2).subarray(0, -5),
     'old.png': 'old'
   };

@@ -1,9 +1,10 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
-import {frameBounds, loadEnvironment, loadScene} from 'lumanari/scene';
+import {describeScene, formatScene, frameBounds, loadEnvironment, loadScene} from 'lumanari/scene';
 import {FloatType} from 'three';
 import {HDRLoader} from 'three/examples/jsm/loaders/HDRLoader.js';
 import {describe, expect, test} from 'vitest';
+import {pictureOf} from '../json/scenes.ts';
 import {areaOf, read, triangleCountOf} from '../scene/files.ts';
 import {useDevice} from '../support/gpu.ts';
 
@@ -74,6 +75,23 @@ describe('pictures', () => {
       expect(context.statuses.filter(({message}) => /texture|animation/.test(message))).toEqual([]);
     }
   );
+
+  test.each([
+    'cornell/cornell_box.obj',
+    'gltf/AnimatedMorphCube-Quantized/AnimatedMorphCube.gltf',
+    'gltf/Fox.glb',
+    'gltf/LightsPunctualLamp.glb',
+    'gltf/SimpleInstancing.glb',
+    'gltf/TextureTransformTest/TextureTransformTest.gltf',
+    'gltf/VertexColorTest.glb',
+    'gltf/pirate-meshopt.glb'
+  ])('%s renders the same once it is saved as JSON', async name => {
+    const {anari} = context;
+    const scene = await loadScene(anari, join(folder, name));
+    scene.clips[0]?.setTime(0.4);
+    const saved = await loadScene(anari, new Blob([formatScene(await describeScene(scene))]));
+    expect(await pictureOf(anari, saved)).toEqual(await pictureOf(anari, scene));
+  });
 
   test.each(['hdr/studio_small_03_1k.hdr', 'hdr/venice_sunset_1k.hdr'])(
     '%s is as three.js reads it',

@@ -1,4 +1,4 @@
-import {loadScene} from 'lumanari/scene';
+import {describeScene, loadScene} from 'lumanari/scene';
 import {expect, test} from 'vitest';
 import {squareDocument} from '../scene/files.ts';
 import {useDevice} from '../support/gpu.ts';
@@ -90,7 +90,7 @@ test("a model's clip follows the scene's time in each of its placements", async 
     .createAnimation('Up')
     .addSampler(sampler)
     .addChannel(channel.setTargetPath('translation'));
-  const {clips, instances} = await load(
+  const {clips, instances, world} = await load(
     room({
       models: {a: {source: 'a.glb', clip: 'Up'}},
       instances: [{'@@id': 'a', model: 'a', position: [0, 0, 0, 5, 0, 0]}]
@@ -100,6 +100,13 @@ test("a model's clip follows the scene's time in each of its placements", async 
   expect(clips[0].duration).toBe(4);
   clips[0].setTime(1);
   expect(placesOf(instances[0]).flat()).toEqual([0, 2, 0, 5, 2, 0]);
+
+  expect([(await describeScene({world})).time, context.statuses]).toEqual([1, []]);
+  instances[0].setParameter('id', 7).commitParameters();
+  await describeScene({world});
+  expect(context.statuses).toMatchObject([
+    {message: expect.stringContaining('without its 1 clips')}
+  ]);
 });
 
 test('a clip keeps its place through an edit', async () => {

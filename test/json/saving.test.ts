@@ -164,6 +164,17 @@ test('a model that code has moved keeps its file, and one that it has edited doe
   expect(filesNamedIn(description)).toEqual(['hill.ply', 'map.png', 'ring.clusters', 'sky.hdr']);
 });
 
+test('a model that code has hidden or shown keeps its file', async () => {
+  const {path, scene} = await sceneOfFiles();
+  for (const visible of [false, true]) {
+    scene.objects.get('sign').setParameter('visible', visible).commitParameters();
+    const {description} = await expectSameAfterSaving(scene, {base: path('in/room.json')});
+    const entry = {'@@id': 'sign', model: 'sign', position: [2, 1, 0], visible};
+    expect([description.instances[2], description.arrays]).toEqual([entry, undefined]);
+    await scene.apply(description);
+  }
+});
+
 test('a texture that is missing does not stop a scene from being saved', async () => {
   const description = edited(room({textures: {map: {source: 'map.png'}}}), {
     'materials/red/color': 'map'

@@ -3,6 +3,7 @@ import {Ajv} from 'ajv';
 import {choice, float} from 'lumanari/runtime';
 import {sceneSchema} from 'lumanari/scene';
 import {expect, test} from 'vitest';
+import {blocksOf, PAGES} from '../docs/blocks.ts';
 import {useDevice} from '../support/gpu.ts';
 
 const context = useDevice({portable: true});
@@ -13,6 +14,15 @@ const validatorOf = schema => new Ajv({strict: true, code: {optimize: false}}).c
 test('the schema in the package is that of the built-in renderers', async () => {
   const text = `${JSON.stringify(sceneSchema(context.anari), null, 1)}\n`;
   await expect(text).toMatchFileSnapshot('../../scene.schema.json');
+});
+
+test('it accepts the scenes in the docs', () => {
+  const isValid = validatorOf(JSON.parse(readFileSync('scene.schema.json', 'utf8')));
+  const scenes = PAGES.flatMap(page => blocksOf(page, ['json']))
+    .filter(text => text.includes('"version"'))
+    .map(text => JSON.parse(text));
+  expect(scenes.length).toBeGreaterThan(2);
+  expect(scenes.flatMap(scene => (isValid(scene) ? [] : isValid.errors))).toEqual([]);
 });
 
 test("a validator accepts the sample, refuses mistakes, and knows a runtime's parameters", () => {

@@ -1,5 +1,6 @@
 // Gets a device and a scene, each while the other is on its way.
 
+import {existsSync} from 'node:fs';
 import {pathToFileURL} from 'node:url';
 import {ANARIDevice, type Status} from '../../../index.ts';
 import {createScene, openModel, type ReadOptions, type Scene} from '../../../scene/index.ts';
@@ -32,6 +33,7 @@ async function openDevice(job: Job): Promise<ANARIDevice> {
     anari.report({severity: 'error', message: `WebGPU: ${error.message}`})
   );
   for (const path of job.runtime ?? []) {
+    if (!existsSync(path)) throw new Error(`Cannot read ${path}: there is no such file.`);
     const {default: register} = await import(pathToFileURL(path).href);
     if (typeof register !== 'function') {
       throw new UsageError(

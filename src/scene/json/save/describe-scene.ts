@@ -49,6 +49,15 @@ function warnOfClips(anari: ANARIDevice, clips: readonly Clip[] = []): void {
   anari.report({severity: 'warning', message});
 }
 
+/** An instance that its model's entry cannot describe has been written as meshes. */
+function warnOfDetachedModels(anari: ANARIDevice, {build}: Loaded, writer: Writer): void {
+  for (const {'@@id': id, model} of build.description.instances ?? []) {
+    if (model && build.placements.get(id)?.some(part => writer.ids.has(part))) {
+      warnOfClips(anari, build.models.get(model)?.model.scene.clips);
+    }
+  }
+}
+
 /** Names each file from the new base, or else holds its bytes. */
 async function relocateFiles({build, loader}: Loaded, writer: Writer): Promise<void> {
   const {arrays = {}, textures = {}, lights = []} = writer.description;
@@ -180,6 +189,7 @@ export async function describeScene(
     description.renderer = await writer.entryOf(renderer);
   }
   await writeWorld(world, writer, reviser);
+  if (loaded) warnOfDetachedModels(anari, loaded, writer);
   return description;
 }
 

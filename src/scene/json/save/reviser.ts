@@ -50,6 +50,28 @@ const SHORTHANDS: Record<string, Shorthand[] | undefined> = {
 /** Of a matrix's largest element: what inverting and multiplying may lose. */
 const ROUNDING = 1e-12;
 
+/** The one matrix that takes a model's own instances to `parts`, if there is one. */
+function commonMatrix(parts: ANARIInstance[], inner: readonly ANARIInstance[]) {
+  const first = ({state}: ANARIInstance) =>
+    new Matrix4().copy(Array.from({length: 16}, (_, at) => state.transforms[at] ?? 0));
+  const matrix = first(parts[0]).multiplyRight(first(inner[0]).invert());
+  const fits = parts.every(({state: {transforms}}, part) => {
+    const wanted = products(matrix, inner[part]?.state.transforms ?? Matrix4.IDENTITY);
+    const tolerance = ROUNDING * wanted.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    return (
+      wanted.length === transforms.length &&
+      wanted.every((value, at) => Math.abs(value - transforms[at]) <= tolerance)
+    );
+  });
+  return fits ? [...matrix] : undefined;
+}
+
+/** The one flag that shows as much of a model as `parts` do, if there is one. */
+function commonVisibility(parts: ANARIInstance[], inner: readonly ANARIInstance[]) {
+  if (parts.every(({state}) => state.visibleCount === 0)) return false;
+  return [...parts, ...inner].every(({state}) => state.visibleCount === state.count) || undefined;
+}
+
 export class Reviser {
   readonly #loaded: Loaded;
   readonly #writer: Writer;
@@ -101,7 +123,7 @@ export class Reviser {
       const isKept =
         isWhole &&
         !this.#writer.ids.has(parts[0]) &&
-        (parts.every(part => this.#isAsImplied(part)) || this.#followMove(id, parts));
+        (parts.every(part => this.#isAsImplied(part)) || this.#followEdits(id, parts));
       ids.push(isKept ? id : await this.#writer.idOf(instances[at]));
       at += isKept ? parts.length : 1;
     }
@@ -163,30 +185,22 @@ export class Reviser {
     await this.#writer.write(entry, object, names);
   }
 
-  /** If a model has only been moved as a whole, gives its entry the new matrix. */
-  #followMove(id: string, parts: ANARIInstance[]): boolean {
+  /** If a model has only been moved, hidden or shown as a whole, makes its entry say so. */
+  #followEdits(id: string, parts: ANARIInstance[]): boolean {
     const members = parts.map(part => this.#members.get(part) as Member);
     const entry = this.entryAt(members[0].path);
     const inner = this.#loaded.build.models.get(entry.model as string)?.model.scene.world.state
       .instance;
-    const isMoved = (member: Member) => this.#editsOf(member).every(name => name === 'transform');
-    if (!inner?.length || !members.every(isMoved)) return false;
-    const first = ({state}: ANARIInstance) =>
-      new Matrix4().copy(Array.from({length: 16}, (_, at) => state.transforms[at] ?? 0));
-    const matrix = first(parts[0]).multiplyRight(first(inner[0]).invert());
-    const fits = parts.every(({state: {transforms}}, part) => {
-      const wanted = products(matrix, inner[part]?.state.transforms ?? Matrix4.IDENTITY);
-      const tolerance =
-        ROUNDING * wanted.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-      return (
-        wanted.length === transforms.length &&
-        wanted.every((value, at) => Math.abs(value - transforms[at]) <= tolerance)
-      );
-    });
-    if (!fits) return false;
-    for (const key of PLACEMENT_KEYS) delete entry[key];
-    this.release('instance', id, PLACEMENT_KEYS);
-    entry.matrix = [...matrix];
+    if (!inner?.length) return false;
+    const edited = new Set(members.flatMap(member => this.#editsOf(member)));
+    const followed: Parameters = {};
+    if (edited.delete('transform')) followed.matrix = commonMatrix(parts, inner);
+    if (edited.delete('visible')) followed.visible = commonVisibility(parts, inner);
+    if (edited.size > 0 || Object.values(followed).includes(undefined)) return false;
+    const replaced = [...Object.keys(followed), ...(followed.matrix ? PLACEMENT_KEYS : [])];
+    for (const key of replaced) delete entry[key];
+    this.release('instance', id, replaced);
+    Object.assign(entry, followed);
     return true;
   }
 }
