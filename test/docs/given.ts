@@ -24,9 +24,24 @@ async function clustersFile() {
   });
 }
 
+/** A square, with the clip and the names that the pages look up. */
+function figureFile() {
+  const {document, accessor, material, primitive, mesh, node, glb} = squareDocument();
+  material.setName('Paint');
+  mesh.setName('Face');
+  node.setName('Front wheel');
+  const offsets = accessor('VEC3', filled(Float32Array, 12, 0.1));
+  primitive.addTarget(document.createPrimitiveTarget().setAttribute('POSITION', offsets));
+  const keys = accessor('SCALAR', Float32Array.of(0, 1));
+  const sampler = document.createAnimationSampler().setInput(keys).setOutput(keys);
+  const channel = document.createAnimationChannel().setSampler(sampler).setTargetNode(node);
+  document.createAnimation('Walk').addSampler(sampler).addChannel(channel.setTargetPath('weights'));
+  return glb();
+}
+
 /** By extension, the contents of any file that a page names. */
 export const FILES = {
-  glb: () => squareDocument().glb(),
+  glb: figureFile,
   ply: () => terrainPly(2),
   'ply.gz': () => gzipSync(terrainPly(2)),
   clusters: clustersFile,
