@@ -1,7 +1,7 @@
 /** Traces the queued rays: through the screen, then the world, and on to the sky. */
 export const ladderWgsl = /* wgsl */ `
-// About the width of a probe's texel, so that an environment's small bright spots do not sparkle.
-const GATHERED_SKY_ALPHA = 0.1;
+// Enough that an environment's small bright spots do not sparkle. More would blur light across its horizon.
+const GATHERED_SKY_ALPHA = 0.05;
 // The next stage starts this share of the way, and only from so far off the surface, by remoteness.
 const HANDOVER_SHARE = 0.75;
 const HANDOVER_HEIGHT = 0.02;
