@@ -136,7 +136,7 @@ export async function probeOf(anari, world, {center = [0, 0, 0], radius = 4, ...
     const createRuntime = lib.stagedRuntime(context => {
       context.scenes.streamer.pool.keepsWords = true;
       const newFrame = () => {
-        const probe = new Probe(context, new DistanceFields(context));
+        const probe = new Probe(context, new DistanceFields(context, {pixelError: 0}));
         probe.radius = made.get(anari).radius;
         made.set(anari, probe);
         return probe;

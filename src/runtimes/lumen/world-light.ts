@@ -64,7 +64,9 @@ export class WorldLight implements Structure {
     old?.tracer.release?.();
     gpu.retire(old?.tracer, old?.ladder);
     const tracer =
-      mode === 'triangles' ? new TriangleTracer(gpu, this.#cut) : new DistanceFields(this.#context);
+      mode === 'triangles'
+        ? new TriangleTracer(gpu, this.#cut)
+        : new DistanceFields(this.#context, this.#cut);
     this.#tracing = {mode, tracer, ladder: new Ladder(gpu, tracer)};
     return this.#tracing;
   }

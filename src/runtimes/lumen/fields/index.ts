@@ -26,6 +26,7 @@ export class DistanceFields implements Tracer {
     traceFieldsWgsl
   ];
   readonly #context: RuntimeContext;
+  readonly #emitterCut;
   readonly #meshes: MeshFields;
   readonly #surfaces: SurfaceFields;
   readonly #veils: Veils;
@@ -33,9 +34,10 @@ export class DistanceFields implements Tracer {
   readonly #settings;
   #changes: WorldChanges | undefined;
 
-  constructor(context: RuntimeContext) {
+  constructor(context: RuntimeContext, emitterCut: {readonly pixelError: number}) {
     const {gpu, scenes} = context;
     this.#context = context;
+    this.#emitterCut = emitterCut;
     this.#meshes = new MeshFields(gpu, scenes.streamer);
     this.#surfaces = new SurfaceFields(this.#meshes);
     this.#veils = new Veils(gpu);
@@ -77,6 +79,7 @@ export class DistanceFields implements Tracer {
       ...this.#global.describe(views.views[0].origin),
       stretch: quality.stretch,
       tolerance: quality.tolerance,
+      emitterPixelError: this.#emitterCut.pixelError,
       surfaces: this.#surfaces.address
     });
 

@@ -29,7 +29,9 @@ export const FIELDS = new Layout('Fields', {
   cells: 'u32',
   records: 'u32',
   /** As in `FieldQuality`. Rays start this far off their surfaces. */
-  tolerance: 'f32'
+  tolerance: 'f32',
+  /** Of the cut that points on emitters are taken from. */
+  emitterPixelError: 'f32'
 });
 
 /** A `MeshField`, as one surface uses it. Its size is 0 while it has none. */

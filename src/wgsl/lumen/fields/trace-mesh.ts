@@ -6,8 +6,6 @@ const OWN_SURFACE_COSINE = 0.5;
 const OWN_SURFACE_REACH = 2.0;
 // Of its length: how far packing its direction may move the end of a ray.
 const END_ROUNDING = 2e-4;
-// Of its remoteness: how far a point that was sampled on an emitter, which is a coarse cut too, may lie from it.
-const EMITTER_ERROR = 0.004;
 // Of its remoteness: how far a deforming surface is taken to have moved from the field of an earlier pose.
 const LAG_ERROR = 0.03;
 // In cells: two steps of a slab's offsets.
@@ -109,7 +107,8 @@ fn meshQueryOf(placed: PlacedField, ray: WorldRay, span: vec2f) -> MeshQuery {
   if isShadowRay(ray) && ray.reach < FAR_AWAY {
     let mayBeItsEmitter = ray.kind == RAY_EMITTER_SHADOW && placed.field.isEmissive != 0u;
     query.toLight = ray.reach;
-    query.lightError = END_ROUNDING * ray.reach + select(0.0, EMITTER_ERROR * remotenessOf(ray.origin + ray.reach * ray.direction), mayBeItsEmitter);
+    let cutError = fields.emitterPixelError * pixelWidthAt(views[0], length(ray.origin + ray.reach * ray.direction));
+    query.lightError = END_ROUNDING * ray.reach + select(0.0, cutError, mayBeItsEmitter);
   }
   return query;
 }
