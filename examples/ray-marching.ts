@@ -93,7 +93,7 @@ function newMarcher(gpu: lib.Gpu): lib.Drawer<Options> {
         gpu.report({severity: 'warning', message: '"rayMarch" draws only spheres.'});
 
       settings.write({...options, sky: scene.lights.skyWith(options)});
-      const bound = {...resources, march: settings.buffer};
+      const bound = lib.combine(resources, {march: settings.buffer});
       passes.compute('march', pass =>
         kernelFor(scene.features).dispatchPixels(pass, bound, frame.size)
       );

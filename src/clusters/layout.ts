@@ -85,7 +85,9 @@ export class Layout<const Declared extends Fields = Fields> {
   }
 
   write(target: Words, at: number, values: FieldValues<Declared>): void {
-    for (const {name, scalar, offset, words, bits} of this.fields) {
+    const {fields} = this;
+    for (let index = 0; index < fields.length; index++) {
+      const {name, scalar, offset, words, bits} = fields[index];
       const value = values[name] as number | ArrayLike<number>;
       const view = target[scalar];
       if (typeof value !== 'number') {
@@ -97,8 +99,11 @@ export class Layout<const Declared extends Fields = Fields> {
 
   /** Writes a list of values one after another. */
   pack(list: readonly FieldValues<Declared>[]): Uint32Array {
+    if (list.length === 0) return new Uint32Array(0);
     const target = new Words(list.length * this.words);
-    for (const [index, values] of list.entries()) this.write(target, index * this.words, values);
+    for (let index = 0; index < list.length; index++) {
+      this.write(target, index * this.words, list[index]);
+    }
     return target.u32;
   }
 

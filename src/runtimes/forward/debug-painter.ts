@@ -1,6 +1,6 @@
 import type {Bounds} from '../../device/index.ts';
 import {debugWgsl} from '../../wgsl/forward/debug.ts';
-import {bind, type Gpu, kernel, Layout, type Passes, Uniform} from '../gpu/index.ts';
+import {bind, combine, type Gpu, kernel, Layout, type Passes, Uniform} from '../gpu/index.ts';
 import {
   gBufferReadBindings,
   gBufferReadSource,
@@ -54,7 +54,7 @@ export class DebugPainter implements Painter<SceneOptions> {
       showsDepth: Number(this.#shows === 'depth'),
       ...depthRangeOf(views.views[0], scene.world.bounds)
     });
-    const resources = {...gBuffer.textures, debug: this.#settings.buffer};
+    const resources = combine(gBuffer.textures, {debug: this.#settings.buffer});
     this.#passes.compute('debugView', pass =>
       this.#kernel.dispatchPixels(pass, resources, gBuffer.size)
     );

@@ -10,6 +10,7 @@ import {findTriangleWgsl} from '../../wgsl/forward/resolve.ts';
 import {
   type Bindings,
   bind,
+  combine,
   type DrawProgram,
   type Gpu,
   nativeBuffer,
@@ -125,7 +126,7 @@ export class DrawBundle {
     meshes: MeshBuffers,
     planner: InstancePlanner
   ): GPURenderBundle {
-    const resources = Object.assign(scene.resources, meshes.buffers, own);
+    const resources = combine(scene.resources, meshes.buffers, own);
     const inputs = [planner.draws, scene.features, ...Object.values(resources)];
     if (!this.#recorded?.inputs.every((input, index) => input === inputs[index]))
       this.#recorded = {bundle: this.#record(scene, resources, meshes, planner), inputs};

@@ -4,6 +4,7 @@ import {instancesWgsl} from '../../wgsl/forward/instances.ts';
 import {
   BufferUsage,
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
   kernel,
@@ -97,7 +98,7 @@ export class InstancePlanner {
 
   plan(passes: Passes, scene: SceneTables, views: ViewBuffer): void {
     const own = {views: views.buffer, plan: this.#plan.buffer};
-    const resources = Object.assign(scene.resources, this.buffers, own);
+    const resources = combine(scene.resources, this.buffers, own);
     passes.compute('cull', pass =>
       this.#kernel.dispatch(pass, resources, Math.min(this.draws.length, MAX_WORKGROUPS))
     );

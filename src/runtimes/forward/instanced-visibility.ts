@@ -1,6 +1,14 @@
 import type {GpuStatistics} from '../../device/index.ts';
 import {findTriangleWgsl, resolveWgsl} from '../../wgsl/forward/resolve.ts';
-import {bind, type Gpu, kernel, type Passes, type SharedCache, Uniform} from '../gpu/index.ts';
+import {
+  bind,
+  combine,
+  type Gpu,
+  kernel,
+  type Passes,
+  type SharedCache,
+  Uniform
+} from '../gpu/index.ts';
 import {
   type RuntimeContext,
   type SceneOptions,
@@ -88,7 +96,7 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
     });
 
     const own = {views: views.buffer, settings: this.#settings.buffer};
-    const visible = Object.assign(own, scene.resources, meshes.buffers, targets.resources);
+    const visible = combine(own, scene.resources, meshes.buffers, targets.resources);
     passes.compute('resolve', pass => this.#resolve.dispatchPixels(pass, visible, targets.size));
     return {visible, drawCount: planner.draws.length};
   }

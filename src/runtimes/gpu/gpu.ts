@@ -31,6 +31,9 @@ export class Gpu {
   readonly submissions: Submissions;
   readonly report: (status: Status) => void;
   readonly uploads: Uploads;
+  /** The last dispatch. Every call into WebGPU costs microseconds, and many repeat its kernel. */
+  readonly current: {pass?: GPUComputePassEncoder; kernel?: Program} = {};
+  readonly #largestBinding: number;
   readonly #programs = new Map<string, Program>();
   readonly #constants = new Map<number, Buffer>();
 
@@ -40,6 +43,10 @@ export class Gpu {
     this.submissions = submissions;
     this.report = report;
     this.uploads = new Uploads(graphics, submissions);
+    const {maxStorageBufferBindingSize, maxBufferSize} = this.handle.limits;
+    // Shaders address words with 32 bits, and drivers index bytes with signed ones.
+    const largest = Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 31 - 1);
+    this.#largestBinding = Math.floor(largest / 256) * 256;
   }
 
   /** The encoder that the application will submit. */
@@ -49,11 +56,7 @@ export class Gpu {
 
   /** The largest buffer that a shader can see whole. */
   get largestBinding(): number {
-    const {maxStorageBufferBindingSize, maxBufferSize} = this.handle.limits;
-    // Shaders address words with 32 bits, and drivers index bytes with signed ones.
-    return (
-      Math.floor(Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 31 - 1) / 256) * 256
-    );
+    return this.#largestBinding;
   }
 
   createBuffer(id: string, byteLength: number, usage: number = BufferUsage.storage): Buffer {
@@ -73,9 +76,10 @@ export class Gpu {
 
   /** A uniform `u32`, for telling dispatches of one kernel apart without an upload. */
   constant(value: number): Buffer {
-    const buffer =
-      this.#constants.get(value) ??
-      this.graphics.createBuffer({data: Uint32Array.of(value, 0, 0, 0), usage: Buffer.UNIFORM});
+    const known = this.#constants.get(value);
+    if (known) return known;
+    const data = Uint32Array.of(value, 0, 0, 0);
+    const buffer = this.graphics.createBuffer({data, usage: Buffer.UNIFORM});
     this.#constants.set(value, buffer);
     return buffer;
   }

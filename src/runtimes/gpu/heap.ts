@@ -66,7 +66,7 @@ export class Heap {
 
   /** `words` must stay as they are until `flush`. */
   write(address: number, words: Uint32Array): void {
-    this.#writes.push({address, words});
+    if (words.length > 0) this.#writes.push({address, words});
   }
 
   /**
@@ -76,6 +76,7 @@ export class Heap {
    */
   flush(limitBytes = Infinity, reservedBytes = 0): void {
     this.#resize(limitBytes, Math.min(reservedBytes, limitBytes));
+    if (this.#writes.length === 0) return;
     // What was written and then freed may lie past the end.
     const writes = this.#writes.filter(({address}) => address < this.#ranges.top);
     this.#writes = [];

@@ -1,14 +1,16 @@
 export {type Fields, type FieldValues, Layout, roundUp, Words} from '../../clusters/layout.ts';
+export {areAlike, merge} from '../../common/records.ts';
 export {type Binding, type Bindings, bind, type Resource, type Resources} from './bindings.ts';
 export {DrawProgram, drawProgram} from './draw-program.ts';
 export {BufferUsage, Gpu, nativeBuffer, nativeTexture, WORD_BYTES} from './gpu.ts';
 export {type Allocator, type Block, Heap} from './heap.ts';
 export {HeapShare} from './heap-share.ts';
-export {Kernel, kernel} from './kernel.ts';
+export {Kernel, kernel, lazyKernel} from './kernel.ts';
 export {type GpuTimes, Passes} from './passes.ts';
 export type {Source} from './program.ts';
 export {RangeAllocator} from './range-allocator.ts';
 export {Feedback, readBuffer, readBufferApart} from './readback.ts';
+export {combine} from './resources.ts';
 export {SharedCache} from './shared-cache.ts';
 export {SizedBuffer} from './sized-buffer.ts';
 export * from './specialized.ts';

@@ -5,9 +5,6 @@ import {Program, type ProgramProps} from './program.ts';
 /** Kernels with a thread a pixel use square workgroups of this side. */
 export const PIXEL_TILE = 8;
 
-/** Every call into WebGPU costs microseconds, and most dispatches repeat the kernel before them. */
-const lastKernels = new WeakMap<GPUComputePassEncoder, object>();
-
 /** A compute shader. Its source has one entry point. */
 export class Kernel<Declared extends Bindings = Bindings> extends Program<
   Declared,
@@ -21,8 +18,10 @@ export class Kernel<Declared extends Bindings = Bindings> extends Program<
   dispatch(pass: GPUComputePassEncoder, resources: Resources<Declared>, x = 1, y = 1): void {
     // Chromium warns of an empty dispatch in the console.
     if (x === 0 || y === 0) return;
-    if (lastKernels.get(pass) !== this) pass.setPipeline(this.pipeline);
-    lastKernels.set(pass, this);
+    const {current} = this.gpu;
+    if (current.pass !== pass || current.kernel !== this) pass.setPipeline(this.pipeline);
+    current.pass = pass;
+    current.kernel = this;
     pass.setBindGroup(0, this.bindGroup(resources));
     pass.dispatchWorkgroups(x, y);
   }
@@ -31,9 +30,14 @@ export class Kernel<Declared extends Bindings = Bindings> extends Program<
   dispatchPixels(
     pass: GPUComputePassEncoder,
     resources: Resources<Declared>,
-    [width, height]: readonly number[]
+    size: readonly number[]
   ): void {
-    this.dispatch(pass, resources, Math.ceil(width / PIXEL_TILE), Math.ceil(height / PIXEL_TILE));
+    this.dispatch(
+      pass,
+      resources,
+      Math.ceil(size[0] / PIXEL_TILE),
+      Math.ceil(size[1] / PIXEL_TILE)
+    );
   }
 
   protected createPipeline(): GPUComputePipeline {
@@ -56,4 +60,13 @@ export function kernel<Declared extends Bindings>(
   props: Omit<ProgramProps<Declared>, 'label'>
 ): Kernel<Declared> {
   return gpu.program(name, label => new Kernel(gpu, {label, ...props}));
+}
+
+/** A kernel that is made, and so compiled ahead, only once it has been asked for. */
+export function lazyKernel<Declared extends Bindings>(
+  gpu: Gpu,
+  name: string,
+  props: Omit<ProgramProps<Declared>, 'label'>
+): () => Kernel<Declared> {
+  return () => kernel(gpu, name, props);
 }

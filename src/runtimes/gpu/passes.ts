@@ -58,11 +58,9 @@ export class Passes {
     record: (pass: GPURenderPassEncoder) => void,
     depthStencilAttachment?: GPURenderPassDepthStencilAttachment
   ): void {
-    const descriptor = {
-      ...this.#describe(stage),
-      colorAttachments: attachment ? [attachment] : [],
-      depthStencilAttachment
-    };
+    const {label, timestampWrites} = this.#describe(stage);
+    const colorAttachments = attachment ? [attachment] : [];
+    const descriptor = {label, timestampWrites, colorAttachments, depthStencilAttachment};
     this.#record(stage, () => this.#gpu.encoder.beginRenderPass(descriptor), record);
   }
 

@@ -3,6 +3,7 @@
 
 import {type Bindings, bindingsWgsl, nativeResource, type Resources} from './bindings.ts';
 import type {Gpu} from './gpu.ts';
+import {Combined, Trail} from './resources.ts';
 
 /** WGSL in pieces. A piece that comes more than once is kept once. */
 export type Source = string | readonly Source[];
@@ -11,11 +12,6 @@ export interface ProgramProps<Declared extends Bindings> {
   label: string;
   bindings: Declared;
   source: Source;
-}
-
-interface BindGroupNode {
-  next: WeakMap<object, BindGroupNode>;
-  group?: GPUBindGroup;
 }
 
 /** The part of a program that depends on nothing but its device and its source. */
@@ -54,7 +50,8 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
   readonly #code: string;
   readonly #names: string[];
   readonly #layout: GPUBindGroupLayout;
-  readonly #bindGroups: BindGroupNode = {next: new WeakMap()};
+  readonly #bindGroups = new Trail<GPUBindGroup>();
+  readonly #combinedGroups = new WeakMap<object, GPUBindGroup>();
   readonly #compiled: Compiled<Pipeline>;
 
   constructor(gpu: Gpu, props: ProgramProps<Declared>, stages: GPUShaderStageFlags) {
@@ -115,16 +112,11 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
 
   /** Cached for as long as all of its resources live. */
   protected bindGroup(resources: Resources<Declared>): GPUBindGroup {
-    let node = this.#bindGroups;
-    for (const name of this.#names) {
-      let next = node.next.get(resources[name]);
-      if (!next) {
-        next = {next: new WeakMap()};
-        node.next.set(resources[name], next);
-      }
-      node = next;
-    }
-    node.group ??= this.gpu.handle.createBindGroup({
+    const known = this.#combinedGroups.get(resources);
+    if (known) return known;
+    let trail = this.#bindGroups;
+    for (const name of this.#names) trail = trail.after(resources[name]);
+    trail.value ??= this.gpu.handle.createBindGroup({
       label: this.label,
       layout: this.#layout,
       entries: this.#names.map((name, binding) => ({
@@ -132,6 +124,7 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
         resource: nativeResource(resources[name])
       }))
     });
-    return node.group;
+    if (resources instanceof Combined) this.#combinedGroups.set(resources, trail.value);
+    return trail.value;
   }
 }

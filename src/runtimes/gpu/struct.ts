@@ -123,9 +123,13 @@ export class Uniform<Declared extends Fields> {
   /** Call it between passes. */
   write(values: FieldValues<Declared>): void {
     this.#layout.write(this.#next, 0, values);
-    if (this.#next.u32.every((word, at) => word === this.#uploaded[at])) return;
-    this.#uploaded.set(this.#next.u32);
-    this.#gpu.uploads.write(this.buffer, 0, this.#uploaded);
+    const next = this.#next.u32;
+    const uploaded = this.#uploaded;
+    let same = 0;
+    while (same < next.length && next[same] === uploaded[same]) same++;
+    if (same === next.length) return;
+    uploaded.set(next);
+    this.#gpu.uploads.write(this.buffer, 0, uploaded);
   }
 
   destroy(): void {

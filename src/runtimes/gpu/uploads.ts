@@ -15,27 +15,29 @@ export class Uploads {
   byteCount = 0;
   readonly #graphics: Device;
   readonly #submissions: Submissions;
+  readonly #queue: GPUQueue;
   #ring: Buffer | undefined;
   #used = 0;
   #encoder: CommandEncoder | undefined;
 
   constructor(graphics: Device, submissions: Submissions) {
     this.#graphics = graphics;
+    this.#queue = (graphics.handle as GPUDevice).queue;
     this.#submissions = submissions;
   }
 
   write(target: Buffer, wordOffset: number, words: Uint32Array): void {
     const pieceWords = PIECE_BYTES / words.BYTES_PER_ELEMENT;
     for (let first = 0; first < words.length; first += pieceWords) {
-      const piece = words.subarray(first, first + pieceWords);
+      const piece = words.length > pieceWords ? words.subarray(first, first + pieceWords) : words;
       const sourceOffset = this.#stage(piece);
-      this.#graphics.commandEncoder.copyBufferToBuffer({
-        sourceBuffer: this.#ring as Buffer,
+      (this.#graphics.commandEncoder.handle as GPUCommandEncoder).copyBufferToBuffer(
+        this.#ring?.handle as GPUBuffer,
         sourceOffset,
-        destinationBuffer: target,
-        destinationOffset: (wordOffset + first) * words.BYTES_PER_ELEMENT,
-        size: piece.byteLength
-      });
+        target.handle as GPUBuffer,
+        (wordOffset + first) * words.BYTES_PER_ELEMENT,
+        piece.byteLength
+      );
     }
     this.byteCount += words.byteLength;
   }
@@ -70,7 +72,7 @@ export class Uploads {
       this.#ring = this.#graphics.createBuffer({id: 'upload ring', byteLength, usage});
       this.#used = 0;
     }
-    this.#ring.write(words, this.#used);
+    this.#queue.writeBuffer(this.#ring.handle as GPUBuffer, this.#used, words);
     this.#used += words.byteLength;
     return this.#used - words.byteLength;
   }

@@ -4,6 +4,7 @@ import type {Vector3} from '../../device/index.ts';
 import {measureFocusWgsl} from '../../wgsl/lumen/measure-focus.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   Feedback,
   type Gpu,
@@ -51,7 +52,7 @@ export class FocusFinder {
     if (job.scene !== this.#lastJob?.scene) this.#distance = undefined;
     this.#lastJob = job;
     if (job.hasChanged || this.#distance === undefined) {
-      const resources = {...job.gBuffer.textures, distances: this.#distances};
+      const resources = combine(job.gBuffer.textures, {distances: this.#distances});
       passes.compute('focus', pass =>
         this.#kernel.dispatchPixels(pass, resources, [FOCUS_SIDE, FOCUS_SIDE])
       );

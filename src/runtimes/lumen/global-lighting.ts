@@ -1,6 +1,13 @@
 import type {GpuStatistics} from '../../device/index.ts';
 import {shadeWgsl} from '../../wgsl/lumen/shade.ts';
-import {type Bindings, bind, type Passes, type Resource, specializedKernel} from '../gpu/index.ts';
+import {
+  type Bindings,
+  bind,
+  combine,
+  type Passes,
+  type Resource,
+  specializedKernel
+} from '../gpu/index.ts';
 import {
   type ClusterTrees,
   gBufferReadBindings,
@@ -61,7 +68,7 @@ export class GlobalLighting extends Lighting {
   }
 
   override get resources() {
-    return {...super.resources, ...this.#volume.resources};
+    return combine(super.resources, this.#volume.resources);
   }
 
   override get pageViews(): object[] {
@@ -96,7 +103,7 @@ export class GlobalLighting extends Lighting {
     const occlusion = this.findOcclusion(asked, job.options.ambientOcclusion);
     this.#isGathering = true;
     this.#volume.update(job, ladder);
-    const resources = {...this.#gather.update(job, occlusion, ladder), ...this.resources};
+    const resources = combine(this.#gather.update(job, occlusion, ladder), this.resources);
     this.#passes.compute('lighting', pass =>
       this.#shadeKernel(job.scene.features).dispatchPixels(pass, resources, job.gBuffer.size)
     );

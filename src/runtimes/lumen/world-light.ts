@@ -1,5 +1,5 @@
 import {vec3} from '@math.gl/core';
-import {type Passes, type Resources, Uniform} from '../gpu/index.ts';
+import {combine, merge, type Passes, type Resources, Uniform} from '../gpu/index.ts';
 import type {
   ClusterTrees,
   PaintJob,
@@ -85,15 +85,12 @@ export class WorldLight implements Structure {
     const job = this.#begin(asked, sky);
     tracer.update(this.#passes, job);
     this.#screen.update(this.#passes, job);
-    const resourcesOf = () => ({
-      ...job.resources,
-      ...this.#screen.resources,
-      ...tracer.resources,
-      ...this.#cards.resources
-    });
-    ladder.begin(job.scene, resourcesOf);
-    this.#cards.update(job, ladder);
-    return {...job, resources: resourcesOf()};
+    const plan = this.#cards.begin(job);
+    const {resources: cards} = this.#cards;
+    job.resources = combine(job.resources, this.#screen.resources, tracer.resources, cards);
+    ladder.begin(job.scene, job.resources);
+    this.#cards.update(job, plan, ladder);
+    return job;
   }
 
   async refine(): Promise<boolean> {
@@ -139,13 +136,14 @@ export class WorldLight implements Structure {
       isCut: Number(isCut)
     });
     const own = {views: views.buffer, illumination: this.#settings.buffer};
-    const resources = {
-      ...sky,
-      ...scene.resources,
-      ...gBuffer.textures,
-      ...this.#cut.resources,
-      ...own
-    };
-    return {...job, focus, frameIndex, memory, lightAge, isWorldChanging: isChanging, resources};
+    const resources = combine(sky, scene.resources, gBuffer.textures, this.#cut.resources, own);
+    return merge(job, {
+      focus,
+      frameIndex,
+      memory,
+      lightAge,
+      isWorldChanging: isChanging,
+      resources
+    });
   }
 }

@@ -2,6 +2,7 @@ import type {Buffer} from '@luma.gl/core';
 import {countOverdrawWgsl, debugViewsWgsl} from '../../wgsl/nanite/debug-views.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
   kernel,
@@ -62,7 +63,7 @@ export class DebugViews implements Painter<NaniteState> {
     const debugView = this.#gpu.constant(
       (DEBUG_VIEWS as readonly string[]).indexOf(options.debugView)
     );
-    const resources = {...visible, ...gBuffer.textures, debugView, overdraw: this.#counts};
+    const resources = combine(visible, gBuffer.textures, {debugView, overdraw: this.#counts});
     this.#passes.compute('debugView', pass =>
       this.#kernel().dispatchPixels(pass, resources, gBuffer.size)
     );

@@ -1,3 +1,4 @@
+import {areAlike, merge} from '../gpu/index.ts';
 import type {FrameJob, SceneTables, View} from '../shared/index.ts';
 import type {RaytraceState} from './parameters.ts';
 import type {FrameChanges} from './reconstruction/index.ts';
@@ -21,8 +22,8 @@ function raysOf(view: View): unknown[] {
 export class ChangeTracker {
   #scene: SceneTables | undefined;
   #worldVersion = 0;
-  #rays = '';
-  #settings = '';
+  #rays: unknown[] = [];
+  #settings: unknown[] = [];
 
   /** @param placements Whether rays may hit otherwise than they did. */
   take(
@@ -35,12 +36,12 @@ export class ChangeTracker {
     const edits = scene.world.changesSince(isSameWorld ? this.#worldVersion : 0);
     const {background, ambientColor, ambientRadiance, maxBounces, shadows} = options;
     const tiles = scene.features.HAS_IMAGES && textureVersion;
-    const rays = raysOf(view).join();
-    const settings = [background, ambientColor, ambientRadiance, maxBounces, shadows, tiles].join();
+    const rays = raysOf(view);
+    const settings = [background, ambientColor, ambientRadiance, maxBounces, shadows, tiles];
     const changes = {
-      view: rays !== this.#rays,
+      view: !areAlike(rays, this.#rays),
       placements,
-      shading: settings !== this.#settings || edits.materials || edits.lights,
+      shading: !areAlike(settings, this.#settings) || edits.materials || edits.lights,
       world: !isSameWorld,
       surfaces: edits.topology || edits.materials || edits.dirtySurfaces.length > 0
     };
@@ -48,6 +49,6 @@ export class ChangeTracker {
     this.#worldVersion = scene.world.version;
     this.#rays = rays;
     this.#settings = settings;
-    return {...changes, any: Object.values(changes).includes(true)};
+    return merge(changes, {any: Object.values(changes).includes(true)});
   }
 }

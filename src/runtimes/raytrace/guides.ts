@@ -3,6 +3,7 @@ import {debugViewsWgsl} from '../../wgsl/raytrace/debug-views.ts';
 import {guidesWgsl, primaryHitWgsl, primaryWgsl} from '../../wgsl/raytrace/guides.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type Features,
   type Gpu,
@@ -110,19 +111,19 @@ export class Guides {
   ): void {
     const kernels = this.prepare(features, debugView);
     const [width, height] = gBuffer.size;
-    const resources = Object.assign(this.resourcesOf(gBuffer), world);
+    const resources = combine(this.resourcesOf(gBuffer), world);
     passes.compute('primary', pass => {
       for (let row = 0; row < height; row += BAND_ROWS) {
         const band = this.#gpu.constant(row / BAND_ROWS);
         const size = [width, Math.min(BAND_ROWS, height - row)];
-        kernels.primary.dispatchPixels(pass, Object.assign(resources, {band}), size);
+        kernels.primary.dispatchPixels(pass, combine(resources, {band}), size);
       }
     });
     passes.compute('guides', pass => {
       kernels.guides.dispatchPixels(pass, resources, gBuffer.size);
       if (!kernels.debugViews) return;
       const index = this.#gpu.constant(hitViewIndexOf(debugView));
-      kernels.debugViews.dispatchPixels(pass, {...resources, debugView: index}, gBuffer.size);
+      kernels.debugViews.dispatchPixels(pass, combine(resources, {debugView: index}), gBuffer.size);
     });
   }
 

@@ -1,4 +1,11 @@
-import {type Features, type Gpu, type Passes, type Resources, Uniform} from '../gpu/index.ts';
+import {
+  combine,
+  type Features,
+  type Gpu,
+  type Passes,
+  type Resources,
+  Uniform
+} from '../gpu/index.ts';
 import {type SceneTables, TextureHistory, type tileRequestBindings} from '../shared/index.ts';
 import type {Emitters} from './emitters.ts';
 import type {WorldResources} from './layouts.ts';
@@ -91,7 +98,7 @@ export class PathTracer {
       previousReservoirs: reservoirs.latest,
       reservoirs: reservoirs.next
     };
-    const resources = Object.assign(own, world, centres, scene.lights.resources);
+    const resources = combine(own, world, centres, scene.lights.resources);
     // The camera's ray, one a bounce, and one that gathers the light of the last surface.
     const waveCount =
       options.maxBounces + 2 + (features.HAS_TRANSMISSION ? MOST_SURFACES_PASSED : 0);
@@ -99,7 +106,7 @@ export class PathTracer {
       this.#wavefront.trace(passes, {
         ...band,
         features,
-        resources: Object.assign(resources, film),
+        resources: combine(resources, film),
         waveCount
       });
   }

@@ -1,5 +1,5 @@
 import type {GpuStatistics} from '../../device/index.ts';
-import {type Gpu, Passes, SizedBuffer, WORD_BYTES} from '../gpu/index.ts';
+import {combine, type Gpu, Passes, SizedBuffer, WORD_BYTES} from '../gpu/index.ts';
 import {
   type ClusterTrees,
   type FrameJob,
@@ -100,7 +100,7 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
     emitters.update(scene, this.#traced);
     tileRequests.collect(
       requests => {
-        const world = Object.assign(
+        const world = combine(
           scene.resources,
           this.#traced.resources,
           {views: views.buffer},
@@ -202,13 +202,13 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
 
     // A tile that some rare path asked for would throw away all that had been gathered.
     const requestBytes = this.#scenes.textures.requestCount * WORD_BYTES;
-    if (!changes.any) world.tileRequests = unreadRequests.fit(requestBytes);
+    const unread = changes.any ? undefined : {tileRequests: unreadRequests.fit(requestBytes)};
     const {isSettling} = frame;
     const isInMotion = changes.any && !isSettling;
     const trace = paths.begin(this.passes, {
       scene,
       options,
-      world,
+      world: combine(world, unread),
       centres: guides.resourcesOf(gBuffer),
       emitters,
       size: gBuffer.size,

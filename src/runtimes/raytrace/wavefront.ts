@@ -8,6 +8,7 @@ import {
 } from '../../wgsl/raytrace/waves.ts';
 import {
   bind,
+  combine,
   type Features,
   type Gpu,
   kernel,
@@ -134,10 +135,9 @@ export class Wavefront {
     const own = {
       batch: this.#batch.buffer,
       slots: this.#slots.reserve(slotCount * SLOT_BYTES),
-      queues: this.#queues.reserve(COUNT_BYTES + slotCount * QUEUE_BYTES_PER_SLOT),
-      wave: this.#gpu.constant(0)
+      queues: this.#queues.reserve(COUNT_BYTES + slotCount * QUEUE_BYTES_PER_SLOT)
     };
-    const resources = Object.assign(own, job.resources);
+    const resources = combine(own, job.resources);
     this.#batch.write({
       size,
       firstRow,
@@ -152,10 +152,10 @@ export class Wavefront {
       for (let wave = 0; wave < job.waveCount; wave++) {
         const pathsPerThread = Math.min(Math.max(wave, 1), MOST_PATHS_PER_THREAD);
         const workgroups = Math.ceil(slotCount / WAVE_THREADS / pathsPerThread);
-        resources.wave = this.#gpu.constant(wave);
+        const ofWave = combine(resources, {wave: this.#gpu.constant(wave)});
         if (wave > 0 || !job.startsAtCentres)
-          trace.dispatch(pass, resources, tracingWorkgroupsFor(slotCount));
-        shade.dispatch(pass, resources, workgroups);
+          trace.dispatch(pass, ofWave, tracingWorkgroupsFor(slotCount));
+        shade.dispatch(pass, ofWave, workgroups);
       }
       this.#end.dispatchPixels(pass, resources, size);
     });

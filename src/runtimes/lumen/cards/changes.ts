@@ -1,4 +1,5 @@
 import type {ChangeSet} from '../../../device/index.ts';
+import {areAlike} from '../../gpu/index.ts';
 import type {SceneCache} from '../../shared/index.ts';
 import type {IlluminationJob} from '../job.ts';
 
@@ -18,7 +19,7 @@ export class CardChanges {
   /** Whether no page, or no tile, has come. Cards are captured again when one has, and ask anew. */
   keepsPages = false;
   keepsTiles = false;
-  #seen = {shapes: 0, sight: '', wasRefining: false};
+  #seen = {shapes: 0, sight: [] as unknown[], wasRefining: false};
   #hasUnsettledMotion = false;
 
   advance(job: IlluminationJob, changes: ChangeSet, {streamer, textures}: SceneCache) {
@@ -26,7 +27,7 @@ export class CardChanges {
     const {versions} = this;
     const seen = this.#seen;
     const shapes = scene.surfaces.shapeVersion;
-    const sight = [focus.center, focus.radius, views.views[0].forward, options.quality].join();
+    const sight = [focus.center, focus.radius, views.views[0].forward, options.quality];
     const hasMoved = changes.transforms || changes.topology || shapes !== seen.shapes;
     // A still does not wait for the light of an earlier arrangement to fade.
     const isRelit = job.lightAge === 0 || (isRefining && (hasMoved || this.#hasUnsettledMotion));
@@ -43,6 +44,6 @@ export class CardChanges {
     this.keepsTiles = tileVersion === versions.tileVersion;
     Object.assign(versions, {pageVersion, tileVersion});
     this.#seen = {shapes, sight, wasRefining: isRefining};
-    return {hasWorldChanged: isRelit || hasMoved, hasSightChanged: sight !== seen.sight};
+    return {hasWorldChanged: isRelit || hasMoved, hasSightChanged: !areAlike(sight, seen.sight)};
   }
 }

@@ -1,7 +1,9 @@
 import type {Buffer} from '@luma.gl/core';
 import {vec3} from '@math.gl/core';
 import {
+  combine,
   Feedback,
+  merge,
   nativeBuffer,
   type Passes,
   type Resources,
@@ -82,7 +84,7 @@ export class SurfaceCache implements Structure {
     return [this.#patches];
   }
 
-  /** Read it after `update` has begun. */
+  /** Read it after `begin`. */
   get resources(): Resources<typeof cacheBindings> {
     const {cards, lists} = this.#pool;
     return {cardPool: this.#settings.buffer, cards, cardLists: lists};
@@ -94,8 +96,41 @@ export class SurfaceCache implements Structure {
     this.#kernels.queue(features);
   }
 
-  update(job: IlluminationJob, ladder: Ladder): void {
-    const plan = this.#begin(job);
+  /** Makes room for the frame's cards, and plans its work on them. */
+  begin(job: IlluminationJob): Plan {
+    const {scene, views} = job;
+    const {gpu, scenes} = this.#context;
+    const pool = this.#pool;
+    const cube = this.#sharedCube;
+    const tables = this.#tablesOf(scene);
+    const {hasWorldChanged, hasSightChanged} = this.#changes.advance(job, tables.update(), scenes);
+    if (hasWorldChanged) this.#budget.disturb();
+    if (hasSightChanged) this.#budget.lookElsewhere();
+    cube.follow(scene.world.bounds);
+
+    const {HAS_EMISSION, HAS_LOCAL_LIGHTS} = scene.features;
+    const raysPerTexel = LEAST_RAYS_PER_TEXEL + Number(HAS_EMISSION && HAS_LOCAL_LIGHTS);
+    const plan = this.#budget.plan(job, raysPerTexel, pool.mostCardsBeside(tables));
+    pool.begin(plan.capacity, tables);
+    gpu.encoder.clearBuffer(nativeBuffer(this.#tallies));
+    const {materials, moves, moveCount} = tables.offsets;
+    this.#settings.write(
+      merge(plan, pool.listAddresses, this.#changes.versions, {
+        raysPerTexel,
+        sharedCorner: vec3.subtract([], cube.corner, views.views[0].origin),
+        sharedSide: cube.side,
+        sharedVersion: cube.version,
+        surfaces: pool.tableAddress,
+        materials: pool.tableAddress + materials,
+        moves: pool.tableAddress + moves,
+        moveCount
+      })
+    );
+    return merge(plan, {raysPerTexel});
+  }
+
+  /** @param job Has this cache's resources too. */
+  update(job: IlluminationJob, plan: Plan, ladder: Ladder): void {
     this.#capture(job, plan);
     this.#light(job, plan, ladder);
     const budget = this.#budget;
@@ -135,39 +170,6 @@ export class SurfaceCache implements Structure {
     return this.#tables;
   }
 
-  #begin(job: IlluminationJob): Plan {
-    const {scene, views} = job;
-    const {gpu, scenes} = this.#context;
-    const pool = this.#pool;
-    const cube = this.#sharedCube;
-    const tables = this.#tablesOf(scene);
-    const {hasWorldChanged, hasSightChanged} = this.#changes.advance(job, tables.update(), scenes);
-    if (hasWorldChanged) this.#budget.disturb();
-    if (hasSightChanged) this.#budget.lookElsewhere();
-    cube.follow(scene.world.bounds);
-
-    const {HAS_EMISSION, HAS_LOCAL_LIGHTS} = scene.features;
-    const raysPerTexel = LEAST_RAYS_PER_TEXEL + Number(HAS_EMISSION && HAS_LOCAL_LIGHTS);
-    const plan = this.#budget.plan(job, raysPerTexel, pool.mostCardsBeside(tables));
-    pool.begin(plan.capacity, tables);
-    gpu.encoder.clearBuffer(nativeBuffer(this.#tallies));
-    const {materials, moves, moveCount} = tables.offsets;
-    this.#settings.write({
-      ...plan,
-      ...pool.listAddresses,
-      ...this.#changes.versions,
-      raysPerTexel,
-      sharedCorner: vec3.subtract([], cube.corner, views.views[0].origin),
-      sharedSide: cube.side,
-      sharedVersion: cube.version,
-      surfaces: pool.tableAddress,
-      materials: pool.tableAddress + materials,
-      moves: pool.tableAddress + moves,
-      moveCount
-    });
-    return {...plan, raysPerTexel};
-  }
-
   #capture(job: IlluminationJob, plan: Plan): void {
     const {scene, options} = job;
     const {keepsPages, keepsTiles} = this.#changes;
@@ -182,7 +184,7 @@ export class SurfaceCache implements Structure {
       this.#passes.compute('cardCapture', pass => {
         this.#schedule(pass, job, patches);
         this.#patches.draw(pass, patches, scene.features);
-        const resources = {...patches.resources, ...requests, cards: this.#pool.cards};
+        const resources = combine(patches.resources, requests, {cards: this.#pool.cards});
         this.#kernels.capture(scene.features).dispatch(pass, resources, plan.turnCount);
       });
     this.#tileRequests.collect(record, {keeps: keepsTiles});
@@ -195,7 +197,7 @@ export class SurfaceCache implements Structure {
     const {review, admit, choose} = this.#kernels;
     const {counters, views: patchViews} = patches.resources;
     const own = {tallies: this.#tallies, counters, patchViews};
-    const resources = {...job.resources, ...this.resources, ...own};
+    const resources = combine(job.resources, own);
     const batches = this.#pool.capacity / CARD_BATCH;
     review.dispatch(pass, resources, batches);
     admit.dispatch(pass, resources, REQUEST_SLOTS / CARD_BATCH);
@@ -205,7 +207,7 @@ export class SurfaceCache implements Structure {
   #light(job: IlluminationJob, {turnCount, raysPerTexel}: Plan, ladder: Ladder): void {
     const {queue, light} = this.#kernels;
     const {rays, trace} = ladder.batchOf(turnCount * raysPerTexel * CARD_TEXELS);
-    const resources = {...job.resources, ...this.resources, rays};
+    const resources = combine(job.resources, {rays});
     this.#passes.compute('cardLighting', pass => {
       queue(job.scene.features).dispatch(pass, resources, turnCount);
       trace(pass);

@@ -8,6 +8,7 @@ import {
 } from '../../../wgsl/lumen/fields/update.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
   kernel,
@@ -100,7 +101,7 @@ export class BrickUpdater {
     this.bytes = buffer.byteLength;
     this.#gpu.uploads.write(buffer, 0, new Uint32Array([0].concat(stale, nearStale)));
 
-    const resources = {...given, update: this.#settings.buffer, work: buffer};
+    const resources = combine(given, {update: this.#settings.buffer, work: buffer});
     const {empty, find, enlist, merge, measure} = this.#kernels;
     passes.compute('globalField', pass => {
       empty.dispatch(pass, resources, stale.length);

@@ -1,7 +1,15 @@
 import type {Buffer} from '@luma.gl/core';
 import {vec3} from '@math.gl/core';
 import type {Bounds} from '../../../device/index.ts';
-import {type Gpu, type Passes, roundUp, SizedBuffer, WORD_BYTES} from '../../gpu/index.ts';
+import {
+  combine,
+  type Gpu,
+  merge,
+  type Passes,
+  roundUp,
+  SizedBuffer,
+  WORD_BYTES
+} from '../../gpu/index.ts';
 import {fieldFormat} from '../../shared/index.ts';
 import type {Focus} from '../job.ts';
 import {BrickUpdater, type UpdateResources} from './brick-updater.ts';
@@ -67,7 +75,7 @@ export class GlobalField {
     const [worldLow, worldHigh] = [this.#world.min, this.#world.max].map(corner =>
       corner.map((value, axis) => value - origin[axis])
     );
-    return {...this.#addresses, levelCount: this.#clipmaps.length, worldLow, worldHigh};
+    return merge(this.#addresses, {levelCount: this.#clipmaps.length, worldLow, worldHigh});
   }
 
   /** Moves the windows, and notes the bricks that have come into them or that these boxes touch. */
@@ -99,7 +107,7 @@ export class GlobalField {
     const globalField = this.buffer;
     this.#gpu.uploads.write(globalField, 0, CLIPMAP.pack(levels));
     const work = {stale, nearStale, placementCount, levelCount: levels.length};
-    this.#updater.update(passes, {...resources, globalField}, work);
+    this.#updater.update(passes, combine(resources, {globalField}), work);
   }
 
   /** Makes the next update start afresh. */

@@ -1,7 +1,7 @@
 import {traceFieldsWgsl} from '../../../wgsl/lumen/fields/trace.ts';
 import {traceMeshFieldWgsl} from '../../../wgsl/lumen/fields/trace-mesh.ts';
 import {liftedRayWgsl} from '../../../wgsl/lumen/rays/lifted-ray.ts';
-import {bind, loaderWgsl, type Passes, Uniform} from '../../gpu/index.ts';
+import {bind, combine, loaderWgsl, merge, type Passes, Uniform} from '../../gpu/index.ts';
 import type {RuntimeContext, SceneTables} from '../../shared/index.ts';
 import type {IlluminationJob} from '../job.ts';
 import {type Tracer, worldRaySource} from '../rays/layouts.ts';
@@ -75,18 +75,19 @@ export class DistanceFields implements Tracer {
     const altered = this.#surfaces.update(scene, changes, refielded);
     this.#meshes.heap.flush(quality.meshBytes);
     this.#global.follow(bounds, focus, quality, fewBoxesOf(boxes.concat(altered)));
-    this.#settings.write({
-      ...this.#global.describe(views.views[0].origin),
-      stretch: quality.stretch,
-      tolerance: quality.tolerance,
-      emitterPixelError: this.#emitterCut.pixelError,
-      surfaces: this.#surfaces.address
-    });
+    this.#settings.write(
+      merge(this.#global.describe(views.views[0].origin), {
+        stretch: quality.stretch,
+        tolerance: quality.tolerance,
+        emitterPixelError: this.#emitterCut.pixelError,
+        surfaces: this.#surfaces.address
+      })
+    );
 
     const {resources} = this;
     const {textures} = this.#context.scenes;
     this.#veils.update(passes, job, resources, this.#surfaces, textures.version);
-    this.#global.update(passes, {...job.resources, ...resources}, layout.placementCount);
+    this.#global.update(passes, combine(job.resources, resources), layout.placementCount);
   }
 
   refine(): Promise<boolean> {

@@ -2,6 +2,7 @@ import type {Buffer} from '@luma.gl/core';
 import {measureVeilsWgsl} from '../../../wgsl/lumen/fields/veils.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
   type Passes,
@@ -77,7 +78,7 @@ export class Veils {
       const some = placements.subarray(first, first + MOST_GROUPS);
       const veiledPlacements = this.#list.reserve(some.byteLength);
       this.#gpu.uploads.write(veiledPlacements, 0, some);
-      const all = {...resources, ...own, veiledPlacements};
+      const all = combine(resources, own, {veiledPlacements});
       passes.compute('veils', pass =>
         this.#kernels(scene.features).dispatch(pass, all, some.length)
       );

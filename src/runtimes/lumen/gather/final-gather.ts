@@ -7,7 +7,9 @@ import {interpolateWgsl} from '../../../wgsl/lumen/gather/interpolate.ts';
 import {
   type Bindings,
   bind,
+  combine,
   type Gpu,
+  merge,
   type Passes,
   type Resource,
   type Resources,
@@ -100,19 +102,16 @@ export class FinalGather implements Structure {
     const job = this.#begin(asked);
     const probes = this.#probesFor(job);
     probes.update(passes, job, occlusion, ladder);
-    const resources = {
-      ...job.resources,
-      ...occlusion,
-      ...probes.resources,
+    const resources = combine(job.resources, occlusion, probes.resources, {
       rays: this.#pixelRays.trace(passes, job, ladder),
       indirectLight: history.latest,
       nextIndirectLight: history.next
-    };
+    });
     passes.compute('indirectLight', pass =>
       this.#integrate(job.scene.features).dispatchPixels(pass, resources, size)
     );
     history.advance();
-    return Object.assign(resources, {indirectLight: history.latest});
+    return combine(resources, {indirectLight: history.latest});
   }
 
   async refine(): Promise<boolean> {
@@ -133,17 +132,16 @@ export class FinalGather implements Structure {
     this.#framesOfView = isStill ? this.#framesOfView + 1 : 1;
     this.#last = {scene, origin, camera, frameIndex};
     const memory = isStill ? job.memory : Math.min(job.memory, MEMORY_IN_MOTION);
-    const plan = {
-      ...planGather(job),
+    const plan = merge(planGather(job), {
       originShift: vec3.subtract([], last?.origin ?? origin, origin),
       surfaceError: Math.min(options.pixelError, 1),
       memory: hasHistory ? memory : 1,
       isWorldChanging: Number(isWorldChanging),
       isAtRest: Number(isStill && !isWorldChanging),
       hasOcclusion: Number(options.ambientOcclusion)
-    };
+    });
     this.#settings.write(plan);
-    return {...job, plan, resources: {...job.resources, gather: this.#settings.buffer}};
+    return merge(job, {plan, resources: combine(job.resources, {gather: this.#settings.buffer})});
   }
 
   #probesFor({plan}: GatherJob): ScreenProbes {

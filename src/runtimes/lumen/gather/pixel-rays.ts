@@ -9,6 +9,7 @@ import {
 import {sphereMapWgsl} from '../../../wgsl/lumen/sphere-map.ts';
 import {
   type Bindings,
+  combine,
   type Gpu,
   type Passes,
   type Source,
@@ -70,7 +71,7 @@ export class PixelRays {
     const rayCount = job.plan.squareRayCount * raysPerSquare(job);
     const {rays, trace} = ladder.batchOf(rayCount);
     if (rayCount === 0) return rays;
-    const resources = {...job.resources, rays};
+    const resources = combine(job.resources, {rays});
     passes.compute('pixelRays', pass => {
       this.#aim(features).dispatch(pass, resources, groups);
       trace(pass);

@@ -1,6 +1,6 @@
 // How many probes and rays a frame gets, and where.
 
-import {roundUp} from '../../gpu/index.ts';
+import {merge, roundUp} from '../../gpu/index.ts';
 import type {IlluminationJob} from '../job.ts';
 import type {Quality} from '../parameters.ts';
 import {MOST_RAYS, RAY_GROUP} from '../rays/layouts.ts';
@@ -75,5 +75,5 @@ function planSquares(job: IlluminationJob) {
 }
 
 export function planGather(job: IlluminationJob) {
-  return {...planProbes(job), ...planSquares(job), lightsHits: Number(lightsHits(job))};
+  return merge(planProbes(job), planSquares(job), {lightsHits: Number(lightsHits(job))});
 }

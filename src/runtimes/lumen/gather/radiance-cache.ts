@@ -9,6 +9,7 @@ import {
 } from '../../../wgsl/lumen/gather/radiance-cache.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
   kernel,
@@ -107,7 +108,7 @@ export class RadianceCache {
     const {schedule, request, aim, collect} = this.#kernels;
     const rayCount = worldUpdateCount * WORLD_PROBE_TEXELS;
     const {rays, trace} = ladder.batchOf(rayCount);
-    const resources = {...job.resources, ...this.resources, probes, rays};
+    const resources = combine(job.resources, this.resources, {probes, rays});
     const counts = (job.frameIndex % 2) * PAIR_BYTES;
     this.#gpu.encoder.clearBuffer(nativeBuffer(this.resources.directory), counts, PAIR_BYTES);
     passes.compute('radianceCache', pass => {

@@ -5,6 +5,7 @@ import {filterProbesWgsl} from '../../../wgsl/lumen/gather/filter-probes.ts';
 import {contactOpennessWgsl, placeProbesWgsl} from '../../../wgsl/lumen/gather/place-probes.ts';
 import {
   bind,
+  combine,
   type Gpu,
   kernel,
   nativeBuffer,
@@ -92,6 +93,7 @@ function kernelsOf(gpu: Gpu) {
 
 /** The probes of one grid of tiles. */
 export class ScreenProbes {
+  readonly resources;
   readonly #gpu: Gpu;
   readonly #plan: GatherPlan;
   readonly #kernels;
@@ -119,10 +121,7 @@ export class ScreenProbes {
       extraProbes: gpu.createBuffer('extra probes', 4 * tileCount * WORD_BYTES),
       demand: gpu.createBuffer('probe demand', 2 * DEMAND.bytes)
     };
-  }
-
-  get resources() {
-    return {...this.#buffers, ...this.#radianceCache.resources};
+    this.resources = combine(this.#buffers, this.#radianceCache.resources);
   }
 
   get bytes(): number {
@@ -143,7 +142,7 @@ export class ScreenProbes {
     const {place, aim, collect, filter} = this.#kernels;
     const {probes, demand} = this.#buffers;
     const {encoder} = this.#gpu;
-    const inputs = {...job.resources, ...occlusion, ...this.resources};
+    const inputs = combine(job.resources, occlusion, this.resources);
     encoder.clearBuffer(nativeBuffer(probes));
     encoder.clearBuffer(nativeBuffer(demand), (job.frameIndex % 2) * DEMAND.bytes, DEMAND.bytes);
     passes.compute('screenProbes', pass =>
@@ -153,7 +152,7 @@ export class ScreenProbes {
 
     const [across, down] = [tiles[0], tiles[1] + extraProbeCount / tiles[0]];
     const {rays, trace} = ladder.batchOf(across * down * PROBE_TEXELS);
-    const resources = Object.assign(inputs, {rays});
+    const resources = combine(inputs, {rays});
     passes.compute('screenProbes', pass => aim.dispatch(pass, resources, across, down));
     passes.compute('probeRays', trace);
     passes.compute('screenProbes', pass => {

@@ -1,4 +1,4 @@
-import type {Gpu, Passes} from '../../gpu/index.ts';
+import {combine, type Gpu, type Passes} from '../../gpu/index.ts';
 import {Emitters} from '../../raytrace/index.ts';
 import {
   type ClusterTrees,
@@ -42,7 +42,7 @@ export class CoarseCut {
   }
 
   get resources() {
-    return {...this.#traced.resources, emitters: this.#emitters.buffer};
+    return combine(this.#traced.resources, {emitters: this.#emitters.buffer});
   }
 
   /** Distance fields need it only for its emitters. */

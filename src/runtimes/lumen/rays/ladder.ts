@@ -2,6 +2,7 @@ import type {Buffer} from '@luma.gl/core';
 import {ladderWgsl} from '../../../wgsl/lumen/rays/ladder.ts';
 import {
   type Bindings,
+  combine,
   type Gpu,
   type Kernel,
   type Resource,
@@ -27,7 +28,7 @@ export class Ladder {
   readonly #queue: SizedBuffer;
   readonly #kernels: Specialized<Kernel>;
   #kernel!: Kernel;
-  #resourcesOf!: () => Record<string, Resource>;
+  #resources!: Record<string, Resource>;
   #mostRays = 0;
 
   constructor(gpu: Gpu, tracer: Tracer) {
@@ -52,10 +53,9 @@ export class Ladder {
     this.#kernel = this.#kernels(scene.features);
   }
 
-  /** @param resourcesOf Is asked at each trace, since the caches change within a frame. */
-  begin(scene: SceneTables, resourcesOf: () => Record<string, Resource>): void {
+  begin(scene: SceneTables, resources: Record<string, Resource>): void {
     this.prepare(scene);
-    this.#resourcesOf = resourcesOf;
+    this.#resources = resources;
     this.#queue.fit(this.bytes);
     this.#mostRays = 0;
   }
@@ -67,7 +67,8 @@ export class Ladder {
     const rays = this.#queue.reserve(this.bytes);
     return {
       rays,
-      trace: pass => this.#kernel.dispatch(pass, {...this.#resourcesOf(), rays}, whole / RAY_GROUP)
+      trace: pass =>
+        this.#kernel.dispatch(pass, combine(this.#resources, {rays}), whole / RAY_GROUP)
     };
   }
 

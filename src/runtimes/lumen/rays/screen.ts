@@ -4,6 +4,7 @@ import {buildPyramidWgsl, nearnessWgsl} from '../../../wgsl/lumen/rays/depth-pyr
 import {traceScreenWgsl} from '../../../wgsl/lumen/rays/trace-screen.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
   kernel,
@@ -90,7 +91,7 @@ export class Screen {
         })
       };
     }
-    const resources = {...gBuffer.textures, ...this.resources, views: views.buffer};
+    const resources = combine(gBuffer.textures, this.resources, {views: views.buffer});
     passes.compute('screenTraces', pass =>
       this.#kernel.dispatch(pass, resources, across / COARSEST_SQUARE, down / COARSEST_SQUARE)
     );

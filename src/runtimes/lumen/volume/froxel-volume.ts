@@ -12,11 +12,13 @@ import {
   integrateFogWgsl
 } from '../../../wgsl/lumen/volume/light-froxels.ts';
 import {
+  areAlike,
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
-  kernel,
   Layout,
+  lazyKernel,
   type Passes,
   type Resources,
   roundUp,
@@ -96,11 +98,10 @@ function kernelsOf(gpu: Gpu) {
       bindings: {...directSampleBindings, ...gBufferReadBindings, ...froxelBindings},
       source: [rays, directSampleSource, gBufferReadSource, sphereMapWgsl, aimFroxelsWgsl]
     }),
-    collect: () =>
-      kernel(gpu, 'collect froxels', {
-        bindings: {...queueBindings, ...froxelBindings, nextFroxels},
-        source: [rays, queueSource, reprojectionSource, collectFroxelsWgsl]
-      }),
+    collect: lazyKernel(gpu, 'collect froxels', {
+      bindings: {...queueBindings, ...froxelBindings, nextFroxels},
+      source: [rays, queueSource, reprojectionSource, collectFroxelsWgsl]
+    }),
     integrateFog: specializedKernel(gpu, 'integrate fog', {
       bindings: {...illuminationBindings, ...skyBindings, ...froxelBindings, fogLight},
       source: [froxelSource, skySource, integrateFogWgsl]
@@ -115,7 +116,7 @@ export class FroxelVolume implements Structure {
   readonly #kernels;
   readonly #settings;
   #textures: {froxels: Texture; nextFroxels: Texture; fogLight: Texture};
-  #last = {slicing: '', frameIndex: 0};
+  #last = {slicing: [] as unknown[], frameIndex: 0};
 
   constructor(gpu: Gpu, passes: Passes) {
     this.#gpu = gpu;
@@ -126,7 +127,7 @@ export class FroxelVolume implements Structure {
   }
 
   get resources(): Resources<typeof volumeBindings> {
-    return {...this.#textures, volume: this.#settings.buffer};
+    return combine(this.#textures, {volume: this.#settings.buffer});
   }
 
   get bytes(): number {
@@ -149,13 +150,13 @@ export class FroxelVolume implements Structure {
     const {rays, trace} = ladder.batchOf(groups * RAY_GROUP * FROXEL_RAYS);
     const before = this.#textures;
     this.#textures = {...before, froxels: before.nextFroxels, nextFroxels: before.froxels};
-    const resources = {...job.resources, ...this.resources, ...before, rays};
+    const resources = combine(job.resources, this.resources, before, {rays});
     this.#passes.compute('froxels', pass => {
       aim(scene.features).dispatch(pass, resources, groups * FROXEL_RAYS);
       trace(pass);
       collect().dispatch(pass, resources, groups);
       if (!lightsFog(options)) return;
-      integrateFog(scene.features).dispatchPixels(pass, {...resources, ...this.#textures}, size);
+      integrateFog(scene.features).dispatchPixels(pass, combine(resources, this.#textures), size);
     });
   }
 
@@ -170,14 +171,15 @@ export class FroxelVolume implements Structure {
     const tiles = gBuffer.size.map(pixels => Math.ceil(pixels / tileSide));
     const size = isNeeded(scene, options) ? [...tiles, SLICES] : [1, 1, 1];
     const {width, height, depth} = this.#textures.fogLight;
-    if ([width, height, depth].join() !== size.join()) {
+    if (!areAlike([width, height, depth], size)) {
       this.#gpu.retire(...Object.values(this.#textures));
       this.#textures = this.#createTextures(size);
     }
     const radii = Math.round(vec3.distance(focus.center, views.views[0].origin) / focus.radius);
     const start = Math.max(radii - SLICING.lead, 0) * focus.radius;
-    const slicing = [size, tileSide, start, focus.radius].join();
-    const hasHistory = slicing === this.#last.slicing && frameIndex === this.#last.frameIndex + 1;
+    const slicing = [size, tileSide, start, focus.radius];
+    const hasHistory =
+      areAlike(slicing, this.#last.slicing) && frameIndex === this.#last.frameIndex + 1;
     this.#last = {slicing, frameIndex};
     this.#settings.write({
       size,

@@ -1,5 +1,5 @@
 import type {Texture} from '@luma.gl/core';
-import {type Gpu, type Passes, Uniform} from '../../gpu/index.ts';
+import {combine, type Gpu, type Passes, Uniform} from '../../gpu/index.ts';
 import {TextureHistory} from '../../shared/index.ts';
 import {DEBUG_VIEWS, DENOISING, denoiserKernels} from './denoiser-kernels.ts';
 import type {Film} from './film.ts';
@@ -84,7 +84,7 @@ export class Denoiser {
     if (restartsHistory || !options.denoise) this.#relighting.frames = 0;
     if (!(restartsHistory || changes.view || changes[kind])) return;
     passes.compute('denoise', pass => {
-      const resources = {...this.#resources, output: this.#guides.next};
+      const resources = combine(this.#resources, {output: this.#guides.next});
       this.#kernels.writeGuides.dispatchPixels(pass, resources, frame.gBuffer.size);
     });
     this.#guides.advance();
@@ -98,7 +98,7 @@ export class Denoiser {
       this.#kernels.advanceHistory.dispatchPixels(pass, this.#resources, size);
       advance(this.#light);
       const estimates = this.#smoothLight(pass);
-      this.#kernels.antialias.dispatchPixels(pass, {...this.#resources, estimates}, size);
+      this.#kernels.antialias.dispatchPixels(pass, combine(this.#resources, {estimates}), size);
       advance(this.#picture);
     });
     this.#isBlank = false;
@@ -173,7 +173,7 @@ export class Denoiser {
     let estimates = this.#guides.next;
     this.#kernels.assessHistory.dispatchPixels(
       pass,
-      {...this.#resources, output: estimates},
+      combine(this.#resources, {output: estimates}),
       gBuffer.size
     );
     advance(this.#light);
@@ -181,7 +181,7 @@ export class Denoiser {
     let output = this.#light.recent.next;
     for (const stride of options.denoise ? STRIDES : []) {
       const level = {estimates, output, stride: this.#gpu.constant(stride)};
-      this.#kernels.smoothLight.dispatchPixels(pass, {...resources, ...level}, gBuffer.size);
+      this.#kernels.smoothLight.dispatchPixels(pass, combine(resources, level), gBuffer.size);
       [estimates, output] = [output, estimates];
     }
     return estimates;

@@ -1,6 +1,6 @@
 import type {Texture} from '@luma.gl/core';
 import {accumulateWgsl, rateTilesWgsl} from '../../../wgsl/raytrace/reconstruction/means.ts';
-import {bind, type Gpu, kernel, type Resources, Uniform} from '../../gpu/index.ts';
+import {bind, combine, type Gpu, kernel, type Resources, Uniform} from '../../gpu/index.ts';
 import {radianceWriteBindings, TextureHistory} from '../../shared/index.ts';
 import {FILM, FILM_TILE, filmReadBindings, filmReadSource} from './layouts.ts';
 
@@ -68,7 +68,7 @@ export class Film {
   /** Adds the round that was just traced to the means, and copies those to `radiance`. */
   accumulate(pass: GPUComputePassEncoder, radiance: Texture): void {
     const outputs = {radiance, nextMeans: this.#means.next, nextTallies: this.#tallies.next};
-    this.#kernels.accumulate.dispatchPixels(pass, {...this.resources, ...outputs}, this.#size);
+    this.#kernels.accumulate.dispatchPixels(pass, combine(this.resources, outputs), this.#size);
     this.#means.advance();
     this.#tallies.advance();
   }
@@ -77,7 +77,7 @@ export class Film {
   rateTiles(pass: GPUComputePassEncoder): void {
     const nextRates = this.#rates.next;
     const tiles = [nextRates.width, nextRates.height];
-    this.#kernels.rateTiles.dispatchPixels(pass, {...this.resources, nextRates}, tiles);
+    this.#kernels.rateTiles.dispatchPixels(pass, combine(this.resources, {nextRates}), tiles);
     this.#rates.advance();
   }
 

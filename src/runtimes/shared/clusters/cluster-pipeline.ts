@@ -1,7 +1,9 @@
 import type {Buffer} from '@luma.gl/core';
 import type {GpuStatistics} from '../../../device/index.ts';
 import {
+  combine,
   type Gpu,
+  merge,
   nativeBuffer,
   type Passes,
   type Resource,
@@ -91,7 +93,7 @@ export class ClusterPipeline {
   draw(draw: ClusterDraw): {visible: VisibleClusters; drawCount: number} {
     const job = this.#begin(draw);
     const record = (requests = {}) => {
-      Object.assign(job.resources, requests);
+      job.resources = combine(job.resources, requests);
       this.#record(draw, job);
     };
     if (job.programs.requestsTiles) this.#tileRequests?.collect(record);
@@ -146,12 +148,12 @@ export class ClusterPipeline {
     const hardwareQueue = this.#hardwareQueue.fit(
       job.plan.hardwareCapacity * HARDWARE_TRIANGLE_BYTES
     );
-    const resources = Object.assign(
+    const resources = combine(
       job.resources,
       {pixels: target.pixels, hardwareQueue},
       outputResources
     );
-    return {...job, resources, programs: this.prepare(draw)};
+    return merge(job, {resources, programs: this.prepare(draw)});
   }
 
   #record({target, rasterizer, options}: ClusterDraw, job: Job): void {

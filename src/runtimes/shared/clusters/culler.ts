@@ -19,6 +19,7 @@ import {cullPatchesWgsl} from '../../../wgsl/clusters/patches.ts';
 import {detailWgsl} from '../../../wgsl/common/detail.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
   kernel,
@@ -140,7 +141,7 @@ export class ClusterCuller {
   }
 
   control(pass: GPUComputePassEncoder, {resources}: CullJob, command: number): void {
-    this.#control.dispatch(pass, {...resources, command: this.#gpu.constant(command)});
+    this.#control.dispatch(pass, combine(resources, {command: this.#gpu.constant(command)}));
   }
 
   #cullPlacements(pass: GPUComputePassEncoder, job: CullJob, traversal: number): void {
@@ -167,6 +168,6 @@ export class ClusterCuller {
   }
 
   #resourcesAt({resources}: CullJob, traversal: number, level: number) {
-    return {...resources, dispatch: this.#gpu.constant(traversal * MAX_LEVELS + level)};
+    return combine(resources, {dispatch: this.#gpu.constant(traversal * MAX_LEVELS + level)});
   }
 }

@@ -14,11 +14,13 @@ import {
 import {
   type Bindings,
   bind,
+  combine,
   constantsWgsl,
   type Features,
   type Gpu,
   type Kernel,
-  kernel,
+  lazyKernel,
+  merge,
   nativeBuffer,
   SizedBuffer,
   type Source,
@@ -101,6 +103,7 @@ export class PatchRenderer {
   readonly #target: SelectionRequest['target'];
   readonly #views: SizedBuffer;
   readonly #pixels: SizedBuffer;
+  readonly #solid;
   readonly #withHoles;
 
   /** It asks the streamer for pages under its own name. */
@@ -117,6 +120,10 @@ export class PatchRenderer {
     };
     this.#views = new SizedBuffer(gpu, 'patch views');
     this.#pixels = new SizedBuffer(gpu, 'patch pixels');
+    this.#solid = lazyKernel<Bindings>(gpu, 'patch raster', {
+      bindings: rasterBindings,
+      source: [rasterSource, noHolesWgsl]
+    });
     this.#withHoles = specializedKernel<Bindings>(gpu, 'patch raster with masks', {
       bindings: {...rasterBindings, ...textureBindings},
       source: [rasterSource, opacitySource, holesWgsl]
@@ -125,11 +132,7 @@ export class PatchRenderer {
 
   /** The rasteriser that a world needs. */
   prepare(features: Features): Kernel {
-    if (features.HAS_MASKS || features.HAS_BLENDING) return this.#withHoles(features);
-    return kernel<Bindings>(this.#gpu, 'patch raster', {
-      bindings: rasterBindings,
-      source: [rasterSource, noHolesWgsl]
-    });
+    return features.HAS_MASKS || features.HAS_BLENDING ? this.#withHoles(features) : this.#solid();
   }
 
   /** Call it between passes. */
@@ -152,7 +155,7 @@ export class PatchRenderer {
     });
     const pixels = this.#pixels.fit(mostPatches * PATCH_SIDE ** 2 * PIXEL_WORDS * WORD_BYTES);
     this.#gpu.encoder.clearBuffer(nativeBuffer(pixels));
-    return {...job, resources: Object.assign(job.resources, {pixels})};
+    return merge(job, {resources: combine(job.resources, {pixels})});
   }
 
   /** Call it after the kernel that makes the views. */
@@ -160,7 +163,7 @@ export class PatchRenderer {
     this.#culler.selectMain(pass, job);
     if (job.plan.mayOverflow) this.#culler.recover(pass, job);
     for (const rasterPass of [Phase.post, Phase.post + PAYLOAD_PASS]) {
-      const resources = {...job.resources, rasterPass: this.#gpu.constant(rasterPass)};
+      const resources = combine(job.resources, {rasterPass: this.#gpu.constant(rasterPass)});
       this.prepare(features).dispatch(pass, resources, job.viewCount);
     }
   }

@@ -21,6 +21,7 @@ import {
 import {
   type Bindings,
   bind,
+  combine,
   type Features,
   type Gpu,
   type Resource,
@@ -199,11 +200,15 @@ export class ClusterRasterizer {
       requestsTiles: holes === 'requested',
       software(pass, resources, rasterPass, mostClusters) {
         const workgroups = Math.min(mostClusters, MAX_RASTER_WORKGROUPS);
-        software.dispatch(pass, {...resources, rasterPass: gpu.constant(rasterPass)}, workgroups);
+        software.dispatch(
+          pass,
+          combine(resources, {rasterPass: gpu.constant(rasterPass)}),
+          workgroups
+        );
       },
       hardware(pass, resources, rasterPass) {
         const offset = (rasterPass % PAYLOAD_PASS) * DRAW_BYTES;
-        const all = {...resources, rasterPass: gpu.constant(rasterPass)};
+        const all = combine(resources, {rasterPass: gpu.constant(rasterPass)});
         hardware.drawIndirect(pass, all, resources.draws, offset);
       }
     };

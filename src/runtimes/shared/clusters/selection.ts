@@ -1,6 +1,7 @@
 import type {Buffer} from '@luma.gl/core';
 import {
   BufferUsage,
+  combine,
   Feedback,
   type Gpu,
   nativeBuffer,
@@ -133,7 +134,7 @@ export class ClusterSelection {
     this.#last = {plan, counters: own.counters, pageCount};
     return {
       plan,
-      resources: Object.assign(own, scene.resources),
+      resources: combine(scene.resources, own),
       placementCount: scene.world.layout.placementCount,
       viewCount,
       depth: scene.surfaces.depth

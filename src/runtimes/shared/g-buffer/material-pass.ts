@@ -1,6 +1,6 @@
 import {resolveMaterialsWgsl} from '../../../wgsl/materials/resolve.ts';
 import {seamsWgsl} from '../../../wgsl/materials/seams.ts';
-import {bind, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
+import {bind, combine, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
 import {
   screenTriangleWgsl,
   type VisibleClusters,
@@ -57,7 +57,7 @@ export class MaterialPass {
   resolve(passes: Passes, visible: VisibleClusters, scene: SceneTables, gBuffer: GBuffer): void {
     gBuffer.fit(scene.features);
     this.tileRequests.collect(requests => {
-      const resources = Object.assign(scene.resources, visible, gBuffer.textures, requests);
+      const resources = combine(scene.resources, visible, gBuffer.textures, requests);
       passes.compute('materials', pass =>
         this.#kernel(scene.features).dispatchPixels(pass, resources, gBuffer.size)
       );

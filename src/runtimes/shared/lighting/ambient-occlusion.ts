@@ -6,9 +6,10 @@ import {
 } from '../../../wgsl/lighting/ambient-occlusion.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type Gpu,
-  kernel,
+  lazyKernel,
   type Passes,
   type Resources,
   type Source
@@ -33,10 +34,15 @@ const inputBindings = {...viewBindings, ...gBufferReadBindings, lighting: bind.u
 /** Finds how much of the sky each pixel of a G-buffer sees. */
 export class AmbientOcclusion {
   readonly #gpu: Gpu;
+  readonly #kernel;
   #texture: Texture;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
+    this.#kernel = lazyKernel(gpu, 'ambient occlusion', {
+      bindings: {...inputBindings, occlusionTexture: bind.storageTexture('r32uint')},
+      source: [commonSource, gBufferReadSource, findOcclusionWgsl]
+    });
     this.#texture = this.#createTexture([1, 1]);
   }
 
@@ -44,17 +50,14 @@ export class AmbientOcclusion {
     return {occlusionTexture: this.#texture};
   }
 
-  prepare() {
-    return kernel(this.#gpu, 'ambient occlusion', {
-      bindings: {...inputBindings, occlusionTexture: bind.storageTexture('r32uint')},
-      source: [commonSource, gBufferReadSource, findOcclusionWgsl]
-    });
+  prepare(): void {
+    this.#kernel();
   }
 
   render(passes: Passes, inputs: Resources<typeof inputBindings>, size: readonly number[]): void {
     this.#fit(size);
     passes.compute('ambient occlusion', pass =>
-      this.prepare().dispatchPixels(pass, {...inputs, ...this.resources}, size)
+      this.#kernel().dispatchPixels(pass, combine(inputs, this.resources), size)
     );
   }
 

@@ -7,6 +7,8 @@ import {openLayersWgsl} from '../../../wgsl/lighting/shade-surface.ts';
 import {
   type Bindings,
   bind,
+  combine,
+  merge,
   type Passes,
   type Resources,
   SizedBuffer,
@@ -54,7 +56,7 @@ export interface LayerShading {
 const pixelBindings = {...sceneBindings, ...viewBindings, ...gBufferReadBindings};
 
 function pixelResourcesOf({scene, views, gBuffer}: LightingJob) {
-  return {...scene.resources, ...gBuffer.textures, views: views.buffer};
+  return combine(scene.resources, gBuffer.textures, {views: views.buffer});
 }
 
 function needsOcclusion({lights}: SceneTables, options: LightingOptions): boolean {
@@ -135,13 +137,10 @@ export class Lighting {
       averagesFrames: Number(options.temporalAntialiasing === true)
     });
     const lightResources = {lightClusters: this.#clusterLights(job)};
-    this.shadows.render({...job, lightResources});
-    this.#resources = {
-      ...scene.lights.resources,
-      ...lightResources,
-      ...this.shadows.resources,
+    this.shadows.render(merge(job, {lightResources}));
+    this.#resources = combine(scene.lights.resources, lightResources, this.shadows.resources, {
       lighting: this.#settings.buffer
-    };
+    });
   }
 
   /** Fills the G-buffer's radiance with lit surfaces, visible lights and the background. */
@@ -149,7 +148,7 @@ export class Lighting {
     const {scene, gBuffer, options} = job;
     this.illuminate(job);
     const occlusion = this.findOcclusion(job, needsOcclusion(scene, options));
-    const resources = {...pixelResourcesOf(job), ...this.#resources, ...occlusion};
+    const resources = combine(pixelResourcesOf(job), this.#resources, occlusion);
     this.#passes.compute('lighting', pass =>
       this.#shadeKernel(scene.features).dispatchPixels(pass, resources, gBuffer.size)
     );
@@ -190,7 +189,7 @@ export class Lighting {
     job: LightingJob,
     isNeeded: boolean
   ): Resources<typeof occlusionBindings> {
-    const inputs = {...pixelResourcesOf(job), ...this.#resources};
+    const inputs = combine(pixelResourcesOf(job), this.#resources);
     if (isNeeded) this.#occlusion.render(this.#passes, inputs, job.gBuffer.size);
     else this.#occlusion.rest();
     return this.#occlusion.resources;
@@ -200,7 +199,7 @@ export class Lighting {
     if (!job.scene.features.HAS_MANY_LIGHTS) return this.#clusters.fit(0);
     const [across, down] = job.gBuffer.size.map(pixels => Math.ceil(pixels / CLUSTER_SIDE));
     const lightClusters = this.#clusters.fit(across * down * CLUSTERS_PER_TILE * CLUSTER_BYTES);
-    const resources = {...pixelResourcesOf(job), lightClusters};
+    const resources = combine(pixelResourcesOf(job), {lightClusters});
     this.#passes.compute('light clusters', pass =>
       this.#clusterKernel(job.scene.lights.features).dispatchPixels(pass, resources, [
         across * CLUSTERS_PER_TILE,

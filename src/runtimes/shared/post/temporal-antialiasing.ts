@@ -4,7 +4,7 @@ import {
   neighbourhoodRecordWgsl,
   resolveWgsl
 } from '../../../wgsl/post/antialiasing.ts';
-import {bind, type Gpu, kernel, Layout, type Passes, Uniform} from '../../gpu/index.ts';
+import {bind, combine, type Gpu, kernel, Layout, type Passes, Uniform} from '../../gpu/index.ts';
 import {type GBuffer, gBufferReadBindings, gBufferReadSource} from '../g-buffer/g-buffer.ts';
 import type {HistoryFlags} from '../runtime/history-guard.ts';
 import type {View} from '../view/view.ts';
@@ -88,6 +88,7 @@ export class TemporalAntialiasing {
   readonly #gpu: Gpu;
   readonly #settings;
   readonly #fastSampleLimit: number;
+  #kernels: ReturnType<typeof antialiasingKernels> | undefined;
   #histories: Histories | undefined;
   #scene: object | undefined;
   #worldVersion = 0;
@@ -105,7 +106,7 @@ export class TemporalAntialiasing {
 
   /** Makes the programs that `resolve` will need, so that they can be compiled ahead. */
   prepare(options: AntialiasingOptions): void {
-    if (options.temporalAntialiasing) antialiasingKernels(this.#gpu);
+    if (options.temporalAntialiasing) this.#ownKernels();
   }
 
   /** For the job's view. A history starts at the pixels' centres, and goes on by Halton's points. */
@@ -137,8 +138,7 @@ export class TemporalAntialiasing {
       samplesSinceRecords,
       hasWorldChanged
     });
-    const resources = {
-      ...gBuffer.textures,
+    const resources = combine(gBuffer.textures, {
       antialiasing: this.#settings.buffer,
       views: views.buffer,
       radiance,
@@ -146,8 +146,8 @@ export class TemporalAntialiasing {
       records: records.latest,
       nextHistory: colors.next,
       nextRecords: records.next
-    };
-    const program = antialiasingKernels(this.#gpu)[isResting ? 'average' : 'resolve'];
+    });
+    const program = this.#ownKernels()[isResting ? 'average' : 'resolve'];
     passes.compute('antialiasing', pass => program.dispatchPixels(pass, resources, gBuffer.size));
 
     this.#samplesSinceRecords = isResting ? samplesSinceRecords + 1 : 0;
@@ -160,6 +160,11 @@ export class TemporalAntialiasing {
     this.#settings.destroy();
     this.#histories?.colors.destroy();
     this.#histories?.records.destroy();
+  }
+
+  #ownKernels() {
+    this.#kernels ??= antialiasingKernels(this.#gpu);
+    return this.#kernels;
   }
 
   #startsAfresh({scene, restartsHistory}: AntialiasingJob): boolean {

@@ -11,8 +11,9 @@ import {
   constantsWgsl,
   drawProgram,
   type Gpu,
-  kernel,
   Layout,
+  lazyKernel,
+  merge,
   nativeTexture,
   type Passes,
   type Resources,
@@ -62,11 +63,16 @@ export class Presenter {
   resources!: Resources<typeof presentationBindings>;
   readonly #settings;
   readonly #bloom: Bloom;
+  readonly #storeKernel;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
     this.#settings = new Uniform(gpu, PRESENTATION);
     this.#bloom = new Bloom(gpu);
+    this.#storeKernel = lazyKernel(gpu, 'present by storing', {
+      bindings: {...presentationBindings, picture: bind.storageTexture(STORED_FORMAT)},
+      source: [presentationSource, presentByStoringWgsl]
+    });
   }
 
   /** Makes the shaders that a target will need, so that they can be compiled ahead. */
@@ -108,7 +114,7 @@ export class Presenter {
     // Without bloom nothing reads the glow, but some texture must be bound.
     const glow = this.#bloom.spread(passes, radiance, options) ?? radiance;
     this.resources = {presentation: this.#settings.buffer, radiance, glow};
-    const resources = {...this.resources, picture: view};
+    const resources = merge(this.resources, {picture: view});
     if (this.#canStore(texture)) {
       passes.compute('present', pass => this.#storeKernel().dispatchPixels(pass, resources, size));
       return;
@@ -132,13 +138,6 @@ export class Presenter {
   #canStore(texture: Texture): boolean {
     const {format, usage, depthOrArrayLayers} = nativeTexture(texture);
     return format === STORED_FORMAT && depthOrArrayLayers === 1 && (usage & Texture.STORAGE) !== 0;
-  }
-
-  #storeKernel() {
-    return kernel(this.#gpu, 'present by storing', {
-      bindings: {...presentationBindings, picture: bind.storageTexture(STORED_FORMAT)},
-      source: [presentationSource, presentByStoringWgsl]
-    });
   }
 
   #drawProgram(texture: Texture) {

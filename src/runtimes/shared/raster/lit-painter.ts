@@ -1,5 +1,5 @@
 import type {CommittedWorld} from '../../../device/index.ts';
-import type {Passes} from '../../gpu/index.ts';
+import {merge, type Passes} from '../../gpu/index.ts';
 import {AMBIENT_OCCLUSION_REACH, type Lighting} from '../lighting/index.ts';
 import {bloomReach} from '../post/index.ts';
 import type {FrameJob, RuntimeContext} from '../runtime/index.ts';
@@ -54,7 +54,7 @@ export class LitPainter<Options extends LitOptions> implements Painter<Options> 
   paint(job: PaintJob<Options>): number {
     const translucency = this.#translucencyFor(job);
     const gathered = translucency?.gather(job);
-    this.#lighting.shade({...job, layers: gathered?.layers});
+    this.#lighting.shade(merge(job, {layers: gathered?.layers}));
     if (gathered) translucency?.compose(job, gathered, this.#lighting);
     return gathered?.drawCount ?? 0;
   }

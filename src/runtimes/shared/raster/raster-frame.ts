@@ -1,5 +1,5 @@
 import type {GpuStatistics} from '../../../device/index.ts';
-import {type Gpu, Passes} from '../../gpu/index.ts';
+import {type Gpu, merge, Passes} from '../../gpu/index.ts';
 import {GBuffer, MaterialPass, type RenderedFrame} from '../g-buffer/index.ts';
 import {type AntialiasingOptions, TemporalAntialiasing} from '../post/index.ts';
 import {Presenter} from '../presentation/index.ts';
@@ -54,11 +54,11 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
     const gBuffer = this.#gBufferOf(frame.size);
     const jitter = this.#antialiasing.jitterOf(job);
     const view = viewOf(frame.state.camera.state, gBuffer.size, scene.world.bounds, jitter);
-    views.update([{...view, fog: fogOf(options)}]);
+    views.update([merge(view, {fog: fogOf(options)})]);
 
     const {visible, drawCount} = this.#parts.visibility.draw(job, views);
     this.#materials.resolve(passes, visible, scene, gBuffer);
-    const paintersDrawCount = this.#painter.paint({...job, views, visible, gBuffer});
+    const paintersDrawCount = this.#painter.paint(merge(job, {views, visible, gBuffer}));
     const {radiance} = gBuffer.textures;
     const picture = this.#antialiasing.resolve(passes, job, {gBuffer, views, radiance});
     this.#presenter.present(passes, picture, frame.acquireTarget(), options);
@@ -111,8 +111,8 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
   #begin(job: FrameJob<Options>) {
     this.#painter = this.#parts.painterOf?.(job.options) ?? this.#painter;
     const {surfaces, overrides} = this.#painter;
-    const options = {...job.options, ...overrides} as Options & AntialiasingOptions;
-    return {...job, options, surfaces};
+    const options = overrides ? merge(job.options, overrides) : job.options;
+    return merge(job, {options: options as Options & AntialiasingOptions, surfaces});
   }
 
   #gBufferOf(size: readonly [number, number]): GBuffer {

@@ -1,6 +1,7 @@
 import {fitClustersWgsl, fitNodeWgsl, fitTreeletsWgsl} from '../../../wgsl/rays/fit.ts';
 import {
   bind,
+  combine,
   constantsWgsl,
   type FieldValues,
   type Gpu,
@@ -65,7 +66,7 @@ export class TreeFitter {
     {buffer, count}: JobList<typeof CLUSTER_FIT.declared>
   ): void {
     const workgroups = Math.min(Math.ceil(count / CLUSTER_FIT_THREADS), MAX_WORKGROUPS);
-    this.#clusters.dispatch(pass, {...resources, jobs: buffer}, workgroups);
+    this.#clusters.dispatch(pass, combine(resources, {jobs: buffer}), workgroups);
   }
 
   fitTreelets(
@@ -73,6 +74,10 @@ export class TreeFitter {
     resources: Resources<typeof treeletBindings>,
     {buffer, count}: TreeletList
   ): void {
-    this.#treelets.dispatch(pass, {...resources, jobs: buffer}, Math.min(count, MAX_WORKGROUPS));
+    this.#treelets.dispatch(
+      pass,
+      combine(resources, {jobs: buffer}),
+      Math.min(count, MAX_WORKGROUPS)
+    );
   }
 }

@@ -1,6 +1,6 @@
 import {vec3} from '@math.gl/core';
 import type {Vector3} from '../../../device/index.ts';
-import {type Gpu, WORD_BYTES, type Words} from '../../gpu/index.ts';
+import {areAlike, type Gpu, WORD_BYTES, type Words} from '../../gpu/index.ts';
 import type {PooledMesh} from '../geometry/page-pool.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import {levelAt} from '../geometry/resident-cut.ts';
@@ -49,7 +49,7 @@ export class MeshCuts {
   #entries = new Map<PooledMesh, Entry>();
   readonly #outdated = new Set<Entry>();
   #surfaces: unknown;
-  #settings = '';
+  #settings: unknown[] = [];
   #treesVersion = 0;
   /** Those whose cuts depend on where their placements and the camera are. */
   #sighted: Entry[] = [];
@@ -93,7 +93,7 @@ export class MeshCuts {
     for (const tree of this.trees) tree.free();
     this.#trees.sweep();
     this.#outdateAll();
-    this.#settings = '';
+    this.#settings = [];
   }
 
   free(): void {
@@ -139,16 +139,17 @@ export class MeshCuts {
     const {view, pixelError, lodLevel, budgetBytes, hasMoved, isUrgent} = request;
     const isSighted = this.#needsSight(pixelError) || this.isCoarsened;
     const lens = isSighted ? [view.perspective, view.pixelsPerUnit] : [];
-    const settings = [pixelError, lodLevel, budgetBytes, ...lens].join();
-    let cannotWait = settings !== this.#settings || isUrgent;
-    if (settings !== this.#settings || (isSighted && isUrgent)) this.#outdateAll();
+    const settings = [pixelError, lodLevel, budgetBytes, lens];
+    const hasOtherSettings = !areAlike(settings, this.#settings);
+    let cannotWait = hasOtherSettings || isUrgent;
+    if (hasOtherSettings || (isSighted && isUrgent)) this.#outdateAll();
     this.#settings = settings;
 
     for (const entry of hasMoved && isSighted ? this.#entries.values() : [])
       this.#outdated.add(entry);
     for (const entry of this.#sighted) {
       const isCurrent = this.#entries.get(entry.tree.mesh.pooled) === entry;
-      if (isCurrent && vec3.distance([...entry.eye], [...view.origin]) > entry.leeway)
+      if (isCurrent && vec3.distance(entry.eye, view.origin) > entry.leeway)
         this.#outdated.add(entry);
     }
     if (this.#treesVersion === this.#trees.version) return cannotWait;

@@ -6,7 +6,7 @@ import {
   sortWithinWgsl,
   writeKeysWgsl
 } from '../../../wgsl/rays/sort.ts';
-import {bind, constantsWgsl, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
+import {bind, combine, constantsWgsl, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
 import {TREELET, type TreeletList} from './fitting.ts';
 import {jobBinding} from './job-list.ts';
 import {itemBindings, topTreeBindings, treeBuildBindings, treeBuildSource} from './layouts.ts';
@@ -95,6 +95,6 @@ export class PlacementKernels {
     chunks: TreeletList
   ): void {
     const own = {tier: this.#gpu.constant(tier), jobs: chunks.buffer};
-    this.#agglomerate.dispatch(pass, {...resources, ...own}, chunks.count);
+    this.#agglomerate.dispatch(pass, combine(resources, own), chunks.count);
   }
 }

@@ -2,6 +2,7 @@ import {EMPTY_LINK, TREE_NODE} from '../../../clusters/trees/format.ts';
 import type {Bounds} from '../../../device/index.ts';
 import {
   type Block,
+  combine,
   Feedback,
   type Gpu,
   type Heap,
@@ -126,7 +127,7 @@ export class PlacementTree {
   /** Follows `layOut`. */
   build(passes: Passes, trees: TreeResources): void {
     const keys = this.#scratch.keys.fit(this.#placementCount * KEY_BYTES);
-    const resources = Object.assign(this.resources, trees, {keys});
+    const resources = combine(this.resources, trees, {keys});
     this.#record(passes, 'rebuild', resources, pass => {
       this.#kernels.sort(pass, resources, this.#placementCount);
       for (const [tier, chunks] of this.#tiers.entries()) {
@@ -136,7 +137,7 @@ export class PlacementTree {
   }
 
   refit(passes: Passes, trees: TreeResources): void {
-    this.#record(passes, 'refit', Object.assign(this.resources, trees));
+    this.#record(passes, 'refit', combine(this.resources, trees));
   }
 
   destroy(): void {

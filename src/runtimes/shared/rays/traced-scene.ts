@@ -1,6 +1,6 @@
 import {EMPTY_LINK} from '../../../clusters/trees/format.ts';
 import type {AccelerationWork, WorldLayout} from '../../../device/index.ts';
-import type {Gpu, Passes, Resources} from '../../gpu/index.ts';
+import {combine, type Gpu, merge, type Passes, type Resources} from '../../gpu/index.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 import type {ClusterTrees} from './cluster-trees.ts';
@@ -48,11 +48,11 @@ export class TracedScene {
     const isRestructured = changes.topology || surfaces.meshVersion !== seen.meshes;
     const rebuilds = isRestructured || placements.hasDecayed;
     // If anything below throws, the next call starts afresh.
-    this.#seen = {...seen, scene: undefined};
+    this.#seen = merge(seen, {scene: undefined});
 
     if (rebuilds) this.#layOutPlacements(scene);
     const hasMoved = isRestructured || changes.transforms;
-    this.cuts.update({...request, hasMoved});
+    this.cuts.update(merge(request, {hasMoved}));
     const isRecut = this.cuts.version !== seen.cuts;
     if (rebuilds || isRecut) placements.writeRoots(this.#rootsOf(scene, layout));
     this.#trees.heap.flush();
@@ -101,7 +101,7 @@ export class TracedScene {
   }
 
   #buildResources(scene: SceneTables) {
-    return Object.assign(scene.resources, this.#placements.resources, this.resources);
+    return combine(scene.resources, this.#placements.resources, this.resources);
   }
 
   #rootsOf({surfaces: {meshes}}: SceneTables, {surfaces}: WorldLayout): Uint32Array {

@@ -1,4 +1,12 @@
-import {type Gpu, Passes, type Resources, type Source} from '../../gpu/index.ts';
+import {
+  areAlike,
+  combine,
+  type Gpu,
+  merge,
+  Passes,
+  type Resources,
+  type Source
+} from '../../gpu/index.ts';
 import {
   GBuffer,
   gBufferWriteBindings,
@@ -85,12 +93,12 @@ export class DirectFrame<Options extends SceneOptions> implements FrameStages<Op
     const gBuffer = this.#gBufferOf(frame.size);
     const jitter = antialiasing.jitterOf(job);
     const view = viewOf(frame.state.camera.state, gBuffer.size, scene.world.bounds, jitter);
-    views.update([{...view, fog: fogOf(options)}]);
+    views.update([merge(view, {fog: fogOf(options)})]);
     this.rendered = {gBuffer, presenter, view, layout: scene.world.layout};
 
-    const inputs = {...scene.resources, ...scene.lights.resources, views: views.buffer};
+    const inputs = combine(scene.resources, scene.lights.resources, {views: views.buffer});
     tileRequests.collect(requests =>
-      drawer.draw({...job, passes, resources: {...inputs, ...requests, ...gBuffer.textures}})
+      drawer.draw(merge(job, {passes, resources: combine(inputs, requests, gBuffer.textures)}))
     );
     const {radiance} = gBuffer.textures;
     const picture = antialiasing.resolve(passes, job, {gBuffer, views, radiance});
@@ -117,7 +125,7 @@ export class DirectFrame<Options extends SceneOptions> implements FrameStages<Op
 
   #gBufferOf(size: readonly [number, number]): GBuffer {
     const old = this.rendered?.gBuffer;
-    if (old?.size.join() === size.join()) return old;
+    if (old && areAlike(old.size, size)) return old;
     this.#gpu.retire(old);
     return new GBuffer(this.#gpu, size);
   }

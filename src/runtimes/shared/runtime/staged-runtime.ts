@@ -10,7 +10,7 @@ import type {
   RuntimeFactory,
   RuntimeServices
 } from '../../../device/index.ts';
-import {Gpu} from '../../gpu/index.ts';
+import {Gpu, merge} from '../../gpu/index.ts';
 import {mapChannel, pickPixel, type RenderedFrame} from '../g-buffer/index.ts';
 import {SceneCache, type SceneTables} from '../scene/index.ts';
 import type {FrameStages, RuntimeDefinition, SharedStages} from './frame-stages.ts';
@@ -70,14 +70,16 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
     const statistics = stages.render({frame, scene, options, ...flags});
 
     this.#reportShortfalls(frame, stages);
-    const all = {
-      ...scene.world.counts,
-      sceneUploadBytes,
-      pendingGeometryCount: scene.surfaces.pendingCount,
-      pendingPageCount: streamer.pendingCount,
-      buildProgress: builds.progress,
-      ...statistics
-    };
+    const all = merge(
+      scene.world.counts,
+      {
+        sceneUploadBytes,
+        pendingGeometryCount: scene.surfaces.pendingCount,
+        pendingPageCount: streamer.pendingCount,
+        buildProgress: builds.progress
+      },
+      statistics
+    );
     const isWaiting =
       all.pendingGeometryCount + all.pendingPageCount > 0 ||
       textures.isStreaming ||
@@ -86,7 +88,7 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
       flags.hasChanged || isWaiting,
       this.#shared.restingFrames?.(options)
     );
-    return {...all, refinementProgress: Math.min(rested, statistics.refinementProgress ?? 1)};
+    return merge(all, {refinementProgress: Math.min(rested, statistics.refinementProgress ?? 1)});
   }
 
   async settle(frame: ANARIFrame): Promise<void> {

@@ -5,7 +5,14 @@ import {
   mergeSpans,
   type Span
 } from '../../../device/index.ts';
-import {type Features, type Gpu, type Heap, type Resources, Uniform} from '../../gpu/index.ts';
+import {
+  combine,
+  type Features,
+  type Gpu,
+  type Heap,
+  type Resources,
+  Uniform
+} from '../../gpu/index.ts';
 import type {Deformer} from '../deformation/deformer.ts';
 import type {poolBindings} from '../geometry/cluster-source.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
@@ -64,15 +71,15 @@ export class SceneTables {
     this.#addresses = new Uniform(gpu, SCENE);
   }
 
-  /** A new object each time, for this frame: the buffers move as they grow. */
+  /** For this frame: the buffers move as they grow. */
   get resources(): SceneResources {
     const {heap, streamer, textures} = this.#storage;
-    return {
+    const own = {
       scene: this.#addresses.buffer,
       tables: heap.buffer,
-      pool: streamer.pool.heap.buffer,
-      ...textures.resources
+      pool: streamer.pool.heap.buffer
     };
+    return combine(own, textures.resources);
   }
 
   /** Writes what has changed since the last call into the heap. */

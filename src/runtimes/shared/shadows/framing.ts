@@ -25,6 +25,6 @@ export function poseOfView({
   size,
   near,
   far
-}: View): string {
-  return [origin, forward, imagePerX, imagePerY, imageOffset, size, near, far].join();
+}: View): unknown[] {
+  return [origin, forward, imagePerX, imagePerY, imageOffset, size, near, far];
 }

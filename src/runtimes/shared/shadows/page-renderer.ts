@@ -13,10 +13,12 @@ import {
 import {
   type Bindings,
   bind,
+  combine,
   type Features,
   type Gpu,
   type Kernel,
   kernel,
+  lazyKernel,
   type Resource,
   specializedKernel
 } from '../../gpu/index.ts';
@@ -75,16 +77,15 @@ const rasterSource = [
 /** Selects clusters for the views of the pages that must be drawn, and rasterises them. */
 export class PageRenderer {
   readonly selection: ClusterSelection;
-  readonly #gpu: Gpu;
   readonly #culler: ClusterCuller;
   readonly #target: SelectionRequest['target'];
   readonly #open;
+  readonly #solid;
   readonly #masked;
   readonly #sheer;
 
   constructor(gpu: Gpu, streamer: PageStreamer, pageView: object) {
     const size = [PAGE_SIZE, PAGE_SIZE] as const;
-    this.#gpu = gpu;
     this.selection = new ClusterSelection(gpu, streamer, pageView);
     this.#culler = new ClusterCuller(gpu, true);
     this.#target = {
@@ -111,6 +112,10 @@ export class PageRenderer {
         openPagesWgsl
       ]
     });
+    this.#solid = lazyKernel<Bindings>(gpu, 'shadow raster', {
+      bindings: rasterBindings,
+      source: [rasterSource, noHolesWgsl, opaqueCastersWgsl]
+    });
     this.#masked = specializedKernel<Bindings>(gpu, 'shadow raster with masks', {
       bindings: materialBindings,
       source: [rasterSource, opacitySourceWithRequests, holesWgsl, opaqueCastersWgsl]
@@ -123,12 +128,7 @@ export class PageRenderer {
 
   /** The rasterisers that a world needs, in their order. */
   prepare(features: Features): Kernel[] {
-    const opaque = features.HAS_MASKS
-      ? this.#masked(features)
-      : kernel<Bindings>(this.#gpu, 'shadow raster', {
-          bindings: rasterBindings,
-          source: [rasterSource, noHolesWgsl, opaqueCastersWgsl]
-        });
+    const opaque = features.HAS_MASKS ? this.#masked(features) : this.#solid();
     return features.HAS_TRANSLUCENCY ? [opaque, this.#sheer(features)] : [opaque];
   }
 
@@ -169,7 +169,7 @@ export class PageRenderer {
     if (job.plan.mayOverflow) this.#culler.recover(pass, job);
     this.#open.dispatch(pass, resources, Math.min(job.viewCount, MAX_OPEN_WORKGROUPS));
     const workgroups = Math.min(job.plan.visibleCapacity, job.viewCount, MAX_RASTER_WORKGROUPS);
-    const withTexels = {...resources, texels: resources.shadowMaps};
+    const withTexels = combine(resources, {texels: resources.shadowMaps});
     for (const rasterizer of this.prepare(features))
       rasterizer.dispatch(pass, withTexels, workgroups);
   }

@@ -1,5 +1,6 @@
 import {vec3} from '@math.gl/core';
 import type {LightState, Vector3} from '../../../device/index.ts';
+import {merge} from '../../gpu/index.ts';
 import {lowParts} from '../view/view-buffer.ts';
 import {FIRST_LIGHT, LEVELS, LIGHT_KINDS, PAGE_SIZE, SHADOW_GRID, SHADOW_LIGHT} from './layouts.ts';
 
@@ -34,22 +35,22 @@ function sunAxes(direction: Vector3) {
   const other = Math.abs(direction[1]) < 0.999 ? [0, 1, 0] : [1, 0, 0];
   const right = vec3.normalize([], vec3.cross([], direction as never, other));
   const up = vec3.cross([], right, direction as never);
-  return {right: Array.from(right, Math.fround), up: Array.from(up, Math.fround)};
+  return {right: (right as number[]).map(Math.fround), up: (up as number[]).map(Math.fround)};
 }
 
-function gridAt(coordinates: number[], level: number) {
-  const pages = coordinates.map(value => value / 2 ** level / PAGE_SIZE);
-  return {
-    page: pages.map(Math.floor),
-    offset: pages.map(value => (value - Math.floor(value)) * PAGE_SIZE)
-  };
+function gridAt(across: number, up: number, level: number) {
+  const pageSide = 2 ** level * PAGE_SIZE;
+  const x = across / pageSide;
+  const y = up / pageSide;
+  const page = [Math.floor(x), Math.floor(y)];
+  return {page, offset: [(x - page[0]) * PAGE_SIZE, (y - page[1]) * PAGE_SIZE]};
 }
 
-function rowOf(light: LightState, id: number) {
+function rowOf(light: LightState, id: number, origin = light.position) {
   const kind = KINDS[light.kind] ?? 'none';
   return {
-    originHigh: light.position,
-    originLow: lowParts(light.position),
+    originHigh: origin,
+    originLow: lowParts(origin),
     id,
     kind: LIGHT_KINDS.indexOf(kind),
     forward: light.direction,
@@ -108,18 +109,20 @@ export class ShadowLights {
   /** The rows and the grids of the suns, about a point near what is seen. */
   packSuns(origin: Vector3, sceneRadius: number): Patch[] {
     const coarsestLevel = Math.ceil(Math.log2((2 * sceneRadius) / PAGE_SIZE));
-    const rows = this.rows.slice(0, this.#sunCount).map((light, index) => ({
-      ...rowOf({...light, position: origin}, this.#ids[index]),
-      ...sunAxes(light.direction),
-      radius: Math.tan(Math.min(light.radius, WIDEST_SUN)),
-      finestLevel: coarsestLevel - (LEVELS - 1),
-      coarsestLevel,
-      grids: this.#firstGrid + index * GRID_WORDS
-    }));
-    const grids = rows.flatMap(({right, up}) => {
-      const coordinates = [right, up].map(axis => vec3.dot(axis, origin as never));
-      return Array.from({length: LEVELS}, (_, finer) => gridAt(coordinates, coarsestLevel - finer));
-    });
+    const rows = this.rows.slice(0, this.#sunCount).map((light, index) =>
+      merge(rowOf(light, this.#ids[index], origin), sunAxes(light.direction), {
+        radius: Math.tan(Math.min(light.radius, WIDEST_SUN)),
+        finestLevel: coarsestLevel - (LEVELS - 1),
+        coarsestLevel,
+        grids: this.#firstGrid + index * GRID_WORDS
+      })
+    );
+    const grids = [];
+    for (const {right, up} of rows) {
+      const x = vec3.dot(right, origin as never);
+      const y = vec3.dot(up, origin as never);
+      for (let finer = 0; finer < LEVELS; finer++) grids.push(gridAt(x, y, coarsestLevel - finer));
+    }
     return [
       [FIRST_LIGHT, SHADOW_LIGHT.pack(rows)],
       [this.#firstGrid, SHADOW_GRID.pack(grids)]

@@ -1,5 +1,8 @@
 import type {GpuStatistics} from '../../../device/index.ts';
 import {
+  areAlike,
+  combine,
+  merge,
   nativeBuffer,
   type Passes,
   type Resource,
@@ -44,7 +47,7 @@ export class ShadowMaps {
   /** All that the last choice of pages depended on. */
   #inputs: unknown[] = [];
   /** The geometry and the images that provisional pages, and those that show materials, last found. */
-  #offered = {geometry: '', textures: 0};
+  #offered = {geometry: [] as number[], textures: 0};
   #time = 0;
   #isAtRest = false;
 
@@ -86,11 +89,10 @@ export class ShadowMaps {
       this.#geometryOnOffer,
       textures.version,
       poseOfView(job.views.views[0]),
-      JSON.stringify(options)
+      options === this.#job?.options ? this.#inputs.at(-1) : Object.values(options)
     ];
     this.#planSweep();
-    this.#isAtRest =
-      !this.#sweep.isUnderWay && inputs.every((input, index) => input === this.#inputs[index]);
+    this.#isAtRest = !this.#sweep.isUnderWay && areAlike(inputs, this.#inputs);
     this.#inputs = inputs;
     if (this.#isAtRest) this.#collectTiles(scene, true, () => {});
     else this.#drawPages(job, pool);
@@ -152,8 +154,8 @@ export class ShadowMaps {
   }
 
   /** Another whenever a provisional page could be drawn better. */
-  get #geometryOnOffer(): string {
-    return `${this.#storage.streamer.pool.version} ${this.#renderer.selection.revision}`;
+  get #geometryOnOffer(): number[] {
+    return [this.#storage.streamer.pool.version, this.#renderer.selection.revision];
   }
 
   #planSweep(): void {
@@ -184,9 +186,12 @@ export class ShadowMaps {
     if (pool !== old) gpu.retire(old);
     if (pool !== old || hasOtherLights) this.#upload(pool, [this.#lights.packLocal()]);
 
-    const detailOf = (of?: ShadowJob) =>
-      [of?.options.pixelError, of?.options.lodLevel, of?.options.maxVisibleClusters].join();
-    if (scene !== this.#casters?.scene || detailOf(job) !== detailOf(this.#job))
+    const detailOf = (of?: ShadowJob) => [
+      of?.options.pixelError,
+      of?.options.lodLevel,
+      of?.options.maxVisibleClusters
+    ];
+    if (scene !== this.#casters?.scene || !areAlike(detailOf(job), detailOf(this.#job)))
       gpu.encoder.clearBuffer(nativeBuffer(pool.buffers.pages));
     return pool;
   }
@@ -218,16 +223,16 @@ export class ShadowMaps {
     const now = {geometry: this.#geometryOnOffer, textures: textures.version};
     const isDue = ++this.#time % DEMAND_FRAMES === 0;
     this.#offered = now;
-    return {
-      buffer,
+    const doubts = {
       changeCount: words.length / CHANGE.words,
       hasFinerGeometry: Number(
-        hasOtherMeshes || now.geometry !== before.geometry || (isDue && streamer.isFull)
+        hasOtherMeshes || !areAlike(now.geometry, before.geometry) || (isDue && streamer.isFull)
       ),
       hasOtherMaterials: Number(
         hasOtherMaterials || now.textures !== before.textures || (isDue && textures.isFull)
       )
     };
+    return {changes: buffer, doubts};
   }
 
   #drawPages(
@@ -237,41 +242,36 @@ export class ShadowMaps {
     const {center, halfSize} = centerAndSize(scene.world.bounds);
     const radius = Math.hypot(...halfSize) || 1;
     const origin = originNear(views.views[0], center);
-    const {buffer: changes, ...doubts} = this.#takeChanges(scene, pool);
+    const {changes, doubts} = this.#takeChanges(scene, pool);
     const job = this.#renderer.begin(scene, pool, options, !doubts.hasFinerGeometry);
     this.#upload(pool, this.#lights.packSuns(origin, radius));
-    this.#settings.write({
-      ...pool.shape,
-      ...doubts,
-      sceneCenter: center.map((value, axis) => value - origin[axis]),
-      sceneHalfSize: halfSize,
-      nearest: radius * NEAREST_SHARE,
-      viewError: (options.lodLevel ?? -1) < 0 ? (options.pixelError ?? 0) : 0,
-      lightCount: this.#lights.rows.length,
-      holdsAllRoots: Number(this.#lights.rootCount <= pool.shape.pageCount),
-      layerCount: layers?.count ?? 0,
-      time: this.#time,
-      sweepTurn: this.#sweep.takeTurn(job.plan)
-    });
+    this.#settings.write(
+      merge(pool.shape, doubts, {
+        sceneCenter: center.map((value, axis) => value - origin[axis]),
+        sceneHalfSize: halfSize,
+        nearest: radius * NEAREST_SHARE,
+        viewError: (options.lodLevel ?? -1) < 0 ? (options.pixelError ?? 0) : 0,
+        lightCount: this.#lights.rows.length,
+        holdsAllRoots: Number(this.#lights.rootCount <= pool.shape.pageCount),
+        layerCount: layers?.count ?? 0,
+        time: this.#time,
+        sweepTurn: this.#sweep.takeTurn(job.plan)
+      })
+    );
     this.#storage.gpu.encoder.clearBuffer(nativeBuffer(pool.buffers.requests));
     this.#census.begin(pool.shape.pageCount);
 
     const own = {shadowSettings: this.#settings.buffer, tallies: this.#census.buffer, changes};
-    const forPages = Object.assign(own, job.resources, pool.buffers);
-    const forPixels = Object.assign(
-      {layerKeys: layers?.keys ?? changes},
-      lightResources,
-      forPages,
-      gBuffer.textures,
-      {
-        views: views.buffer
-      }
-    );
+    const forPages = combine(own, job.resources, pool.buffers);
+    const forPixels = combine(lightResources, forPages, gBuffer.textures, {
+      views: views.buffer,
+      layerKeys: layers?.keys ?? changes
+    });
     this.#collectTiles(scene, !doubts.hasOtherMaterials, requests =>
       this.#passes.compute('shadows', pass => {
         this.#chooser.mark(pass, forPixels, scene.features, gBuffer.size);
         this.#chooser.place(pass, forPages, pool.shape);
-        this.#renderer.draw(pass, job, Object.assign(forPages, requests), scene.features);
+        this.#renderer.draw(pass, job, combine(forPages, requests), scene.features);
       })
     );
   }

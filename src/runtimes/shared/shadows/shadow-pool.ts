@@ -1,5 +1,5 @@
 import type {Buffer} from '@luma.gl/core';
-import {type Gpu, roundUp, WORD_BYTES} from '../../gpu/index.ts';
+import {areAlike, type Gpu, roundUp, WORD_BYTES} from '../../gpu/index.ts';
 import {VIEW} from '../view/view-buffer.ts';
 import {PAGE_SIZE, POOLED_PAGE, REQUEST_WORDS, SHADOW_ENTRY, SPARE_LISTS} from './layouts.ts';
 import type {ShadowLights} from './shadow-lights.ts';
@@ -76,7 +76,7 @@ export class ShadowPool {
   }
 
   has(shape: PoolShape): boolean {
-    return Object.values(shape).join() === Object.values(this.shape).join();
+    return areAlike(Object.values(shape), Object.values(this.shape));
   }
 
   destroy(): void {

@@ -36,12 +36,15 @@ export class TilePool {
   view!: GPUTextureView;
   srgbView!: GPUTextureView;
   readonly #gpu: Gpu;
+  readonly #mostSlots: number;
   #free: number[] = [];
   #texture!: GPUTexture;
   #capacity = 0;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
+    this.#mostSlots =
+      Math.min(gpu.handle.limits.maxTextureArrayLayers, MAX_LAYERS) * SLOTS_PER_LAYER;
     this.#createTexture(0);
   }
 
@@ -55,11 +58,7 @@ export class TilePool {
 
   /** The most slots that a pool may have within a budget, on this device. */
   limitOf(budgetBytes: number): number {
-    const layerCount = Math.min(this.#gpu.handle.limits.maxTextureArrayLayers, MAX_LAYERS);
-    return roundToShape(
-      Math.min(budgetBytes / TILE_BYTES, layerCount * SLOTS_PER_LAYER),
-      Math.floor
-    );
+    return roundToShape(Math.min(budgetBytes / TILE_BYTES, this.#mostSlots), Math.floor);
   }
 
   /**

@@ -4,7 +4,7 @@ import {
   copyBackdropWgsl,
   stackWgsl
 } from '../../../wgsl/translucency/backdrop.ts';
-import {bind, constantsWgsl, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
+import {bind, combine, constantsWgsl, type Gpu, kernel, type Resources} from '../../gpu/index.ts';
 import {type GBuffer, gBufferReadBindings, gBufferReadSource} from '../g-buffer/index.ts';
 import {reprojectionSource, TextureHistory} from '../post/index.ts';
 import {type ViewBuffer, viewBindings} from '../view/index.ts';
@@ -110,14 +110,13 @@ export class Backdrop {
   }
 
   copy(pass: GPUComputePassEncoder, gBuffer: GBuffer, views: ViewBuffer, layers: Layers): void {
-    const resources = {
-      ...gBuffer.textures,
+    const resources = combine(gBuffer.textures, {
       views: views.buffer,
       layering: layers.layering.buffer,
       keys: layers.keys,
       backdrop: this.#levels[0],
       stacks: this.#stacks.latest
-    };
+    });
     copyKernel(this.#gpu).dispatchPixels(pass, resources, gBuffer.size);
   }
 

@@ -5,7 +5,7 @@ import {lookupWgsl} from '../../../wgsl/translucency/lookup.ts';
 import {refractionWgsl} from '../../../wgsl/translucency/refraction.ts';
 import {driftWgsl, trailsWgsl} from '../../../wgsl/translucency/trails.ts';
 import {veilsWgsl} from '../../../wgsl/translucency/veils.ts';
-import {bind, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
+import {bind, combine, type Gpu, type Passes, specializedKernel} from '../../gpu/index.ts';
 import {
   ClusterPipeline,
   ClusterRasterizer,
@@ -173,7 +173,7 @@ export class Translucency {
   ): void {
     backdrop.advance();
     this.tileRequests.collect(requests => {
-      const resources = Object.assign(
+      const resources = combine(
         scene.resources,
         visible,
         lighting.resources,
@@ -185,7 +185,7 @@ export class Translucency {
       this.#passes.compute('translucency', pass => {
         backdrop.copy(pass, gBuffer, views, layers);
         if (backdrop.hasFilms) {
-          const forFilms = {...resources, ...backdrop.filmTextures};
+          const forFilms = combine(resources, backdrop.filmTextures);
           this.#shadeFilms(scene.features).dispatchPixels(pass, forFilms, gBuffer.size);
         }
         if (scene.features.HAS_TRANSMISSION) backdrop.blur(pass);

@@ -3,7 +3,16 @@ import {mat4} from '@math.gl/core';
 import {mathWgsl} from '../../../wgsl/common/math.ts';
 import {viewWgsl} from '../../../wgsl/common/view.ts';
 import {fogWgsl} from '../../../wgsl/post/fog.ts';
-import {bind, type Gpu, Layout, SizedBuffer, type Source, structWgsl} from '../../gpu/index.ts';
+import {
+  areAlike,
+  bind,
+  type Gpu,
+  Layout,
+  merge,
+  SizedBuffer,
+  type Source,
+  structWgsl
+} from '../../gpu/index.ts';
 import type {View} from './view.ts';
 
 export const VIEW = new Layout('View', {
@@ -46,6 +55,10 @@ export function lowParts(point: readonly number[]): number[] {
   return point.map(value => value - Math.fround(value));
 }
 
+function pixelsOf({size, targetOffset}: View) {
+  return [size, targetOffset];
+}
+
 /** The views of one target, with those of the frame before. */
 export class ViewBuffer {
   views: readonly View[] = [];
@@ -62,15 +75,12 @@ export class ViewBuffer {
 
   /** Call it once a frame, between passes. */
   update(views: readonly View[]): void {
-    const pixelsOf = (list: readonly View[]) =>
-      list.map(view => [view.size, view.targetOffset]).join();
-    this.hasPrevious = pixelsOf(views) === pixelsOf(this.views);
+    this.hasPrevious = areAlike(views.map(pixelsOf), this.views.map(pixelsOf));
     const words = VIEW.pack(
       views.map((view, index) => {
         const previous = this.hasPrevious ? this.views[index] : view;
         const moved = view.origin.map((value, axis) => value - previous.origin[axis]);
-        return {
-          ...view,
+        return merge(view, {
           previousPixelFromWorld: mat4.translate([], previous.pixelFromWorld, moved),
           previousForward: previous.forward,
           previousJitter: previous.jitter,
@@ -79,7 +89,7 @@ export class ViewBuffer {
           originHigh: view.origin,
           originLow: lowParts(view.origin),
           perspective: Number(view.perspective)
-        };
+        });
       })
     );
     this.views = views;

@@ -96,13 +96,14 @@ export function viewOf(
   const cornerY = (top - 0.5) * height - jitter[1] / pixelsPerY;
 
   const {perDistance, atCamera, farDepth} = depthMapping(camera, bounds);
-  const w = perspective ? [...forward, 0] : [0, 0, 0, 1];
-  const rows = [
-    [...right, 0].map((part, at) => (part - cornerX * w[at]) * pixelsPerX),
-    [...up, 0].map((part, at) => (cornerY * w[at] - part) * pixelsPerY),
-    [...combine(forward, perDistance), atCamera],
-    w
-  ];
+  const pixelFromWorld: number[] = [];
+  for (let axis = 0; axis < 3; axis++) {
+    const w = perspective ? forward[axis] : 0;
+    const x = (right[axis] - cornerX * w) * pixelsPerX;
+    pixelFromWorld.push(x, (cornerY * w - up[axis]) * pixelsPerY, forward[axis] * perDistance, w);
+  }
+  const w = perspective ? 0 : 1;
+  pixelFromWorld.push(-cornerX * w * pixelsPerX, cornerY * w * pixelsPerY, atCamera, w);
   return {
     origin: camera.position,
     size,
@@ -112,7 +113,7 @@ export function viewOf(
       Math.round((1 - top) * height * pixelsPerY)
     ],
     perspective,
-    pixelFromWorld: Array.from({length: 16}, (_, at) => rows[at % 4][at >> 2]),
+    pixelFromWorld,
     farDepth,
     pixelsPerUnit: Math.max(pixelsPerX, pixelsPerY),
     forward,
