@@ -37,6 +37,10 @@ export function emptyChangeSet(): ChangeSet {
   };
 }
 
+export function indicesOf(spans: readonly Span[]): number[] {
+  return spans.flatMap(({first, count}) => Array.from({length: count}, (_, at) => first + at));
+}
+
 /** Sorts spans, joins those that touch, and cuts off what lies past `end`. */
 export function mergeSpans(spans: readonly Span[], end: number): Span[] {
   const merged: Span[] = [];

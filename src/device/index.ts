@@ -1,7 +1,7 @@
 // What runtimes see of the device and its objects.
 
 export {numericArray} from '../objects/array.ts';
-export {type Bounds, emptyBounds, includeTransformed} from '../objects/bounds.ts';
+export {type Bounds, emptyBounds, includeTransformed, unionOfBounds} from '../objects/bounds.ts';
 export type {CameraState} from '../objects/camera.ts';
 export type {GeometryState, SphereList, TriangleMesh} from '../objects/geometry/mesh.ts';
 export {type Placements, valueAt} from '../objects/instance.ts';
@@ -40,7 +40,7 @@ export {
 } from '../objects/sampler.ts';
 export type {Status} from '../objects/status.ts';
 export {NO_ID} from '../objects/surface.ts';
-export {type ChangeSet, mergeSpans, type Span} from './change-set.ts';
+export {type ChangeSet, indicesOf, mergeSpans, type Span} from './change-set.ts';
 export type {ClusterBuilds, GeometryClusters} from './cluster-builds.ts';
 export type {CommittedWorld} from './committed-world.ts';
 export type {ANARIFrame, FrameTarget} from './frame.ts';

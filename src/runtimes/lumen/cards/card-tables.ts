@@ -1,7 +1,7 @@
 import {
   type ChangeSet,
+  indicesOf,
   matchRanges,
-  type Span,
   type SurfaceEntry,
   type WorldLayout
 } from '../../../device/index.ts';
@@ -23,10 +23,6 @@ function movesBetween(before: WorldLayout, after: WorldLayout): Move[] {
     if (count > 0) kept.push({first: old.first, count, destination: range.first});
   });
   return [{first: 0, count: 0, destination: 0}, ...kept.sort((a, b) => a.first - b.first)];
-}
-
-function indicesOf(spans: readonly Span[]): number[] {
-  return spans.flatMap(({first, count}) => Array.from({length: count}, (_, at) => first + at));
 }
 
 /** What cards need to know of one world: the boxes of its surfaces, and when each looks different. */

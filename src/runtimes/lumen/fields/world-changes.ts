@@ -1,26 +1,21 @@
-import type {Bounds, ChangeSet, WorldLayout} from '../../../device/index.ts';
+import {
+  type Bounds,
+  type ChangeSet,
+  unionOfBounds,
+  type WorldLayout
+} from '../../../device/index.ts';
 import type {SceneTables} from '../../shared/index.ts';
 
 /** More changes share boxes. */
 const MOST_BOXES = 128;
 
-function unionOf(boxes: readonly Bounds[]): Bounds {
-  const {min, max}: Bounds = {min: [...boxes[0].min], max: [...boxes[0].max]};
-  for (const box of boxes) {
-    for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], box.min[axis]);
-      max[axis] = Math.max(max[axis], box.max[axis]);
-    }
-  }
-  return {min, max};
-}
-
 /** Joins boxes that follow one another, until there are few enough. */
 export function fewBoxesOf(boxes: readonly Bounds[]): readonly Bounds[] {
   const each = Math.ceil(boxes.length / MOST_BOXES);
   if (each <= 1) return boxes;
-  return Array.from({length: Math.ceil(boxes.length / each)}, (_, at) =>
-    unionOf(boxes.slice(at * each, (at + 1) * each))
+  return Array.from(
+    {length: Math.ceil(boxes.length / each)},
+    (_, at) => unionOfBounds(boxes.slice(at * each, (at + 1) * each)) as Bounds
   );
 }
 

@@ -1,9 +1,9 @@
-import type {
-  ANARIMaterial,
-  Bounds,
-  ChangeSet,
-  PlacementRange,
-  Span
+import {
+  type ANARIMaterial,
+  type Bounds,
+  type ChangeSet,
+  indicesOf,
+  type PlacementRange
 } from '../../../device/index.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 
@@ -27,10 +27,6 @@ export interface CasterChange {
 function wayOf({state}: ANARIMaterial): string {
   const isSheer = state.isBlended || (state.isTransmissive && !state.isSolid);
   return isSheer ? 'sheer' : state.isMasked ? 'masked' : '';
-}
-
-function indicesOf(spans: readonly Span[]): number[] {
-  return spans.flatMap(({first, count}) => Array.from({length: count}, (_, at) => first + at));
 }
 
 /** Follows one world for what makes cached pages wrong. The colour of an opaque surface does not. */
