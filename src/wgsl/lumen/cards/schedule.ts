@@ -27,6 +27,21 @@ fn enrol(card: u32, key: vec4u, state: CardState) {
   }
 }
 
+// Where a placement is after the world has been laid out anew; NO_ID if it has gone.
+fn movedPlacement(old: u32) -> u32 {
+  var low = 0u;
+  for (var high = cardPool.moveCount; high - low > 1u;) {
+    let middle = (low + high) / 2u;
+    if loadCardMove(cardPool.moves + middle * CARD_MOVE_WORDS).first <= old {
+      low = middle;
+    } else {
+      high = middle;
+    }
+  }
+  let span = loadCardMove(cardPool.moves + low * CARD_MOVE_WORDS);
+  return select(NO_ID, span.destination + old - span.first, old - span.first < span.count);
+}
+
 // Changes whenever the card must be captured again.
 fn lookOf(owner: u32) -> u32 {
   let slot = placementAt(owner).surface;
@@ -42,21 +57,6 @@ const LEAST_NEARNESS = 0.25;
 const CHANGED_WEIGHT = 4.0;
 const UNUSED_WEIGHT = 0.25;
 const RECENT_FRAMES = 8u;
-
-// Where a placement is after the world has been laid out anew; NO_ID if it has gone.
-fn movedPlacement(old: u32) -> u32 {
-  var low = 0u;
-  for (var high = cardPool.moveCount; high - low > 1u;) {
-    let middle = (low + high) / 2u;
-    if loadCardMove(cardPool.moves + middle * CARD_MOVE_WORDS).first <= old {
-      low = middle;
-    } else {
-      high = middle;
-    }
-  }
-  let span = loadCardMove(cardPool.moves + low * CARD_MOVE_WORDS);
-  return select(NO_ID, span.destination + old - span.first, old - span.first < span.count);
-}
 
 fn hashOfPose(placement: Placement) -> u32 {
   let sum = placement.translationHigh + 2.0 * placement.axisX + 3.0 * placement.axisY + 5.0 * placement.axisZ;
@@ -111,28 +111,35 @@ fn reviewCards(@builtin(global_invocation_id) thread: vec3u) {
 }
 `;
 
-/** A thread a request. Those of a world that has been laid out anew name other placements. */
+/** A thread a request. Rays made them in the frame before, and so in its layout. */
 export const admitCardsWgsl = /* wgsl */ `
 @compute @workgroup_size(SCHEDULE_THREADS)
 fn admitCards(@builtin(global_invocation_id) thread: vec3u) {
   let slot = thread.x * REQUEST_WORDS;
-  if atomicExchange(&cardLists[slot], 0u) == 0u || cardPool.moveCount > 0u {
+  if atomicExchange(&cardLists[slot], 0u) == 0u {
     return;
   }
-  var key: vec4u;
+  var words: vec4u;
   for (var word = 0u; word < CARD_KEY_WORDS; word++) {
-    key[word] = atomicLoad(&cardLists[slot + 1u + word]);
+    words[word] = atomicLoad(&cardLists[slot + 1u + word]);
+  }
+  var key = unpackCardKey(words);
+  if key.owner != SHARED_OWNER && cardPool.moveCount > 0u {
+    key.owner = movedPlacement(key.owner);
+    if key.owner == NO_ID {
+      return;
+    }
   }
   let place = count(TALLY_ASKED);
   let free = tallyOf(TALLY_FREE);
-  if place >= free || !(boxOfOwner(views[0], unpackCardKey(key).owner).size.x > 0.0) {
+  if place >= free || !(boxOfOwner(views[0], key.owner).size.x > 0.0) {
     return;
   }
   var state: CardState;
   state.isLive = 1u;
   state.urgency = TOP_URGENCY;
   state.look = cardPool.sharedVersion;
-  enrol(atomicLoad(&cardLists[cardPool.free + place]), key, state);
+  enrol(atomicLoad(&cardLists[cardPool.free + place]), packCardKey(key), state);
 }
 `;
 
