@@ -17,7 +17,13 @@ import {
   specializedKernel,
   Uniform
 } from '../../gpu/index.ts';
-import {occlusionBindings, type SceneTables, TextureHistory} from '../../shared/index.ts';
+import {
+  occlusionBindings,
+  type SceneTables,
+  skyBindings,
+  skySource,
+  TextureHistory
+} from '../../shared/index.ts';
 import {type IlluminationJob, illuminationSource, type Structure} from '../job.ts';
 import {textureBytes} from '../memory.ts';
 import type {LumenState} from '../parameters.ts';
@@ -61,6 +67,7 @@ export class FinalGather implements Structure {
         ...probeLightBindings,
         ...queueBindings,
         ...occlusionBindings,
+        ...skyBindings,
         ...lastLightBindings,
         ...indirectLightBindings,
         nextIndirectLight: bind.storageTexture(HISTORY_FORMAT)
@@ -71,6 +78,7 @@ export class FinalGather implements Structure {
         pixelRaySource,
         lastLightSource,
         contactOpennessSource,
+        skySource,
         indirectLightSource,
         readHarmonicsWgsl,
         interpolateWgsl,
@@ -155,6 +163,7 @@ export class FinalGather implements Structure {
     const old = this.#history;
     if (old?.latest.width === size[0] && old.latest.height === size[1]) return old;
     this.#gpu.retire(old);
+    this.#framesOfView = 0;
     this.#history = new TextureHistory(this.#gpu, 'indirect light', HISTORY_FORMAT, size);
     return this.#history;
   }

@@ -34,6 +34,8 @@ const STALE_CHANGES = vec2f(0.2, 0.7);
 // A mean spans only the frames in which what a pixel sees moves by so many radians, or these few.
 const STALE_STIR = 0.015;
 const STIRRED_MEMORY = 2.5;
+// Of light that no probe has found. It is kept as none, so the first that one does find replaces it.
+const GUESS_WEIGHT = 1e-3;
 
 fn historyAbout(view: View, place: vec2f, before: Reprojection, tolerance: f32) -> IndirectLight {
   var sum: IndirectLight;
@@ -103,7 +105,7 @@ fn integrate(@builtin(global_invocation_id) thread: vec3u) {
     history = historyAbout(view, vec2f(pixel) + 0.5 + before.offset, before, historyToleranceOf(view, pixel, geometry));
   }
   let diffuse = fromProbes.diffuse + fromRays.diffuse;
-  let trust = clamp(fromProbes.weight / ENOUGH_PROBE_WEIGHT, select(0.0, 0.05, fromProbes.weight > 0.0), 1.0);
+  let trust = clamp(fromProbes.weight / ENOUGH_PROBE_WEIGHT, select(GUESS_WEIGHT, 0.05, fromProbes.weight > 0.0), 1.0);
   var memory = min(gather.memory, max(STALE_STIR / max(fromProbes.stir, 1e-9), STIRRED_MEMORY));
   var light = IndirectLight(accumulate(history.diffuse, diffuse, trust, memory), vec4f());
 
@@ -111,7 +113,7 @@ fn integrate(@builtin(global_invocation_id) thread: vec3u) {
     let tracedShare = select(0.0, 1.0 - smoothstep(TRACED_ROUGHNESS.x, TRACED_ROUGHNESS.y, lobe.roughness), fromRays.reflectionWeight > 0.0);
     var glossy = fromRays.reflection;
     if tracedShare < 1.0 && lobe.roughness < DIFFUSE_ROUGHNESS.y {
-      glossy = mix(reflectionFromProbe(receiver, fromProbes.drawn), glossy, tracedShare);
+      glossy = mix(reflectionFromProbes(receiver, fromProbes), glossy, tracedShare);
     }
     glossy = mix(glossy + fromRays.glossy, diffuse, smoothstep(DIFFUSE_ROUGHNESS.x, DIFFUSE_ROUGHNESS.y, lobe.roughness));
     if tracedShare == 1.0 && gather.isAtRest == 0u {

@@ -52,18 +52,26 @@ fn lightFromProbes(view: View, receiver: Receiver) -> ProbeLight {
       random = select((random - share) / max(1.0 - share, 1e-6), random / share, random <= share);
     }
   }
-  light.diffuse *= contactOpennessAt(view, receiver.pixel, receiver.position, user.normal) / max(light.weight, 1e-30);
-  light.stir /= max(light.weight, 1e-30);
+  // All the probes about it have met the background, so it is a speck or a wire in the open.
+  if light.weight == 0.0 {
+    light.diffuse = skyRadiance(receiver.normal, COSINE_LOBE);
+    return light;
+  }
+  light.diffuse *= contactOpennessAt(view, receiver.pixel, receiver.position, user.normal) / light.weight;
+  light.stir /= light.weight;
   return light;
 }
 
-fn reflectionFromProbe(receiver: Receiver, probe: u32) -> vec3f {
+fn reflectionFromProbes(receiver: Receiver, light: ProbeLight) -> vec3f {
   const SAMPLES = 2u;
+  if light.weight == 0.0 {
+    return light.diffuse;
+  }
   var sum = vec3f();
   for (var index = 0u; index < SAMPLES; index++) {
     let random = fract(receiver.random.xy + f32(index) / f32(SAMPLES));
     let direction = sampleGlossyLobe(receiver.lobe, random, receiver.geometry.faceNormal);
-    sum += unpackRadiance(probeLight[probe * PROBE_TEXELS + texelToward(direction, PROBE_SIDE)]);
+    sum += unpackRadiance(probeLight[light.drawn * PROBE_TEXELS + texelToward(direction, PROBE_SIDE)]);
   }
   return sum / f32(SAMPLES);
 }
