@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
-import {change, lookingAt} from '../support/scenes.ts';
+import {change, lookingAt, pixelOf} from '../support/scenes.ts';
 import {
   afterFrames,
   between,
@@ -45,6 +45,17 @@ describe.each(MODES)('with %s', tracing => {
     expect(Math.abs(bias)).toBeLessThan(0.1);
     expect(error).toBeLessThan(MOST_ERROR[tracing]);
     expect(flickerBetween(picture, await afterFrames(frame, 1))).toBeLessThan(0.01);
+  });
+
+  test('solid and frosted glass let the sky through, and only the frosted the sun', async () => {
+    const glass = {metallic: 0, transmission: 1, baseColor: grey(1), specular: 0, roughness: 0.3};
+    const roof = {boxes: [between([-500, 4, -500], [500, 4.1, 500])], material: glass};
+    const stage = newStage(context.anari, [GROUND, roof], SUNNY);
+    const parameters = {...SKY, tracing};
+    const frame = lumenFrame(context.anari, stage, lookingAt([0, 3, 1]), parameters, [16, 16]);
+    expect(brightnessOf(await settled(frame, 1)) / LIT_GROUND).toBeCloseTo(1, 1);
+    stage.materials[1].setParameter('thickness', 0.1).commitParameters();
+    expect(brightnessOf(await settled(frame, 1)) / (0.7 * 0.5)).toBeCloseTo(1, 1);
   });
 
   test('no light leaks through the thin walls or the corners of a sealed room', async () => {
@@ -101,6 +112,27 @@ test('a moving block leaves no trail', async () => {
     expect(brightnessOf(moving, place) / brightnessOf(truth, place)).toBeGreaterThan(0.95);
   }
   expect(differenceOf(moving, truth).error).toBeLessThan(0.05);
+});
+
+test('light bounces while objects come and go in every frame', async () => {
+  const stage = colouredRoom(context.anari, [{boxes: [between([0, -3, 0], [1, -2, 1])]}]);
+  const still = await settled(lumenFrame(context.anari, stage, IN_ROOM));
+  const restless = await afterFrames(lumenFrame(context.anari, stage, IN_ROOM), 24, index => {
+    // The one outside goes first, so that it renumbers all the others.
+    const instances = stage.instances.toReversed().slice(index % 2);
+    stage.world.setParameter('instance', instances).commitParameters();
+  });
+  expect(Math.abs(differenceOf(restless, still).bias)).toBeLessThan(0.1);
+});
+
+test('specks against the sky have its light, though no probe lands on them', async () => {
+  const places = [-24, -5, 18].flatMap(x => [-21, 2, 23].map(y => [x, y]));
+  const boxes = places.map(([x, y]) => between([x, y, 0], [x + 1, y + 1, 1]));
+  const camera = {position: [0, 0, 50], direction: [0, 0, -1], height: SIZE[1]};
+  const parameters = {...SKY, temporalAntialiasing: false};
+  const frame = lumenFrame(context.anari, newStage(context.anari, [{boxes}]), camera, parameters);
+  const picture = await settled(frame, 1);
+  for (const [x, y] of places) expect(pixelOf(picture, 32 + x, 31 - y)[0]).toBeCloseTo(0.3, 1);
 });
 
 test('a light too bright for floats leaves nothing behind in any history', async () => {

@@ -169,4 +169,15 @@ fn layersOf(shading: Shading, toView: vec3f) -> Layers {
 fn lobesOf(shading: Shading, toView: vec3f) -> Lobes {
   return layersOf(shading, toView).lobes;
 }
+
+// A straight ray leaves a solid as it would enter, and each side absorbs over half the thickness.
+fn tintOfGlass(shading: Shading, direction: vec3f) -> vec3f {
+  var entered = shading;
+  var depth = 0.0;
+  if shading.isSolid {
+    entered.relativeIor = select(1.0 / shading.relativeIor, shading.relativeIor, shading.isFront);
+    depth = 0.5 * shading.thickness;
+  }
+  return lobesOf(entered, -direction).transmitted * transmittanceOver(shading.absorption, depth);
+}
 `;

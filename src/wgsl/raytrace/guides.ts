@@ -15,7 +15,7 @@ fn tracePrimary(@builtin(global_invocation_id) thread: vec3u) {
   if any(pixel >= view.size) {
     return;
   }
-  takeRole(RayRole(true, false, false, 0u, vec3f()));
+  takeRole(RayRole(true, false, THROUGH_NO_GLASS, 0u, vec3f()));
   let hit = traverse(view, cameraQuery(view, rayThrough(view, vec2f(pixel) + 0.5)));
   textureStore(hits, pixel, vec4u(hit.placement, hit.primitive, bitcast<vec2u>(hit.weights)));
   if SHOWS_COST {

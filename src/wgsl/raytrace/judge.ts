@@ -11,13 +11,20 @@ fn isClearPane(shading: Shading) -> bool {
 
 /** Decides which hits count. Call `takeRole` before each traversal. */
 export const judgeWgsl = /* wgsl */ `
+// The glass that a ray goes straight on through, and that multiplies its tint.
+const THROUGH_NO_GLASS = 0u;
+const THROUGH_CLEAR_PANES = 1u;
+const THROUGH_PANES = 2u;
+const THROUGH_ALL_GLASS = 3u;
+// With less transmission, frosted or solid glass stops a ray that would bring the light it reflects.
+const MOSTLY_GLASS = 0.5;
+
 struct RayRole {
   // Only the camera looks through the backs of single-sided surfaces, so that they cast shadows.
   isFromCamera: bool,
   // Whether any surface that stops it will do.
   seeksOccluder: bool,
-  // Whether it goes on through clear panes, which multiply its tint.
-  takesTint: bool,
+  through: u32,
   // Decides, for each blended surface, whether the ray stops there. With 0 it always does.
   seed: u32,
   tint: vec3f,
@@ -34,7 +41,8 @@ fn takeRole(role: RayRole) {
 
 fn passesThrough(material: Material, query: RayQuery, hit: Hit) -> bool {
   let hasAlpha = (HAS_MASKS || HAS_BLENDING) && (material.isMasked | material.isBlended) != 0u;
-  let mayTint = HAS_TRANSMISSION && rayRole.takesTint && material.isTransmissive > material.isSolid;
+  let leastRole = select(THROUGH_CLEAR_PANES, THROUGH_ALL_GLASS, material.isSolid != 0u);
+  let mayTint = HAS_TRANSMISSION && material.isTransmissive != 0u && rayRole.through >= leastRole;
   if !hasAlpha && !mayTint {
     return false;
   }
@@ -55,13 +63,19 @@ fn passesThrough(material: Material, query: RayQuery, hit: Hit) -> bool {
     return false;
   }
   let shading = evaluateMaterial(material, sample);
-  rayRole.tint *= lobesOf(shading, -query.direction).transmitted;
-  return isClearPane(shading) && maxComponent(rayRole.tint) > 0.0;
+  let isGlass = rayRole.seeksOccluder || shading.transmission * (1.0 - shading.metallic) >= MOSTLY_GLASS;
+  if !isClearPane(shading) && !(isGlass && rayRole.through >= THROUGH_PANES) {
+    return false;
+  }
+  let tint = rayRole.tint * tintOfGlass(shading, query.direction);
+  let passes = maxComponent(tint) > 0.0;
+  rayRole.tint = select(rayRole.tint, tint, passes);
+  return passes;
 }
 
 fn judgeHit(query: RayQuery, hit: Hit, isFront: bool) -> u32 {
   let mayCull = HAS_SINGLE_SIDED && rayRole.isFromCamera && !isFront;
-  if mayCull || HAS_MASKS || HAS_BLENDING || (HAS_TRANSMISSION && rayRole.takesTint) {
+  if mayCull || HAS_MASKS || HAS_BLENDING || (HAS_TRANSMISSION && rayRole.through != THROUGH_NO_GLASS) {
     let material = materialAt(surfaceAt(placementAt(hit.placement).surface).material);
     if (mayCull && material.isSingleSided > material.isSolid) || passesThrough(material, query, hit) {
       return HIT_IGNORED;

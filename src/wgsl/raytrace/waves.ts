@@ -67,7 +67,8 @@ fn takeRay(index: u32) -> QueuedRay {
   let queue = select(QUEUE_RAYS, QUEUE_SHADOW_RAYS, isShadowRay);
   let slot = queuedSlot(queue, wave, select(index, index - pathCount, isShadowRay));
   let ray = loadWaitingRay(rayAddress(queue, slot));
-  takeRole(RayRole(ray.isFromCamera != 0u, ray.seeksOccluder != 0u, isShadowRay, ray.seed, vec3f(1.0)));
+  let through = select(THROUGH_NO_GLASS, THROUGH_CLEAR_PANES, isShadowRay);
+  takeRole(RayRole(ray.isFromCamera != 0u, ray.seeksOccluder != 0u, through, ray.seed, vec3f(1.0)));
   return QueuedRay(queue, slot, RayQuery(ray.origin, ray.direction, ray.start, ray.reach, ray.source));
 }
 

@@ -5,7 +5,7 @@ import {
   type ChangeSet,
   emptyBounds,
   includeTransformed,
-  type Span,
+  indicesOf,
   type SurfaceEntry
 } from '../../../device/index.ts';
 import type {Block} from '../../gpu/index.ts';
@@ -23,12 +23,8 @@ interface Use {
   isEmissive: boolean;
 }
 
-function indicesOf(spans: readonly Span[]): number[] {
-  return spans.flatMap(({first, count}) => Array.from({length: count}, (_, at) => first + at));
-}
-
 function wayOf({state}: ANARIMaterial): Omit<Use, 'field'> {
-  const isVeil = state.isMasked || state.isBlended || (state.isTransmissive && !state.isSolid);
+  const isVeil = state.isMasked || state.isBlended || state.isTransmissive;
   return {isVeil, isEmissive: state.isEmissive};
 }
 

@@ -23,7 +23,7 @@ import type {SurfaceFields} from './surface-fields.ts';
 /** What a default device allows in one dimension of a dispatch. */
 const MOST_GROUPS = 65535;
 
-/** Measures how much light each masked, blended or thin transmissive surface lets through. */
+/** Measures how much light each masked, blended or transmissive surface lets through. */
 export class Veils {
   readonly #gpu: Gpu;
   readonly #kernels;

@@ -85,11 +85,12 @@ fn liftOutOf(slab: Slab, ray: FieldRay, normal: vec3f, error: f32) -> f32 {
   return min(1.01 * toFace, 2.0 * thickness / length(normal)) + (error + SLAB_ROUNDING) / length(normal);
 }
 
-// A shadow ray takes the mean of what passes, so that it has no noise.
-fn passesVeil(field: SurfaceField, ray: WorldRay, random: u32, hit: ptr<function, WorldHit>) -> bool {
+// A shadow ray takes the mean of what passes, so that it has no noise. Solids cast full shadows from lights.
+fn passesVeil(field: SurfaceField, placement: u32, ray: WorldRay, random: u32, hit: ptr<function, WorldHit>) -> bool {
   let veil = unpack4x8unorm(field.veil);
   let opacity = select(f32(f32(random >> 8u) * 0x1p-24 < veil.a), veil.a, isShadowRay(ray));
-  let tint = hit.tint * mix(vec3f(1.0), veil.rgb, opacity);
+  let isShadowed = HAS_TRANSMISSION && ray.kind == RAY_SHADOW && materialAt(surfaceAt(placementAt(placement).surface).material).isSolid != 0u;
+  let tint = hit.tint * mix(vec3f(1.0), veil.rgb * f32(!isShadowed), opacity);
   if maxComponent(tint) < DARKEST_TINT {
     return false;
   }
@@ -143,7 +144,7 @@ fn traceMeshField(placed: PlacedField, placement: u32, ray: WorldRay, span: vec2
         let first = place << vec3u(BRICK_SHIFT);
         place = cellAlong(scaledRay(inTier, f32(BRICK_SIDE)), distance, first, first + LAST_IN_BRICK);
         continue;
-      } else if HAS_VEILS && field.isVeil != 0u && (met <= passed || passesVeil(field, ray, hash(seed + bitcast<u32>(met)), hit)) {
+      } else if HAS_VEILS && field.isVeil != 0u && (met <= passed || passesVeil(field, placement, ray, hash(seed + bitcast<u32>(met)), hit)) {
         passed = max(passed, crossing.span.y);
       } else if met == 0.0 && liftsLeft > 0u {
         liftsLeft--;

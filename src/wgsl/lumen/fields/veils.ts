@@ -35,8 +35,8 @@ fn fineCluster(mesh: u32, seed: u32) -> Cluster {
 
 fn veilAt(material: Material, sample: SurfaceSample) -> vec4f {
   var transmitted = vec3f();
-  if HAS_TRANSMISSION && material.isTransmissive > material.isSolid {
-    transmitted = lobesOf(evaluateMaterial(material, sample), sample.toView).transmitted;
+  if HAS_TRANSMISSION && material.isTransmissive != 0u {
+    transmitted = tintOfGlass(evaluateMaterial(material, sample), -sample.toView);
   }
   return vec4f(transmitted, 1.0) * opacityOf(material, sample);
 }

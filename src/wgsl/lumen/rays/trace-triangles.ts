@@ -26,7 +26,9 @@ fn traceWorld(view: View, ray: WorldRay, seed: u32) -> WorldHit {
   let lifted = liftedRay(view, ray, cutErrorAt(view, ray.origin));
   let reach = lifted.reach * (1.0 - EMITTER_MARGIN * f32(ray.kind == RAY_EMITTER_SHADOW));
   let query = RayQuery(lifted.origin, lifted.direction, 0.0, reach, vec2u(NO_ID));
-  takeRole(RayRole(false, isShadowRay(ray), true, seed | 1u, vec3f(1.0)));
+  // Solids cast full shadows from lights, as they do in the shadow maps.
+  let through = select(THROUGH_ALL_GLASS, THROUGH_PANES, ray.kind == RAY_SHADOW);
+  takeRole(RayRole(false, isShadowRay(ray), through, seed | 1u, vec3f(1.0)));
   let hit = traverse(view, query);
   let position = query.origin + hit.distance * query.direction;
   var normal = -ray.direction;
