@@ -15,6 +15,7 @@ import {materials} from './cases/materials.ts';
 import {meshes} from './cases/meshes.ts';
 import {paths} from './cases/paths.ts';
 import {peer} from './cases/peer.ts';
+import {placements} from './cases/placements.ts';
 import {portable} from './cases/portable.ts';
 import {presentation} from './cases/presentation.ts';
 import {rays} from './cases/rays.ts';
@@ -37,6 +38,7 @@ const CASES: Record<string, Case> = {
   paths,
   rays,
   refit,
+  placements,
   'file-size': fileSize,
   foliage,
   terrain,

@@ -54,53 +54,55 @@ export function mergeSpans(spans: readonly Span[], end: number): Span[] {
   return merged;
 }
 
-export function mergeChangeSets(
-  sets: readonly ChangeSet[],
-  {placementCount, surfaces, materials}: WorldLayout
-): ChangeSet {
-  const merge = (name: keyof ChangeSet & `dirty${string}`, end: number) =>
-    mergeSpans(
-      sets.flatMap(set => set[name]),
-      end
-    );
-  return {
+/** Puts the spans of a change set in order. */
+export function mergeDirtySpans(changes: ChangeSet, layout: WorldLayout): ChangeSet {
+  changes.dirtyPlacements = mergeSpans(changes.dirtyPlacements, layout.placementCount);
+  changes.dirtySurfaces = mergeSpans(changes.dirtySurfaces, layout.surfaces.length);
+  changes.dirtyMaterials = mergeSpans(changes.dirtyMaterials, layout.materials.length);
+  return changes;
+}
+
+export function mergeChangeSets(sets: readonly ChangeSet[], layout: WorldLayout): ChangeSet {
+  const all = {
     topology: sets.some(set => set.topology),
     transforms: sets.some(set => set.transforms),
     materials: sets.some(set => set.materials),
     lights: sets.some(set => set.lights),
-    dirtyPlacements: merge('dirtyPlacements', placementCount),
-    dirtySurfaces: merge('dirtySurfaces', surfaces.length),
-    dirtyMaterials: merge('dirtyMaterials', materials.length)
+    dirtyPlacements: sets.flatMap(set => set.dirtyPlacements),
+    dirtySurfaces: sets.flatMap(set => set.dirtySurfaces),
+    dirtyMaterials: sets.flatMap(set => set.dirtyMaterials)
   };
-}
-
-/** The runs of indices below `count` for which a condition holds. */
-export function spansWhere(count: number, holds: (index: number) => boolean): Span[] {
-  const spans: Span[] = [];
-  for (let index = 0; index < count; index++) {
-    if (!holds(index)) continue;
-    const last = spans.at(-1);
-    if (last && last.first + last.count === index) last.count++;
-    else spans.push({first: index, count: 1});
-  }
-  return spans;
+  return mergeDirtySpans(all, layout);
 }
 
 export function haveSameTransform(before: Placements, after: Placements, index: number): boolean {
-  for (let at = index * 16; before !== after && at < index * 16 + 16; at++) {
+  // Backwards, since the translation is the likeliest to differ.
+  for (let at = index * 16 + 15; before !== after && at >= index * 16; at--) {
     if (before.transforms[at] !== after.transforms[at]) return false;
   }
   return true;
 }
 
+function isSamePlacement(before: Placements, after: Placements, index: number): boolean {
+  return (
+    before.attributes === after.attributes &&
+    haveSameTransform(before, after, index) &&
+    valueAt(before.visible, index) === valueAt(after.visible, index) &&
+    (before.ids && valueAt(before.ids, index)) === (after.ids && valueAt(after.ids, index))
+  );
+}
+
 /** The runs of placements that differ between two commits with the same count. */
 export function changedPlacements(before: Placements, after: Placements): Span[] {
-  return spansWhere(
-    before === after ? 0 : after.count,
-    index =>
-      before.attributes !== after.attributes ||
-      valueAt(before.visible, index) !== valueAt(after.visible, index) ||
-      (before.ids && valueAt(before.ids, index)) !== (after.ids && valueAt(after.ids, index)) ||
-      !haveSameTransform(before, after, index)
-  );
+  const spans: Span[] = [];
+  let run: Span | undefined;
+  for (let index = 0; before !== after && index < after.count; index++) {
+    if (isSamePlacement(before, after, index)) run = undefined;
+    else if (run) run.count++;
+    else {
+      run = {first: index, count: 1};
+      spans.push(run);
+    }
+  }
+  return spans;
 }

@@ -12,22 +12,30 @@ import {
   changedPlacements,
   emptyChangeSet,
   mergeChangeSets,
-  mergeSpans,
+  mergeDirtySpans,
   NO_CHANGES
 } from './change-set.ts';
 import {compareRanges, compareSurface, markPlacements} from './compare-layouts.ts';
+import {LayoutBuilder} from './layout-builder.ts';
 import {MaterialSlots} from './material-slots.ts';
 import {WorldBounds} from './world-bounds.ts';
 import {
   append,
   copiesOf,
   type InstanceEntry,
-  layOutWorld,
+  matchRanges,
   type PlacementRange,
   type WorldLayout
 } from './world-layout.ts';
 import {areSameLights, placeLights} from './world-lights.ts';
-import {stateOfRange, WorldWatch} from './world-watch.ts';
+import {
+  isSameState,
+  type RangeChange,
+  type RangePair,
+  type RangeState,
+  stateOfRange,
+  WorldWatch
+} from './world-watch.ts';
 
 /** A consumer that has missed more versions than this is told that everything changed. */
 const JOURNAL_LENGTH = 32;
@@ -37,6 +45,7 @@ const EMPTY_LAYOUT: WorldLayout = {
   materials: [],
   instances: [],
   ranges: [],
+  rangeStarts: [],
   placementCount: 0
 };
 
@@ -59,7 +68,8 @@ function haveSameStructure(before: Placements, after: InstanceState): boolean {
 
 /**
  * A world as flat lists, with a journal of what changed. Commits are only noted as they happen;
- * `update` takes them in, at a cost that follows their size unless they change the structure.
+ * `update` takes them in, at a cost that follows their size. A change of structure also costs what
+ * comes after it in world order, since that is renumbered.
  */
 export class CommittedWorld {
   readonly world: ANARIWorld;
@@ -71,18 +81,22 @@ export class CommittedWorld {
   lights: readonly LightState[] = [];
   readonly counts = {surfaceCount: 0, instanceCount: 0, triangleCount: 0};
 
-  #members = new WeakSet<ANARIObject>();
-  #entriesOf = new Map<ANARIObject | undefined, InstanceEntry[]>();
+  readonly #builder: LayoutBuilder;
+  /** The materials in use, and their samplers. */
+  #paints = new WeakSet<ANARIObject>();
   #slotsOf = new Map<ANARIObject, number[]>();
   readonly #materialSlots = new MaterialSlots();
   #litInstances: InstanceEntry[] = [];
   readonly #bounds = new WorldBounds();
   readonly #pending = new Set<ANARIObject>();
+  /** What the ranges that this update has changed were before it. */
+  readonly #edited = new Map<PlacementRange, RangeState>();
   readonly #journal: ChangeSet[] = [];
   readonly #watches = new Set<WorldWatch>();
 
   constructor(world: ANARIWorld) {
     this.world = world;
+    this.#builder = new LayoutBuilder(world, this.#materialSlots);
     this.#pending.add(world);
   }
 
@@ -99,23 +113,24 @@ export class CommittedWorld {
   }
 
   noteCommit(object: ANARIObject): void {
-    if (this.#members.has(object)) this.#pending.add(object);
+    if (this.#builder.dependsOn(object) || this.#paints.has(object)) this.#pending.add(object);
   }
 
   update(): void {
     if (this.#pending.size === 0) return;
     const changes = emptyChangeSet();
-    let isRestructured = false;
+    const restructured: ANARIObject[] = [];
     for (const object of this.#pending) {
-      if (!this.#takeIn(object, changes)) isRestructured = true;
+      if (!this.#takeIn(object, changes)) restructured.push(object);
     }
-    if (isRestructured) this.#restructure(changes);
+    this.#tellWatches();
+    const hasLost = restructured.length > 0 && this.#restructure(restructured, changes);
     for (const slot of this.#materialSlots.takeChanged()) this.#markMaterial(slot, changes);
     for (const object of this.#pending) this.#repaint(object, changes);
     this.#pending.clear();
 
-    changes.dirtyPlacements = mergeSpans(changes.dirtyPlacements, this.layout.placementCount);
-    this.#bounds.update(this.layout, changes.dirtyPlacements, isRestructured);
+    mergeDirtySpans(changes, this.layout);
+    this.#bounds.update(this.layout, changes.dirtyPlacements, hasLost);
 
     if (changes.lights) this.#relight(changes);
     if (this.#journal.push(changes) > JOURNAL_LENGTH) this.#journal.shift();
@@ -126,6 +141,7 @@ export class CommittedWorld {
   changesSince(version: number): Readonly<ChangeSet> {
     const missed = this.version - version;
     if (missed === 0) return NO_CHANGES;
+    if (missed === 1 && version > 0) return this.#journal[this.#journal.length - 1];
     const all = [{first: 0, count: Infinity}];
     const everything: ChangeSet = {
       topology: true,
@@ -153,7 +169,7 @@ export class CommittedWorld {
 
   /** Takes in an instance's commit, unless that changes the layout. */
   #move(instance: ANARIInstance, changes: ChangeSet): boolean {
-    for (const entry of this.#entriesOf.get(instance) ?? []) {
+    for (let entry = this.#builder.lastEntryOf(instance); entry; entry = entry.earlierUse) {
       if (!haveSameStructure(entry.placements, instance.state)) return false;
       const spans = changedPlacements(entry.placements, instance.state);
       if (spans.length > 0) this.#noteChange(entry.ranges);
@@ -220,9 +236,19 @@ export class CommittedWorld {
 
   /** Call it before the ranges change. */
   #noteChange(ranges: readonly PlacementRange[]): void {
-    for (const watch of this.#watches) {
-      for (const range of ranges) watch.noteChange(range, stateOfRange(this.layout, range));
+    for (const range of ranges) {
+      if (!this.#edited.has(range)) this.#edited.set(range, stateOfRange(this.layout, range));
     }
+  }
+
+  #tellWatches(): void {
+    if (this.#edited.size === 0) return;
+    const changes: RangeChange[] = [];
+    this.#edited.forEach((before, range) => {
+      changes.push({range, before, after: stateOfRange(this.layout, range)});
+    });
+    this.#edited.clear();
+    for (const watch of this.#watches) watch.noteChanges(changes);
   }
 
   #count(ranges: readonly PlacementRange[], sign: number): void {
@@ -234,37 +260,48 @@ export class CommittedWorld {
     }
   }
 
-  #restructure(changes: ChangeSet): void {
+  /** Returns whether the new layout lacks anything that the old one showed. */
+  #restructure(changed: readonly ANARIObject[], changes: ChangeSet): boolean {
     const before = this.layout;
-    this.#members = new WeakSet();
-    this.layout = layOutWorld(this.world, this.#members, this.#materialSlots);
-    const {surfaces, materials, instances} = this.layout;
-    for (const {material} of before.surfaces) this.#materialSlots.release(material);
-    for (const slot of materials.keys()) this.#follow(slot);
-    compareRanges(before, this.layout, changes);
-    for (const watch of this.#watches) watch.noteLayout(before);
-    for (const [slot, entry] of surfaces.entries())
-      compareSurface(before.surfaces[slot], entry, slot, changes);
-
-    this.#slotsOf = new Map();
-    for (const [slot, {surface}] of surfaces.entries()) {
-      append(this.#slotsOf, surface, slot);
-      append(this.#slotsOf, surface.state.geometry, slot);
-    }
-    this.#entriesOf = new Map();
-    this.counts.surfaceCount = new Set(surfaces.map(({surface}) => surface)).size;
-    this.counts.instanceCount = 0;
-    this.counts.triangleCount = 0;
-    for (const entry of instances) {
-      append(this.#entriesOf, entry.instance, entry);
-      this.#count(entry.ranges, 1);
-    }
-    this.#litInstances = instances.filter(({lights}) => lights.length > 0);
+    const keptCount = this.#builder.keptCount(before, changed);
+    for (const {ranges} of before.instances.slice(keptCount)) this.#count(ranges, -1);
+    const layout = this.#builder.build(before, keptCount);
+    this.layout = layout;
+    const added = layout.instances.slice(keptCount);
+    for (const {ranges} of added) this.#count(ranges, 1);
+    this.#litInstances = this.#litInstances
+      .filter(({index}) => index < keptCount)
+      .concat(added.filter(({lights}) => lights.length > 0));
     changes.lights = true;
+    this.#followSurfaces(before, changes);
+
+    compareRanges(before, layout, changes);
+    const pairs: RangePair[] = [];
+    matchRanges(before, layout, (old, range) => pairs.push([old, range]));
+    for (const watch of this.#watches) watch.noteLayout(before, pairs);
+    return pairs.some(
+      ([old, range]) =>
+        old && !(range && isSameState(stateOfRange(before, old), stateOfRange(layout, range)))
+    );
+  }
+
+  /** Indexes the surfaces and materials of a new layout, and marks those that differ from before. */
+  #followSurfaces(before: WorldLayout, changes: ChangeSet): void {
+    const {surfaces, materials} = this.layout;
+    for (const {material} of before.surfaces) this.#materialSlots.release(material);
+    this.#paints = new WeakSet();
+    for (const slot of materials.keys()) this.#follow(slot);
+    this.#slotsOf = new Map();
+    for (const [slot, entry] of surfaces.entries()) {
+      compareSurface(before.surfaces[slot], entry, slot, changes);
+      append(this.#slotsOf, entry.surface, slot);
+      append(this.#slotsOf, entry.source, slot);
+    }
+    this.counts.surfaceCount = new Set(surfaces.map(({surface}) => surface)).size;
   }
 
   #repaint(object: ANARIObject, changes: ChangeSet): void {
-    const slot = this.#materialSlots.slotOf(object);
+    const slot = object.type === 'material' ? this.#materialSlots.slotOf(object) : undefined;
     if (slot !== undefined) this.#markMaterial(slot, changes);
     if (object.type !== 'sampler') return;
     for (const [slot, material] of this.layout.materials.entries()) {
@@ -277,8 +314,8 @@ export class CommittedWorld {
   #follow(slot: number): void {
     const material = this.layout.materials[slot];
     if (!material) return;
-    this.#members.add(material);
-    for (const {sampler} of material.state.maps) this.#members.add(sampler);
+    this.#paints.add(material);
+    for (const {sampler} of material.state.maps) this.#paints.add(sampler);
   }
 
   #markMaterial(slot: number, changes: ChangeSet): void {

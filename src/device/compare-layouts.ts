@@ -29,8 +29,10 @@ function keepsPose(old: SurfaceEntry, entry: SurfaceEntry): boolean {
 export function compareRanges(before: WorldLayout, layout: WorldLayout, changes: ChangeSet): void {
   const {ranges, surfaces} = layout;
   changes.topology = ranges.length !== before.ranges.length;
-  for (const [index, range] of ranges.entries()) {
+  for (let index = 0; index < ranges.length; index++) {
+    const range = ranges[index];
     const old = before.ranges[index];
+    if (old === range) continue;
     const isKept =
       old?.first === range.first &&
       old.surface === range.surface &&

@@ -1,10 +1,22 @@
-import {type Bounds, emptyBounds, includeBounds, includeTransformed} from '../objects/bounds.ts';
+import {vec3} from '@math.gl/core';
+import {
+  type Bounds,
+  boundsOrNull,
+  emptyBounds,
+  includeBounds,
+  includeTransformed
+} from '../objects/bounds.ts';
 import {valueAt} from '../objects/instance.ts';
 import type {Span} from './change-set.ts';
 import {copiesOf, type PlacementRange, rangeIndexOf, type WorldLayout} from './world-layout.ts';
 
 /** All is measured again once this share of the placements has moved. */
 const REMEASURED_SHARE = 1 / 2;
+/** With more ranges than this, measuring would hold up a frame, so a sample first tells whether it is of use. */
+const MANY_RANGES = 4096;
+const SAMPLED_RANGES = 256;
+/** Of the box's diagonal. If a sample spans this much, the box is tight enough. */
+const TIGHT_SHARE = 3 / 4;
 
 /**
  * The box around a world, from which views take their depth range. Moves only grow it, until there
@@ -14,34 +26,79 @@ export class WorldBounds {
   box: Bounds = emptyBounds();
   #movedCount = 0;
 
-  update(layout: WorldLayout, dirty: readonly Span[], isRestructured: boolean): void {
-    const {ranges, placementCount} = layout;
+  /** @param hasLost Whether a new layout lacks something that the one before had. */
+  update(layout: WorldLayout, dirty: readonly Span[], hasLost: boolean): void {
+    const {ranges, rangeStarts, placementCount} = layout;
     for (const {count} of dirty) this.#movedCount += count;
-    const isDue = this.#movedCount >= placementCount * REMEASURED_SHARE;
-    if (isDue) this.#movedCount = 0;
-    if (isDue || isRestructured) this.box = emptyBounds();
+    const hasMovedEnough = this.#movedCount >= placementCount * REMEASURED_SHARE;
+    if (hasMovedEnough) this.#movedCount = 0;
+    const isDue = hasMovedEnough && !this.#seemsTight(layout);
+    if (isDue || hasLost) this.box = emptyBounds();
 
     for (const span of isDue ? [{first: 0, count: placementCount}] : dirty) {
       const end = span.first + span.count;
-      for (let index = rangeIndexOf(layout, span.first); ranges[index]?.first < end; index++) {
-        includeBounds(this.box, measure(layout, ranges[index], span));
+      for (let index = rangeIndexOf(layout, span.first); rangeStarts[index] < end; index++) {
+        this.#measure(layout, ranges[index], span);
       }
     }
-    if (isRestructured) for (const {bounds} of ranges) includeBounds(this.box, bounds);
+    if (!hasLost || isDue) return;
+    for (const range of ranges) {
+      if (range.bounds) includeBounds(this.box, range.bounds);
+      else includePlacements(this.box, layout, range, 0, range.count);
+    }
+  }
+
+  #seemsTight(layout: WorldLayout): boolean {
+    const {ranges} = layout;
+    if (ranges.length <= MANY_RANGES || !boundsOrNull(this.box)) return false;
+    const sample = emptyBounds();
+    const stride = Math.ceil(ranges.length / SAMPLED_RANGES);
+    // From the end, where the world's own surfaces are, such as its ground.
+    for (let index = ranges.length - 1; index >= 0; index -= stride) {
+      includePlacements(sample, layout, ranges[index], 0, Math.min(ranges[index].count, 1));
+    }
+    return diagonalOf(sample) >= TIGHT_SHARE * diagonalOf(this.box);
+  }
+
+  /** Takes in those of a range's placements that lie within `span`. */
+  #measure(layout: WorldLayout, range: PlacementRange, span: Span): void {
+    const first = Math.max(span.first - range.first, 0);
+    const end = Math.min(span.first + span.count - range.first, range.count);
+    if (end - first === range.count) range.bounds = undefined;
+    // One placement is as quickly measured as looked up, and a world may have very many such ranges.
+    if (range.count === 1) {
+      includePlacements(this.box, layout, range, first, end);
+      return;
+    }
+    if (range.bounds) includePlacements(range.bounds, layout, range, first, end);
+    includeBounds(this.box, boundsOfRange(layout, range));
   }
 }
 
-/** Takes those of a range's placements that lie within `span` into its bounds, and returns these. */
-function measure({surfaces}: WorldLayout, range: PlacementRange, span: Span): Bounds | undefined {
-  const {geometry, bounds, isVisible} = surfaces[range.surface];
-  const {transforms, visible} = range.owner.placements;
-  const first = Math.max(span.first - range.first, 0);
-  const end = Math.min(span.first + span.count - range.first, range.count);
-  if (!bounds) return undefined;
-  if (!range.bounds || end - first === range.count) range.bounds = emptyBounds();
-  const copies = copiesOf(geometry);
-  for (let index = Math.floor(first / copies); isVisible && index * copies < end; index++) {
-    if (valueAt(visible, index)) includeTransformed(range.bounds, bounds, transforms, index * 16);
-  }
+/** Holds a range's visible placements, and perhaps where some were. None if its surface has no extent. */
+export function boundsOfRange(layout: WorldLayout, range: PlacementRange): Bounds | undefined {
+  if (range.bounds || !layout.surfaces[range.surface].bounds) return range.bounds;
+  range.bounds = emptyBounds();
+  includePlacements(range.bounds, layout, range, 0, range.count);
   return range.bounds;
+}
+
+function diagonalOf(box: Bounds): number {
+  return boundsOrNull(box) ? vec3.distance(box.min, box.max) : 0;
+}
+
+function includePlacements(
+  box: Bounds,
+  {surfaces}: WorldLayout,
+  range: PlacementRange,
+  first: number,
+  end: number
+): void {
+  const {geometry, bounds, isVisible} = surfaces[range.surface];
+  if (!bounds || !isVisible) return;
+  const {transforms, visible} = range.owner.placements;
+  const copies = copiesOf(geometry);
+  for (let index = Math.floor(first / copies); index * copies < end; index++) {
+    if (valueAt(visible, index)) includeTransformed(box, bounds, transforms, index * 16);
+  }
 }

@@ -1,18 +1,13 @@
-// Flattens a world's object graph into the lists that runtimes turn into GPU tables.
+// A world as the flat lists that runtimes turn into GPU tables.
 
 import type {Bounds} from '../objects/bounds.ts';
 import type {ANARIGeometry} from '../objects/geometry/geometry.ts';
 import type {GeometryState} from '../objects/geometry/mesh.ts';
-import type {GroupState} from '../objects/group.ts';
 import type {ANARIInstance, Placements} from '../objects/instance.ts';
 import type {ANARILight} from '../objects/light.ts';
 import type {ANARIMaterial} from '../objects/material.ts';
-import {IDENTITY} from '../objects/matrices.ts';
-import type {ANARIObject} from '../objects/object.ts';
-import {posedBounds, type Skin} from '../objects/pose.ts';
+import type {Skin} from '../objects/pose.ts';
 import type {ANARISurface} from '../objects/surface.ts';
-import type {ANARIWorld} from '../objects/world.ts';
-import type {MaterialSlots} from './material-slots.ts';
 
 /** A surface that was visible when it was laid out, as a member of one group or of the world. */
 export interface SurfaceEntry {
@@ -27,6 +22,8 @@ export interface SurfaceEntry {
   /** Its place in its group's or world's list. */
   index: number;
   ranges: PlacementRange[];
+  /** Of all its ranges. */
+  placementCount: number;
   /** These three follow the surface's commits. This is an index into the layout's materials. */
   material: number;
   objectId: number;
@@ -36,6 +33,10 @@ export interface SurfaceEntry {
 /** One use of an instance or, with `instance` unset, the world's own surfaces and lights. */
 export interface InstanceEntry {
   instance: ANARIInstance | undefined;
+  /** Its place in the layout's list. */
+  index: number;
+  /** Where the world lists its instance more than once. */
+  earlierUse: InstanceEntry | undefined;
   /** Follows the instance's commits. */
   placements: Placements;
   /** The default `instanceId` of its first placement. */
@@ -51,8 +52,8 @@ export interface PlacementRange {
   /** Index into the layout's surfaces. */
   surface: number;
   owner: InstanceEntry;
-  /** Holds its visible placements. Kept by `WorldBounds`. */
-  bounds?: Bounds;
+  /** Read it through `boundsOfRange`, which measures it when it is first needed. */
+  bounds: Bounds | undefined;
 }
 
 export interface WorldLayout {
@@ -61,107 +62,39 @@ export interface WorldLayout {
   materials: readonly (ANARIMaterial | undefined)[];
   instances: InstanceEntry[];
   ranges: PlacementRange[];
+  /** The `first` of each, close together for searches. */
+  rangeStarts: number[];
   placementCount: number;
 }
-
-const PLACED_ONCE: Placements = {
-  count: 1,
-  transforms: IDENTITY,
-  visible: [1],
-  ids: undefined,
-  visibleCount: 1
-};
 
 /** How many placements a geometry takes for each of its instance's. */
 export function copiesOf(geometry: GeometryState): number {
   return geometry.sphereList?.count ?? 1;
 }
 
-/** @param members Receives every object that the layout depends on. */
-export function layOutWorld(
-  world: ANARIWorld,
-  members: WeakSet<ANARIObject>,
-  materialSlots: MaterialSlots
-): WorldLayout {
-  const layout: WorldLayout = {
-    surfaces: [],
-    materials: materialSlots.materials,
-    instances: [],
-    ranges: [],
-    placementCount: 0
-  };
-  const surfaceSlots = new Map<ANARIObject, number[]>();
-
-  const addSurface = (surface: ANARISurface, index: number): number[] => {
-    const {geometry, material, skin, visible, id} = surface.state;
-    members.add(surface);
-    if (!visible) return [];
-    members.add(geometry);
-    const entry = {
-      surface,
-      source: geometry,
-      geometry: geometry.state,
-      skin,
-      bounds: posedBounds(geometry.state, skin),
-      index,
-      ranges: [],
-      material: materialSlots.acquire(material),
-      objectId: id ?? index,
-      isVisible: true
-    };
-    return [layout.surfaces.push(entry) - 1];
-  };
-
-  let nextId = 0;
-  const addInstance = (
-    instance: ANARIInstance | undefined,
-    placements: Placements,
-    groups: readonly ANARIObject<object, GroupState>[]
-  ) => {
-    const owner: InstanceEntry = {instance, placements, firstId: nextId, ranges: [], lights: []};
-    nextId += placements.count;
-    layout.instances.push(owner);
-    members.add(instance ?? world);
-    for (const group of groups) {
-      const slots = surfaceSlots.get(group) ?? group.state.surface.flatMap(addSurface);
-      surfaceSlots.set(group, slots);
-      members.add(group);
-      for (const surface of slots) {
-        const count = placements.count * copiesOf(layout.surfaces[surface].geometry);
-        const range = {first: layout.placementCount, count, surface, owner};
-        owner.ranges.push(range);
-        layout.surfaces[surface].ranges.push(range);
-        layout.ranges.push(range);
-        layout.placementCount += count;
-      }
-      for (const light of group.state.light) {
-        members.add(light);
-        owner.lights.push(light);
-      }
-    }
-  };
-
-  for (const instance of world.state.instance) {
-    addInstance(instance, instance.state, instance.state.groups);
-  }
-  addInstance(undefined, PLACED_ONCE, [world]);
-  return layout;
+/** How many of the ranges, which are in world order, belong to the first so many instances. */
+export function countWithin(ranges: readonly PlacementRange[], instanceCount: number): number {
+  return ranges.findLastIndex(({owner}) => owner.index < instanceCount) + 1;
 }
 
 /**
  * Pairs the ranges of a new layout with those of the old one that placed the same surface by the
- * same instance. A range that has come or gone has no partner.
+ * same instance. A range that has come or gone has no partner. The ranges that both layouts share,
+ * which come first, are left out; it returns how many placements those have.
  */
 export function matchRanges(
   before: WorldLayout,
   after: WorldLayout,
   visit: (old: PlacementRange | undefined, range: PlacementRange | undefined) => void
-): void {
+): number {
+  let shared = 0;
+  while (shared < after.instances.length && before.instances[shared] === after.instances[shared])
+    shared++;
   const surfaceOf = ({surfaces}: WorldLayout, {surface}: PlacementRange) =>
     surfaces[surface].surface;
   matchLists(
-    before.instances,
-    after.instances,
+    before.instances.slice(shared),
+    after.instances.slice(shared),
     [({instance}) => instance, ({instance}) => instance],
     (old, entry) =>
       matchLists(
@@ -171,6 +104,7 @@ export function matchRanges(
         visit
       )
   );
+  return after.rangeStarts[countWithin(after.ranges, shared)] ?? after.placementCount;
 }
 
 /** Pairs items with the same key, in order. */
@@ -196,12 +130,12 @@ export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Va
 }
 
 /** Which range holds a placement, counted through the whole layout. */
-export function rangeIndexOf({ranges}: WorldLayout, placement: number): number {
+export function rangeIndexOf({rangeStarts}: WorldLayout, placement: number): number {
   let low = 0;
-  let high = ranges.length - 1;
+  let high = rangeStarts.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
-    if (ranges[middle].first <= placement) low = middle;
+    if (rangeStarts[middle] <= placement) low = middle;
     else high = middle - 1;
   }
   return low;

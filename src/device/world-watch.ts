@@ -3,8 +3,8 @@
 import {type Bounds, emptyBounds, includeTransformed} from '../objects/bounds.ts';
 import type {GeometryState} from '../objects/geometry/mesh.ts';
 import {type Placements, valueAt} from '../objects/instance.ts';
-import {haveSameTransform, type Span, spansWhere} from './change-set.ts';
-import {copiesOf, matchRanges, type PlacementRange, type WorldLayout} from './world-layout.ts';
+import {haveSameTransform, type Span} from './change-set.ts';
+import {copiesOf, type PlacementRange, type WorldLayout} from './world-layout.ts';
 
 /** What a range showed at one time. */
 export interface RangeState {
@@ -22,6 +22,9 @@ export interface RangeChange {
   before?: RangeState;
   after?: RangeState;
 }
+
+/** A range of one layout and its partner in the next. */
+export type RangePair = [old: PlacementRange | undefined, range: PlacementRange | undefined];
 
 type RangeTest = (range: PlacementRange) => boolean;
 
@@ -44,7 +47,9 @@ export class WorldWatch {
   /** Stops watching. */
   readonly close: () => void;
   readonly #world: {layout: WorldLayout};
-  #earlier = new Map<PlacementRange, RangeState | undefined>();
+  /** Most watches are read after each update, and then share that update's own list. */
+  #latest: readonly RangeChange[] = [];
+  readonly #earlier = new Map<PlacementRange, RangeState | undefined>();
   #gone: RangeChange[] = [];
 
   constructor(world: {layout: WorldLayout}, close: () => void) {
@@ -63,7 +68,10 @@ export class WorldWatch {
   }
 
   /** The ranges that may have changed since the last take, or since the watch began. */
-  take(): RangeChange[] {
+  take(): readonly RangeChange[] {
+    const latest = this.#latest;
+    this.#latest = [];
+    if (this.#isEmpty) return latest;
     const changes = this.#gone;
     for (const [range, before] of this.#earlier) {
       changes.push({range, before, after: stateOfRange(this.#world.layout, range)});
@@ -73,25 +81,40 @@ export class WorldWatch {
     return changes;
   }
 
-  /** The world calls this before it changes a range. */
-  noteChange(range: PlacementRange, before: RangeState): void {
-    if (!this.#earlier.has(range)) this.#earlier.set(range, before);
+  /** The world calls this with the ranges that an update has changed in place. */
+  noteChanges(changes: readonly RangeChange[]): void {
+    const isFirst = this.#isEmpty && this.#latest.length === 0;
+    if (!isFirst) this.#remember(changes);
+    else this.#latest = changes;
   }
 
-  /** The world calls this when it has replaced its layout. */
-  noteLayout(oldLayout: WorldLayout): void {
+  /** The world calls this when it has replaced its layout, with the ranges that the two do not share. */
+  noteLayout(oldLayout: WorldLayout, pairs: readonly RangePair[]): void {
     const {layout} = this.#world;
-    const noted = this.#earlier;
-    this.#earlier = new Map();
-    matchRanges(oldLayout, layout, (old, range) => {
-      const before = old && (noted.has(old) ? noted.get(old) : stateOfRange(oldLayout, old));
-      if (range && !isSame(before, stateOfRange(layout, range))) this.#earlier.set(range, before);
+    const earlier = this.#earlier;
+    this.#remember([]);
+    for (const [old, range] of pairs) {
+      const before = old && (earlier.has(old) ? earlier.get(old) : stateOfRange(oldLayout, old));
+      if (old) earlier.delete(old);
+      if (range && !isSameState(before, stateOfRange(layout, range))) earlier.set(range, before);
       if (!range && before) this.#gone.push({before});
-    });
+    }
+  }
+
+  get #isEmpty(): boolean {
+    return this.#earlier.size + this.#gone.length === 0;
+  }
+
+  /** Keeps the first state of each range, from the latest list and then from these. */
+  #remember(changes: readonly RangeChange[]): void {
+    for (const {range, before} of this.#latest.concat(changes)) {
+      if (range && !this.#earlier.has(range)) this.#earlier.set(range, before);
+    }
+    this.#latest = [];
   }
 }
 
-function isSame(before: RangeState | undefined, after: RangeState): boolean {
+export function isSameState(before: RangeState | undefined, after: RangeState): boolean {
   return (
     before?.placements === after.placements &&
     before.bounds === after.bounds &&
@@ -105,22 +128,29 @@ function showing(state: RangeState | undefined, placement: number): RangeState |
   return valueAt(state.placements.visible, placement) ? state : undefined;
 }
 
-export function movesOf({range, before, after}: RangeChange): Move[] {
-  if (!range || !before || !after) return [];
-  const copies = copiesOf(after.geometry);
-  const [was, is] = [before.geometry.sphereList, after.geometry.sphereList];
-  if (was?.count !== is?.count) return [];
-  const spans = spansWhere(
-    Math.min(before.placements.count, after.placements.count),
-    at =>
-      was?.spheres !== is?.spheres || !haveSameTransform(before.placements, after.placements, at)
-  );
-  return spans.map(({first, count}) => ({
-    first: first * copies,
-    count: count * copies,
-    range,
-    before
-  }));
+/** The runs of placements that have moved. */
+export function movesOf(changes: readonly RangeChange[]): Move[] {
+  const moves: Move[] = [];
+  for (const {range, before, after} of changes) {
+    if (!range || !before || !after) continue;
+    const was = before.geometry.sphereList;
+    const is = after.geometry.sphereList;
+    if (was?.count !== is?.count) continue;
+    const copies = copiesOf(after.geometry);
+    const count = Math.min(before.placements.count, after.placements.count);
+    let run: Move | undefined;
+    for (let at = 0; at < count; at++) {
+      const isStill =
+        was?.spheres === is?.spheres && haveSameTransform(before.placements, after.placements, at);
+      if (isStill) run = undefined;
+      else if (run) run.count += copies;
+      else {
+        run = {first: at * copies, count: copies, range, before};
+        moves.push(run);
+      }
+    }
+  }
+  return moves;
 }
 
 function boxesOf(
@@ -153,10 +183,11 @@ function boxesOf(
   let total = 0;
   visit(() => total++);
   const perBox = Math.ceil(total / most);
-  const boxes = Array.from({length: total && Math.ceil(total / perBox)}, emptyBounds);
+  const boxes: Bounds[] = [];
   let next = 0;
-  visit((box, {transforms}, at) =>
-    includeTransformed(boxes[Math.floor(next++ / perBox)], box, transforms, at * 16)
-  );
+  visit((box, {transforms}, at) => {
+    if (next++ % perBox === 0) boxes.push(emptyBounds());
+    includeTransformed(boxes[boxes.length - 1], box, transforms, at * 16);
+  });
   return boxes;
 }

@@ -139,14 +139,26 @@ export function numericArray(elementType: string) {
   );
 }
 
+/** Thousands of instances may name one group, and then share a list. */
+const listsOfOne = new WeakMap<ANARIObject, readonly ANARIObject[]>();
+
+function listOfOne<Target extends ANARIObject>(target: Target): readonly Target[] {
+  const known = listsOfOne.get(target) as Target[] | undefined;
+  if (known) return known;
+  const list = [target];
+  listsOfOne.set(target, list);
+  return list;
+}
+
 /** A list of objects; a single one stands for a list of one. */
 export function referenceList<Target extends ANARIObject>(type: ObjectType) {
   return parameterKind<Target | readonly Target[] | ANARIArray, readonly Target[]>(
     `${type}[]`,
     (input, _, owner) => {
       const list = input instanceof ANARIArray ? input.state.data : input;
-      const items: unknown[] = Array.isArray(list) ? list : [list];
-      return Array.from(items, item => readReference<Target>(item, type, owner));
+      if (Array.isArray(list) && list.length !== 1)
+        return Array.from(list, item => readReference<Target>(item, type, owner));
+      return listOfOne(readReference<Target>(Array.isArray(list) ? list[0] : list, type, owner));
     }
   );
 }

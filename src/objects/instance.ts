@@ -1,11 +1,4 @@
-import {
-  ANARIArray,
-  type NumericData,
-  type NumericInput,
-  numericArray,
-  readNumericData,
-  referenceList
-} from './array.ts';
+import {ANARIArray, type NumericInput, readNumericData, referenceList} from './array.ts';
 import {
   type Bounds,
   boundsOrNull,
@@ -21,7 +14,7 @@ import {
 } from './instance-attributes.ts';
 import {checkMatrices, IDENTITY} from './matrices.ts';
 import {ANARIObject, defineSubtype, type Finalization} from './object.ts';
-import {type Inputs, ParameterFault, parameterKind, readInteger} from './parameter.ts';
+import {type Inputs, isList, ParameterFault, parameterKind, readInteger} from './parameter.ts';
 import {NO_ID} from './surface.ts';
 
 /** Where an instance puts its groups. */
@@ -46,10 +39,12 @@ export function valueAt(values: ArrayLike<number>, placement: number): number {
   return values[values.length === 1 ? 0 : placement];
 }
 
+const [HIDDEN, SHOWN] = [[0], [1]];
+
 const flags = parameterKind<boolean | 0 | 1 | readonly boolean[] | NumericInput, ArrayLike<number>>(
   'boolean | boolean[]',
   (input, _, owner) => {
-    if (typeof input === 'boolean' || input === 0 || input === 1) return [Number(input)];
+    if (typeof input === 'boolean' || input === 0 || input === 1) return input ? SHOWN : HIDDEN;
     const toNumber = (flag: unknown) => (typeof flag === 'boolean' ? Number(flag) : flag);
     const list = input instanceof ANARIArray ? input.state.data : input;
     const {data} = readNumericData(Array.isArray(list) ? list.map(toNumber) : list, owner);
@@ -66,17 +61,43 @@ const ids = parameterKind<number | NumericInput, ArrayLike<number>>(
   }
 );
 
-function copyTransforms({data}: NumericData): ArrayLike<number> {
-  checkMatrices(data, 'placement', 'transform');
-  // A plain array is much cheaper to allocate, which counts when thousands of instances move.
-  return data.length === 16 ? Array.prototype.slice.call(data) : data.slice();
+/** Holds doubles from the start, as its copies then do. */
+const BLANK_MATRIX = IDENTITY.map(() => Number.NaN);
+
+/** A plain array is much cheaper to allocate than a typed one, which counts when thousands of instances move. */
+function copyOfMatrix(input: unknown): number[] | undefined {
+  if (!isList(input) || input.length !== 16) return undefined;
+  const copy = BLANK_MATRIX.slice();
+  for (let at = 0; at < 16; at++) {
+    const element = input[at];
+    if (typeof element !== 'number') return undefined;
+    copy[at] = element;
+  }
+  return copy;
+}
+
+const matrices = parameterKind<NumericInput, Pick<Placements, 'transforms'>>(
+  'mat4[]',
+  (input, _, owner) => {
+    const transforms = copyOfMatrix(input) ?? readNumericData(input, owner).data.slice();
+    checkMatrices(transforms, 'placement', 'transform');
+    return {transforms};
+  }
+);
+
+function checkLength(list: ArrayLike<number> | undefined, count: number, parameter: string): void {
+  if (!list || list.length === 1 || list.length === count) return;
+  throw new ParameterFault(
+    `must have one value, or one for each of ${count} placements, not ${list.length}`,
+    parameter
+  );
 }
 
 export const instanceSubtype = defineSubtype({
   description: 'Places groups in a world, once or many times.',
   parameters: {
     group: referenceList<ANARIGroup>('group')({description: 'What is placed.', required: true}),
-    transform: numericArray('mat4')({
+    transform: matrices({
       description: '16 column-major numbers a placement. A Float64Array keeps its precision.',
       default: IDENTITY
     }),
@@ -92,15 +113,10 @@ export const instanceSubtype = defineSubtype({
   },
   finalize(values, {previous}: Finalization<InstanceState>): InstanceState {
     const {group, transform, visible, id} = values;
-    const transforms = copyTransforms(transform);
+    const {transforms} = transform;
     const count = transforms.length / 16;
-    for (const [name, list] of [['visible', visible] as const, ['id', id] as const]) {
-      if (!list || list.length === 1 || list.length === count) continue;
-      throw new ParameterFault(
-        `must have one value, or one for each of ${count} placements, not ${list.length}`,
-        name
-      );
-    }
+    checkLength(visible, count, 'visible');
+    checkLength(id, count, 'id');
     let visibleCount = 0;
     for (let index = 0; index < count; index++) visibleCount += valueAt(visible, index);
     const attributes = readInstanceAttributes(values, count, previous?.attributes);

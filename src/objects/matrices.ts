@@ -1,4 +1,3 @@
-import type {TypedArray} from './array.ts';
 import {ParameterFault} from './parameter.ts';
 
 export const IDENTITY: readonly number[] = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -7,7 +6,7 @@ export const IDENTITY: readonly number[] = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 
 const AFFINE_TOLERANCE = 1e-4;
 
 /** Throws unless these are finite, affine, column-major matrices, one for each `what`. */
-export function checkMatrices(data: TypedArray, what: string, parameter: string): void {
+export function checkMatrices(data: ArrayLike<number>, what: string, parameter: string): void {
   if (data.length % 16 !== 0) {
     throw new ParameterFault(`must be 16 numbers a ${what}, not ${data.length}`, parameter);
   }

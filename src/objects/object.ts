@@ -3,6 +3,7 @@ import {
   isList,
   ParameterFault,
   type ParameterTable,
+  rowsOf,
   text,
   type Values
 } from './parameter.ts';
@@ -182,27 +183,36 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     let copies: Record<string, unknown[]> | undefined;
     let name = '';
     try {
-      for (name in definition.parameters) {
-        const parameter = definition.parameters[name];
-        const aliased = parameter.alias ? inputs[parameter.alias] : undefined;
-        const input = inputs[name] ?? aliased ?? parameter.default;
-        if (input === undefined && parameter.required) throw new ParameterFault('is required');
-        values[name] = input === undefined ? undefined : parameter.read(input, this.device);
-        if (!Array.isArray(values[name]) || !isList(inputs[name])) continue;
+      for (const row of rowsOf(definition.parameters)) {
+        name = row.name;
+        const given = inputs[name];
+        const input = given ?? (row.alias ? inputs[row.alias] : undefined) ?? row.fallback;
+        if (input === undefined && row.required) throw new ParameterFault('is required');
+        const value = input === undefined ? undefined : row.parameter.read(input, this.device);
+        values[name] = value;
+        if (!Array.isArray(value) || !isList(given)) continue;
         copies ??= {};
         copies[name] = Array.from(input as ArrayLike<unknown>);
       }
-      const state = definition.finalize(values, {
-        previous: this.#state,
-        report: (severity, message) => this.#report(severity, message),
-        refresh: () => this.#commit(this.#committed)
-      });
+      const state = definition.finalize(values, this.#finalization());
       this.#copies = copies;
       return state;
     } catch (error) {
       if (!(error instanceof ParameterFault)) throw error;
       throw new Error(`${this}: parameter "${error.parameter ?? name}" ${error.message}.`);
     }
+  }
+
+  #finalization(): Finalization<State> {
+    return {
+      previous: this.#state,
+      report: this.#report.bind(this),
+      refresh: this.#refresh.bind(this)
+    };
+  }
+
+  #refresh(): void {
+    this.#commit(this.#committed);
   }
 
   #warnOfUnknown(inputs: Record<string, unknown>, {parameters, open}: Subtype<State>): void {
@@ -237,7 +247,7 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
         continue;
       }
       try {
-        dependent.#commit(dependent.#committed);
+        dependent.#refresh();
       } catch (error) {
         errors.push(error);
       }

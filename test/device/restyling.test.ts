@@ -40,7 +40,8 @@ test('surfaces that are restyled, hidden and moved in place look as they do laid
     () => oneOf(materials).setParameter('baseColorTexture', oneOf([undefined, ...samplers])),
     () => oneOf(samplers).setParameter('image', image()),
     () => oneOf(instances).setParameter('transform', placements()),
-    () => oneOf(groups).setParameter('surface', someOf(surfaces))
+    () => oneOf(groups).setParameter('surface', someOf(surfaces)),
+    () => world.setParameter('instance', instances.slice(0, oneOf([2, 3])))
   ];
 
   const [edited, fresh] = several(2, () =>

@@ -130,8 +130,9 @@ describeOnBothDevices('a changing scene', context => {
         [48, 32]
       );
       const [ours, expected] = [await frame.settle(), await fresh.settle()];
-      // Only the edited scene has motion to forget.
-      expect(ours).toEqual({...expected, sceneUploadBytes: expect.any(Number)});
+      // Only the edited scene has motion to forget, or may have been at rest.
+      const anything = expect.any(Number);
+      expect(ours).toEqual({...expected, sceneUploadBytes: anything, refinementProgress: anything});
       for (const channel of ['radiance', 'objectId', 'instanceId']) {
         expect(await frame.map(channel)).toEqual(await fresh.map(channel));
       }

@@ -14,15 +14,15 @@ type Move = FieldValues<(typeof CARD_MOVE)['declared']>;
 const UNIT_SPHERE = {corner: [-1, -1, -1], size: [2, 2, 2]};
 const NO_BOX = {corner: [0, 0, 0], size: [0, 0, 0]};
 
-/** Sorted by where they were. The first is empty, so that there is always one. */
+/** Sorted by where they were. The first is of those that stay at the start, so there is always one. */
 function movesBetween(before: WorldLayout, after: WorldLayout): Move[] {
   const kept: Move[] = [];
-  matchRanges(before, after, (old, range) => {
+  const shared = matchRanges(before, after, (old, range) => {
     if (!old || !range) return;
     const count = Math.min(old.count, range.count);
     if (count > 0) kept.push({first: old.first, count, destination: range.first});
   });
-  return [{first: 0, count: 0, destination: 0}, ...kept.sort((a, b) => a.first - b.first)];
+  return [{first: 0, count: shared, destination: 0}, ...kept.sort((a, b) => a.first - b.first)];
 }
 
 /** What cards need to know of one world: the boxes of its surfaces, and when each looks different. */
@@ -89,11 +89,14 @@ export class CardTables {
       materials[surfaces[slot].material]?.state.maps.some(({sampler}) =>
         sampler.state.inAttribute.startsWith('world')
       );
-    return this.#watch.take().flatMap(({range, before, after}) => {
-      if (!range || !before) return [];
+    const changed = new Set<number>();
+    const retinted = new Set<number>();
+    for (const {range, before, after} of this.#watch.take()) {
+      if (!range || !before) continue;
       const isRetinted = before.placements.attributes !== after?.placements.attributes;
-      return isRetinted || followsWorld(range.surface) ? [range.surface] : [];
-    });
+      (isRetinted ? retinted : changed).add(range.surface);
+    }
+    return [...retinted, ...[...changed].filter(followsWorld)];
   }
 
   /** A number that is new whenever any of the causes is. */

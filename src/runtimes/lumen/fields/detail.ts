@@ -1,7 +1,13 @@
 // How fine a mesh's field must be, from how large and how near its placements are.
 
 import {mat4, vec3} from '@math.gl/core';
-import type {Bounds, PlacementRange, SurfaceEntry} from '../../../device/index.ts';
+import {
+  type Bounds,
+  boundsOfRange,
+  type PlacementRange,
+  type SurfaceEntry,
+  type WorldLayout
+} from '../../../device/index.ts';
 import type {Words} from '../../gpu/index.ts';
 import {
   type Cut,
@@ -48,10 +54,14 @@ function distanceToBox(point: readonly number[], {min, max}: Bounds): number {
 }
 
 /** The range that is nearest a point, and a sample of the others. */
-function tellingRangesOf({ranges}: SurfaceEntry, point: readonly number[]): Set<PlacementRange> {
+function tellingRangesOf(
+  layout: WorldLayout,
+  {ranges}: SurfaceEntry,
+  point: readonly number[]
+): Set<PlacementRange> {
   let [nearest, least] = [0, Infinity];
   for (let index = 0; index < ranges.length; index++) {
-    const {bounds} = ranges[index];
+    const bounds = boundsOfRange(layout, ranges[index]);
     const distance = bounds ? distanceToBox(point, bounds) : Infinity;
     if (distance < least) [nearest, least] = [index, distance];
   }
@@ -92,6 +102,7 @@ export function sizeOf(mesh: PooledMesh): number {
 /** @param share Of its remoteness, how far the field may stray. */
 export function detailOf(
   mesh: PooledMesh,
+  layout: WorldLayout,
   surfaces: readonly SurfaceEntry[],
   {center, radius}: Focus,
   share: number
@@ -100,11 +111,12 @@ export function detailOf(
   const detail: FieldDetail = {tolerance: size, slope: 0, foci: []};
   const matrices: number[][] = [];
   for (const surface of surfaces) {
-    for (const range of tellingRangesOf(surface, center)) {
-      if (!range.bounds) continue;
+    for (const range of tellingRangesOf(layout, surface, center)) {
+      const bounds = boundsOfRange(layout, range);
+      if (!bounds) continue;
       const own = matricesOf(range);
       const stretch = Math.max(...own.flatMap(stretchesOf)) * largestRadiusOf(surface);
-      const remoteness = Math.max(distanceToBox(center, range.bounds) / FORESIGHT, radius);
+      const remoteness = Math.max(distanceToBox(center, bounds) / FORESIGHT, radius);
       detail.tolerance = Math.min(detail.tolerance, (share * remoteness) / stretch);
       if (matrices.length <= MOST_FOCI) matrices.push(...own);
     }

@@ -1,6 +1,6 @@
 import {vec3} from '@math.gl/core';
 import type {Vector3} from '../../../device/index.ts';
-import {type Block, type Gpu, Heap, WORD_BYTES} from '../../gpu/index.ts';
+import {type Block, type Gpu, Heap, merge, WORD_BYTES} from '../../gpu/index.ts';
 import type {
   FieldDetail,
   MeshField,
@@ -26,6 +26,8 @@ import type {FieldQuality} from './quality.ts';
 /** In one frame, unless it is refining: the meshes whose detail is reviewed, and those that are cut. */
 const REVIEWS_PER_FRAME = 32;
 const CUTS_PER_FRAME = 32;
+/** A review looks at every range, so moves start one only after a frame for so many of those. */
+const RANGES_PER_FRAME = 512;
 /** Until a mesh has kept its pose for so many frames it gets drafts, of which so many are built at once. */
 const STILL_FRAMES = 8;
 const MOST_DRAFTS = 4;
@@ -75,7 +77,7 @@ export class MeshFields {
   #totalWeight = 0;
   /** Those whose wanted detail is to be found anew, and what it was last found for. */
   #unreviewed: Entry[] = [];
-  #reviewed: (Focus & {quality: FieldQuality; version: number}) | undefined;
+  #reviewed: (Focus & {quality: FieldQuality; frameIndex: number; version: number}) | undefined;
   readonly #outdated = new Set<Entry>();
   #arrivals: {entry: Entry; order: Order; field: MeshField | undefined}[] = [];
   #changedSlots: number[] = [];
@@ -188,24 +190,29 @@ export class MeshFields {
   }
 
   /** Goes through the meshes, a few in a frame, whenever the focus or the placements have moved. */
-  #review({scene: {world}, focus, isRefining}: IlluminationJob, quality: FieldQuality): void {
+  #review(
+    {scene: {world}, focus, frameIndex, isRefining}: IlluminationJob,
+    quality: FieldQuality
+  ): void {
     const last = this.#reviewed;
+    const pause = Math.floor(world.layout.ranges.length / RANGES_PER_FRAME);
+    const heedsMoves = isRefining || frameIndex > (last?.frameIndex ?? 0) + pause;
     const isDue =
       last?.radius !== focus.radius ||
       last.quality !== quality ||
       vec3.distance(last.center, focus.center) > focus.radius ||
-      (last.version !== world.version && world.changesSince(last.version).transforms);
+      (heedsMoves && world.changesSince(last.version).transforms);
     if (isDue && (isRefining || this.#unreviewed.length === 0)) {
       this.#unreviewed = [...this.#entries.values()];
-      this.#reviewed = {...focus, quality, version: world.version};
-    } else if (last && !isDue) last.version = world.version;
+      this.#reviewed = merge(focus, {quality, frameIndex, version: world.version});
+    } else if (last && heedsMoves && !isDue) last.version = world.version;
 
     // Memory is shared by weight, so after a change of meshes all are weighed at once.
     for (const entry of this.#unreviewed.splice(isRefining || !last ? 0 : -REVIEWS_PER_FRAME)) {
       if ((entry.order?.isExact && entry.pose === 0) || (!last && entry.wanted && !isRefining))
         continue;
       const surfaces = entry.slots.map(slot => world.layout.surfaces[slot]);
-      entry.wanted = detailOf(entry.mesh, surfaces, focus, quality.tolerance);
+      entry.wanted = detailOf(entry.mesh, world.layout, surfaces, focus, quality.tolerance);
       this.#totalWeight -= entry.weight;
       entry.weight = weightOf(entry.mesh, entry.wanted);
       this.#totalWeight += entry.weight;

@@ -2,6 +2,7 @@ import {vec3} from '@math.gl/core';
 import {
   type ANARIMaterial,
   type Bounds,
+  boundsOfRange,
   type ChangeSet,
   emptyBounds,
   includeTransformed,
@@ -92,7 +93,9 @@ export class SurfaceFields {
       boxesOf(field, surfaces[slot])
     );
     return altered
-      .flatMap(slot => surfaces[slot].ranges.flatMap(({bounds}) => bounds ?? []))
+      .flatMap(slot =>
+        surfaces[slot].ranges.flatMap(range => boundsOfRange(scene.world.layout, range) ?? [])
+      )
       .concat(lagged, this.#laggingBoxes);
   }
 

@@ -1,9 +1,11 @@
 import {
   type Bounds,
+  boundsOfRange,
   type ChangeSet,
   unionOfBounds,
   type WorldLayout
 } from '../../../device/index.ts';
+
 import type {SceneTables} from '../../shared/index.ts';
 
 /** More changes share boxes. */
@@ -21,14 +23,16 @@ export function fewBoxesOf(boxes: readonly Bounds[]): readonly Bounds[] {
 
 /** The boxes of the ranges whose placements have other numbers than before, as cells know them by those. */
 function renumbered(before: WorldLayout, after: WorldLayout): Bounds[] {
-  return after.ranges.flatMap((range, index) => {
+  const ranges = after.ranges.filter((range, index) => {
     const old = before.ranges[index];
+    if (old === range) return false;
     const isSame =
       old?.first === range.first &&
       old.owner.instance === range.owner.instance &&
       before.surfaces[old.surface].surface === after.surfaces[range.surface].surface;
-    return isSame ? [] : (range.bounds ?? []);
+    return !isSame;
   });
+  return ranges.flatMap(range => boundsOfRange(after, range) ?? []);
 }
 
 /** Follows one world for where its placements have come, gone or moved. */

@@ -119,9 +119,7 @@ export class Denoiser {
   get #resources() {
     const {diffuse, specular, recent} = this.#light;
     const {means, slopes, records} = this.#picture;
-    return {
-      ...this.#frame.gBuffer.textures,
-      ...this.#film.resources,
+    return combine(this.#frame.gBuffer.textures, this.#film.resources, {
       views: this.#frame.views.buffer,
       denoising: this.#settings.buffer,
       guides: this.#guides.latest,
@@ -138,7 +136,7 @@ export class Denoiser {
       nextDenoised: means.next,
       nextSlopes: slopes.next,
       nextRecords: records.next
-    };
+    });
   }
 
   #writeSettings({coverage, pathCount}: Sampling): void {

@@ -24,12 +24,19 @@ interface Placed {
   distance: number;
 }
 
+function absoluteDot(m: ArrayLike<number>, a: number, b: number): number {
+  return Math.abs(m[a] * m[b] + m[a + 1] * m[b + 1] + m[a + 2] * m[b + 2]);
+}
+
 /** The most that a matrix lengthens anything: Gershgorin's bound, exact unless it shears. */
 function stretchOf(m: ArrayLike<number>, at: number): number {
-  const dot = (a: number, b: number) =>
-    Math.abs(m[at + a] * m[at + b] + m[at + a + 1] * m[at + b + 1] + m[at + a + 2] * m[at + b + 2]);
-  const [xy, yz, zx] = [dot(0, 4), dot(4, 8), dot(8, 0)];
-  return Math.sqrt(Math.max(dot(0, 0) + xy + zx, dot(4, 4) + xy + yz, dot(8, 8) + yz + zx));
+  const xy = absoluteDot(m, at, at + 4);
+  const yz = absoluteDot(m, at + 4, at + 8);
+  const zx = absoluteDot(m, at + 8, at);
+  const x = absoluteDot(m, at, at) + xy + zx;
+  const y = absoluteDot(m, at + 4, at + 4) + xy + yz;
+  const z = absoluteDot(m, at + 8, at + 8) + yz + zx;
+  return Math.sqrt(Math.max(x, y, z));
 }
 
 /** How one camera sees all the placements of one mesh. */
@@ -42,10 +49,12 @@ export class Sight {
   constructor(mesh: PooledMesh, root: Words, surfaces: readonly SurfaceEntry[], view: View) {
     this.#mesh = mesh.clusters;
     this.#view = view;
-    for (const {owner} of surfaces.flatMap(({isVisible, ranges}) => (isVisible ? ranges : []))) {
-      const {count, transforms, visible} = owner.placements;
-      for (let index = 0; index < count; index++) {
-        if (valueAt(visible, index)) this.#consider(transforms, index * 16, root);
+    for (const {isVisible, ranges} of surfaces) {
+      for (const {owner} of isVisible ? ranges : []) {
+        const {count, transforms, visible} = owner.placements;
+        for (let index = 0; index < count; index++) {
+          if (valueAt(visible, index)) this.#consider(transforms, index * 16, root);
+        }
       }
     }
   }

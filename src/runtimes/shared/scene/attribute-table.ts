@@ -80,6 +80,7 @@ export class AttributeTable {
 
   /** The address of an instance's attributes as they are now, or 0. */
   addressOf({instance, placements: {attributes}}: InstanceEntry): number {
+    if (!attributes && this.#byInstance.size === 0) return 0;
     const old = this.#byInstance.get(instance);
     const address = attributes ? this.#arrays.acquire(attributes.values).address : 0;
     if (old) this.#arrays.release(old.values);

@@ -1,5 +1,5 @@
 import {movesOf, type WorldWatch} from '../../../device/index.ts';
-import {type Heap, Words} from '../../gpu/index.ts';
+import {type Heap, merge, Words} from '../../gpu/index.ts';
 import {MOVED, PLACEMENT} from './layouts.ts';
 import {packTransforms} from './pack-placements.ts';
 import {PreviousPoses} from './previous-poses.ts';
@@ -33,29 +33,18 @@ export class FrameMotion {
   advance(): void {
     const changes = this.#watch.take();
     this.#poses.advance(changes);
-    const all = changes.flatMap(movesOf);
+    const all = movesOf(changes);
     const countOf = (list: typeof all) => list.reduce((sum, {count}) => sum + count, 0);
     // Without room for where they were, placements count as still.
     const fits = this.#spans.tryReserve(all.length) && this.#transforms.tryReserve(countOf(all));
     const moves = fits ? all : [];
     moves.sort((a, b) => a.range.first - b.range.first || a.first - b.first);
 
-    const words = new Words(countOf(moves) * PLACEMENT.words);
-    let at = 0;
-    const rows = moves.map(move => {
-      const {range, before, first, count} = move;
-      const address = this.#transforms.address + at;
-      packTransforms(words, at, move, before, this.scene.surfaces.originOf(range.surface));
-      at += count * PLACEMENT.words;
-      return {first: range.first + first, count, address};
-    });
-    this.#spans.write(0, MOVED.pack(rows));
-    this.#transforms.write(0, words.u32);
-    this.addresses = {
+    if (moves.length > 0) this.#write(moves, countOf(moves));
+    this.addresses = merge(this.#poses.addresses, {
       movedPlacements: this.#spans.address,
-      movedPlacementCount: rows.length,
-      ...this.#poses.addresses
-    };
+      movedPlacementCount: moves.length
+    });
   }
 
   free(): void {
@@ -63,5 +52,23 @@ export class FrameMotion {
     this.#poses.free();
     this.#spans.free();
     this.#transforms.free();
+  }
+
+  #write(moves: ReturnType<typeof movesOf>, placementCount: number): void {
+    const {offsets} = MOVED;
+    const spans = new Uint32Array(moves.length * MOVED.words);
+    const transforms = new Words(placementCount * PLACEMENT.words);
+    for (let index = 0, at = 0; index < moves.length; index++) {
+      const move = moves[index];
+      const {range, before, first, count} = move;
+      const row = index * MOVED.words;
+      spans[row + offsets.first] = range.first + first;
+      spans[row + offsets.count] = count;
+      spans[row + offsets.address] = this.#transforms.address + at;
+      packTransforms(transforms, at, move, before, this.scene.surfaces.originOf(range.surface));
+      at += count * PLACEMENT.words;
+    }
+    this.#spans.write(0, spans);
+    this.#transforms.write(0, transforms.u32);
   }
 }

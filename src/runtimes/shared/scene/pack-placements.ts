@@ -45,7 +45,9 @@ export function packTransforms(
 ): void {
   const spheres = geometry.sphereList?.spheres;
   const copies = copiesOf(geometry);
-  let [x, y, z] = origin;
+  let x = origin[0];
+  let y = origin[1];
+  let z = origin[2];
   let scale = 1;
   for (let index = first, at = start; index < first + count; index++, at += PLACEMENT.words) {
     const placement = Math.floor(index / copies);
@@ -114,11 +116,11 @@ export function packPlacements(
   sources: PlacementSources
 ): Uint32Array {
   const words = new Words(spans.reduce((sum, {count}) => sum + count, 0) * PLACEMENT.words);
-  const {ranges} = layout;
+  const {ranges, rangeStarts} = layout;
   let start = 0;
   for (const span of spans) {
     const end = span.first + span.count;
-    for (let index = rangeIndexOf(layout, span.first); ranges[index]?.first < end; index++) {
+    for (let index = rangeIndexOf(layout, span.first); rangeStarts[index] < end; index++) {
       packRange(words, start, span, ranges[index], layout, sources);
     }
     start += span.count * PLACEMENT.words;

@@ -145,7 +145,10 @@ export class SceneTables {
       originOf: surface => this.surfaces.originOf(surface),
       attributesOf: owner => this.#attributes.addressOf(owner)
     };
-    const spans = mergeSpans([...dirtyPlacements, ...more], layout.placementCount);
+    const spans =
+      more.length > 0
+        ? mergeSpans(dirtyPlacements.concat(more), layout.placementCount)
+        : dirtyPlacements;
     const short: Span[] = [];
     const addresses: number[] = [];
     for (const span of spans) {

@@ -67,7 +67,7 @@ export class SurfaceTable {
 
   /** Returns the placements whose grid origin has changed. */
   update(layout: WorldLayout): Span[] {
-    const {surfaces, ranges} = layout;
+    const {surfaces} = layout;
     const {builds} = this.#storage;
     this.#built = surfaces.map(({source}) => builds.request(source));
     this.#buildVersion = builds.version;
@@ -85,12 +85,12 @@ export class SurfaceTable {
 
     this.features = {HAS_SPHERES: surfaces.some(({geometry}) => geometry.sphereList)};
     this.depth = this.#built.reduce((deepest, {mesh}) => Math.max(deepest, mesh.depth), 0);
-    this.placedClusterCount = ranges.reduce(
-      (sum, {surface, count}) => sum + count * this.#built[surface].mesh.clusterCount,
+    this.placedClusterCount = surfaces.reduce(
+      (sum, {placementCount}, slot) => sum + placementCount * this.#built[slot].mesh.clusterCount,
       0
     );
-    return ranges.filter(
-      ({surface}) => !isSamePoint(before[surface] ?? ZERO, this.originOf(surface))
+    return surfaces.flatMap(({ranges}, slot) =>
+      isSamePoint(before[slot] ?? ZERO, this.originOf(slot)) ? [] : ranges
     );
   }
 

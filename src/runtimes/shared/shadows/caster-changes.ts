@@ -1,11 +1,15 @@
 import {
   type ANARIMaterial,
   type Bounds,
+  boundsOfRange,
   type ChangeSet,
   indicesOf,
   type PlacementRange
 } from '../../../device/index.ts';
+
+import {Words} from '../../gpu/index.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
+import {CHANGE} from './layouts.ts';
 
 /** Every page is tested against each of these. More changes share boxes. */
 const MAX_CHANGE_BOXES = 2048;
@@ -27,6 +31,23 @@ export interface CasterChange {
 function wayOf({state}: ANARIMaterial): string {
   const isSheer = state.isBlended || (state.isTransmissive && !state.isSolid);
   return isSheer ? 'sheer' : state.isMasked ? 'masked' : '';
+}
+
+/** Those of the boxes that hold anything, as `CHANGE` rows. */
+export function packChanges(boxes: readonly Bounds[]): Uint32Array {
+  const {offsets} = CHANGE;
+  const filled = boxes.filter(({min, max}) => min[0] <= max[0]);
+  const {f32, u32} = new Words(filled.length * CHANGE.words);
+  for (let index = 0; index < filled.length; index++) {
+    const {min, max} = filled[index];
+    for (let axis = 0, at = index * CHANGE.words; axis < 3; axis++, at++) {
+      const center = (min[axis] + max[axis]) / 2;
+      f32[at + offsets.centerHigh] = center;
+      f32[at + offsets.centerLow] = center - Math.fround(center);
+      f32[at + offsets.halfSize] = (max[axis] - min[axis]) / 2;
+    }
+  }
+  return u32;
 }
 
 /** Follows one world for what makes cached pages wrong. The colour of an opaque surface does not. */
@@ -58,7 +79,7 @@ export class CasterChanges {
     const altered =
       ranges.length > MAX_RANGE_BOXES
         ? [world.bounds]
-        : ranges.map(({bounds}) => bounds ?? world.bounds);
+        : ranges.map(range => boundsOfRange(world.layout, range) ?? world.bounds);
     const moved = this.#watch.takeBoxes(
       MAX_CHANGE_BOXES - MAX_RANGE_BOXES,
       ({surface}) => this.#stateOf(surface).way !== ''

@@ -12,8 +12,7 @@ import {
 } from '../../gpu/index.ts';
 import type {SceneStorage, SceneTables} from '../scene/scene-tables.ts';
 import {TileRequests} from '../textures/tile-requests.ts';
-import {lowParts} from '../view/view-buffer.ts';
-import {CasterChanges} from './caster-changes.ts';
+import {CasterChanges, packChanges} from './caster-changes.ts';
 import {centerAndSize, originNear, poseOfView} from './framing.ts';
 import {CHANGE, SHADOW_SETTINGS, type shadowBindings} from './layouts.ts';
 import {PageCensus} from './page-census.ts';
@@ -210,12 +209,7 @@ export class ShadowMaps {
     }
     const {boxes, hasOtherMaterials, hasOtherMeshes, hasLostStandIn} = this.#casters.take();
     if (hasLostStandIn) gpu.encoder.clearBuffer(nativeBuffer(pool.buffers.pages));
-    const words = CHANGE.pack(
-      boxes
-        .filter(({min, max}) => min[0] <= max[0])
-        .map(centerAndSize)
-        .map(({center, halfSize}) => ({centerHigh: center, centerLow: lowParts(center), halfSize}))
-    );
+    const words = packChanges(boxes);
     const buffer = this.#changeBoxes.fit(words.byteLength);
     gpu.uploads.write(buffer, 0, words);
 

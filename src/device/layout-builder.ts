@@ -1,0 +1,195 @@
+// Flattens a world's object graph into the lists that runtimes turn into GPU tables.
+
+import type {GroupState} from '../objects/group.ts';
+import type {ANARIInstance, Placements} from '../objects/instance.ts';
+import {IDENTITY} from '../objects/matrices.ts';
+import type {ANARIObject} from '../objects/object.ts';
+import {posedBounds} from '../objects/pose.ts';
+import type {ANARISurface} from '../objects/surface.ts';
+import type {ANARIWorld} from '../objects/world.ts';
+import type {MaterialSlots} from './material-slots.ts';
+import {
+  copiesOf,
+  countWithin,
+  type InstanceEntry,
+  type SurfaceEntry,
+  type WorldLayout
+} from './world-layout.ts';
+
+const PLACED_ONCE: Placements = {
+  count: 1,
+  transforms: IDENTITY,
+  visible: [1],
+  ids: undefined,
+  visibleCount: 1
+};
+
+type Group = ANARIObject<object, GroupState>;
+
+/**
+ * Makes one world's layouts. Each shares the entries and ranges of the one before, up to the first
+ * instance that a change concerns.
+ */
+export class LayoutBuilder {
+  readonly #world: ANARIWorld;
+  readonly #materialSlots: MaterialSlots;
+  /** The world's list, as it was laid out. */
+  #instances: readonly ANARIInstance[] = [];
+  readonly #lastEntries = new Map<ANARIObject | undefined, InstanceEntry>();
+  /** Of the other objects that the layout depends on, the index of the first entry that does. */
+  readonly #firstUses = new Map<ANARIObject, number>();
+  /** Those objects, in that order. */
+  readonly #used: ANARIObject[] = [];
+  readonly #slotsOfGroups = new Map<ANARIObject, number[]>();
+
+  constructor(world: ANARIWorld, materialSlots: MaterialSlots) {
+    this.#world = world;
+    this.#materialSlots = materialSlots;
+  }
+
+  dependsOn(object: ANARIObject): boolean {
+    return this.#lastEntries.has(object) || this.#firstUses.has(object);
+  }
+
+  /** Its others follow through `earlierUse`. */
+  lastEntryOf(instance: ANARIInstance): InstanceEntry | undefined {
+    return this.#lastEntries.get(instance);
+  }
+
+  /** How many instances a new layout can take over, if these objects have changed their structure. */
+  keptCount({surfaces}: WorldLayout, changed: readonly ANARIObject[]): number {
+    // A hidden surface leaves the layout, and must do so in all its places at once.
+    const hidden = surfaces.filter(({isVisible}) => !isVisible).map(({surface}) => surface);
+    const instances = this.#world.state.instance;
+    let most = Math.min(instances.length, this.#instances.length);
+    for (const object of [...changed, ...hidden]) most = Math.min(most, this.#firstUseOf(object));
+    let count = 0;
+    while (count < most && instances[count] === this.#instances[count]) count++;
+    return count;
+  }
+
+  /** Acquires the materials of all its surfaces. */
+  build(before: WorldLayout, keptCount: number): WorldLayout {
+    this.#forgetFrom(before, keptCount);
+    const layout = this.#startOf(before, keptCount);
+    this.#instances = this.#world.state.instance;
+    for (const instance of this.#instances.slice(keptCount)) {
+      this.#addInstance(layout, instance, instance.state, instance.state.groups);
+    }
+    this.#addInstance(layout, undefined, PLACED_ONCE, [this.#world]);
+    return layout;
+  }
+
+  #firstUseOf(object: ANARIObject): number {
+    let entry = this.#lastEntries.get(object);
+    while (entry?.earlierUse) entry = entry.earlierUse;
+    return entry?.index ?? this.#firstUses.get(object) ?? 0;
+  }
+
+  #use(object: ANARIObject, {index}: InstanceEntry): void {
+    if (this.#firstUses.has(object)) return;
+    this.#firstUses.set(object, index);
+    this.#used.push(object);
+  }
+
+  #forgetFrom({instances}: WorldLayout, keptCount: number): void {
+    for (const {instance, earlierUse} of instances.slice(keptCount).reverse()) {
+      if (earlierUse) this.#lastEntries.set(instance, earlierUse);
+      else this.#lastEntries.delete(instance);
+    }
+    const stillUsed = this.#used.findLastIndex(object => this.#firstUseOf(object) < keptCount) + 1;
+    for (const object of this.#used.splice(stillUsed)) {
+      this.#firstUses.delete(object);
+      this.#slotsOfGroups.delete(object);
+    }
+  }
+
+  /** The part of a layout that its first instances make. */
+  #startOf(before: WorldLayout, keptCount: number): WorldLayout {
+    const rangeCount = countWithin(before.ranges, keptCount);
+    const surfaces = before.surfaces
+      .filter(({ranges}) => ranges[0].owner.index < keptCount)
+      .map(entry => {
+        const ranges = entry.ranges.slice();
+        const dropped = ranges.splice(countWithin(ranges, keptCount));
+        const placementCount = dropped.reduce((sum, {count}) => sum - count, entry.placementCount);
+        const material = this.#materialSlots.acquire(entry.surface.state.material);
+        return {...entry, ranges, placementCount, material};
+      });
+    return {
+      surfaces,
+      materials: this.#materialSlots.materials,
+      instances: before.instances.slice(0, keptCount),
+      ranges: before.ranges.slice(0, rangeCount),
+      rangeStarts: before.rangeStarts.slice(0, rangeCount),
+      placementCount: before.rangeStarts[rangeCount] ?? before.placementCount
+    };
+  }
+
+  #addInstance(
+    layout: WorldLayout,
+    instance: ANARIInstance | undefined,
+    placements: Placements,
+    groups: readonly Group[]
+  ): void {
+    const last = layout.instances.at(-1);
+    const owner: InstanceEntry = {
+      instance,
+      index: layout.instances.length,
+      earlierUse: this.#lastEntries.get(instance),
+      placements,
+      firstId: last ? last.firstId + last.placements.count : 0,
+      ranges: [],
+      lights: []
+    };
+    layout.instances.push(owner);
+    this.#lastEntries.set(instance, owner);
+    const firstRange = layout.ranges.length;
+    for (const group of groups) {
+      for (const surface of this.#slotsOfGroups.get(group) ??
+        this.#addGroup(layout, group, owner)) {
+        const entry = layout.surfaces[surface];
+        const count = placements.count * copiesOf(entry.geometry);
+        const range = {first: layout.placementCount, count, surface, owner, bounds: undefined};
+        entry.ranges.push(range);
+        entry.placementCount += count;
+        layout.ranges.push(range);
+        layout.rangeStarts.push(range.first);
+        layout.placementCount += count;
+      }
+      for (const light of group.state.light) owner.lights.push(light);
+    }
+    // A list that is pushed to reserves room for many, and most have one.
+    owner.ranges = layout.ranges.slice(firstRange);
+  }
+
+  /** Returns the slots of its visible surfaces. */
+  #addGroup(layout: WorldLayout, group: Group, owner: InstanceEntry): number[] {
+    const {surface: surfaces, light: lights} = group.state;
+    for (const object of [group, ...surfaces, ...lights]) this.#use(object, owner);
+    const slots = surfaces.flatMap((surface, index) => {
+      if (!surface.state.visible) return [];
+      this.#use(surface.state.geometry, owner);
+      return layout.surfaces.push(this.#entryOf(surface, index)) - 1;
+    });
+    this.#slotsOfGroups.set(group, slots);
+    return slots;
+  }
+
+  #entryOf(surface: ANARISurface, index: number): SurfaceEntry {
+    const {geometry, material, skin, id} = surface.state;
+    return {
+      surface,
+      source: geometry,
+      geometry: geometry.state,
+      skin,
+      bounds: posedBounds(geometry.state, skin),
+      index,
+      ranges: [],
+      placementCount: 0,
+      material: this.#materialSlots.acquire(material),
+      objectId: id ?? index,
+      isVisible: true
+    };
+  }
+}
