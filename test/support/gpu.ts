@@ -12,6 +12,8 @@ export function useDevice({portable = false} = {}) {
 
   beforeAll(async () => {
     context.graphics = await createHeadlessDevice({portable});
+    // While it debugs, luma.gl takes the errors of a submission in its own scopes, and only logs them.
+    context.graphics.props.debug = false;
     context.graphics.handle.addEventListener('uncapturederror', ({error}) =>
       errors.push(error.message)
     );
