@@ -43,10 +43,10 @@ export class Submissions {
     this.poll();
   }
 
-  /** Submits if anything is waiting for that. */
+  /** Submits while anything is waiting for that: what is destroyed may retire more. */
   flush(): void {
     this.poll();
-    if (this.#waiting.length > 0) this.submit();
+    while (this.#waiting.length > 0) this.submit();
   }
 
   /** Submits, and resolves when the GPU has finished. */
