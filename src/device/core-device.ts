@@ -42,10 +42,15 @@ import {ClusterBuilds} from './cluster-builds.ts';
 import {type ClustersParameters, clustersSubtype} from './clusters-geometry.ts';
 import {ANARIFrame, type FrameHost} from './frame.ts';
 import {type FrameParameters, frameSubtype} from './frame-parameters.ts';
+import {GraphicsLink} from './graphics-link.ts';
 import {RuntimeRegistry, unknownSubtypeError} from './registry.ts';
-import {CHANNEL_COMPONENTS, type RendererOptions, type RuntimeFactory} from './runtime.ts';
+import {
+  CHANNEL_COMPONENTS,
+  type RendererOptions,
+  type Runtime,
+  type RuntimeFactory
+} from './runtime.ts';
 import {logStatus, reportOnce, type StatusCallback} from './status-reporter.ts';
-import {Submissions} from './submissions.ts';
 import {WorldCache} from './world-cache.ts';
 
 export interface DeviceOptions {
@@ -80,37 +85,51 @@ const EXTENSIONS = [
   ...['IMAGE1D', 'IMAGE2D', 'PRIMITIVE', 'TRANSFORM'].map(name => `SAMPLER_${name}`)
 ].map(name => `KHR_${name}`);
 
+function demandOf(frame: ANARIFrame): string {
+  const {world, renderer} = frame.state;
+  return [frame.id, ...frame.size, world.id, world.version, renderer.id, renderer.version].join();
+}
+
 /** Makes objects, and owns the runtimes that draw them. It knows none until one is registered. */
 export class CoreDevice implements ObjectOwner {
-  /** The luma.gl device that frames are recorded into. */
-  readonly device: Device;
   readonly extensions: readonly string[] = EXTENSIONS;
   readonly #report: StatusCallback;
   readonly #builds: ClusterBuilds;
   readonly #host: FrameHost;
   readonly #closing = new AbortController();
   readonly #clustersSubtype = clustersSubtype(this.#closing.signal);
+  readonly #frameSubtype = frameSubtype(() => this.device);
 
   constructor(graphics: Device, {onStatus = logStatus}: DeviceOptions = {}) {
-    if (graphics?.type !== 'webgpu') {
-      throw new Error(
-        `lumanari needs a luma.gl WebGPU device, not ${graphics?.type ? `a ${graphics.type} one` : graphics}; ` +
-          'create it with webgpuAdapter from @luma.gl/webgpu.'
-      );
-    }
-    this.device = graphics;
     this.#report = reportOnce(onStatus);
     this.#builds = new ClusterBuilds(this.#report);
-    const submissions = new Submissions(graphics);
-    const services = {report: this.#report, builds: this.#builds, submissions};
-    this.#host = {
-      graphics,
-      submissions,
-      registry: new RuntimeRegistry(graphics, services),
-      worlds: new WorldCache(),
-      frames: new Set(),
-      isDestroyed: false
-    };
+    const frames = new Set<ANARIFrame>();
+    const link = new GraphicsLink(graphics, {
+      report: status => this.#host.isDestroyed || onStatus(status),
+      release: () => this.#releaseGpuMemory(),
+      describeDemand: () => Array.from(frames, demandOf).join()
+    });
+    const registry = new RuntimeRegistry(factory => this.#createRuntime(factory));
+    this.#host = {link, registry, worlds: new WorldCache(), frames, isDestroyed: false};
+  }
+
+  /** The luma.gl device that frames are recorded into. */
+  get device(): Device {
+    return this.#host.link.graphics;
+  }
+
+  /**
+   * Moves to another graphics device, as after a loss. All objects stay, no mesh is built again, and
+   * frames draw at their next `render`. Passing the present device lifts the limit that running out
+   * of memory has set.
+   *
+   * @example
+   * graphics.lost.then(async () => anari.replaceDevice(await createGraphics()));
+   */
+  replaceDevice(graphics: Device): this {
+    if (this.#host.isDestroyed) throw new Error('The ANARI device is destroyed.');
+    this.#host.link.replace(graphics);
+    return this;
   }
 
   newArray(parameters: ArrayParameters): ANARIArray {
@@ -201,7 +220,7 @@ export class CoreDevice implements ObjectOwner {
   }
 
   newFrame(parameters: FrameParameters): ANARIFrame {
-    return new ANARIFrame(this, this.#host, frameSubtype(this.device), parameters);
+    return new ANARIFrame(this, this.#host, this.#frameSubtype, parameters);
   }
 
   /**
@@ -258,13 +277,27 @@ export class CoreDevice implements ObjectOwner {
 
   /** Frees every frame and runtime, after submitting what they recorded. `device` lives on. */
   destroy(): void {
-    const {frames, registry, submissions} = this.#host;
+    const {frames, registry, link} = this.#host;
     for (const frame of frames) frame.destroy();
     this.#host.isDestroyed = true;
     this.#closing.abort();
     this.#builds.destroy();
     registry.destroy();
-    submissions.flush();
+    link.submissions.flush();
+  }
+
+  #createRuntime(factory: RuntimeFactory): Runtime {
+    const {graphics, submissions, memory, ended} = this.#host.link;
+    // Work that is cut short by a lost device fails in ways that are no news.
+    const report = (status: Status) => {
+      if (!ended.aborted && !graphics.isLost) this.#report(status);
+    };
+    return factory(graphics, {report, builds: this.#builds, submissions, memory});
+  }
+
+  #releaseGpuMemory(): void {
+    for (const frame of this.#host.frames) frame.release();
+    this.#host.registry.destroy();
   }
 
   #definitions(type: ObjectType): Record<string, Subtype<unknown>> {
@@ -280,7 +313,7 @@ export class CoreDevice implements ObjectOwner {
       light: () => lightSubtypes,
       camera: () => cameraSubtypes,
       renderer: () => this.#host.registry.definitions,
-      frame: () => ({default: frameSubtype(this.device)})
+      frame: () => ({default: this.#frameSubtype})
     };
     if (Object.hasOwn(byType, type)) return byType[type]();
     throw new Error(`Unknown object type "${type}"; use one of ${Object.keys(byType).join(', ')}.`);

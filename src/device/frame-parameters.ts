@@ -47,29 +47,34 @@ const parameters = {
 export type FrameState = Values<typeof parameters>;
 export type FrameParameters = Inputs<typeof parameters> & {name?: string};
 
-export function frameSubtype(graphics: Device) {
+export function frameSubtype(currentGraphics: () => Device) {
   return defineSubtype({
     description: 'A world, a camera and a renderer, and the pixels that they make.',
     parameters,
     finalize(values): FrameState {
-      const {size, framebuffer, canvasContext = graphics.canvasContext} = values;
-      const largest = graphics.limits.maxTextureDimension2D;
-      if (!size && !framebuffer && !canvasContext) {
-        throw new ParameterFault('is required where there is no canvas or "framebuffer"', 'size');
-      }
-      if (size && (size.length !== 2 || Math.max(...size) > largest)) {
-        throw new ParameterFault(
-          `must be a width and a height of at most ${largest}, not ${describe(size)}`,
-          'size'
-        );
-      }
-      if (framebuffer && framebuffer.device !== graphics) {
-        throw new ParameterFault('belongs to another graphics device', 'framebuffer');
-      }
-      if (canvasContext && canvasContext.device !== graphics) {
-        throw new ParameterFault('belongs to another graphics device', 'canvasContext');
-      }
+      checkTarget(values, currentGraphics());
       return values;
     }
   });
+}
+
+/** Throws a `ParameterFault` if a graphics device cannot present the frame. */
+export function checkTarget(state: FrameState, graphics: Device): void {
+  const {size, framebuffer, canvasContext = graphics.canvasContext} = state;
+  const largest = graphics.limits.maxTextureDimension2D;
+  if (!size && !framebuffer && !canvasContext) {
+    throw new ParameterFault('is required where there is no canvas or "framebuffer"', 'size');
+  }
+  if (size && (size.length !== 2 || Math.max(...size) > largest)) {
+    throw new ParameterFault(
+      `must be a width and a height of at most ${largest}, not ${describe(size)}`,
+      'size'
+    );
+  }
+  if (framebuffer && framebuffer.device !== graphics) {
+    throw new ParameterFault('belongs to another graphics device', 'framebuffer');
+  }
+  if (canvasContext && canvasContext.device !== graphics) {
+    throw new ParameterFault('belongs to another graphics device', 'canvasContext');
+  }
 }

@@ -1,10 +1,11 @@
-import {type CanvasContext, type Device, Texture, type TextureView} from '@luma.gl/core';
+import {type CanvasContext, Texture, type TextureView} from '@luma.gl/core';
 import {raceSignal} from 'race-signal';
 import {ANARICamera, type CameraState} from '../objects/camera.ts';
 import {ANARIObject, type ObjectOwner, type Subtype} from '../objects/object.ts';
 import {describe} from '../objects/parameter.ts';
 import type {CommittedWorld} from './committed-world.ts';
-import type {FrameParameters, FrameState} from './frame-parameters.ts';
+import {checkTarget, type FrameParameters, type FrameState} from './frame-parameters.ts';
+import type {GraphicsLink} from './graphics-link.ts';
 import type {RuntimeRegistry} from './registry.ts';
 import {
   CHANNEL_COMPONENTS,
@@ -15,15 +16,13 @@ import {
   type PickResult,
   type Runtime
 } from './runtime.ts';
-import type {Submissions} from './submissions.ts';
 import {type Rectangle, renderTiles, type Tile, type TileOptions} from './tiles.ts';
 import type {WorldCache} from './world-cache.ts';
 
 /** What frames need from their device. */
 export interface FrameHost {
-  graphics: Device;
+  link: GraphicsLink;
   registry: RuntimeRegistry;
-  submissions: Submissions;
   worlds: WorldCache;
   /** The frames that hold something to free. */
   frames: Set<ANARIFrame>;
@@ -62,7 +61,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   readonly #host: FrameHost;
   readonly #definition: Subtype<FrameState>;
   /** The frame of a tile leaves the canvas alone. */
-  #defaultCanvas: CanvasContext | null;
+  #isTile = false;
   #texture: Texture | undefined;
   #lastStatistics: FrameStatistics | undefined;
   #runtime: Runtime | undefined;
@@ -78,7 +77,6 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     super(device, 'frame', 'default', definition, parameters);
     this.#host = host;
     this.#definition = definition;
-    this.#defaultCanvas = host.graphics.canvasContext;
   }
 
   /** Width and height in pixels. */
@@ -86,11 +84,12 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     const {size, framebuffer} = this.state;
     if (size) return [size[0], size[1]];
     if (framebuffer) return [framebuffer.width, framebuffer.height];
-    const [width, height] = (this.#canvas as CanvasContext).getDrawingBufferSize();
+    const [width, height] = this.#canvas?.getDrawingBufferSize() ?? [1, 1];
     return [Math.max(width, 1), Math.max(height, 1)];
   }
 
-  /** The picture of a frame with neither a canvas nor a `framebuffer`. A resize replaces it. */
+  /** The picture of a frame with neither a canvas nor a `framebuffer`. A resize may replace it, as may
+   * a new graphics device or running out of memory. */
   get texture(): Texture | undefined {
     return this.state.framebuffer || this.#canvas ? undefined : this.#ownTexture();
   }
@@ -122,10 +121,17 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     return {view: colorAttachments[0], canvas};
   }
 
-  /** Records the frame. The application submits it, with `graphics.submit()`. */
+  /**
+   * Records the frame. The application submits it, with `graphics.submit()`. While the graphics
+   * device is lost or has no memory to spare, which is reported, it records nothing.
+   */
   render(): FrameStatistics {
+    this.#checkAlive();
+    const {link} = this.#host;
+    if (!link.isUsable())
+      return {...this.committedWorld.counts, drawCount: 0, refinementProgress: 0};
     const runtime = this.#currentRuntime();
-    this.#host.submissions.poll();
+    link.submissions.poll();
     const statistics = runtime.render(this);
     this.#lastStatistics = {...statistics};
     return statistics;
@@ -136,13 +142,10 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     this.#checkCounts({frames});
     this.#settleCount++;
     try {
-      // The renderer may be changed for another while this waits.
-      for (let settled: Runtime | undefined; settled !== this.#currentRuntime(); ) {
-        signal?.throwIfAborted();
-        settled = this.#currentRuntime();
-        await raceSignal(Promise.resolve(settled.settle?.(this)), signal);
-      }
-      return await this.#renderAndWait(frames, {signal, onProgress});
+      return await this.#host.link.persist(async ended => {
+        await this.#settleRuntime(ended, signal);
+        return this.#renderAndWait(ended, frames, {signal, onProgress});
+      });
     } finally {
       this.#settleCount--;
     }
@@ -151,22 +154,23 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   /** Reads a channel of the last frame. Where none has been rendered, it settles first. */
   async map<Name extends Channel>(channel: Name): Promise<MappedChannel<Name>> {
     this.#checkChannel(channel);
-    const runtime = this.#readableRuntime() ?? (await this.#settledRuntime());
-    if (!runtime.map) throw new Error(`${this}: ${this.state.renderer} has no channels to map.`);
-    return (await runtime.map(this, channel)) as MappedChannel<Name>;
+    return this.#read(async runtime => {
+      if (!runtime.map) throw new Error(`${this}: ${this.state.renderer} has no channels to map.`);
+      return (await runtime.map(this, channel)) as MappedChannel<Name>;
+    });
   }
 
   /** What the last frame shows at a pixel, counted from the top left; null where that is nothing. */
   async pick(x: number, y: number): Promise<PickResult | null> {
     if (!this.#currentRuntime().pick) return null;
-    const runtime = this.#readableRuntime() ?? (await this.#settledRuntime());
-    return (await runtime.pick?.(this, Math.floor(x), Math.floor(y))) ?? null;
+    return this.#read(
+      async runtime => (await runtime.pick?.(this, Math.floor(x), Math.floor(y))) ?? null
+    );
   }
 
   /** The last frame's statistics, with those that only the GPU knows. */
   async readStatistics(): Promise<FrameStatistics & GpuStatistics> {
-    const runtime = this.#readableRuntime() ?? (await this.#settledRuntime());
-    return {
+    return this.#read(async runtime => ({
       ...(this.#lastStatistics as FrameStatistics),
       drawnTriangleCount: 0,
       drawnClusterCount: 0,
@@ -177,7 +181,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
       gpuMilliseconds: undefined,
       stageMilliseconds: {},
       ...(await runtime.readStatistics?.(this))
-    };
+    }));
   }
 
   /**
@@ -195,7 +199,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     this.#checkCounts({width, height, tileSize, frames});
     this.#checkChannel(channel);
     const {state} = this;
-    const {maxTextureDimension2D, maxStorageBufferBindingSize} = this.#host.graphics.limits;
+    const {maxTextureDimension2D, maxStorageBufferBindingSize} = this.#host.link.graphics.limits;
     const longestInBuffer = Math.floor(Math.sqrt(maxStorageBufferBindingSize / PIXEL_BYTES));
     yield* renderTiles({
       ...options,
@@ -208,26 +212,45 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     });
   }
 
+  /** For the device: lets go of what is on the GPU, until the frame is next used. */
+  release(): void {
+    for (const runtime of this.#host.registry.runtimes) runtime.destroyFrame(this);
+    this.#releaseTexture();
+    this.#runtime = undefined;
+    this.#lastStatistics = undefined;
+  }
+
   /** Frees the frame's GPU memory, and that of all that no other frame shows. It may submit. */
   destroy(): void {
     if (this.#isDestroyed) return;
     this.#isDestroyed = true;
-    for (const runtime of this.#host.registry.runtimes) runtime.destroyFrame(this);
+    this.release();
     this.#host.worlds.release(this);
-    this.#releaseTexture();
     this.#host.frames.delete(this);
-    this.#lastStatistics = undefined;
     // The memory goes at the next submit, and there may be no other.
-    this.#host.submissions.flush();
+    this.#host.link.submissions.flush();
   }
 
   get #canvas(): CanvasContext | null {
-    return this.state.canvasContext ?? this.#defaultCanvas;
+    return (
+      this.state.canvasContext ?? (this.#isTile ? null : this.#host.link.graphics.canvasContext)
+    );
   }
 
-  async #renderAndWait(frames: number, {signal, onProgress}: SettleOptions) {
-    const {submissions} = this.#host;
+  async #settleRuntime(ended: AbortSignal, signal: AbortSignal | undefined): Promise<void> {
+    // The renderer may be changed for another while this waits.
+    for (let settled: Runtime | undefined; settled !== this.#currentRuntime(); ) {
+      signal?.throwIfAborted();
+      settled = this.#currentRuntime();
+      await raceSignal(Promise.resolve(settled.settle?.(this)), signal);
+      ended.throwIfAborted();
+    }
+  }
+
+  async #renderAndWait(ended: AbortSignal, frames: number, {signal, onProgress}: SettleOptions) {
+    const {submissions} = this.#host.link;
     for (let frame = 1; ; frame++) {
+      ended.throwIfAborted();
       signal?.throwIfAborted();
       const statistics = this.render();
       if (frame === frames || frame % FRAMES_IN_FLIGHT === 0) {
@@ -249,7 +272,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
       size: [width, height]
     };
     const frame = new ANARIFrame(this.device, this.#host, this.#definition, parameters);
-    frame.#defaultCanvas = null;
+    frame.#isTile = true;
     return frame;
   }
 
@@ -267,6 +290,15 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     }
   }
 
+  /** What suited the graphics device at the last commit may not suit the one that has replaced it. */
+  #checkTarget(): void {
+    try {
+      checkTarget(this.state, this.#host.link.graphics);
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
   #checkAlive(): void {
     if (this.#isDestroyed || this.#host.isDestroyed) throw new Error(`${this} is destroyed.`);
     this.#host.frames.add(this);
@@ -277,6 +309,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     const {registry} = this.#host;
     const {renderer} = this.state;
     renderer.redefine(registry.definitionOf(renderer.subtype));
+    if (!this.#runtime) this.#checkTarget();
     const runtime = registry.runtimeOf(renderer.subtype);
     if (runtime === this.#runtime) return runtime;
     if (this.#runtime && [...registry.runtimes].includes(this.#runtime))
@@ -292,13 +325,20 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     return this.#lastStatistics && runtime;
   }
 
-  async #settledRuntime(): Promise<Runtime> {
-    await this.settle();
-    return this.#readableRuntime() ?? this.#settledRuntime();
+  #read<Result>(read: (runtime: Runtime) => Promise<Result>): Promise<Result> {
+    return this.#host.link.persist(async ended => {
+      let runtime = this.#readableRuntime();
+      while (!runtime) {
+        await this.settle();
+        ended.throwIfAborted();
+        runtime = this.#readableRuntime();
+      }
+      return read(runtime);
+    });
   }
 
   #releaseTexture(): void {
-    this.#host.submissions.retire(this.#texture);
+    this.#host.link.submissions.retire(this.#texture);
     this.#texture = undefined;
   }
 
@@ -307,7 +347,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     const [width, height] = this.size;
     if (this.#texture?.width === width && this.#texture.height === height) return this.#texture;
     this.#releaseTexture();
-    this.#texture = this.#host.graphics.createTexture({
+    this.#texture = this.#host.link.memory.createTexture({
       id: `${this.id} picture`,
       width,
       height,

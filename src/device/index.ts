@@ -44,6 +44,7 @@ export {type ChangeSet, indicesOf, mergeSpans, type Span} from './change-set.ts'
 export type {ClusterBuilds, GeometryClusters} from './cluster-builds.ts';
 export type {CommittedWorld} from './committed-world.ts';
 export type {ANARIFrame, FrameTarget} from './frame.ts';
+export type {GpuMemory} from './gpu-memory.ts';
 export {lazyRuntime} from './lazy-runtime.ts';
 export * from './runtime.ts';
 export * from './scene-data.ts';

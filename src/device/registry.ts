@@ -1,8 +1,7 @@
-import type {Device} from '@luma.gl/core';
 import type {Subtype} from '../objects/object.ts';
 import {type RendererState, rendererSubtype} from '../objects/renderer.ts';
 import {suggestName} from '../objects/suggestions.ts';
-import type {RendererOptions, Runtime, RuntimeFactory, RuntimeServices} from './runtime.ts';
+import type {RendererOptions, Runtime, RuntimeFactory} from './runtime.ts';
 
 interface Registration {
   factory: RuntimeFactory;
@@ -14,14 +13,12 @@ const UNREGISTERED = rendererSubtype('A renderer whose runtime is not registered
 
 /** Renderer subtypes, and the one runtime that each factory has made. */
 export class RuntimeRegistry {
-  readonly #graphics: Device;
-  readonly #services: RuntimeServices;
+  readonly #instantiate: (factory: RuntimeFactory) => Runtime;
   readonly #registrations = new Map<string, Registration>();
   readonly #runtimes = new Map<RuntimeFactory, Runtime>();
 
-  constructor(graphics: Device, services: RuntimeServices) {
-    this.#graphics = graphics;
-    this.#services = services;
+  constructor(instantiate: (factory: RuntimeFactory) => Runtime) {
+    this.#instantiate = instantiate;
   }
 
   get definitions(): Record<string, Subtype<RendererState>> {
@@ -56,13 +53,14 @@ export class RuntimeRegistry {
     return this.#runtimes.get(factory) ?? this.#create(subtype, factory);
   }
 
+  /** The registrations stay, so a runtime that is needed again is made again. */
   destroy(): void {
     for (const runtime of this.#runtimes.values()) runtime.destroy();
     this.#runtimes.clear();
   }
 
   #create(subtype: string, factory: RuntimeFactory): Runtime {
-    const runtime = factory(this.#graphics, this.#services);
+    const runtime = this.#instantiate(factory);
     const missing = REQUIRED_METHODS.filter(name => typeof runtime?.[name] !== 'function');
     if (missing.length > 0) {
       throw new Error(

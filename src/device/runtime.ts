@@ -5,6 +5,7 @@ import type {Status} from '../objects/status.ts';
 import type {ANARISurface} from '../objects/surface.ts';
 import type {ClusterBuilds} from './cluster-builds.ts';
 import type {ANARIFrame} from './frame.ts';
+import type {GpuMemory} from './gpu-memory.ts';
 import type {Submissions} from './submissions.ts';
 
 /** What `render()` knows without asking the GPU. */
@@ -162,6 +163,8 @@ export interface RuntimeServices {
   report(status: Status): void;
   builds: ClusterBuilds;
   submissions: Submissions;
+  /** Allocate through this, so that the device learns when memory runs out. */
+  memory: GpuMemory;
 }
 
 export type RuntimeFactory = (graphics: Device, services: RuntimeServices) => Runtime;

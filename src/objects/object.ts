@@ -162,6 +162,12 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     if (definition !== this.#definition) this.#commit(this.#committed, definition);
   }
 
+  /** Names this object and the parameter in a `ParameterFault`. Other errors stay as they are. */
+  protected explain(error: unknown, name?: string): unknown {
+    if (!(error instanceof ParameterFault)) return error;
+    return new Error(`${this}: parameter "${error.parameter ?? name}" ${error.message}.`);
+  }
+
   #editable(): Record<string, unknown> {
     if (this.#staged === this.#committed) this.#staged = {...this.#committed};
     return this.#staged;
@@ -198,8 +204,7 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
       this.#copies = copies;
       return state;
     } catch (error) {
-      if (!(error instanceof ParameterFault)) throw error;
-      throw new Error(`${this}: parameter "${error.parameter ?? name}" ${error.message}.`);
+      throw this.explain(error, name);
     }
   }
 

@@ -25,12 +25,12 @@ export class FragmentTargets {
     const attachment = {width, height, usage: Texture.RENDER | Texture.SAMPLE};
     this.size = size;
     this.resources = {
-      fragments: gpu.graphics.createTexture({
+      fragments: gpu.memory.createTexture({
         id: 'fragments',
         format: FRAGMENT_FORMAT,
         ...attachment
       }),
-      depths: gpu.graphics.createTexture({id: 'depths', format: DEPTH_FORMAT, ...attachment}),
+      depths: gpu.memory.createTexture({id: 'depths', format: DEPTH_FORMAT, ...attachment}),
       visible: gpu.createBuffer('clusters of pixels', width * height * ITEM_BYTES),
       pixels: gpu.createBuffer('visibility buffer', width * height * VISIBLE_PIXEL_BYTES)
     };

@@ -1,5 +1,5 @@
 import {Buffer, type Device, Texture, type TextureProps} from '@luma.gl/core';
-import type {RuntimeServices, Status, Submissions} from '../../device/index.ts';
+import type {GpuMemory, RuntimeServices, Status, Submissions} from '../../device/index.ts';
 import type {Program} from './program.ts';
 import {Uploads} from './uploads.ts';
 
@@ -29,6 +29,7 @@ export class Gpu {
   readonly graphics: Device;
   readonly handle: GPUDevice;
   readonly submissions: Submissions;
+  readonly memory: GpuMemory;
   readonly report: (status: Status) => void;
   readonly uploads: Uploads;
   /** The last dispatch. Every call into WebGPU costs microseconds, and many repeat its kernel. */
@@ -37,12 +38,13 @@ export class Gpu {
   readonly #programs = new Map<string, Program>();
   readonly #constants = new Map<number, Buffer>();
 
-  constructor(graphics: Device, {submissions, report}: RuntimeServices) {
+  constructor(graphics: Device, {submissions, memory, report}: RuntimeServices) {
     this.graphics = graphics;
     this.handle = graphics.handle as GPUDevice;
     this.submissions = submissions;
+    this.memory = memory;
     this.report = report;
-    this.uploads = new Uploads(graphics, submissions);
+    this.uploads = new Uploads(graphics, submissions, memory);
     const {maxStorageBufferBindingSize, maxBufferSize} = this.handle.limits;
     // Shaders address words with 32 bits, and drivers index bytes with signed ones.
     const largest = Math.min(maxStorageBufferBindingSize, maxBufferSize, 2 ** 31 - 1);
@@ -61,12 +63,12 @@ export class Gpu {
 
   createBuffer(id: string, byteLength: number, usage: number = BufferUsage.storage): Buffer {
     const indexType = usage & Buffer.INDEX ? 'uint32' : undefined;
-    return this.graphics.createBuffer({id, byteLength, usage, indexType});
+    return this.memory.createBuffer({id, byteLength, usage, indexType});
   }
 
   /** A texture that kernels write and read. */
   createStorageTexture(props: TextureProps): Texture {
-    return this.graphics.createTexture({usage: Texture.STORAGE | Texture.SAMPLE, ...props});
+    return this.memory.createTexture({usage: Texture.STORAGE | Texture.SAMPLE, ...props});
   }
 
   /** Destroys resources once the commands recorded so far have been submitted. */
@@ -79,7 +81,7 @@ export class Gpu {
     const known = this.#constants.get(value);
     if (known) return known;
     const data = Uint32Array.of(value, 0, 0, 0);
-    const buffer = this.graphics.createBuffer({data, usage: Buffer.UNIFORM});
+    const buffer = this.memory.createBuffer({data, usage: Buffer.UNIFORM});
     this.#constants.set(value, buffer);
     return buffer;
   }

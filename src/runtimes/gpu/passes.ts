@@ -38,7 +38,9 @@ export class Passes {
     const count = MAX_TIMED_PASSES + 1;
     const usage = Buffer.QUERY_RESOLVE | Buffer.COPY_SRC;
     this.#timestamps = {
-      queries: gpu.handle.createQuerySet({type: 'timestamp', count}),
+      queries: gpu.memory.allocate(count * TIMESTAMP_BYTES, () =>
+        gpu.handle.createQuerySet({type: 'timestamp', count})
+      ),
       resolved: gpu.createBuffer('timestamps', count * TIMESTAMP_BYTES, usage)
     };
   }

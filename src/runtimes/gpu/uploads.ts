@@ -1,5 +1,5 @@
 import {Buffer, type CommandEncoder, type Device} from '@luma.gl/core';
-import type {Submissions} from '../../device/index.ts';
+import type {GpuMemory, Submissions} from '../../device/index.ts';
 
 /** Holds what a frame streams, since making a buffer can take a driver a millisecond. */
 const RING_BYTES = 8 << 20;
@@ -16,14 +16,16 @@ export class Uploads {
   readonly #graphics: Device;
   readonly #submissions: Submissions;
   readonly #queue: GPUQueue;
+  readonly #memory: GpuMemory;
   #ring: Buffer | undefined;
   #used = 0;
   #encoder: CommandEncoder | undefined;
 
-  constructor(graphics: Device, submissions: Submissions) {
+  constructor(graphics: Device, submissions: Submissions, memory: GpuMemory) {
     this.#graphics = graphics;
     this.#queue = (graphics.handle as GPUDevice).queue;
     this.#submissions = submissions;
+    this.#memory = memory;
   }
 
   write(target: Buffer, wordOffset: number, words: Uint32Array): void {
@@ -69,7 +71,7 @@ export class Uploads {
       this.destroy();
       const byteLength = Math.max(RING_BYTES, words.byteLength);
       const usage = Buffer.COPY_SRC | Buffer.COPY_DST;
-      this.#ring = this.#graphics.createBuffer({id: 'upload ring', byteLength, usage});
+      this.#ring = this.#memory.createBuffer({id: 'upload ring', byteLength, usage});
       this.#used = 0;
     }
     this.#queue.writeBuffer(this.#ring.handle as GPUBuffer, this.#used, words);

@@ -117,8 +117,9 @@ export class Wavefront {
   trace(passes: Passes, job: WavefrontJob): void {
     const [width, height] = job.size;
     const wanted = Math.max(job.pathsPerMillisecond * BATCH_MILLISECONDS, SLOTS.fewest);
-    const mostSlots = Math.min(wanted, SLOTS.most, this.#gpu.largestBinding / SLOT_BYTES);
-    const mostRows = Math.floor(mostSlots / width / TILE_ROWS) * TILE_ROWS;
+    const mostBytes = Math.min(this.#gpu.largestBinding, this.#gpu.memory.budgetLimitBytes);
+    const mostSlots = Math.min(wanted, SLOTS.most, mostBytes / SLOT_BYTES);
+    const mostRows = Math.max(Math.floor(mostSlots / width / TILE_ROWS), 1) * TILE_ROWS;
     const rows = roundUp(height / Math.ceil(height / mostRows), TILE_ROWS);
     for (let firstRow = 0; firstRow < height; firstRow += rows) {
       this.#traceBatch(passes, job, firstRow, [width, Math.min(rows, height - firstRow)]);

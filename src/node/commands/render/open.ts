@@ -29,9 +29,11 @@ async function openDevice(job: Job): Promise<ANARIDevice> {
   const graphics = await createHeadlessDevice({portable: job.portable});
   const anari = new ANARIDevice(graphics, {onStatus: reporterOf(job)});
   // The picture would be wrong, and no one may be watching.
-  (graphics.handle as GPUDevice).addEventListener('uncapturederror', ({error}) =>
-    anari.report({severity: 'error', message: `WebGPU: ${error.message}`})
-  );
+  (graphics.handle as GPUDevice).addEventListener('uncapturederror', ({error: {message}}) => {
+    // These only follow from another error, or from a lack of memory that the device recovers from.
+    if (!message.startsWith('[Invalid '))
+      anari.report({severity: 'error', message: `WebGPU: ${message}`});
+  });
   for (const path of job.runtime ?? []) {
     if (!existsSync(path)) throw new Error(`Cannot read ${path}: there is no such file.`);
     const {default: register} = await import(pathToFileURL(path).href);

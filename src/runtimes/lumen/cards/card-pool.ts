@@ -7,6 +7,8 @@ import {CARD_STRIDE, REQUEST_SLOTS, REQUEST_WORDS} from './layouts.ts';
 const INDEX_ROOM = 3;
 /** Tables get this many times the room that they need, so that the cards seldom move for them. */
 const TABLE_ROOM = 2;
+/** However short memory is. Fewer would not cover a room. */
+const FEWEST_CARDS = 1024;
 
 /** The buffers of the cards. They grow as cards are asked for, and keep what they hold. */
 export class CardPool {
@@ -37,10 +39,12 @@ export class CardPool {
     return this.capacity * CARD_STRIDE;
   }
 
-  /** The most cards that one binding holds beside the tables. */
+  /** The most cards that one binding holds beside the tables, and that the GPU has memory for. */
   mostCardsBeside({words}: CardTables): number {
     const tableWords = Math.max(this.#tableWords, TABLE_ROOM * words.u32.length);
-    return (this.#gpu.largestBinding / WORD_BYTES - tableWords) / CARD_STRIDE;
+    const {largestBinding, memory} = this.#gpu;
+    const affordable = Math.max(memory.budgetLimitBytes / WORD_BYTES / CARD_STRIDE, FEWEST_CARDS);
+    return Math.min((largestBinding / WORD_BYTES - tableWords) / CARD_STRIDE, affordable);
   }
 
   /** Makes room, uploads the tables and clears the frame's lists. Call it between passes. */

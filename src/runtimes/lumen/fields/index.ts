@@ -8,7 +8,7 @@ import {type Tracer, worldRaySource} from '../rays/layouts.ts';
 import {GlobalField} from './global-field.ts';
 import {CLIPMAP, FIELDS, fieldSource, meshFieldBindings} from './layouts.ts';
 import {MeshFields} from './mesh-fields.ts';
-import {FIELD_QUALITIES} from './quality.ts';
+import {fieldQualityOf} from './quality.ts';
 import {SurfaceFields} from './surface-fields.ts';
 import {Veils} from './veils.ts';
 import {fewBoxesOf, WorldChanges} from './world-changes.ts';
@@ -27,6 +27,7 @@ export class DistanceFields implements Tracer {
   ];
   readonly #context: RuntimeContext;
   readonly #emitterCut;
+  readonly #budgetLimitBytes: number;
   readonly #meshes: MeshFields;
   readonly #surfaces: SurfaceFields;
   readonly #veils: Veils;
@@ -38,6 +39,7 @@ export class DistanceFields implements Tracer {
     const {gpu, scenes} = context;
     this.#context = context;
     this.#emitterCut = emitterCut;
+    this.#budgetLimitBytes = gpu.memory.budgetLimitBytes;
     this.#meshes = new MeshFields(gpu, scenes.streamer);
     this.#surfaces = new SurfaceFields(this.#meshes);
     this.#veils = new Veils(gpu);
@@ -68,7 +70,7 @@ export class DistanceFields implements Tracer {
   update(passes: Passes, job: IlluminationJob): void {
     const {scene, focus, views, options} = job;
     const {bounds, layout} = scene.world;
-    const quality = FIELD_QUALITIES[options.quality];
+    const quality = fieldQualityOf(options.quality, this.#budgetLimitBytes);
     const {changes, boxes} = this.#changesOf(scene).take();
 
     const refielded = this.#meshes.update(job, quality);

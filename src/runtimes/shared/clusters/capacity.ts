@@ -74,7 +74,9 @@ export class CapacityPlanner {
         `${rootCount} placements, counted once a view, are more than this device can list.`
       );
     }
-    const limit = Math.min(maxVisibleClusters, room);
+    const {budgetLimitBytes} = this.#gpu.memory;
+    const affordable = Math.floor(budgetLimitBytes / (ITEM.words * WORD_BYTES));
+    const limit = Math.min(maxVisibleClusters, room, affordable);
     const budget = Math.min(rootCount + this.#clusterBudget, limit);
     const mayOverflow = clusterCount > budget;
     if (!mayOverflow || limit !== this.#limit) this.#leastError = 0;
@@ -84,7 +86,11 @@ export class CapacityPlanner {
     return {
       queueCapacity: Math.max(Math.min(budget, clusterCount), 1),
       visibleCapacity: mayOverflow ? budget + rootCount : clusterCount,
-      hardwareCapacity: Math.min(this.#hardwareBudget, clusterCount * MAX_CLUSTER_TRIANGLES),
+      hardwareCapacity: Math.min(
+        this.#hardwareBudget,
+        clusterCount * MAX_CLUSTER_TRIANGLES,
+        Math.floor(budgetLimitBytes / HARDWARE_TRIANGLE_BYTES)
+      ),
       pixelError: error,
       coarserPixelError: Math.max(error * COARSENING, LEAST_COARSER_ERROR),
       mayOverflow,

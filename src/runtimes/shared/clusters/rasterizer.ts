@@ -97,7 +97,7 @@ export function guardedViewport(gpu: Gpu, size: readonly number[]) {
 
 /** Render passes need an attachment, though nothing is written to it. */
 export function createDummyAttachment(gpu: Gpu, [width, height]: readonly number[]): Texture {
-  return gpu.graphics.createTexture({
+  return gpu.memory.createTexture({
     id: 'dummy attachment',
     width,
     height,

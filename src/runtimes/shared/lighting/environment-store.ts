@@ -154,7 +154,7 @@ export class EnvironmentStore {
         "The world's hdri lights have more texels than this device can hold; use smaller images."
       );
     }
-    return this.#gpu.graphics.createTexture({
+    return this.#gpu.memory.createTexture({
       id: 'environments',
       dimension: '2d-array',
       format: 'r32uint',

@@ -13,6 +13,7 @@ import type {
 import {Gpu, merge} from '../../gpu/index.ts';
 import {mapChannel, pickPixel, type RenderedFrame} from '../g-buffer/index.ts';
 import {SceneCache, type SceneTables} from '../scene/index.ts';
+import {BudgetLimit} from './budget-limit.ts';
 import type {FrameStages, RuntimeDefinition, SharedStages} from './frame-stages.ts';
 import {HistoryGuard, REFINING} from './history-guard.ts';
 import type {SceneOptions} from './parameters.ts';
@@ -46,12 +47,14 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
   readonly #gpu: Gpu;
   readonly #scenes: SceneCache;
   readonly #shared: SharedStages<Options>;
+  readonly #budgets: BudgetLimit;
   readonly #frames = new Map<ANARIFrame, OwnFrame<Options>>();
   /** All that the scenes have uploaded, for any frame. */
   #sceneBytes = 0;
 
   constructor(graphics: Device, services: RuntimeServices, define: RuntimeDefinition<Options>) {
     this.#gpu = new Gpu(graphics, services);
+    this.#budgets = new BudgetLimit(services.memory.budgetLimitBytes);
     this.#scenes = new SceneCache(this.#gpu, services.builds);
     this.#shared = define({gpu: this.#gpu, scenes: this.#scenes});
   }
@@ -196,7 +199,7 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
   }
 
   #optionsOf(frame: ANARIFrame): Options {
-    return frame.state.renderer.state as Options;
+    return this.#budgets.limit(frame.state.renderer.state as Options);
   }
 
   #updateScene(frame: ANARIFrame, how: 'update' | 'beginFrame' = 'update'): SceneTables {
@@ -230,8 +233,10 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
 
   #reportShortfalls(frame: ANARIFrame, stages: FrameStages<Options>): void {
     const {renderer} = frame.state;
-    const warn = (message: string) =>
+    const warn = (message: string) => {
+      if (this.#budgets.overrules(renderer.state, message)) return;
       this.#gpu.report({severity: 'warning', message: `${renderer}: ${message}`, object: renderer});
+    };
     stages.shortfalls?.(this.#optionsOf(frame)).forEach(warn);
     if (this.#scenes.textures.isFull) {
       warn('the texture pool is full, so detail is lowered; raise "textureBudgetBytes".');

@@ -39,7 +39,7 @@ function textureOf(gpu: Gpu, image: WholeImage, encoding: Encoding): Texture {
   const {width, height} = image;
   const format = FORMATS[encoding];
   const usage = Texture.SAMPLE | Texture.COPY_DST | ('bitmap' in image ? Texture.RENDER : 0);
-  const texture = gpu.graphics.createTexture({id: 'image', width, height, format, usage});
+  const texture = gpu.memory.createTexture({id: 'image', width, height, format, usage});
   if ('bitmap' in image) texture.copyExternalImage({image: image.bitmap});
   else {
     const target = {texture: nativeTexture(texture)};
@@ -71,7 +71,7 @@ export function storeImage(gpu: Gpu, pool: TilePool, stored: StoredImage): void 
     source: [tileSource, storeTilesWgsl]
   });
   const original = textureOf(gpu, image, encoding);
-  const entries = gpu.graphics.createBuffer({data: stored.entries.slice(), usage: Buffer.STORAGE});
+  const entries = gpu.memory.createBuffer({data: stored.entries.slice(), usage: Buffer.STORAGE});
   gpu.retire(entries, 'texture' in image ? undefined : original);
 
   const pass = gpu.encoder.beginComputePass({label: 'store image'});
@@ -80,7 +80,7 @@ export function storeImage(gpu: Gpu, pool: TilePool, stored: StoredImage): void 
     const data = LEVEL.pack([
       {...place, size: [width, height], encoding: ENCODINGS.indexOf(encoding)}
     ]);
-    const level = gpu.graphics.createBuffer({data, usage: Buffer.UNIFORM});
+    const level = gpu.memory.createBuffer({data, usage: Buffer.UNIFORM});
     // The second level is filtered from the original too, so the first needs no copy.
     const size = index === 0 ? {width: 1, height: 1} : {width, height};
     const next = gpu.createStorageTexture({...size, format: 'rgba16float'});
@@ -119,7 +119,7 @@ async function readRegion(
   const size = [width, height];
   const origin = 'bitmap' in image ? [0, 0] : [x, y];
   const data = REGION.pack([{origin, size, encoding: ENCODINGS.indexOf(encoding)}]);
-  const region = gpu.graphics.createBuffer({data, usage: Buffer.UNIFORM});
+  const region = gpu.memory.createBuffer({data, usage: Buffer.UNIFORM});
   const texelBytes = (encoding === 'float' ? 4 : 1) * WORD_BYTES;
   const output = gpu.createBuffer('texels', width * height * texelBytes);
   try {

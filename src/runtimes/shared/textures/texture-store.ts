@@ -173,6 +173,8 @@ export class TextureStore {
 
   #add(image: SamplerImage, encoding: Encoding): StoredImage {
     if (isGone(image)) return {refusal: 'was destroyed before it was drawn'};
+    if ('texture' in image && image.texture.device !== this.#gpu.graphics)
+      return {refusal: 'belongs to another graphics device'};
     const table = this.#heap.allocate(tableWordsOf(image));
     const firstRequest = table && this.#requestNumbers.allocate(tileCountOf(image), MAX_TILES);
     if (!table || firstRequest === undefined) {

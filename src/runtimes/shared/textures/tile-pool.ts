@@ -120,13 +120,15 @@ export class TilePool {
 
   #createTexture(capacity: number): GPUTexture {
     // Luma.gl's textures cannot be viewed in a second format. An empty pool still needs a binding.
-    this.#texture = this.#gpu.handle.createTexture({
+    const descriptor: GPUTextureDescriptor = {
       label: 'tile pool',
       size: capacity > 0 ? extentOf(capacity) : [1, 1, 1],
       format: 'rgba8unorm',
       viewFormats: ['rgba8unorm-srgb'],
       usage: Texture.SAMPLE | Texture.STORAGE | Texture.COPY_SRC | Texture.COPY_DST
-    });
+    };
+    const {memory, handle} = this.#gpu;
+    this.#texture = memory.allocate(capacity * TILE_BYTES, () => handle.createTexture(descriptor));
     const dimension = '2d-array';
     this.view = this.#texture.createView({dimension});
     this.srgbView = this.#texture.createView({

@@ -1,0 +1,181 @@
+import type {Device} from '@luma.gl/core';
+import {untilAborted} from '../building/signals.ts';
+import type {Status} from '../objects/status.ts';
+import {GpuMemory} from './gpu-memory.ts';
+import {Submissions} from './submissions.ts';
+
+/** If pools of this size are too much, it is not they that fill the memory. */
+const LEAST_BUDGET_BYTES = 1 << 18;
+const MEBIBYTE = 1 << 20;
+
+const EXHAUSTED =
+  'The GPU has run out of memory even at the lowest detail, so nothing is drawn; ' +
+  'make frames smaller or fewer, or take something out of the world.';
+
+/** The time from one start on a graphics device to the next. Nothing on the GPU outlives it. */
+interface Spell {
+  graphics: Device;
+  submissions: Submissions;
+  memory: GpuMemory;
+  /** Its reason is an error if work that it cuts short is not to be tried again. */
+  ending: AbortController;
+}
+
+export interface LinkOwner {
+  /** Gets every status, although it may be like an earlier one. */
+  report(status: Status): void;
+  /** Frees all that is on the GPU, to be made again from the retained objects. */
+  release(): void;
+  /** Differs whenever the memory that is needed may. */
+  describeDemand(): string;
+}
+
+function checkIsWebGpu(graphics: Device): void {
+  if (graphics?.type === 'webgpu') return;
+  throw new Error(
+    `lumanari needs a luma.gl WebGPU device, not ${graphics?.type ? `a ${graphics.type} one` : graphics}; ` +
+      'create it with webgpuAdapter from @luma.gl/webgpu.'
+  );
+}
+
+/**
+ * An ANARI device's hold on a graphics device. When that is replaced, or its memory runs out, all
+ * that was on the GPU is let go and the runtimes start afresh: a failed allocation voids every command
+ * that was submitted with it, so what the GPU holds can no longer be known.
+ */
+export class GraphicsLink {
+  readonly #owner: LinkOwner;
+  #spell: Spell;
+  #loss: {error: Error; isReported: boolean} | undefined;
+  /** What memory did not suffice for at the lowest detail. */
+  #excessiveDemand: string | undefined;
+
+  constructor(graphics: Device, owner: LinkOwner) {
+    checkIsWebGpu(graphics);
+    this.#owner = owner;
+    this.#spell = this.#newSpell(graphics, Infinity);
+    GraphicsLink.#watchForLoss(graphics, new WeakRef(this));
+  }
+
+  get graphics(): Device {
+    return this.#spell.graphics;
+  }
+
+  get submissions(): Submissions {
+    return this.#spell.submissions;
+  }
+
+  get memory(): GpuMemory {
+    return this.#spell.memory;
+  }
+
+  /** Aborts when all that is on the GPU now is let go. */
+  get ended(): AbortSignal {
+    return this.#spell.ending.signal;
+  }
+
+  replace(graphics: Device): void {
+    checkIsWebGpu(graphics);
+    if (graphics.isLost) throw new Error('That graphics device is lost or destroyed already.');
+    if (graphics !== this.graphics) GraphicsLink.#watchForLoss(graphics, new WeakRef(this));
+    this.#restart(graphics, Infinity);
+    this.#loss = undefined;
+    this.#excessiveDemand = undefined;
+  }
+
+  /** Whether a frame can be drawn. If not, the application has been told why. */
+  isUsable(): boolean {
+    if (this.graphics.isLost) {
+      this.#noteLoss();
+      this.#reportLoss();
+      return false;
+    }
+    if (this.#excessiveDemand && this.#excessiveDemand !== this.#owner.describeDemand())
+      this.#excessiveDemand = undefined;
+    return !this.#excessiveDemand;
+  }
+
+  /**
+   * Runs work that waits for the GPU, and runs it again if the runtimes start afresh meanwhile.
+   * It fails if the device is lost, or has too little memory at any detail.
+   *
+   * @param work Must stop at its next step once `ended` has aborted.
+   */
+  async persist<Result>(work: (ended: AbortSignal) => Promise<Result>): Promise<Result> {
+    for (;;) {
+      if (this.graphics.isLost) throw this.#noteLoss();
+      // Others may have freed memory since.
+      this.#excessiveDemand = undefined;
+      const {ended, memory} = this;
+      // What was read from an invalid resource is neither a result nor the true error.
+      const [outcome] = await Promise.allSettled([untilAborted(work(ended), ended)]);
+      await memory.confirm();
+      if (ended.reason instanceof Error) throw ended.reason;
+      if (ended.aborted) continue;
+      if (outcome.status === 'rejected') throw outcome.reason;
+      return outcome.value;
+    }
+  }
+
+  /** The link is held weakly, as a graphics device may outlive many ANARI devices. */
+  static #watchForLoss(graphics: Device, weakLink: WeakRef<GraphicsLink>): void {
+    (graphics.handle as GPUDevice).lost.then(({reason, message}) => {
+      const link = weakLink.deref();
+      if (link?.graphics !== graphics) return;
+      link.#noteLoss(message);
+      // An application that has destroyed the device knows, unless it goes on to render.
+      if (reason !== 'destroyed') link.#reportLoss();
+    });
+  }
+
+  #noteLoss(cause = ''): Error {
+    if (this.#loss) return this.#loss.error;
+    const error = new Error(
+      `The graphics device is lost or destroyed${cause && ` (${cause.trim()})`}, so nothing is ` +
+        'drawn; pass a new one to replaceDevice.'
+    );
+    this.#loss = {error, isReported: false};
+    this.#restart(this.graphics, Infinity, error);
+    return error;
+  }
+
+  #reportLoss(): void {
+    if (!this.#loss || this.#loss.isReported) return;
+    this.#loss.isReported = true;
+    this.#owner.report({severity: 'error', message: this.#loss.error.message});
+  }
+
+  #lowerDetail(largestBytes: number): void {
+    const {graphics, memory} = this;
+    // Budgets are often far above what is used, so the limit starts from what was asked for.
+    const limit = Math.floor(Math.min(memory.budgetLimitBytes, largestBytes) / 2);
+    if (limit < LEAST_BUDGET_BYTES) {
+      this.#restart(graphics, Infinity, new Error(EXHAUSTED));
+      this.#excessiveDemand = this.#owner.describeDemand();
+      this.#owner.report({severity: 'error', message: EXHAUSTED});
+      return;
+    }
+    this.#restart(graphics, limit);
+    const size = `${Number((limit / MEBIBYTE).toPrecision(3))} MiB`;
+    this.#owner.report({
+      severity: 'warning',
+      message: `The GPU has run out of memory, so detail is lowered: no pool may now take more than ${size}.`
+    });
+  }
+
+  #restart(graphics: Device, budgetLimitBytes: number, failure?: Error): void {
+    const {ending, submissions} = this.#spell;
+    ending.abort(failure ?? 'restart');
+    this.#owner.release();
+    submissions.flush();
+    this.#spell = this.#newSpell(graphics, budgetLimitBytes);
+  }
+
+  #newSpell(graphics: Device, budgetLimitBytes: number): Spell {
+    const ending = new AbortController();
+    const memory = new GpuMemory(graphics, budgetLimitBytes, largestBytes => {
+      if (!ending.signal.aborted) this.#lowerDetail(largestBytes);
+    });
+    return {graphics, submissions: new Submissions(graphics), memory, ending};
+  }
+}
