@@ -1,0 +1,35 @@
+// The property: after any edits, the settled picture is that of the same scene built afresh.
+
+import {expect} from 'vitest';
+import {countWhere} from '../../support/scenes.ts';
+import {expectAsAfresh} from './pictures.ts';
+import {RandomScene} from './random-scene.ts';
+import {newFrame} from './stage.ts';
+
+/** Makes edits, and between them draws, submits and waits at random, as a careless application does. */
+export async function editAtRandom(scene: RandomScene, frame, editCount: number): Promise<void> {
+  for (let edit = 0; edit < editCount; edit++) {
+    scene.edit(frame);
+    if (scene.chance(0.3)) frame.render();
+    if (scene.chance(0.2)) frame.device.device.submit();
+    if (scene.chance(0.1)) await frame.device.device.handle.queue.onSubmittedWorkDone();
+  }
+}
+
+/** `editCounts` are the edits before each comparison. */
+export async function checkEdits(context, runtime, {seed, editCounts, isRich = false}) {
+  const scene = new RandomScene(context.anari, seed, {isRich});
+  const frame = newFrame(context.anari, runtime, scene.world);
+  let objectPixelCount = 0;
+  for (const editCount of editCounts) {
+    await editAtRandom(scene, frame, editCount);
+    const {instanceId, depth} = await expectAsAfresh(frame, runtime);
+    // The slab is instance 0.
+    objectPixelCount += countWhere(
+      instanceId.data,
+      (id, at) => id > 0 && depth.data[at] < Infinity
+    );
+  }
+  expect(objectPixelCount).toBeGreaterThan(0);
+  expect(context.statuses.filter(({severity}) => severity !== 'info')).toEqual([]);
+}
