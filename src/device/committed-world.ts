@@ -4,6 +4,7 @@ import type {GeometryState} from '../objects/geometry/mesh.ts';
 import {ANARIInstance, type InstanceState, type Placements} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
 import type {ANARIObject} from '../objects/object.ts';
+import type {Vector3} from '../objects/parameter.ts';
 import {posedBounds} from '../objects/pose.ts';
 import {ANARISurface} from '../objects/surface.ts';
 import type {ANARIWorld} from '../objects/world.ts';
@@ -18,6 +19,7 @@ import {
 import {compareRanges, compareSurface, markPlacements} from './compare-layouts.ts';
 import {LayoutBuilder} from './layout-builder.ts';
 import {MaterialSlots} from './material-slots.ts';
+import type {Surroundings} from './surroundings.ts';
 import {WorldBounds} from './world-bounds.ts';
 import {
   append,
@@ -103,6 +105,11 @@ export class CommittedWorld {
   /** Holds all that is visible, and perhaps where some of it was. Empty if `min` exceeds `max`. */
   get bounds(): Bounds {
     return this.#bounds.box;
+  }
+
+  /** As `bounds`, but for what is millions of times farther from a point than the nearest object. */
+  around(point: Vector3): Surroundings {
+    return this.#bounds.around(this.layout, point);
   }
 
   /** Collects what moves, comes, goes or deforms from now on, until it is closed. */

@@ -43,8 +43,10 @@ export function compareRanges(before: WorldLayout, layout: WorldLayout, changes:
       before.surfaces[old.surface].bounds === surfaces[range.surface].bounds &&
       before.surfaces[old.surface].geometry === surfaces[range.surface].geometry;
     changes.topology ||= !isKept;
-    if (isKept) range.bounds = old.bounds;
-    else markPlacements(layout, range, {first: 0, count: range.owner.placements.count}, changes);
+    if (isKept) {
+      range.bounds = old.bounds;
+      range.smallestSize = old.smallestSize;
+    } else markPlacements(layout, range, {first: 0, count: range.owner.placements.count}, changes);
   }
 }
 

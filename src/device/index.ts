@@ -1,7 +1,13 @@
 // What runtimes see of the device and its objects.
 
 export {numericArray} from '../objects/array.ts';
-export {type Bounds, emptyBounds, includeTransformed, unionOfBounds} from '../objects/bounds.ts';
+export {
+  type Bounds,
+  distanceToBounds,
+  emptyBounds,
+  includeTransformed,
+  unionOfBounds
+} from '../objects/bounds.ts';
 export type {CameraState} from '../objects/camera.ts';
 export type {GeometryState, SphereList, TriangleMesh} from '../objects/geometry/mesh.ts';
 export {type Placements, valueAt} from '../objects/instance.ts';

@@ -150,7 +150,14 @@ export class LayoutBuilder {
         this.#addGroup(layout, group, owner)) {
         const entry = layout.surfaces[surface];
         const count = placements.count * copiesOf(entry.geometry);
-        const range = {first: layout.placementCount, count, surface, owner, bounds: undefined};
+        const range = {
+          first: layout.placementCount,
+          count,
+          surface,
+          owner,
+          bounds: undefined,
+          smallestSize: Infinity
+        };
         entry.ranges.push(range);
         entry.placementCount += count;
         layout.ranges.push(range);

@@ -1,13 +1,17 @@
 import {vec3} from '@math.gl/core';
+import {equalContents} from '../objects/array.ts';
 import {
   type Bounds,
   boundsOrNull,
   emptyBounds,
   includeBounds,
-  includeTransformed
+  includeTransformed,
+  longestSideOf
 } from '../objects/bounds.ts';
 import {valueAt} from '../objects/instance.ts';
+import type {Vector3} from '../objects/parameter.ts';
 import type {Span} from './change-set.ts';
+import {type Surroundings, surroundingsOf} from './surroundings.ts';
 import {copiesOf, type PlacementRange, rangeIndexOf, type WorldLayout} from './world-layout.ts';
 
 /** All is measured again once this share of the placements has moved. */
@@ -24,7 +28,9 @@ const TIGHT_SHARE = 3 / 4;
  */
 export class WorldBounds {
   box: Bounds = emptyBounds();
+  #smallestSize = Infinity;
   #movedCount = 0;
+  #latest: (Surroundings & {point: Vector3}) | undefined;
 
   /** @param hasLost Whether a new layout lacks something that the one before had. */
   update(layout: WorldLayout, dirty: readonly Span[], hasLost: boolean): void {
@@ -33,19 +39,28 @@ export class WorldBounds {
     const hasMovedEnough = this.#movedCount >= placementCount * REMEASURED_SHARE;
     if (hasMovedEnough) this.#movedCount = 0;
     const isDue = hasMovedEnough && !this.#seemsTight(layout);
-    if (isDue || hasLost) this.box = emptyBounds();
+    if (isDue || hasLost) [this.box, this.#smallestSize] = [emptyBounds(), Infinity];
+    this.#latest = undefined;
 
     for (const span of isDue ? [{first: 0, count: placementCount}] : dirty) {
       const end = span.first + span.count;
       for (let index = rangeIndexOf(layout, span.first); rangeStarts[index] < end; index++) {
         this.#measure(layout, ranges[index], span);
+        this.#smallestSize = Math.min(this.#smallestSize, ranges[index].smallestSize);
       }
     }
     if (!hasLost || isDue) return;
     for (const range of ranges) {
       if (range.bounds) includeBounds(this.box, range.bounds);
       else includePlacements(this.box, layout, range, 0, range.count);
+      this.#smallestSize = Math.min(this.#smallestSize, range.smallestSize);
     }
+  }
+
+  around(layout: WorldLayout, point: Vector3): Surroundings {
+    if (this.#latest && equalContents(this.#latest.point, point)) return this.#latest;
+    this.#latest = {...surroundingsOf(layout, point, this.box, this.#smallestSize), point};
+    return this.#latest;
   }
 
   #seemsTight(layout: WorldLayout): boolean {
@@ -64,7 +79,10 @@ export class WorldBounds {
   #measure(layout: WorldLayout, range: PlacementRange, span: Span): void {
     const first = Math.max(span.first - range.first, 0);
     const end = Math.min(span.first + span.count - range.first, range.count);
-    if (end - first === range.count) range.bounds = undefined;
+    if (end - first === range.count) {
+      range.bounds = undefined;
+      range.smallestSize = Infinity;
+    }
     // One placement is as quickly measured as looked up, and a world may have very many such ranges.
     if (range.count === 1) {
       includePlacements(this.box, layout, range, first, end);
@@ -87,6 +105,7 @@ function diagonalOf(box: Bounds): number {
   return boundsOrNull(box) ? vec3.distance(box.min, box.max) : 0;
 }
 
+/** Also lowers the range's `smallestSize` to theirs. */
 function includePlacements(
   box: Bounds,
   {surfaces}: WorldLayout,
@@ -97,8 +116,12 @@ function includePlacements(
   const {geometry, bounds, isVisible} = surfaces[range.surface];
   if (!bounds || !isVisible) return;
   const {transforms, visible} = range.owner.placements;
+  const {sphereList} = geometry;
+  const smallestShare = sphereList ? (2 * sphereList.smallestRadius) / longestSideOf(bounds) : 1;
   const copies = copiesOf(geometry);
   for (let index = Math.floor(first / copies); index * copies < end; index++) {
-    if (valueAt(visible, index)) includeTransformed(box, bounds, transforms, index * 16);
+    if (!valueAt(visible, index)) continue;
+    const size = smallestShare * includeTransformed(box, bounds, transforms, index * 16);
+    if (size > 0 && size < range.smallestSize) range.smallestSize = size;
   }
 }

@@ -54,6 +54,8 @@ export interface PlacementRange {
   owner: InstanceEntry;
   /** Read it through `boundsOfRange`, which measures it when it is first needed. */
   bounds: Bounds | undefined;
+  /** None of its visible placements is smaller, but for those of no size. Kept by `WorldBounds`. */
+  smallestSize: number;
 }
 
 export interface WorldLayout {

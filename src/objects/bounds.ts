@@ -32,13 +32,29 @@ export function unionOfBounds(boxes: Iterable<Bounds | null>): Bounds | null {
   return boundsOrNull(union);
 }
 
-/** Grows `bounds` to hold `box` under the column-major matrix at `matrices[offset]`. */
+export function longestSideOf({min, max}: Bounds): number {
+  return Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]);
+}
+
+export function distanceToBounds(point: readonly number[], {min, max}: Bounds): number {
+  let square = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    square += Math.max(min[axis] - point[axis], point[axis] - max[axis], 0) ** 2;
+  }
+  return Math.sqrt(square);
+}
+
+/**
+ * Grows `bounds` to hold `box` under the column-major matrix at `matrices[offset]`.
+ * Returns the longest side that it has there.
+ */
 export function includeTransformed(
   bounds: Bounds,
   {min, max}: Bounds,
   matrices: ArrayLike<number>,
   offset: number
-): void {
+): number {
+  let largestRadius = 0;
   for (let row = 0; row < 3; row++) {
     let center = matrices[offset + 12 + row];
     let radius = 0;
@@ -48,5 +64,7 @@ export function includeTransformed(
       radius += Math.abs(half) * (max[column] - min[column]);
     }
     includeInterval(bounds, row, center, radius);
+    if (radius > largestRadius) largestRadius = radius;
   }
+  return 2 * largestRadius;
 }

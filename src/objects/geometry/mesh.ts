@@ -27,6 +27,8 @@ export interface SphereList {
   count: number;
   /** Centre and radius of each. */
   spheres: Float64Array;
+  /** Of those above 0. */
+  smallestRadius: number;
 }
 
 export interface GeometryState {

@@ -54,16 +54,19 @@ function sphereListState(
   const spheres = new Float64Array(count * 4);
   const bounds = emptyBounds();
   let skipped = 0;
+  let smallestRadius = Infinity;
   for (const [index, vertex] of corners.entries()) {
     const center = positions.subarray(vertex * 3, vertex * 3 + 3);
     if (!center.every(isUsableCoordinate)) {
       skipped++;
       continue;
     }
+    const radius = radiusOf(vertex);
     spheres.set(center, index * 4);
-    spheres[index * 4 + 3] = radiusOf(vertex);
+    spheres[index * 4 + 3] = radius;
+    if (radius > 0 && radius < smallestRadius) smallestRadius = radius;
     for (let axis = 0; axis < 3; axis++) {
-      includeInterval(bounds, axis, center[axis], radiusOf(vertex));
+      includeInterval(bounds, axis, center[axis], radius);
     }
   }
   if (skipped > 0) report('warning', skippedMessage(skipped, 'spheres'));
@@ -79,7 +82,7 @@ function sphereListState(
   return {
     mesh,
     meshBounds: previous?.mesh === mesh ? previous.meshBounds : boundsOfMesh(mesh),
-    sphereList: {count, spheres},
+    sphereList: {count, spheres, smallestRadius},
     topology,
     attributes,
     bounds: boundsOrNull(bounds),

@@ -52,7 +52,7 @@ export class DebugPainter implements Painter<SceneOptions> {
     this.#settings.write({
       background: options.background,
       showsDepth: Number(this.#shows === 'depth'),
-      ...depthRangeOf(views.views[0], scene.world.bounds)
+      ...depthRangeOf(views.views[0], scene.world.around(views.views[0].origin).bounds)
     });
     const resources = combine(gBuffer.textures, {debug: this.#settings.buffer});
     this.#passes.compute('debugView', pass =>

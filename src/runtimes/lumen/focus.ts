@@ -82,7 +82,7 @@ export class FocusFinder {
 
   #follow({frame, scene}: PaintJob<LumenState>): boolean {
     const {position, perspective, height} = frame.state.camera.state;
-    const {min, max} = scene.world.bounds;
+    const {min, max} = scene.world.around(position).bounds;
     const hasBounds = min[0] <= max[0];
     const size = hasBounds ? vec3.distance(min, max) : 0;
     const toMiddle = hasBounds ? vec3.distance(position, vec3.lerp([], min, max, 0.5)) : 0;

@@ -92,7 +92,8 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
     const {passes} = this;
     const {views, tileRequests, emitters, presenter} = this.#stages;
     const gBuffer = this.#gBufferOf(frame.size);
-    const view = viewOf(frame.state.camera.state, gBuffer.size, scene.world.bounds);
+    const camera = frame.state.camera.state;
+    const view = viewOf(camera, gBuffer.size, scene.world.around(camera.position).bounds);
     views.update([view]);
 
     const {work, isChanged} = this.#updateTrees(job, view);
@@ -235,9 +236,9 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
   #gBufferOf(size: readonly [number, number]): GBuffer {
     const old = this.#gBuffer;
     if (old?.size[0] === size[0] && old.size[1] === size[1]) return old;
+    this.#gBuffer = new GBuffer(this.#gpu, size);
     this.#gpu.retire(old);
     this.rendered = undefined;
-    this.#gBuffer = new GBuffer(this.#gpu, size);
     return this.#gBuffer;
   }
 }

@@ -106,7 +106,7 @@ export class SurfaceCache implements Structure {
     const {hasWorldChanged, hasSightChanged} = this.#changes.advance(job, tables.update(), scenes);
     if (hasWorldChanged) this.#budget.disturb();
     if (hasSightChanged) this.#budget.lookElsewhere();
-    cube.follow(scene.world.bounds);
+    cube.follow(scene.world.around(views.views[0].origin).bounds);
 
     const {HAS_EMISSION, HAS_LOCAL_LIGHTS} = scene.features;
     const raysPerTexel = LEAST_RAYS_PER_TEXEL + Number(HAS_EMISSION && HAS_LOCAL_LIGHTS);

@@ -2,8 +2,8 @@
 
 import {mat4, vec3} from '@math.gl/core';
 import {
-  type Bounds,
   boundsOfRange,
+  distanceToBounds,
   type PlacementRange,
   type SurfaceEntry,
   type WorldLayout
@@ -45,14 +45,6 @@ function samplesOf(count: number): number[] {
   return Array.from({length}, (_, index) => Math.floor((index * count) / length));
 }
 
-function distanceToBox(point: readonly number[], {min, max}: Bounds): number {
-  let square = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    square += Math.max(min[axis] - point[axis], point[axis] - max[axis], 0) ** 2;
-  }
-  return Math.sqrt(square);
-}
-
 /** The range that is nearest a point, and a sample of the others. */
 function tellingRangesOf(
   layout: WorldLayout,
@@ -62,7 +54,7 @@ function tellingRangesOf(
   let [nearest, least] = [0, Infinity];
   for (let index = 0; index < ranges.length; index++) {
     const bounds = boundsOfRange(layout, ranges[index]);
-    const distance = bounds ? distanceToBox(point, bounds) : Infinity;
+    const distance = bounds ? distanceToBounds(point, bounds) : Infinity;
     if (distance < least) [nearest, least] = [index, distance];
   }
   return new Set(samplesOf(ranges.length).flatMap(index => [ranges[index], ranges[nearest]]));
@@ -116,7 +108,7 @@ export function detailOf(
       if (!bounds) continue;
       const own = matricesOf(range);
       const stretch = Math.max(...own.flatMap(stretchesOf)) * largestRadiusOf(surface);
-      const remoteness = Math.max(distanceToBox(center, bounds) / FORESIGHT, radius);
+      const remoteness = Math.max(distanceToBounds(center, bounds) / FORESIGHT, radius);
       detail.tolerance = Math.min(detail.tolerance, (share * remoteness) / stretch);
       if (matrices.length <= MOST_FOCI) matrices.push(...own);
     }

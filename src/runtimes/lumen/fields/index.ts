@@ -69,7 +69,8 @@ export class DistanceFields implements Tracer {
 
   update(passes: Passes, job: IlluminationJob): void {
     const {scene, focus, views, options} = job;
-    const {bounds, layout} = scene.world;
+    const {layout} = scene.world;
+    const {bounds} = scene.world.around(views.views[0].origin);
     const quality = fieldQualityOf(options.quality, this.#budgetLimitBytes);
     const {changes, boxes} = this.#changesOf(scene).take();
 

@@ -8,6 +8,10 @@ import {fogOf, ViewBuffer, viewOf} from '../view/index.ts';
 import type {Painter, RasterParts} from './parts.ts';
 import {combineStatistics} from './statistics.ts';
 
+const CUT_SHORT =
+  'the world is too deep for a depth buffer, so what is some hundred million times as far as ' +
+  'the nearest object is clipped; bring it nearer, or use "raytrace".';
+
 /** The frame of every raster runtime: each brings its own visibility and its own painters. */
 export class RasterFrame<Options extends SceneOptions> implements FrameStages<Options> {
   readonly passes: Passes;
@@ -20,6 +24,7 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
   readonly #presenter: Presenter;
   #painter: Painter<Options>;
   #gBuffer: GBuffer | undefined;
+  #isCutShort = false;
 
   constructor({gpu, scenes}: RuntimeContext, partsOf: (passes: Passes) => RasterParts<Options>) {
     this.passes = new Passes(gpu);
@@ -53,7 +58,10 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
     const views = this.#views;
     const gBuffer = this.#gBufferOf(frame.size);
     const jitter = this.#antialiasing.jitterOf(job);
-    const view = viewOf(frame.state.camera.state, gBuffer.size, scene.world.bounds, jitter);
+    const camera = frame.state.camera.state;
+    const {bounds, isCutShort} = scene.world.around(camera.position);
+    this.#isCutShort = isCutShort && camera.far === undefined;
+    const view = viewOf(camera, gBuffer.size, bounds, jitter);
     views.update([merge(view, {fog: fogOf(options)})]);
 
     const {visible, drawCount} = this.#parts.visibility.draw(job, views);
@@ -82,7 +90,8 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
   }
 
   shortfalls(options: Options): string[] {
-    return this.#activeParts.flatMap(part => part.shortfalls?.(options) ?? []);
+    const shortfalls = this.#activeParts.flatMap(part => part.shortfalls?.(options) ?? []);
+    return this.#isCutShort ? [...shortfalls, CUT_SHORT] : shortfalls;
   }
 
   release(): void {

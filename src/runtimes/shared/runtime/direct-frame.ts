@@ -92,7 +92,8 @@ export class DirectFrame<Options extends SceneOptions> implements FrameStages<Op
     const {drawer, views, tileRequests, antialiasing, presenter} = this.#stages;
     const gBuffer = this.#gBufferOf(frame.size);
     const jitter = antialiasing.jitterOf(job);
-    const view = viewOf(frame.state.camera.state, gBuffer.size, scene.world.bounds, jitter);
+    const camera = frame.state.camera.state;
+    const view = viewOf(camera, gBuffer.size, scene.world.around(camera.position).bounds, jitter);
     views.update([merge(view, {fog: fogOf(options)})]);
     this.rendered = {gBuffer, presenter, view, layout: scene.world.layout};
 
@@ -126,7 +127,8 @@ export class DirectFrame<Options extends SceneOptions> implements FrameStages<Op
   #gBufferOf(size: readonly [number, number]): GBuffer {
     const old = this.rendered?.gBuffer;
     if (old && areAlike(old.size, size)) return old;
+    const gBuffer = new GBuffer(this.#gpu, size);
     this.#gpu.retire(old);
-    return new GBuffer(this.#gpu, size);
+    return gBuffer;
   }
 }

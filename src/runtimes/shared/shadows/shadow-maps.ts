@@ -233,7 +233,7 @@ export class ShadowMaps {
     {scene, views, gBuffer, options, lightResources, layers}: ShadowJob,
     pool: ShadowPool
   ): void {
-    const {center, halfSize} = centerAndSize(scene.world.bounds);
+    const {center, halfSize} = centerAndSize(scene.world.around(views.views[0].origin).bounds);
     const radius = Math.hypot(...halfSize) || 1;
     const origin = originNear(views.views[0], center);
     const {changes, doubts} = this.#takeChanges(scene, pool);
