@@ -7,12 +7,15 @@ import {
   constantsWgsl,
   type Features,
   type Gpu,
+  roundUp,
   type Source
 } from '../../gpu/index.ts';
 import {bsdfSource, shadingStructSource} from '../materials/source.ts';
 
 const FORMAT = 'rgba32uint';
 const RADIANCE_FORMAT = 'rgba32float';
+const TEXEL_BYTES = 16;
+const ROW_ALIGNMENT = 256;
 
 /** Of `materialTexture`, since a shader may write only four textures. */
 const LAYERS = ['material', 'motion', 'coats', 'finish'] as const;
@@ -54,6 +57,19 @@ export const gBufferWriteSource: Source = [gBufferSource, gBufferWriteWgsl];
 export const gBufferShadingSource: Source = [gBufferReadSource, bsdfSource, loadLobesWgsl];
 export const gBufferLobeWriteSource: Source = [gBufferWriteSource, storeLobesWgsl];
 
+/** WebGPU may clear a new texture from a buffer as large as it, which fails past the limit on those. */
+function checkSize(gpu: Gpu, [width, height]: readonly [number, number]): void {
+  const mostRows = Math.floor(
+    gpu.handle.limits.maxBufferSize / roundUp(width * TEXEL_BYTES, ROW_ALIGNMENT)
+  );
+  if (height > mostRows) {
+    throw new Error(
+      `A frame of ${width} × ${height} is more than the ${width * mostRows} pixels that this ` +
+        'device allows; render it in parts with frame.exportTiles.'
+    );
+  }
+}
+
 /** What each pixel shows, and its radiance. Every channel is read from these. */
 export class GBuffer {
   readonly size: readonly [number, number];
@@ -61,6 +77,7 @@ export class GBuffer {
   readonly #gpu: Gpu;
 
   constructor(gpu: Gpu, size: readonly [number, number]) {
+    checkSize(gpu, size);
     const [width, height] = size;
     this.size = size;
     this.#gpu = gpu;
