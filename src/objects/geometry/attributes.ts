@@ -101,7 +101,7 @@ export function readElements(
     for (let component = 0; component < components; component++) {
       const value = data[element * components + component] * scale;
       // Exporters write NaN for the normals and coordinates of degenerate faces.
-      if (!Number.isFinite(value)) continue;
+      if (!Number.isFinite(Math.fround(value))) continue;
       values[element * size + component] = srgb && component < 3 ? linearFromSrgb(value) : value;
     }
   }

@@ -25,6 +25,13 @@ function isCollapsed({kind, direction}: LightState): boolean {
   return kind !== 'point' && direction.every(part => part === 0);
 }
 
+/** From farther, a lamp gives nothing, and the square of its distance overflows the GPU's floats. */
+const FARTHEST_LAMP = 1e18;
+
+function isInRange({position}: LightState): boolean {
+  return position.every(coordinate => Math.abs(coordinate) <= FARTHEST_LAMP);
+}
+
 function fill(table: Table, words: Uint32Array, rowWords: number): void {
   table.reserve(words.length / rowWords);
   table.write(0, words);
@@ -76,7 +83,7 @@ export class LightTable {
       lights.filter(light => kinds.includes(light.kind) && !isCollapsed(light));
     const ambient = ofKinds('ambient');
     const images = ofKinds('hdri');
-    const locals = ofKinds('point', 'spot', 'quad');
+    const locals = ofKinds('point', 'spot', 'quad').filter(isInRange);
     this.#storeEnvironments(images);
     const imageSuns = images.flatMap(image => {
       const sun = this.#entryOf(image)?.sun;
