@@ -213,8 +213,10 @@ fn requestTiles(map: Map, footprint: Footprint) {
   let wrapsLow = repeatsOf(map) & (centre < reach);
   let wrapsHigh = repeatsOf(map) & (centre + reach >= size);
   let low = select(centre - reach, centre - reach + size, wrapsLow);
-  let first = vec2i(clamp(low, vec2f(), size - 1.0)) / i32(TILE_SIZE) - select(vec2i(), counts, wrapsLow);
-  let last = select(vec2i(min(centre + reach, size - 1.0)) / i32(TILE_SIZE), counts, wrapsHigh);
+  // Clamped as integers, so that the loops end even where a coordinate has overflowed.
+  let lastTexel = vec2i(level.size) - 1;
+  let first = clamp(vec2i(low), vec2i(), lastTexel) / i32(TILE_SIZE) - select(vec2i(), counts, wrapsLow);
+  let last = select(min(vec2i(centre + reach), lastTexel) / i32(TILE_SIZE), counts, wrapsHigh);
   for (var y = first.y; y <= last.y; y++) {
     for (var x = first.x; x <= last.x; x++) {
       let counted = vec2i(x, y);

@@ -62,7 +62,8 @@ fn splitAtFacet(layers: Layers, cosine: f32) -> FacetSplit {
 // the way out of a closed solid.
 fn evaluateFacet(layers: Layers, light: vec3f, isTransmitted: bool) -> LobeValue {
   let view = layers.base.view;
-  var facet = normalize(view + vec3f(light.xy, select(light.z, -light.z, isTransmitted)));
+  // From under the surface, the light may lie exactly opposite the view.
+  var facet = normalizeOr(view + vec3f(light.xy, select(light.z, -light.z, isTransmitted)), vec3f());
   // The change from a density of facets to one of directions, times the view's cosine to the facet.
   var jacobian = 0.25;
   if isTransmitted && layers.isSolid {
@@ -71,7 +72,7 @@ fn evaluateFacet(layers: Layers, light: vec3f, isTransmitted: bool) -> LobeValue
     let cosines = max(vec2f(dot(view, facet), -dot(light, facet)), vec2f());
     jacobian = cosines.x * cosines.y * layers.relativeIor * layers.relativeIor / dot(across, across);
   }
-  if !(facet.z > 0.0) {
+  if facet.z <= 0.0 {
     return LobeValue();
   }
   let split = splitAtFacet(layers, dot(view, facet));

@@ -72,7 +72,7 @@ fn urgencyOf(state: CardState, placed: PlacedCard, hasChanged: bool) -> u32 {
   let isUnused = illumination.frameIndex - state.lastUse > RECENT_FRAMES;
   let weight = nearness * select(1.0, CHANGED_WEIGHT, hasChanged) * select(1.0, UNUSED_WEIGHT, isUnused);
   let worth = f32(illumination.frameIndex - state.lastTurn) * weight / (LEAST_NEARNESS * UNUSED_WEIGHT);
-  return min(u32(max(STEPS_PER_DOUBLING * log2(worth), 0.0)), TOP_URGENCY - 1u);
+  return min(u32(STEPS_PER_DOUBLING * log2(max(worth, 1.0))), TOP_URGENCY - 1u);
 }
 
 @compute @workgroup_size(SCHEDULE_THREADS)
