@@ -105,7 +105,7 @@ export function detailOf(
   for (const surface of surfaces) {
     for (const range of tellingRangesOf(layout, surface, center)) {
       const bounds = boundsOfRange(layout, range);
-      if (!bounds) continue;
+      if (!bounds || range.count === 0) continue;
       const own = matricesOf(range);
       const stretch = Math.max(...own.flatMap(stretchesOf)) * largestRadiusOf(surface);
       const remoteness = Math.max(distanceToBounds(center, bounds) / FORESIGHT, radius);
