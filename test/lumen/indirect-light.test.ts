@@ -125,6 +125,17 @@ test('light bounces while objects come and go in every frame', async () => {
   expect(Math.abs(differenceOf(restless, still).bias)).toBeLessThan(0.1);
 });
 
+test('things too small for cards of their own bounce the colours of their instances', async () => {
+  const steps = Array.from({length: 20}, (_, at) => 0.2 * at - 2);
+  const boxes = steps.flatMap(x => steps.map(z => between([x, 2.3, z], [x + 0.2, 2.35, z + 0.2])));
+  const stage = colouredRoom(context.anari, [{boxes, color: grey(1)}]);
+  const colors = Float32Array.from(boxes.flatMap(() => [0.8, 0.05, 0.05]));
+  stage.instances[4].setParameter('color', colors).commitParameters();
+  const picture = await settled(lumenFrame(context.anari, stage, IN_ROOM), 8);
+  const truth = await pathTraced(context.anari, stage, IN_ROOM);
+  expect(Math.abs(differenceOf(picture, truth).bias)).toBeLessThan(0.1);
+});
+
 test('specks against the sky have its light, though no probe lands on them', async () => {
   const places = [-24, -5, 18].flatMap(x => [-21, 2, 23].map(y => [x, y]));
   const boxes = places.map(([x, y]) => between([x, y, 0], [x + 1, y + 1, 1]));

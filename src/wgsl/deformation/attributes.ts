@@ -1,5 +1,5 @@
-/** Reads `color` and `attribute0` to `attribute3` from wherever has priority. Needs `HAS_ATTRIBUTES`. */
-export const attributesWgsl = /* wgsl */ `
+/** Reads the attributes that need no cluster: those of instances and spheres. Needs `HAS_ATTRIBUTES`. */
+export const placementAttributesWgsl = /* wgsl */ `
 fn unsetAttribute(name: u32) -> vec4f {
   return select(vec4f(0.0, 0.0, 0.0, 1.0), vec4f(1.0), name == ATTRIBUTE_COLOR);
 }
@@ -8,7 +8,7 @@ fn instanceAttribute(placement: Placement, name: u32) -> vec4f {
   if !HAS_ATTRIBUTES || (placement.attributeMask & (1u << name)) == 0u {
     return unsetAttribute(name);
   }
-  return bitcast<vec4f>(tables[placement.attributeRow + countOneBits(lowBits(placement.attributeMask, name))]);
+  return bitcast<vec4f>(tables[placement.attributeRow + countOneBits(extractBits(placement.attributeMask, 0u, name))]);
 }
 
 // Where a placement's geometry has an attribute.
@@ -43,7 +43,10 @@ fn sphereAttribute(placement: Placement, name: u32, coordinates: vec2f) -> vec4f
   }
   return select(instanceAttribute(placement, name), vec4f(coordinates, 0.0, 1.0), name == ATTRIBUTE_0);
 }
+`;
 
+/** Reads `color` and `attribute0` to `attribute3` from wherever has priority. */
+export const attributesWgsl = /* wgsl */ `
 fn fieldCorners(field: Field, placement: Placement, cluster: Cluster, triangle: u32) -> mat3x4f {
   var places = vec3u(placement.primitiveId);
   if placement.primitiveId == NO_ID && field.scope != FIELD_CONSTANT {

@@ -40,9 +40,9 @@ import {
   CARD_MOVE,
   CARD_TALLIES,
   cacheBindings,
-  cacheSource,
   cardSource,
   cardWriteBindings,
+  lookupSource,
   texelWriteSource
 } from './layouts.ts';
 
@@ -98,7 +98,7 @@ export function cardKernels(gpu: Gpu) {
     }),
     light: kernel<Bindings>(gpu, 'light cards', {
       bindings: {...queueBindings, ...cardWriteBindings},
-      source: [queueSource, cacheSource, texelWriteSource, turnWgsl, lightCardsWgsl]
+      source: [queueSource, lookupSource, texelWriteSource, turnWgsl, lightCardsWgsl]
     })
   };
 }

@@ -1,7 +1,7 @@
 // Cards and their texels lie in one buffer, with the host's tables after them. Another has the lists.
 
 import {latticeWgsl} from '../../../wgsl/lumen/cards/lattice.ts';
-import {lookupWgsl, readCardWgsl} from '../../../wgsl/lumen/cards/lookup.ts';
+import {cachedLightWgsl, lookupWgsl, readCardWgsl} from '../../../wgsl/lumen/cards/lookup.ts';
 import {cardIndexWgsl, cardTexelWgsl} from '../../../wgsl/lumen/cards/storage.ts';
 import {
   bind,
@@ -12,7 +12,7 @@ import {
   type Source,
   storerWgsl
 } from '../../gpu/index.ts';
-import {inverseWgsl, PATCH_SIDE} from '../../shared/index.ts';
+import {inverseWgsl, PATCH_SIDE, placementAttributeSource} from '../../shared/index.ts';
 import {illuminationSource} from '../job.ts';
 import {worldRaySource} from '../rays/layouts.ts';
 
@@ -164,5 +164,8 @@ export const cardSource: Source = [
   latticeWgsl
 ];
 
-/** Defines `cachedLightAt(view: View, hit: WorldHit) -> CachedLight`. */
-export const cacheSource: Source = [cardSource, readCardWgsl, lookupWgsl];
+/** Reads the light of cards. */
+export const lookupSource: Source = [cardSource, readCardWgsl, lookupWgsl];
+
+/** Defines `cachedLightAt(view: View, hit: WorldHit) -> CachedLight`. Needs the scene's features. */
+export const cacheSource: Source = [lookupSource, placementAttributeSource, cachedLightWgsl];

@@ -1,4 +1,11 @@
-export {attributeSource, motionSource, movedSource, sceneBindings, sceneSource} from './layouts.ts';
+export {
+  attributeSource,
+  motionSource,
+  movedSource,
+  placementAttributeSource,
+  sceneBindings,
+  sceneSource
+} from './layouts.ts';
 export {SceneCache} from './scene-cache.ts';
 export type {SceneTables} from './scene-tables.ts';
 export type {Budgets} from './shared-budgets.ts';

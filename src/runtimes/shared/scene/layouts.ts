@@ -2,7 +2,7 @@
 
 import {ATTRIBUTE_NAMES} from '../../../device/index.ts';
 import {sceneWgsl} from '../../../wgsl/common/scene.ts';
-import {attributesWgsl} from '../../../wgsl/deformation/attributes.ts';
+import {attributesWgsl, placementAttributesWgsl} from '../../../wgsl/deformation/attributes.ts';
 import {motionWgsl, movedWgsl} from '../../../wgsl/deformation/motion.ts';
 import {bind, constantsWgsl, Layout, loaderWgsl, type Source} from '../../gpu/index.ts';
 import {POSED_WORDS} from '../deformation/layouts.ts';
@@ -113,15 +113,17 @@ export const motionSource: Source = [
   motionWgsl
 ];
 
-/** Reads attributes by name. Needs the same bindings, and the scene's features. */
-export const attributeSource: Source = [
+/** Reads the attributes of instances and spheres. Needs the scene's bindings and features. */
+export const placementAttributeSource: Source = [
   sceneSource,
-  clusterSource,
   constantsWgsl(
     'ATTRIBUTE',
     ATTRIBUTE_NAMES.map(name => name.replace('attribute', ''))
   ),
   constantsWgsl('FIELD', FIELD_SCOPES),
   loaderWgsl(FIELD, 'tables'),
-  attributesWgsl
+  placementAttributesWgsl
 ];
+
+/** Reads all attributes by name. Needs the bindings of the pool too. */
+export const attributeSource: Source = [placementAttributeSource, clusterSource, attributesWgsl];

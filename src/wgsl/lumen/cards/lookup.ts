@@ -183,14 +183,6 @@ fn searchCards(owner: u32, ownerBox: CardBox, hit: WorldHit, wantedTexel: f32, m
   return search;
 }
 
-// Of a material without its maps.
-fn plainLightOf(placement: u32) -> CachedLight {
-  let material = materialAt(surfaceAt(placementAt(placement).surface).material);
-  let color = saturate(material.baseColor.rgb) * (1.0 - material.transmission);
-  let isUnlit = material.isUnlit != 0u;
-  return CachedLight(select(color, vec3f(), isUnlit), material.emissive + select(vec3f(), color, isUnlit), vec3f(), vec3f(), NO_ID);
-}
-
 // A placement's own cards come first, unless it is small. The other kind stands in where those fail.
 fn lookUpCards(view: View, hit: WorldHit, mayAsk: bool) -> CardReading {
   let wantedTexel = wantedTexelAt(hit.position);
@@ -213,13 +205,36 @@ fn lookUpCards(view: View, hit: WorldHit, mayAsk: bool) -> CardReading {
   }
   return search.reading;
 }
+`;
+
+/** Needs the scene's features. */
+export const cachedLightWgsl = /* wgsl */ `
+// A white material with maps takes its colour from those, and is seldom as bright as its factor.
+const MAPPED_ALBEDO = 0.5;
+
+// As far as the tables tell it, without a map or a vertex.
+fn plainColorOf(placement: Placement, material: Material) -> vec3f {
+  let isMapped = material.mapCount > 0u && all(material.baseColor.rgb == vec3f(1.0));
+  var tint = instanceAttribute(placement, ATTRIBUTE_COLOR);
+  if HAS_SPHERES && surfaceAt(placement.surface).isSphere != 0u {
+    tint = sphereAttribute(placement, ATTRIBUTE_COLOR, vec2f());
+  }
+  return saturate(select(material.baseColor.rgb, vec3f(MAPPED_ALBEDO), isMapped) * select(vec3f(1.0), tint.rgb, material.isTinted != 0u));
+}
+
+fn plainLightOf(placement: Placement) -> CachedLight {
+  let material = materialAt(surfaceAt(placement.surface).material);
+  let color = plainColorOf(placement, material) * (1.0 - material.transmission);
+  let isUnlit = material.isUnlit != 0u;
+  return CachedLight(select(color, vec3f(), isUnlit), material.emissive + select(vec3f(), color, isUnlit), vec3f(), vec3f(), NO_ID);
+}
 
 fn cachedLightAt(view: View, hit: WorldHit) -> CachedLight {
   let reading = lookUpCards(view, hit, true);
   if reading.cover != COVER_NONE && reading.light.card != NO_ID {
     return reading.light;
   }
-  let plain = plainLightOf(hit.placement);
+  let plain = plainLightOf(placementAt(hit.placement));
   return CachedLight(plain.albedo, plain.emission, reading.light.direct, reading.light.indirect, NO_ID);
 }
 `;
