@@ -31,12 +31,19 @@ export class Unrest {
     return Math.min(this.lightAge, this.#motionAge) < AFTERMATH;
   }
 
-  advance({scene, options}: FrameJob<LumenState>, focus: Focus): void {
+  /** @param arrivalCount As a tracer's. */
+  advance({scene, options}: FrameJob<LumenState>, focus: Focus, arrivalCount = 0): void {
     const {world} = scene;
     const seen = this.#seen;
     const changes = world.changesSince(seen.scene === scene ? seen.version : 0);
     const sky = scene.lights.skyWith(options);
-    const settings = [sky, options.shadows, options.tracing, scene.surfaces.meshVersion].join();
+    const settings = [
+      sky,
+      options.shadows,
+      options.tracing,
+      scene.surfaces.meshVersion,
+      arrivalCount
+    ].join();
     const isRelit =
       changes.lights || changes.materials || changes.topology || settings !== seen.settings;
     this.lightAge = isRelit ? 0 : this.lightAge + 1;

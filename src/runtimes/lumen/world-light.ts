@@ -123,7 +123,7 @@ export class WorldLight implements Structure {
     const {scene, views, gBuffer, options} = job;
     const focus = this.#focus.update(this.#passes, job);
     const frameIndex = ++this.#frameIndex;
-    this.#unrest.advance(job, focus);
+    this.#unrest.advance(job, focus, this.#tracing?.tracer.arrivalCount);
     const {memory, lightAge, isChanging, isCut} = this.#unrest;
     this.#cut.update(this.#passes, job);
     this.#settings.write({

@@ -51,6 +51,10 @@ export class DistanceFields implements Tracer {
     return this.#meshes.heap.buffer.byteLength + this.#global.bytes;
   }
 
+  get arrivalCount(): number {
+    return this.#meshes.arrivalCount;
+  }
+
   get pageViews(): object[] {
     return [this.#meshes.wishes];
   }

@@ -69,6 +69,8 @@ interface Entry {
 
 /** Keeps a distance field for each mesh of a world, as fine as the focus and the memory allow. */
 export class MeshFields {
+  /** How many meshes have had their first field. */
+  arrivalCount = 0;
   readonly heap: Heap;
   readonly wishes: PageWishes<Entry>;
   readonly #builds: FieldBuilds;
@@ -174,6 +176,7 @@ export class MeshFields {
   }
 
   #replaceField(entry: Entry, {pose, origin}: Order, field: MeshField | undefined): void {
+    if (field && !entry.field) this.arrivalCount++;
     this.heap.free(entry.field?.block);
     entry.field = undefined;
     this.#changedSlots.push(...entry.slots);

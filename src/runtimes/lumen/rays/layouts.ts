@@ -135,5 +135,7 @@ export interface Tracer extends Structure {
   readonly source: Source;
   /** Beyond the job's. Read it after `update`. */
   readonly resources: Record<string, Resource>;
+  /** Rises when rays begin to meet a mesh, where that is later than it is first drawn. */
+  readonly arrivalCount?: number;
   update(passes: Passes, job: IlluminationJob): void;
 }
