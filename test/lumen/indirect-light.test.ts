@@ -96,6 +96,16 @@ test('a light that is switched off or on makes nine tenths of its change in 20 f
   expect(brightnessOf(await afterFrames(frame, 20), shaded)).toBeGreaterThan(0.9 * lit);
 });
 
+test('the first frames, which have no bounces yet, do not stay in the picture', async () => {
+  const stage = colouredRoom(context.anari);
+  const newFrame = () => lumenFrame(context.anari, stage, IN_ROOM);
+  const still = await settled(newFrame());
+  expect(differenceOf(await afterFrames(newFrame(), 32), still).bias).toBeGreaterThan(-0.06);
+  const hurried = newFrame();
+  await afterFrames(hurried, 8);
+  expect(differenceOf(await settled(hurried, 2), still).bias).toBeGreaterThan(-0.06);
+});
+
 test('a moving block leaves no trail', async () => {
   const blockAt = x => between([x - 0.4, -WALL, -0.4], [x + 0.4, 0.7, 0.4]);
   const stage = newStage(context.anari, [GROUND, {boxes: [blockAt(-1.5)], color: [0.8, 0, 0]}]);

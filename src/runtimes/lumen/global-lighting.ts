@@ -71,6 +71,10 @@ export class GlobalLighting extends Lighting {
     return combine(super.resources, this.#volume.resources);
   }
 
+  override get isLagging(): boolean {
+    return this.world.isChanging;
+  }
+
   override get pageViews(): object[] {
     return [...super.pageViews, ...this.world.pageViews];
   }

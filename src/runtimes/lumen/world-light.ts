@@ -53,6 +53,10 @@ export class WorldLight implements Structure {
     return this.#structures.reduce((sum, {bytes}) => sum + bytes, rayBytes);
   }
 
+  get isChanging(): boolean {
+    return this.#unrest.isChanging;
+  }
+
   get pageViews(): object[] {
     return [this.#cut.pageView, ...this.#structures.flatMap(({pageViews = []}) => pageViews)];
   }

@@ -106,6 +106,11 @@ export class Lighting {
     return this.#resources;
   }
 
+  /** As `Painter.isLagging`. */
+  get isLagging(): boolean {
+    return false;
+  }
+
   /** The keys under which it asks the streamer for pages. */
   get pageViews(): object[] {
     return [this.shadows.pageView];

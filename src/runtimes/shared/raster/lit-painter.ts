@@ -41,6 +41,10 @@ export class LitPainter<Options extends LitOptions> implements Painter<Options> 
     this.#lighting = lighting;
   }
 
+  get isLagging(): boolean {
+    return this.#lighting.isLagging;
+  }
+
   get pageViews(): object[] {
     const views = [...this.#lighting.pageViews, this.#translucency?.clusters];
     return views.filter(view => view !== undefined);

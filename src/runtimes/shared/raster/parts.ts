@@ -42,6 +42,8 @@ export interface Painter<Options extends SceneOptions> extends Part<Options> {
   readonly surfaces: SurfaceSet;
   /** Options that hold while it paints, whatever the renderer's. */
   readonly overrides?: object;
+  /** Whether the light that it last painted was still catching up with a change. */
+  readonly isLagging?: boolean;
   prepare?(job: FrameJob<Options>): void;
   /** Returns how many draw calls it made for the scene's geometry. */
   paint(job: PaintJob<Options>): number;

@@ -25,6 +25,8 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
   #painter: Painter<Options>;
   #gBuffer: GBuffer | undefined;
   #isCutShort = false;
+  /** Whether `settle` has brought the light on since the last drawing that went into a history. */
+  #hasRefinedLight = false;
 
   constructor({gpu, scenes}: RuntimeContext, partsOf: (passes: Passes) => RasterParts<Options>) {
     this.passes = new Passes(gpu);
@@ -57,6 +59,8 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
     const {passes} = this;
     const views = this.#views;
     const gBuffer = this.#gBufferOf(frame.size);
+    job.restartsHistory ||= this.#hasRefinedLight;
+    this.#hasRefinedLight &&= job.isRefining;
     const jitter = this.#antialiasing.jitterOf(job);
     const camera = frame.state.camera.state;
     const {bounds, isCutShort} = scene.world.around(camera.position);
@@ -68,6 +72,7 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
     this.#materials.resolve(passes, visible, scene, gBuffer);
     const paintersDrawCount = this.#painter.paint(merge(job, {views, visible, gBuffer}));
     const {radiance} = gBuffer.textures;
+    job.hasChanged ||= this.#painter.isLagging === true;
     const picture = this.#antialiasing.resolve(passes, job, {gBuffer, views, radiance});
     this.#presenter.present(passes, picture, frame.acquireTarget(), options);
 
@@ -76,7 +81,11 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
   }
 
   async refine(): Promise<boolean> {
-    return (await Promise.all(this.#activeParts.map(part => part.refine?.()))).includes(true);
+    const [canSeeMore, canLightBetter] = await Promise.all(
+      this.#activeParts.map(part => part.refine?.())
+    );
+    this.#hasRefinedLight ||= canLightBetter === true;
+    return canSeeMore === true || canLightBetter === true;
   }
 
   async settleTextures(): Promise<void> {
