@@ -4,7 +4,7 @@ import {formatScene, type LoadOptions} from 'lumanari/scene';
 
 const SCENE_NAME = /\.json$/i;
 const MODEL_NAME = /\.(ply|obj|stl|gltf|glb|clusters)(\.gz)?$/i;
-const PANORAMA_NAME = /\.(hdr|exr|png|jpe?g|webp)$/i;
+const PANORAMA_NAME = /\.(hdr|exr|png|jpe?g|webp|avif)$/i;
 
 /** An address, or a file. */
 export type Source = string | File;

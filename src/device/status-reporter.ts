@@ -1,10 +1,11 @@
+import {printableLines} from '../common/messages.ts';
 import type {Status} from '../objects/status.ts';
 
 export type StatusCallback = (status: Status) => void;
 
 export function logStatus({severity, message}: Status): void {
-  if (severity === 'error') console.error(`lumanari: ${message}`);
-  else if (severity !== 'info') console.warn(`lumanari: ${message}`);
+  if (severity === 'error') console.error(`lumanari: ${printableLines(message)}`);
+  else if (severity !== 'info') console.warn(`lumanari: ${printableLines(message)}`);
 }
 
 /** Passes each message on once for its object, however often a render loop repeats it. */

@@ -7,7 +7,7 @@ import type {Steps} from '../clusters/steps.ts';
 import type {StreamedMesh, TiledImage} from '../clusters/streamed.ts';
 import type {Container} from './container/container.ts';
 import type {RootedMesh} from './manifest/chunk.ts';
-import {checkImageSize, type ImageEntry} from './manifest/description.ts';
+import type {ImageEntry} from './manifest/description.ts';
 import {boundsOfBox, boxOfMesh} from './manifest/extents.ts';
 import {decodePageBlock} from './page-block.ts';
 import {decodeTileBlock} from './tile-block.ts';
@@ -54,7 +54,6 @@ export function streamImage(
   firstEntry: number,
   container: Container
 ): TiledImage {
-  checkImageSize(entry);
   const count = tileCountOf(entry);
   const readTile = async (tile: number, signal?: AbortSignal) => {
     const what = `tile ${tile} of image ${index}`;

@@ -1,9 +1,11 @@
+import pMap from 'p-map';
 import {untilAborted} from '../building/signals.ts';
 import {tileCountOf} from '../clusters/image-tiles.ts';
 import type {StreamedMesh, TiledImage} from '../clusters/streamed.ts';
 import {decodeInTurn, streamImage, streamMesh} from './assets.ts';
 import type {Container} from './container/container.ts';
 import {type Chunk, decodeChunk} from './manifest/chunk.ts';
+import {checkImageSize} from './manifest/description.ts';
 import {GrowingInstance} from './manifest/growing-instance.ts';
 import type {Opening} from './manifest/manifest.ts';
 import {imagesOf, type ModelInstance, type ModelMaterial, type ModelSurface} from './model.ts';
@@ -14,6 +16,13 @@ const TICK_MILLISECONDS = 20;
 const QUIET_TICKS = 10;
 /** A view that keeps moving must not hold the rest of the model back for ever. */
 const MOST_TICKS = 100;
+
+/** Enough for neighbours to share requests, and few enough that a false count costs nothing. */
+const CHUNKS_AT_ONCE = 256;
+
+function* upTo(count: number): Generator<number> {
+  for (let index = 0; index < count; index++) yield index;
+}
 
 function checkKnown(items: readonly unknown[], index: number, kind: string): void {
   if (!items[index]) throw new Error(`It refers to ${kind} ${index} before describing it.`);
@@ -45,7 +54,7 @@ export class ClusterStream {
   readonly #growing = new Map<number, GrowingInstance>();
   #laterChunksRead = 0;
   /** The directory lists the later chunks, and then each chunk's pages and tiles. */
-  #entryCount: number;
+  #entryCount = 0;
   #lastBatch: Promise<unknown> = Promise.resolve();
 
   constructor(container: Container, {counts, laterChunkCount, bounds, extras, chunks}: Opening) {
@@ -59,7 +68,7 @@ export class ClusterStream {
     this.#container = container;
     this.#firstChunkCount = chunks.length;
     this.#laterChunkCount = laterChunkCount;
-    this.#entryCount = laterChunkCount;
+    this.#takeEntries(laterChunkCount);
     this.#takeIn(chunks, 0);
   }
 
@@ -108,14 +117,14 @@ export class ClusterStream {
     const first = this.#laterChunksRead;
     const length = Math.min(mostChunks, this.#laterChunkCount - first);
     if (length === 0) return [];
-    const readChunk = (_: unknown, at: number) => {
+    const readChunk = (at: number) => {
       const what = `chunk ${this.#firstChunkCount + first + at} of the manifest`;
       const decode = (payload: Uint8Array, either: AbortSignal) =>
         decodeInTurn(() => decodeChunk(payload), either);
       const block = {entry: first + at, what, limit: 'bytes of manifest' as const};
       return this.#container.readEntry(block, decode, signal);
     };
-    const chunks = await Promise.all(Array.from({length}, readChunk));
+    const chunks = await pMap(upTo(length), readChunk, {concurrency: CHUNKS_AT_ONCE});
     try {
       return this.#takeIn(chunks, first + length);
     } catch (error) {
@@ -151,6 +160,7 @@ export class ClusterStream {
       place(this.meshes, index, streamMesh(mesh, index, firstEntry, container));
     }
     for (const [index, image] of images) {
+      checkImageSize(image);
       const firstEntry = this.#takeEntries(tileCountOf(image));
       place(this.images, index, streamImage(image, index, firstEntry, container));
     }

@@ -1,6 +1,7 @@
 // Compressed bytes are their plain length and then a raw DEFLATE stream.
 
-import {deflateRuns, inflate} from '#platform/deflate';
+import {deflateRuns} from '#platform/deflate';
+import {inflateExactly} from '../common/inflate.ts';
 import {checkLimit, type Limit} from './limits.ts';
 import {byteLengthOf, concatenate, viewOf} from './sources/byte-source.ts';
 
@@ -16,8 +17,13 @@ export function encodeLengths(...lengths: number[]): Uint8Array {
   return bytes;
 }
 
+function checkHasLengths(bytes: Uint8Array, count: number): void {
+  if (bytes.length < count * LENGTH_BYTES) throw new Error('It ends within its list of lengths.');
+}
+
 /** Cuts up what `encodeLengths` leads: a section for each length, and one of all the rest. */
 export function splitSections(bytes: Uint8Array, lengthCount: number): Uint8Array[] {
+  checkHasLengths(bytes, lengthCount);
   let at = lengthCount * LENGTH_BYTES;
   const sections = Array.from({length: lengthCount}, (_, index) => {
     const start = at;
@@ -48,9 +54,8 @@ export function compress(runs: readonly Uint8Array[], limit: Limit): Uint8Array 
 }
 
 export function decompress(bytes: Uint8Array, limit: Limit): Uint8Array {
+  checkHasLengths(bytes, 1);
   const length = viewOf(bytes).getUint32(0, true);
   checkLimit(limit, length);
-  const plain = inflate(bytes.subarray(LENGTH_BYTES), length);
-  if (plain.length !== length) throw new Error(`It has ${plain.length} bytes, not ${length}.`);
-  return plain;
+  return inflateExactly(bytes.subarray(LENGTH_BYTES), length);
 }

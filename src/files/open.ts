@@ -7,6 +7,8 @@ import type {ClusterModel} from './model.ts';
 import type {HttpOptions} from './sources/http-client.ts';
 import {type ClusterSource, openParts} from './sources/parts.ts';
 
+const MOST_TRUSTED_INSTANCES = 2 ** 17;
+
 export interface OpenOptions extends HttpOptions {
   /** Gives up opening. It has no hold on the file once that is open. */
   signal?: AbortSignal;
@@ -35,7 +37,15 @@ export async function streamClusters(
   const container = new Container(await openParts(source, options));
   try {
     const decode = container.version === 1 ? decodeVersion1 : decodeOpening;
-    const open = (payload: Uint8Array) => new ClusterStream(container, decode(payload));
+    const open = async (payload: Uint8Array, signal: AbortSignal) => {
+      const opening = decode(payload);
+      // Callers make instances before these arrive. Each takes at least a byte of the file.
+      const {instances} = opening.counts;
+      if (instances > MOST_TRUSTED_INSTANCES && opening.laterChunkCount > 0) {
+        await container.checkHolds(instances, `the last of ${instances} instances`, signal);
+      }
+      return new ClusterStream(container, opening);
+    };
     return await container.readManifest(open, options.signal);
   } catch (error) {
     container.close();

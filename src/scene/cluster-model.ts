@@ -9,6 +9,8 @@ import {
   type StreamedMesh,
   type TiledImage
 } from 'lumanari/clusters';
+import {partsBeside} from '#platform/model-files';
+import {asSentence, messageOf} from './errors.ts';
 import type {AccessOptions, ModelFile} from './input/model-file.ts';
 import {memoize} from './memoize.ts';
 import type {Model, ModelMaterial, ModelPart} from './model.ts';
@@ -22,6 +24,16 @@ export function clusterSourceOf(
   return [location, ...[...files].filter(isLaterPart)];
 }
 
+/** Later parts are found by their names, and one on disk may be a link. */
+async function checkParts({location, name, resolve}: ModelFile): Promise<void> {
+  if (!(location instanceof URL && location.protocol === 'file:')) return;
+  for (const {href} of await partsBeside(location)) {
+    await resolve(href).catch(cause => {
+      throw new Error(`Cannot read a part of ${name}: ${asSentence(messageOf(cause))}`, {cause});
+    });
+  }
+}
+
 const locations = new WeakMap<ClusterFile, URL | Blob>();
 
 /** @param open `openClusters` or `streamClusters`. */
@@ -30,6 +42,7 @@ export async function openClusterFile<Opened extends ClusterFile>(
   options: AccessOptions,
   open: (source: ClusterSource, options: OpenOptions) => Promise<Opened>
 ): Promise<Opened> {
+  await checkParts(file);
   const opened = await open(clusterSourceOf(file, options), {
     ...file.request,
     signal: options.signal

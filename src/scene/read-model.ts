@@ -1,9 +1,12 @@
 import type {Status} from 'lumanari';
 import {openClusters} from 'lumanari/clusters';
+import {printable} from '../common/messages.ts';
 import {modelOfFile, openClusterFile} from './cluster-model.ts';
 import {asSentence, whileReading} from './errors.ts';
 import {type Format, formatOf, HEAD_BYTES, isGltf} from './formats.ts';
-import {type Input, readRest, withInput} from './input/byte-reader.ts';
+import {type Input, readRest} from './input/byte-reader.ts';
+import {withInput} from './input/gzip.ts';
+import {JSON_TEXT} from './input/limits.ts';
 import {
   type AccessOptions,
   type FileSource,
@@ -52,7 +55,7 @@ function warningsAbout({name}: ModelFile, {onStatus = logStatus}: ReadOptions): 
 }
 
 function logStatus({message}: Status): void {
-  console.warn(`lumanari: ${message}`);
+  console.warn(`lumanari: ${printable(message)}`);
 }
 
 /** Where `takesScenes` is false, any JSON is read as glTF, whose reader says what is amiss. */
@@ -66,8 +69,9 @@ export async function readContents(
   const read = async (input: Input): Promise<Contents> => {
     const format = formatOf(await input.reader.peek(HEAD_BYTES), name, input.size);
     if (format === 'clusters') return {};
-    if (format === 'json' && takesScenes && !/\.gltf$/i.test(name)) {
-      const text = new TextDecoder().decode(await readRest(input));
+    const json = format === 'json' && (await readRest(input, JSON_TEXT));
+    if (json && takesScenes && !/\.gltf(\.gz)?$/i.test(name)) {
+      const text = new TextDecoder().decode(json);
       if (!isGltf(text)) return {description: text};
     }
     const model = await READERS[format](input, file, warningsAbout(file, options));

@@ -107,7 +107,10 @@ test('serves ranges of a .clusters file and of its parts', async () => {
   };
   expect(await read('a.clusters', '2-4')).toEqual([206, 'bytes 2-4/10', '234']);
   expect(await read('a.clusters.0a1b2c3d.1', '8-99')).toEqual([206, 'bytes 8-9/10', 'ij']);
-  expect((await read('a.clusters', '10-12'))[0]).toBe(416);
+  expect(await read('a.clusters', '7-')).toEqual([206, 'bytes 7-9/10', '789']);
+  expect(await read('a.clusters', '-2')).toEqual([206, 'bytes 8-9/10', '89']);
+  expect(await read('a.clusters', '0-1,5-6')).toEqual([200, null, '0123456789']);
+  expect((await read('a.clusters', '10-12')).slice(0, 2)).toEqual([416, 'bytes */10']);
   expect(await statusesOf(['a.clusters.bak'])).toEqual([404]);
 });
 

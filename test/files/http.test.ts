@@ -167,10 +167,13 @@ describe('on a bad server', () => {
     }
   );
 
-  test('a range other than the one asked for is refused', async () => {
-    const opening = open(() => ({headers: {'content-range': 'bytes 5-52/99999'}}));
-    await expect(opening).rejects.toThrow('wrong range');
-  });
+  test.each(['bytes 5-52/99999', 'Bytes 5-52/*'])(
+    'a range not asked for is refused: %s',
+    async range => {
+      const opening = open(() => ({headers: {'content-range': range}}));
+      await expect(opening).rejects.toThrow('wrong range');
+    }
+  );
 
   test.each([Infinity, 9000])('a file that is replaced says so, in parts of %d', async size => {
     const {meshes} = await open(undefined, {}, await writeParts(content, 'model.clusters', size));

@@ -186,6 +186,20 @@ test('an index past the vertices is refused', async () => {
   await expect(read(await glb())).rejects.toThrow('names vertex 4, but has 4');
 });
 
+test('an index to nothing is named: a warning where the model can do without, else an error', async () => {
+  const {json, resources} = await separateFiles();
+  const files = [new File([resources['shape.bin']], 'shape.bin')];
+  const [primitive] = json.meshes[0].primitives;
+  primitive.material = 7;
+  const {mesh, warnings} = await readText(JSON.stringify(json), {files});
+  expect(mesh.indices).toHaveLength(6);
+  expect(warnings.join()).toContain('meshes.0.primitives.0.material is skipped');
+  primitive.indices = 7;
+  await expect(readText(JSON.stringify(json), {files})).rejects.toThrow(
+    'meshes.0.primitives.0.indices is wrong'
+  );
+});
+
 test('counts that nothing in the file backs are refused', async () => {
   const {json, resources} = await separateFiles();
   const files = [new File([resources['shape.bin']], 'shape.bin')];

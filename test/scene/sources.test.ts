@@ -100,7 +100,7 @@ test('what is no model is refused with the cause', async () => {
     [path('cut.gltf'), 'not valid glTF'],
     [path('package.json'), 'JSON, but not glTF'],
     [path('pointer.glb'), 'Git LFS pointer'],
-    [path('cut.ply.gz'), 'cut.ply.gz: unexpected end of file'],
+    [path('cut.ply.gz'), 'cut.ply.gz: its gzip data is damaged or cut short'],
     [`${origin}/absent.glb`, 'the server answered 404'],
     [`${origin}/page.obj`, 'a web page']
   ]) {

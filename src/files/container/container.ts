@@ -63,6 +63,12 @@ export class Container {
     }).finally(() => this.traffic.ended++);
   }
 
+  /** Rejects unless the body really is at least this long. */
+  async checkHolds(bytes: number, what: string, signal: AbortSignal): Promise<void> {
+    if (bytes > this.#parts.header.bodyBytes) throw this.#corrupt(what, 'lies past its end.');
+    await untilAborted(this.#readBody({address: bytes - 1, length: 1}, what, signal), signal);
+  }
+
   close(): void {
     if (this.#closing.signal.aborted) return;
     this.#closing.abort(new DOMException(`${this.#parts.name} is closed.`, 'AbortError'));

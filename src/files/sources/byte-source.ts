@@ -1,5 +1,7 @@
 import {ClusterFileError} from '../errors.ts';
 
+export {viewOf} from '../../common/view-of.ts';
+
 /** Bytes that can be read in any order, such as an object in a store that needs its own client. */
 export interface ByteSource {
   /** What errors call it. */
@@ -39,10 +41,6 @@ export function localUrlSource(url: URL): ByteSource {
       return (await source).read(offset, length);
     }
   };
-}
-
-export function viewOf({buffer, byteOffset, byteLength}: ArrayBufferView): DataView {
-  return new DataView(buffer, byteOffset, byteLength);
 }
 
 export function byteLengthOf(pieces: readonly Uint8Array[]): number {

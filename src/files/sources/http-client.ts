@@ -24,8 +24,8 @@ export interface HttpOptions {
 /** A reply with status 200, 206 or 416. */
 export interface Reply {
   status: number;
-  /** From `Content-Range`, which hosts on other origins hide unless told otherwise. */
-  range: {start: number; total: number} | undefined;
+  /** From `Content-Range`, which hosts on other origins hide unless told otherwise. Some know no total. */
+  range: {start: number; total: number | undefined} | undefined;
   /** The next bytes of the body, or nothing at its end. Rejects if they stall. */
   next(): Promise<Uint8Array | undefined>;
   /** Lets go of the connection. */
@@ -66,8 +66,8 @@ function refusal(url: URL, response: Response): Error {
 }
 
 function parseRange(headers: Headers): Reply['range'] {
-  const match = headers.get('content-range')?.match(/^bytes (\d+)-\d+\/(\d+)/);
-  return match ? {start: Number(match[1]), total: Number(match[2])} : undefined;
+  const match = headers.get('content-range')?.match(/^bytes (\d+)-\d+\/(\d+|\*)/i);
+  return match ? {start: Number(match[1]), total: Number(match[2]) || undefined} : undefined;
 }
 
 function pause(milliseconds: number, signal: AbortSignal): Promise<void> {

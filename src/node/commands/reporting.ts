@@ -1,6 +1,6 @@
 import {constants} from 'node:os';
 import {CommanderError} from 'commander';
-import {messageOf} from '../../common/messages.ts';
+import {messageOf, printable, printableLines} from '../../common/messages.ts';
 import type {Status} from '../../index.ts';
 
 const FAILED = 1;
@@ -24,10 +24,8 @@ export function interruption(): AbortSignal {
   return interrupted.signal;
 }
 
-/** Files put their own text into messages, and it must not drive the terminal. */
 function printLine(label: string, message: string): void {
-  const line = message.replace(/\s*\p{Cc}[\s\p{Cc}]*/gu, ' ').trim();
-  process.stderr.write(`lumanari: ${label}: ${line}\n`);
+  process.stderr.write(`lumanari: ${label}: ${printable(message)}\n`);
 }
 
 /** An error leaves the picture incomplete, so the command goes on but ends as failed. */
@@ -56,7 +54,9 @@ export function printResult(
   statistics: object,
   summary: string
 ): void {
-  process.stdout.write(`${asJson ? JSON.stringify(statistics, null, 2) : summary}\n`);
+  process.stdout.write(
+    `${asJson ? JSON.stringify(statistics, null, 2) : printableLines(summary)}\n`
+  );
 }
 
 export function formatCount(count: number): string {

@@ -11,6 +11,9 @@ import type {PartSink} from '../../files/write.ts';
 
 const URL_START = /^(https?|file|blob|data):/i;
 
+/** A longer read first looks whether the file has that much, as its header may claim anything. */
+const TRUSTED_BYTES = 1 << 20;
+
 /** Thousands of reads at once would run out of descriptors. */
 const fileReads = new PQueue({concurrency: 16});
 
@@ -22,10 +25,11 @@ export function locate(address: string | URL): URL {
 async function readRange(path: string, offset: number, length: number): Promise<Uint8Array> {
   const file = await open(path);
   try {
-    const bytes = new Uint8Array(length);
+    const left = length > TRUSTED_BYTES ? Math.max((await file.stat()).size - offset, 0) : length;
+    const bytes = new Uint8Array(Math.min(length, left));
     let filled = 0;
-    while (filled < length) {
-      const {bytesRead} = await file.read(bytes, filled, length - filled, offset + filled);
+    while (filled < bytes.length) {
+      const {bytesRead} = await file.read(bytes, filled, bytes.length - filled, offset + filled);
       if (bytesRead === 0) break;
       filled += bytesRead;
     }

@@ -3,6 +3,7 @@ import {readdir, realpath, stat} from 'node:fs/promises';
 import {basename, dirname, join} from 'node:path';
 import {Readable} from 'node:stream';
 import {fileURLToPath, pathToFileURL} from 'node:url';
+import {isPartName} from '../../files/container/part-names.ts';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -20,6 +21,14 @@ export async function realFileUrl(url: URL): Promise<URL> {
   const path = await asSpelledOnDisk(fileURLToPath(url));
   if (!existsSync(path)) throw new Error('there is no such file');
   return pathToFileURL(await realpath(path));
+}
+
+/** The later parts that lie beside the first of a `.clusters` file. */
+export async function partsBeside(url: URL): Promise<URL[]> {
+  const path = fileURLToPath(url);
+  const names = await readdir(dirname(path)).catch(() => []);
+  const parts = names.filter(name => isPartName(name, basename(path)));
+  return parts.map(name => pathToFileURL(join(dirname(path), name)));
 }
 
 export async function openFileUrl(

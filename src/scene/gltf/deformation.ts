@@ -17,7 +17,7 @@ export function readMorphTargets(primitive: Primitive, count: number, warn: Warn
     const offsets: Partial<Record<Semantic, Float32Array>> = {};
     for (const semantic of target.listSemantics()) {
       const accessor = target.getAttribute(semantic);
-      if (!(semantic in MORPHED)) warn(`morph targets of ${semantic} are skipped`);
+      if (!Object.hasOwn(MORPHED, semantic)) warn(`morph targets of ${semantic} are skipped`);
       else if (accessor?.getCount() !== count) {
         warn(`a morph target's ${semantic} is skipped: it must have one element a vertex`);
       } else if (primitive.getAttribute(semantic)) {

@@ -7,6 +7,7 @@ import {missingTextureMessage} from '../input/named-files.ts';
 import type {Warn} from '../model.ts';
 import {checkBinaryHeader, checkClaims} from './claims.ts';
 import {repairMaterialNumbers, repairNodeNumbers} from './numbers.ts';
+import {checkReferences} from './references.ts';
 
 /** The extensions that are drawn, or that need nothing drawn. */
 const HANDLED_EXTENSIONS = new RegExp(
@@ -84,7 +85,9 @@ export async function readDocument(
     .registerExtensions(ALL_EXTENSIONS);
   const source = await io.readAsJSON('');
   const {asset, extensionsUsed = []} = source.json;
-  if (!asset?.version) throw new Error('it is JSON, but not glTF: it has no "asset" version');
+  if (typeof asset?.version !== 'string')
+    throw new Error('it is JSON, but not glTF: it has no "asset" version');
+  checkReferences(source.json, warn);
   await readResources(source, file, warn);
   checkClaims(source);
   repairMaterialNumbers(source.json, warn);

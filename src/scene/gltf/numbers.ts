@@ -60,7 +60,7 @@ export function repairNodeNumbers({nodes = []}: GLTF.IGLTF, warn: Warn): void {
       key => node[key]
     );
     const fault = keys.find(key => {
-      const numbers = Array.from(node[key] as unknown[], toNumber);
+      const numbers = [node[key]].flat().map(toNumber);
       node[key] = numbers;
       return numbers.length !== TRANSFORM_LENGTHS[key] || numbers.some(Number.isNaN);
     });

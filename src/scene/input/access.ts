@@ -24,14 +24,11 @@ export function isSameHost(url: URL, other: URL | undefined): other is URL {
   return url.protocol === other?.protocol && url.host === other.host;
 }
 
-function checkInside(url: URL, folder: URL): void {
+export function isInside(url: URL, folder: URL): boolean {
   const asFolder = folder.href.replace(/\/?$/, '/');
   // Some servers decode an escaped slash before they resolve dots.
   const hidesSlash = /%2f|%5c/i.test(url.pathname.slice(folder.pathname.length));
-  if (url.href.startsWith(asFolder) && !hidesSlash) return;
-  throw new Error(
-    "it is outside the model's folder; allow that with allowOutsideFolder or --allow-outside-folder"
-  );
+  return url.href.startsWith(asFolder) && !hidesSlash;
 }
 
 /** `url`, or where it really leads. Rejects if it may not be read. */
@@ -48,9 +45,15 @@ export async function permitted(
     throw new Error('it is on the network; allow that with allowNetwork or --allow-network');
   }
   const folder = new URL('.', root);
-  if (!allowOutsideFolder) checkInside(url, folder);
-  if (url.protocol !== 'file:') return url;
-  const real = await realFileUrl(url);
-  if (!allowOutsideFolder) checkInside(real, await realFileUrl(folder));
-  return real;
+  const isOnDisk = url.protocol === 'file:';
+  if (allowOutsideFolder) return isOnDisk ? realFileUrl(url) : url;
+  const realFolder = isOnDisk ? await realFileUrl(folder) : folder;
+  // First by its name, so that the answer does not tell which files exist outside.
+  if (isInside(url, folder) || isInside(url, realFolder)) {
+    const real = isOnDisk ? await realFileUrl(url) : url;
+    if (isInside(real, realFolder)) return real;
+  }
+  throw new Error(
+    "it is outside the model's folder; allow that with allowOutsideFolder or --allow-outside-folder"
+  );
 }

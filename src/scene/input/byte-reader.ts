@@ -1,3 +1,4 @@
+import {checkSize, WHOLE_FILE} from './limits.ts';
 import type {OpenedFile} from './transfer.ts';
 
 /** Gives the next piece of a stream, or undefined at its end. */
@@ -9,6 +10,8 @@ export class ByteReader {
   at = 0;
   /** Whether the stream holds no more than `bytes` does. */
   hasEnded = false;
+  /** Of the stream, so far. */
+  receivedBytes = 0;
   readonly #nextChunk: NextChunk;
   #storage = new Uint8Array(0);
 
@@ -35,10 +38,14 @@ export class ByteReader {
     const chunk = this.hasEnded ? undefined : await this.#nextChunk();
     this.hasEnded = !chunk;
     if (!chunk) return false;
+    this.receivedBytes += chunk.length;
     const {unread} = this;
     const length = unread.length + chunk.length;
     const mustGrow = length > this.#storage.length;
-    if (mustGrow) this.#storage = new Uint8Array(length + unread.length);
+    if (mustGrow) {
+      checkSize(length, WHOLE_FILE);
+      this.#storage = new Uint8Array(Math.min(length + unread.length, WHOLE_FILE.bytes));
+    }
     if (mustGrow || this.at > 0) this.#storage.set(unread);
     this.#storage.set(chunk, unread.length);
     this.bytes = this.#storage.subarray(0, length);
@@ -52,11 +59,11 @@ export class ByteReader {
     return this.unread.subarray(0, count);
   }
 
-  /** The rest of the stream, a chunk a call. */
-  async take(): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  /** The rest of the stream, up to `most` bytes a call. */
+  async take(most: number): Promise<Uint8Array<ArrayBuffer> | undefined> {
     if (this.at === this.bytes.length && !(await this.refill())) return undefined;
-    const chunk = this.unread.slice();
-    this.at = this.bytes.length;
+    const chunk = this.unread.slice(0, most);
+    this.at += chunk.length;
     return chunk;
   }
 }
@@ -68,32 +75,25 @@ export interface Input {
 }
 
 /** All that is left of an input. */
-export function readRest({reader, size = 0}: Input): Promise<Uint8Array<ArrayBuffer>> {
+export async function readRest(
+  {reader, size = 0}: Input,
+  limit = WHOLE_FILE
+): Promise<Uint8Array<ArrayBuffer>> {
+  checkSize(size, limit);
   reader.reserve(size);
-  return reader.peek(Number.POSITIVE_INFINITY);
+  do checkSize(reader.unread.length, limit);
+  while (await reader.refill());
+  return reader.unread;
 }
 
-const GZIP_MAGIC = [0x1f, 0x8b];
-
-/** Lends `use` a file's contents, unpacked if they are gzipped, and closes the file after. */
-export async function withInput<Result>(
+/** Lends `use` a file's bytes as they are stored, and closes the file after. */
+export async function withStored<Result>(
   {stream, size}: OpenedFile,
   use: (input: Input) => Promise<Result>
 ): Promise<Result> {
   const chunks = stream.getReader();
-  const reader = new ByteReader(async () => (await chunks.read()).value);
   try {
-    const head = await reader.peek(GZIP_MAGIC.length);
-    if (!GZIP_MAGIC.every((byte, at) => head[at] === byte)) return await use({reader, size});
-    const packed = new ReadableStream<BufferSource>({
-      async pull(controller) {
-        const chunk = await reader.take();
-        if (chunk) controller.enqueue(chunk);
-        else controller.close();
-      }
-    });
-    const unpacked = packed.pipeThrough(new DecompressionStream('gzip'));
-    return await withInput({stream: unpacked}, use);
+    return await use({reader: new ByteReader(async () => (await chunks.read()).value), size});
   } finally {
     // A stream that has failed rejects again, with the error that is already on its way.
     await chunks.cancel().catch(() => {});

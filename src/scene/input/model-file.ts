@@ -1,5 +1,7 @@
 import {locate} from '#platform/byte-files';
 import {isSameHost, type Permissions, permitted} from './access.ts';
+import {readRest, withStored} from './byte-reader.ts';
+import type {SizeLimit} from './limits.ts';
 import {type OpenedFile, type RequestOptions, Transfer, type TransferOptions} from './transfer.ts';
 
 /** A URL, a path in Node, or the file's contents. */
@@ -145,7 +147,10 @@ export function fileOfDescription(base: string | URL | undefined, options: Acces
 }
 
 /** As it is stored, since raw data may start as gzip does by chance. */
-export async function readWhole(file: ModelFile): Promise<Uint8Array<ArrayBuffer>> {
-  const {stream} = await file.open();
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+export async function readWhole(
+  file: ModelFile,
+  limit?: SizeLimit
+): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = await withStored(await file.open(), input => readRest(input, limit));
+  return bytes.length === bytes.buffer.byteLength ? bytes : bytes.slice();
 }

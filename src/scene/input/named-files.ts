@@ -1,5 +1,6 @@
 import {messageOf, quote} from '../errors.ts';
 import type {ModelImage, Warn} from '../model.ts';
+import type {SizeLimit} from './limits.ts';
 import {type ModelFile, readWhole} from './model-file.ts';
 
 export interface NamedFile {
@@ -7,26 +8,29 @@ export interface NamedFile {
   bytes: Uint8Array;
 }
 
-async function readAtSegments(from: ModelFile, segments: string[]): Promise<NamedFile> {
-  const file = await from.resolve(segments.map(encodeURIComponent).join('/'));
-  return {file, bytes: await readWhole(file)};
-}
-
 /**
  * Reads a file that OBJ, MTL or PLY names by a path. That is often a path on the author's machine,
  * so a file of the same name beside `from` stands in for it.
  */
-export async function readNamedFile(from: ModelFile, path: string): Promise<NamedFile> {
-  if (/^https?:\/\//i.test(path)) {
-    const file = await from.resolve(path);
-    return {file, bytes: await readWhole(file)};
-  }
-  const segments = path.replace(/^"(.*)"$/, '$1').split(/[\\/]+/);
+export async function readNamedFile(
+  from: ModelFile,
+  path: string,
+  limit?: SizeLimit
+): Promise<NamedFile> {
+  const readAt = async (reference: string) => {
+    const file = await from.resolve(reference);
+    return {file, bytes: await readWhole(file, limit)};
+  };
+  if (/^https?:\/\//i.test(path)) return readAt(path);
+  const segments = path
+    .replace(/^"(.*)"$/, '$1')
+    .split(/[\\/]+/)
+    .map(encodeURIComponent);
   try {
-    return await readAtSegments(from, segments);
+    return await readAt(segments.join('/'));
   } catch (error) {
     if (segments.length === 1) throw error;
-    return readAtSegments(from, segments.slice(-1)).catch(() => Promise.reject(error));
+    return readAt(segments[segments.length - 1]).catch(() => Promise.reject(error));
   }
 }
 

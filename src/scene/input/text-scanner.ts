@@ -179,15 +179,13 @@ export class TextScanner {
   #readUnusualNumber(start: number): number {
     const bytes = this.#bytes;
     const isWindowsNan = () => bytes[this.#at] === HASH && bytes[this.#at - 1] === POINT;
-    let text = '';
-    for (this.#at = start; this.isInNumber || isWindowsNan(); this.#at++) {
-      text += String.fromCharCode(bytes[this.#at]);
-    }
+    this.#at = start;
+    while (this.isInNumber || isWindowsNan()) this.#at++;
+    const text = decoder.decode(bytes.subarray(start, Math.max(this.#at, start + 1)));
     if (DECIMAL.test(text)) return Number(text);
     if (NOT_FINITE.test(text)) return Number.NaN;
-    const found = decoder.decode(bytes.subarray(start, Math.max(this.#at, start + 1)));
     const remedy = /^[+-]?\d+,\d+(e[+-]?\d+)?$/i.test(text) ? '; save it with decimal points' : '';
-    throw this.error(`${quote(found)} is not a number${remedy}`);
+    throw this.error(`${quote(text)} is not a number${remedy}`);
   }
 
   /** Up to the last line break that is not continued, and that no line feed may yet follow. */

@@ -2,6 +2,7 @@
 
 import {openFileUrl} from '#platform/model-files';
 import {messageOf} from '../errors.ts';
+import {checkUnpacked} from './limits.ts';
 
 export interface RequestOptions {
   /** Sent with each request to the origin of the source, and with none to another. */
@@ -33,8 +34,13 @@ async function download(url: URL, init: RequestInit) {
     throw new Error(`the server answered ${status} ${statusText}`.trim());
   }
   // The length is of the compressed body, and a host on another origin may hide that it is one.
-  const length = headers.has('content-encoding') ? null : headers.get('content-length');
-  return {stream: body, likelySize: length === null ? undefined : Number(length)};
+  const length = headers.get('content-length');
+  const sentBytes = length === null ? undefined : Number(length);
+  return {
+    stream: body,
+    sentBytes,
+    likelySize: headers.has('content-encoding') ? undefined : sentBytes
+  };
 }
 
 /** The reading of one source and of all the files that it names. */
@@ -52,8 +58,8 @@ export class Transfer {
     const {signal} = this.#options;
     signal?.throwIfAborted();
     if (location instanceof URL && location.protocol !== 'file:') {
-      const {stream, likelySize} = await download(location, {...request, signal});
-      return {stream: this.#follow(stream, likelySize)};
+      const {stream, likelySize, sentBytes} = await download(location, {...request, signal});
+      return {stream: this.#follow(stream, likelySize, sentBytes)};
     }
     const {stream, size} =
       location instanceof URL
@@ -62,8 +68,10 @@ export class Transfer {
     return {stream: this.#follow(stream, size), size};
   }
 
-  #follow(stream: ReadableStream<Uint8Array>, size: number | undefined) {
+  /** @param packedBytes Of a body that `fetch` may be unpacking. */
+  #follow(stream: ReadableStream<Uint8Array>, size: number | undefined, packedBytes = Infinity) {
     const {signal, onProgress} = this.#options;
+    let ownBytes = 0;
     let left: number | undefined = 0;
     const expect = (bytes: number | undefined) => {
       this.#bytesToCome += (bytes ?? 0) - (left ?? 0);
@@ -78,6 +86,8 @@ export class Transfer {
     expect(size);
     const meter = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, controller) => {
+        ownBytes += chunk.length;
+        checkUnpacked(ownBytes, packedBytes);
         this.#bytesRead += chunk.length;
         expect(left !== undefined && left >= chunk.length ? left - chunk.length : undefined);
         report();

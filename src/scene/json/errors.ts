@@ -51,10 +51,11 @@ export function blame(path: Path, cause: unknown): SceneError {
 
 /** Says that `name` is no known `kind` of thing, and which is nearest. */
 export function unknownName(kind: string, name: unknown, known: readonly string[]): string {
-  const unknown = `there is no ${kind} ${quote(String(name))}`;
+  const text = typeof name === 'object' ? JSON.stringify(name) : String(name);
+  const unknown = `there is no ${kind} ${quote(text)}`;
   if (known.length === 0) return unknown;
   const folded = known.map(other => other.toLowerCase());
-  const nearest = known[folded.indexOf(closest(String(name).toLowerCase(), folded))];
+  const nearest = known[folded.indexOf(closest(text.toLowerCase(), folded))];
   const others = known.filter(other => other !== nearest).map(quote);
   const isListed = others.length > 0 && known.length <= MOST_LISTED;
   return `${unknown}; the nearest is ${quote(nearest)}${isListed ? ` (or ${others.join(', ')})` : ''}`;

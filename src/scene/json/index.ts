@@ -13,6 +13,7 @@ import {validate} from './format/validate.ts';
 import {type DescribedScene, loadedScenes} from './loaded.ts';
 import {ResourceLoader} from './resources.ts';
 import {parseText, placeOf} from './text.ts';
+import {checkDescribedTotals, checkPlacementTotal} from './totals.ts';
 
 const MOVING_KEYS = ['position', 'rotation', 'scale', 'matrix', 'transform', 'parent'];
 
@@ -109,8 +110,10 @@ class JsonScene implements DescribedScene {
     const parsed = text === undefined ? input : parseText(text, file);
     try {
       const description = validate(this.#anari, parsed);
+      checkDescribedTotals(description);
       const resources = await raceSignal(this.#loader.load(description), stop);
       stop.throwIfAborted();
+      checkPlacementTotal(description, resources);
       const members = this.#build?.draft.members ?? new Map();
       const times = this.#player.timesFor(description);
       return this.#adopt(new Build(this.#anari, description, resources, {members, times}));

@@ -3,7 +3,7 @@
 import {ANARIArray, type ANARIDevice, type SamplerParameters, type Status} from 'lumanari';
 import {openClusters} from 'lumanari/clusters';
 import pMap from 'p-map';
-import {inflate} from '#platform/deflate';
+import {inflateExactly} from '../../common/inflate.ts';
 import {openClusterFile} from '../cluster-model.ts';
 import {createScene, type Scene} from '../create-scene.ts';
 import {loadEnvironment} from '../environment/index.ts';
@@ -35,8 +35,6 @@ export interface Resources {
 }
 
 const FILES_AT_ONCE = 8;
-/** The most that DEFLATE can expand its input. */
-const MOST_INFLATION = 1032;
 
 function numbersOfBytes(file: Uint8Array, entry: ArrayEntry) {
   const {componentType = 'float32', compression, byteOffset = 0, length} = entry;
@@ -44,8 +42,7 @@ function numbersOfBytes(file: Uint8Array, entry: ArrayEntry) {
   const stored = file.subarray(byteOffset);
   const byteLength = length === undefined ? stored.length : length * Numbers.BYTES_PER_ELEMENT;
   if (compression && length === undefined) throw new Error('a compressed array needs a "length"');
-  const isPossible = compression && byteLength <= stored.length * MOST_INFLATION;
-  const bytes = isPossible ? inflate(stored, byteLength) : stored;
+  const bytes = compression ? inflateExactly(stored, byteLength) : stored;
   if (byteOffset > file.length || bytes.length < byteLength) {
     throw new Error('its source ends before its numbers do');
   }

@@ -1,6 +1,8 @@
 export type Numbers = Float32Array | Float64Array | Uint32Array;
 
 const FIRST_CAPACITY = 64;
+/** As many as a typed array holds in Node 20. */
+const MOST_NUMBERS = 2 ** 32 - 1;
 
 /** A typed array that grows. */
 export class NumberList<Data extends Numbers> {
@@ -21,6 +23,11 @@ export class NumberList<Data extends Numbers> {
 
   reserve(capacity: number): this {
     if (capacity <= this.data.length) return this;
+    if (capacity > MOST_NUMBERS) {
+      throw new Error(
+        `a mesh has ${capacity} numbers of one kind, and the limit is ${MOST_NUMBERS}`
+      );
+    }
     const data = new this.#Type(capacity);
     data.set(this.data.subarray(0, this.length));
     this.data = data;
@@ -32,7 +39,11 @@ export class NumberList<Data extends Numbers> {
     const start = this.length;
     const needed = start + count;
     if (needed > this.data.length) {
-      const doubled = Math.max(needed, 2 * this.data.length, FIRST_CAPACITY);
+      const doubled = Math.max(
+        needed,
+        Math.min(2 * this.data.length, MOST_NUMBERS),
+        FIRST_CAPACITY
+      );
       this.reserve(needed <= this.#expected ? Math.min(doubled, this.#expected) : doubled);
     }
     this.length = needed;

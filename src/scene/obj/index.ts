@@ -1,6 +1,7 @@
 import {messageOf, quote} from '../errors.ts';
 import {checkIsContent, headText} from '../formats.ts';
 import type {Input} from '../input/byte-reader.ts';
+import {MATERIAL_LIBRARY} from '../input/limits.ts';
 import type {ModelFile} from '../input/model-file.ts';
 import {type NamedFile, readNamedFile, readNamedImage} from '../input/named-files.ts';
 import {TextScanner} from '../input/text-scanner.ts';
@@ -76,7 +77,7 @@ async function readLibraries(file: ModelFile, statement: string, warn: Warn): Pr
   const libraries: NamedFile[] = [];
   for (const path of statement.split(/(?<=\.mtl"?)\s+/i)) {
     try {
-      const library = await readNamedFile(file, path);
+      const library = await readNamedFile(file, path, MATERIAL_LIBRARY);
       checkIsContent(headText(library.bytes));
       libraries.push(library);
     } catch (error) {

@@ -41,6 +41,8 @@ export function parseMaterialLibrary(text: string): Map<string, Statements> {
   return materials;
 }
 
+const isFloat = (number: number) => Number.isFinite(Math.fround(number));
+
 function numbersIn(text = ''): number[] {
   return text.split(/\s+/).filter(Boolean).map(Number);
 }
@@ -59,8 +61,10 @@ async function readMap(
   if (!image) return undefined;
   const sampler = options.get('clamp') === 'on' ? {image} : repeatingSampler(image);
   if (!options.has('s') && !options.has('o')) return sampler;
-  const [scaleU = 1, scaleV = 1] = numbersIn(options.get('s'));
-  const [offsetU = 0, offsetV = 0] = numbersIn(options.get('o'));
+  const numbersOf = (option: string) =>
+    numbersIn(options.get(option)).map(number => (isFloat(number) ? number : undefined));
+  const [scaleU = 1, scaleV = 1] = numbersOf('s');
+  const [offsetU = 0, offsetV = 0] = numbersOf('o');
   return {
     ...sampler,
     inTransform: [scaleU, 0, 0, 0, 0, scaleV, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1],
@@ -77,7 +81,7 @@ function roughnessOfExponent(exponent: number): number {
 function readConstants(name: string, statements: Statements, warn: Warn) {
   const read = (keyword: string): number[] => {
     const numbers = numbersIn(statements.get(keyword));
-    if (numbers.every(Number.isFinite)) return numbers.map(number => Math.max(number, 0));
+    if (numbers.every(isFloat)) return numbers.map(number => Math.max(number, 0));
     const text = `${keyword} ${statements.get(keyword)}`;
     warn(`${quote(text)} in the material ${quote(name)} is skipped: it must give numbers`);
     return [];

@@ -85,10 +85,10 @@ export async function readHeader(reader: ByteReader): Promise<PlyHeader> {
   // A binary body may start with a line feed, which is no part of a lone carriage return.
   const lineBreak = /ply[ \t]*\r(?![\r\n])/i.test(text.slice(0, 16)) ? '\\r' : '\\r*\\n';
   const end = new RegExp(`^[ \\t]*end_header[ \\t]*(${lineBreak}|$)`, 'im').exec(text);
-  if (!end) throw new Error('the PLY header has no "end_header" line');
+  if (!end) throw new Error('the PLY header has no "end_header" line in its first MiB');
   reader.at += end.index + end[0].length;
 
-  const lines = new TextDecoder().decode(head.subarray(0, end.index)).split(/\r*\n|\r/);
+  const lines = new TextDecoder().decode(head.subarray(0, end.index)).split(/\r{0,2}\n|\r/);
   const header = {format: undefined, elements: [], textureFiles: [], lineCount: lines.length};
   for (const line of lines) readLine(line.trim(), header);
   const {format} = header;

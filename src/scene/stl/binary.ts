@@ -1,4 +1,5 @@
 import {linearFromSrgb} from '../../common/srgb.ts';
+import {viewOf} from '../../common/view-of.ts';
 import type {Input} from '../input/byte-reader.ts';
 import {NumberList} from '../meshes/number-list.ts';
 import type {ModelMesh, Warn} from '../model.ts';
@@ -10,8 +11,6 @@ const FACET_BYTES = 50;
 const CORNERS_OFFSET = 12;
 const ATTRIBUTE_OFFSET = 48;
 const COLOR_FLAG = 0x8000;
-
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** The format has no signature, but its size follows from its count, and its normals are unit. */
 export function isBinaryStl(head: Uint8Array, size: number | undefined): boolean {

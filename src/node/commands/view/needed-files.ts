@@ -1,10 +1,8 @@
 // Finds the files that a model names by reading it, so that the rules are those of the readers.
 
-import {readdir} from 'node:fs/promises';
-import {basename, dirname} from 'node:path';
 import {unescape as decodePath} from 'node:querystring';
 import {fileURLToPath} from 'node:url';
-import {isPartName} from '../../../files/container/part-names.ts';
+import {partsBeside} from '#platform/model-files';
 import {type AccessOptions, type ModelFile, modelFile} from '../../../scene/input/model-file.ts';
 import {readContents} from '../../../scene/read-model.ts';
 
@@ -47,9 +45,7 @@ function sourcesIn(description: string): string[] {
 
 async function resolveParts(file: NamedFile): Promise<void> {
   if (file.url.protocol !== 'file:') return;
-  const path = fileURLToPath(file.url);
-  const parts = (await readdir(dirname(path))).filter(name => isPartName(name, basename(path)));
-  for (const part of parts) await file.resolve(encodeURIComponent(part)).catch(ignore);
+  for (const {href} of await partsBeside(file.url)) await file.resolve(href).catch(ignore);
 }
 
 /** Reading a model resolves what it names. Only the first file may be a scene. */

@@ -46,7 +46,10 @@ const source = (what: string) => required(text, `${what}: a relative URL or a da
 const segments = (fallback: number) => optional(whole(3, MOST_SEGMENTS), `Default ${fallback}.`);
 
 const array = fields({
-  data: optional(v.union([v.array(number), v.array(v.array(number))]), 'The numbers.'),
+  data: optional(
+    v.config(v.union([v.array(number), v.array(v.array(number))]), {abortEarly: true}),
+    'The numbers.'
+  ),
   source: v.optional(source('In place of `data`, a file of little-endian numbers')),
   componentType: optional(
     choice(Object.keys(COMPONENT_TYPES) as ComponentType[]),

@@ -54,7 +54,10 @@ function errorOf(issue: Issue, above: Path = []): SceneError {
     path?: Issue['path'] | [];
     issues?: readonly Issue[];
   }): number =>
-    Math.max(path.length && Number(path[0]?.key) * 2 + path.length, ...issues.map(reach));
+    issues.reduce(
+      (most, inner) => Math.max(most, reach(inner)),
+      path.length && Number(path[0]?.key) * 2 + path.length
+    );
   const [furthest] = [...(issue.issues ?? [])].sort((one, other) => reach(other) - reach(one));
   return furthest && reach(furthest) > 0
     ? errorOf(furthest, path)

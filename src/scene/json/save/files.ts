@@ -5,7 +5,8 @@ import {deflateSync} from 'fflate';
 import type {ArrayParameters} from 'lumanari';
 import {encodeClusters, type StreamedMesh} from 'lumanari/clusters';
 import pMap from 'p-map';
-import {type Permissions, permitted} from '../../input/access.ts';
+import {realFileUrl} from '#platform/model-files';
+import {isInside, type Permissions, permitted} from '../../input/access.ts';
 import {isList} from '../committed.ts';
 import {type ArrayEntry, COMPONENT_TYPES, type ComponentType} from '../format/description.ts';
 
@@ -31,10 +32,16 @@ function relativeUrl(url: URL, base: URL): string {
 export function namerFor(base: URL | undefined, permissions: Permissions): Namer {
   return async location => {
     if (!base || !(location instanceof URL)) return undefined;
-    return permitted(location, {root: base, parent: base}, permissions).then(
-      () => relativeUrl(location, base),
-      () => undefined
-    );
+    const real = await permitted(location, {root: base, parent: base}, permissions).catch(() => {});
+    if (!real) return undefined;
+    const folder = new URL('.', base);
+    if (isInside(location, folder) || location.protocol !== 'file:')
+      return relativeUrl(location, base);
+    // What a scene names is known by its real path, and a link may lead to the scene's folder.
+    const realFolder = await realFileUrl(folder).catch(() => folder);
+    return isInside(real, realFolder)
+      ? relativeUrl(real, new URL(realFolder.href.replace(/\/?$/, '/')))
+      : relativeUrl(location, base);
   };
 }
 

@@ -1,0 +1,3 @@
+export function viewOf({buffer, byteOffset, byteLength}: ArrayBufferView): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
+}

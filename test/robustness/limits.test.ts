@@ -1,0 +1,113 @@
+import {execFile} from 'node:child_process';
+import {truncateSync} from 'node:fs';
+import {promisify} from 'node:util';
+import {constants, deflateRawSync, gzipSync} from 'node:zlib';
+import CRC32 from 'crc-32';
+import {encodeClusters} from 'lumanari/clusters';
+import {expect, onTestFinished, test} from 'vitest';
+import {terrain} from '../clusters/meshes.ts';
+import {build} from '../files/models.ts';
+import {room} from '../json/scenes.ts';
+import {folderWith, read, readText, terrainPly} from '../scene/files.ts';
+import {exrFile, hdrFile} from '../scene/images.ts';
+import {serveFiles} from '../support/file-server.ts';
+import {takeApart} from './resealed.ts';
+
+/** Each file claims, or unpacks to, several times this. */
+const CAP_BYTES = 2 ** 30;
+
+/** A gzip stream of `start` and then blanks, which would end with a false checksum. */
+function gzipBomb(start: string, mebibytes: number) {
+  const piece = bytes => deflateRawSync(bytes, {finishFlush: constants.Z_FULL_FLUSH});
+  const blanks = Array(mebibytes).fill(piece(Buffer.alloc(2 ** 20, '\n')));
+  return Buffer.concat([gzipSync('').subarray(0, 10), piece(start), ...blanks]);
+}
+
+const times = (length: number, item) => Array.from({length}, (_, index) => item(index));
+const byId = (length: number, entry) => Object.fromEntries(times(length, id => [`a${id}`, entry]));
+const gltf = parts => JSON.stringify({asset: {version: '2.0'}, ...parts});
+const scene = parts => JSON.stringify(room(parts));
+const hugePly = terrainPly(1).toString('latin1').replace('vertex 4', 'vertex 900000000');
+const hugeStl = Buffer.alloc(134).fill(0x10, 80, 84);
+const zeros = {type: 'MAT4', componentType: 5126, count: 2 ** 20};
+const torus = {'@@type': 'torus', majorSegments: 2048, minorSegments: 2048};
+const stars = {'@@type': 'starfield', surface: 'ball', count: 2 ** 24, radius: 1};
+const deflated = {source: 'data:,abc', compression: 'deflate', length: 2 ** 29};
+const paddedExr = Buffer.concat([exrFile([[[1, 1, 1]]], [16_384, 8192]), Buffer.alloc(9000)]);
+
+async function falseClusterFiles() {
+  const {json, sealJson} = await takeApart(
+    await encodeClusters({meshes: [await build(terrain(2))]})
+  );
+  const counts = {...json.head.counts, instances: 2 ** 22};
+  const claiming = (head, at, value) => {
+    const bytes = Buffer.from(sealJson({...json, head: {...json.head, ...head}}));
+    bytes.writeUInt32LE(value, at);
+    bytes.writeInt32LE(CRC32.buf(bytes.subarray(0, 44)), 44);
+    return bytes;
+  };
+  return {
+    'chunks.clusters': [claiming({laterChunkCount: 2e9}, 40, 2e9), 'corrupt: the directory'],
+    'instances.clusters': [claiming({counts, laterChunkCount: 1}, 40, 1), '4194304 instances']
+  };
+}
+
+test('what is past a limit, or claims more than it holds, is refused under a memory cap', async () => {
+  const cases = {
+    'header.ply': [Buffer.from(hugePly, 'latin1'), 'claims 900000000'],
+    'header.ply.gz': [gzipSync(Buffer.from(hugePly, 'latin1')), 'claims 900000000'],
+    'returns.ply': [`ply\n${'\r'.repeat(1e6)}x\nend_header\n`, 'must give a format'],
+    'header.stl': [hugeStl, 'claims 269488144 facets'],
+    'header.stl.gz': [gzipSync(hugeStl), 'claims 269488144 facets'],
+    'polygon.obj': [`v 0 0 0\nf${' 1'.repeat(70_000)}`, 'the limit is 65536'],
+    'bomb.json.gz': [gzipSync(gzipBomb('{', 4000)), 'unpacks to over 256 times its size'],
+    'layers.obj.gz': [gzipSync(gzipSync(gzipSync('v 0 0 0'))), 'gzipped more than 2 times'],
+    'header.hdr': [hdrFile([[[1, 1, 1, 1]]], {size: '-Y 8192 +X 16384'}), 'claims 16384 × 8192'],
+    'header.exr': [paddedExr, 'claims 16384 × 8192'],
+    'accessors.gltf': [gltf({accessors: times(99, () => zeros)}), 'over 1024 times'],
+    'matrix.gltf': [gltf({nodes: [{matrix: {length: 4e9}}]}), 'loaded'],
+    'long.gltf': [gltf({}).padEnd(5000), 'the limit for JSON'],
+    'long.glb': ['glTF', 'the limit for a file that is read whole'],
+    'nested.json': [`{"version": 1, "name": ${'['.repeat(1e6)}`, 'nested more than 64 deep'],
+    'nulls.json': [scene({arrays: {a: {data: Array(2e5).fill(null)}}}), 'arrays.a.data'],
+    'array.json': [scene({arrays: {a: deflated}}), 'not the 2147483648 bytes that it claims'],
+    'arrays.json': [scene({arrays: byId(3, deflated)}), 'bytes in compressed arrays'],
+    'tori.json': [
+      scene({geometries: byId(9, {'@@type': 'triangle', generator: torus})}),
+      'generated vertices'
+    ],
+    'stars.json': [
+      scene({distributions: times(3, id => ({...stars, '@@id': `a${id}`}))}),
+      'over 33554432 placements'
+    ],
+    ...(await falseClusterFiles())
+  };
+  const each = pick =>
+    Object.fromEntries(Object.entries(cases).map(([name, one]) => [name, pick(one)]));
+  const pathOf = folderWith(each(([contents]) => contents));
+  // Holes, which take no room on the disk.
+  truncateSync(pathOf('long.gltf'), 2 ** 31);
+  truncateSync(pathOf('long.glb'), 2 ** 32);
+
+  // Where a system does not enforce the cap, the peak still shows that it was kept.
+  const capped = `ulimit -d ${CAP_BYTES / 1024} 2>/dev/null; exec "$@"`;
+  const node = [process.execPath, '--import', 'tsx', '--conditions=lumanari-source'];
+  const script = ['test/robustness/read-under-cap.ts', pathOf()];
+  const {stdout} = await promisify(execFile)('sh', ['-c', capped, 'sh', ...node, ...script]);
+  const {outcomes, peakBytes} = JSON.parse(stdout);
+  expect(outcomes).toEqual(each(([, cause]) => expect.stringContaining(cause)));
+  expect(peakBytes).toBeLessThan(CAP_BYTES);
+});
+
+test('a body that the server has compressed is held to the same ratio', async () => {
+  const headers = {'content-encoding': 'gzip'};
+  const server = await serveFiles({'a.gltf': gzipBomb('{', 100)}, () => ({headers}));
+  onTestFinished(() => server.close());
+  await expect(read(server.url('a.gltf'))).rejects.toThrow('unpacks to over 256 times its size');
+});
+
+test('gzip data that is cut short says so, and a file that is gzipped twice is read', async () => {
+  const packed = gzipSync(terrainPly(9));
+  await expect(readText(packed.subarray(0, 200))).rejects.toThrow('gzip data is damaged or cut');
+  expect((await readText(gzipSync(packed))).mesh.indices).toHaveLength(9 * 9 * 6);
+});
