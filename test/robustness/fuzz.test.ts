@@ -7,7 +7,7 @@ import {terrain, torus} from '../clusters/meshes.ts';
 import {build, readEverything, smallModel} from '../files/models.ts';
 import {SAMPLE_PATH} from '../json/scenes.ts';
 import {PLY_FORMATS, plyFile, quadrantsPng, squareDocument} from '../scene/files.ts';
-import {exrFile, hdrFile} from '../scene/images.ts';
+import {exrFile, hdrFile, STEPS_EXR} from '../scene/images.ts';
 import {useDevice} from '../support/gpu.ts';
 import {damageBytes, damageJson, damageText, expectClear, fuzz} from './mutations.ts';
 import {takeApart} from './resealed.ts';
@@ -131,9 +131,13 @@ test('GLB', async () => fuzzModel('a.glb', await richDocument().glb(), damageByt
 
 const rowsOf = texelAt => [0, 1, 2].map(y => Array.from({length: 9}, (_, x) => texelAt(x, y)));
 
+const damageBody = (sound, below) => damageBytes(sound.toReversed(), below).reverse();
+
 test.each([
   ['HDR', hdrFile(rowsOf((x, y) => [200, 20 * x, y, 128])), damageText],
-  ['EXR', exrFile(rowsOf((x, y) => [1, x, y])), damageBytes]
+  ['EXR', exrFile(rowsOf((x, y) => [1, x, y])), damageBytes],
+  ['EXR with PIZ', STEPS_EXR.PIZ, damageBody],
+  ['EXR with DWA', STEPS_EXR.DWAA, damageBody]
 ])('%s', async (_, sound, damage) => {
   // The EXR library tells the console of attributes that it does not know.
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
@@ -143,7 +147,7 @@ test.each([
     expect([3, 4]).toContain(data.length / dimensions[0] / dimensions[1]);
     expect(data.every(value => value >= 0)).toBe(true);
   };
-  await fuzz({runs: 300, sound, damage, read, check});
+  await fuzz({runs: damage === damageBody ? 50 : 300, sound, damage, read, check});
   expect(warn.mock.calls.join()).not.toMatch(/\p{Cc}/u);
   warn.mockRestore();
 });

@@ -3,7 +3,7 @@ import {loadEnvironment} from 'lumanari/scene';
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {folderWith, QUADRANT_COLORS, quadrantsPng} from './files.ts';
-import {exrFile, hdrFile} from './images.ts';
+import {exrFile, hdrFile, STEPS_EXR} from './images.ts';
 
 const context = useDevice({portable: true});
 
@@ -32,6 +32,13 @@ test('HDR, packed or flat, and EXR give the same radiance, gzipped or not', asyn
     expect(await rowsOf(source)).toEqual(RADIANCE);
   }
   expect(context.statuses).toEqual([]);
+});
+
+test.each(Object.entries(STEPS_EXR))('an EXR file with %s keeps its texels', async (_, bytes) => {
+  const {data} = (await loadEnvironment(context.anari, bytes)).getParameters();
+  const at = (14 * 32 + 12) * 4;
+  const expected = [1 + 1 / 64, 1 + 3 / 64, 1].map(value => expect.closeTo(value, 1.7));
+  expect([...data.subarray(at, at + 3)]).toEqual(expected);
 });
 
 test('an HDR file may store its rows in any order', async () => {

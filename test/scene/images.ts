@@ -22,6 +22,45 @@ export const QUADRANTS_KTX2 = {
   )
 };
 
+/** From OpenEXR's own encoder: 32 × 16 halves, whose red rises every 8 columns and green every 4 rows. */
+export const STEPS_EXR = {
+  PIZ: fromBase64(
+    'di8xAQIAAABjaGFubmVscwBjaGxpc3QANwAAAEIAAQAAAAAAAAABAAAAAQAAAEcAAQAAAAAAAAABAAAAAQAAAFIA' +
+      'AQAAAAAAAAABAAAAAQAAAABjb21wcmVzc2lvbgBjb21wcmVzc2lvbgABAAAABGRhdGFXaW5kb3cAYm94MmkAEAAA' +
+      'AAAAAAAAAAAAHwAAAA8AAABkaXNwbGF5V2luZG93AGJveDJpABAAAAAAAAAAAAAAAB8AAAAPAAAAbGluZU9yZGVy' +
+      'AGxpbmVPcmRlcgABAAAAAHBpeGVsQXNwZWN0UmF0aW8AZmxvYXQABAAAAAAAgD9zY3JlZW5XaW5kb3dDZW50ZXIA' +
+      'djJmAAgAAAAAAAAAAAAAAHNjcmVlbldpbmRvd1dpZHRoAGZsb2F0AAQAAAAAAIA/dHlwZQBzdHJpbmcADQAAAHNj' +
+      'YW5saW5laW1hZ2UAXgEAAAAAAAAAAAAABQIAAIAHhgcBAAEAAQAB9gEAAAAAAAAAAAEAvwEAABEBAAAAAAAABEEF' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '//////////////////////////////////////////////////////////8NECFAH//jD/w9xf/8oW5/v9/sLMf/' +
+      '/OFuf7/f7CzD/f4P7D/w8wA='
+  ),
+  DWAA: fromBase64(
+    'di8xAQIAAABjaGFubmVscwBjaGxpc3QANwAAAEIAAQAAAAAAAAABAAAAAQAAAEcAAQAAAAAAAAABAAAAAQAAAFIA' +
+      'AQAAAAAAAAABAAAAAQAAAABjb21wcmVzc2lvbgBjb21wcmVzc2lvbgABAAAACGRhdGFXaW5kb3cAYm94MmkAEAAA' +
+      'AAAAAAAAAAAAHwAAAA8AAABkaXNwbGF5V2luZG93AGJveDJpABAAAAAAAAAAAAAAAB8AAAAPAAAAbGluZU9yZGVy' +
+      'AGxpbmVPcmRlcgABAAAAAHBpeGVsQXNwZWN0UmF0aW8AZmxvYXQABAAAAAAAgD9zY3JlZW5XaW5kb3dDZW50ZXIA' +
+      'djJmAAgAAAAAAAAAAAAAAHNjcmVlbldpbmRvd1dpZHRoAGZsb2F0AAQAAAAAAIA/dHlwZQBzdHJpbmcADQAAAHNj' +
+      'YW5saW5laW1hZ2UAXgEAAAAAAAAAAAAAvAIAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAACMCAAAAAAAAMwAAAAAA' +
+      'AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAACoAAAAAAAAABgAAAAAAAAAAAAAAAAAAAAOAFIAFAFHACQBQgA0AQAA' +
+      'AAAP/wAAxQEAAFACAAAAAAAAD////////////////////////////////////rhP////////////////////////' +
+      '//////+4F//////vF/+Rf///////////////////////////////////////////////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '//////////////////////////////7AT///9A////////////////////URP///////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '////////////////////////////////////////////////////////////////////////////////////////' +
+      '///BD+D8D8EFaYHilWHHWLTlWmB4pVhx1i05VpgeKVYcdYtOVaYHilWHHWLTlWmB4pVhx1i05VpgeKVYcdYtOVaY' +
+      'HilWHHWLTlWmB4pVhx1i05V4XmNubGxqA+L3Dg4MBxwMHhgcSJggwMDQcKIBAm42NzU2NzY2lDG2NTPUVLACAACe' +
+      'FKY='
+  )
+};
+
 /** Runs where a byte repeats, and literals between them. */
 function packPlane(bytes) {
   const packed = [];

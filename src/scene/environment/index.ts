@@ -14,7 +14,7 @@ async function decode(bytes: Uint8Array<ArrayBuffer>): Promise<RadianceImage> {
   const head = headText(bytes);
   checkIsContent(head);
   if (head.startsWith('#?')) return (await import('./hdr.ts')).decodeHdr(bytes);
-  if (head.startsWith(EXR_MAGIC)) return (await import('./exr.ts')).decodeExr(bytes);
+  if (head.startsWith(EXR_MAGIC)) return (await import('./exr/index.ts')).decodeExr(bytes);
   return decodeTexels(bytes).catch(cause => {
     throw new Error(`it is not HDR, EXR or another readable image (${messageOf(cause)})`, {cause});
   });

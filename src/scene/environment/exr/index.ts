@@ -1,8 +1,9 @@
 // @ts-expect-error: the package has no types.
 import {EXRLoader} from 'three/examples/jsm/loaders/EXRLoader.js';
-import {messageOf} from '../errors.ts';
-import {checkClaims} from './exr-claims.ts';
-import type {RadianceImage} from './radiance-image.ts';
+import {messageOf} from '../../errors.ts';
+import type {RadianceImage} from '../radiance-image.ts';
+import {checkChunks} from './chunks.ts';
+import {readHeader} from './header.ts';
 
 const FLOAT_TYPE = 1015;
 /** The library looks for the ends of DWA's names until it finds a 0, in up to 64 KiB of them. */
@@ -45,7 +46,7 @@ function repair(data: Float32Array): string | undefined {
 }
 
 export function decodeExr(bytes: Uint8Array): RadianceImage {
-  checkClaims(bytes);
+  checkChunks(bytes, readHeader(bytes));
   const {width, height, data} = parse(bytes);
   flipRows({width, height, data});
   return {width, height, data, warning: repair(data)};
