@@ -34,6 +34,8 @@ const STALE_CHANGES = vec2f(0.2, 0.7);
 // A mean spans only the frames in which what a pixel sees moves by so many radians, or these few.
 const STALE_STIR = 0.015;
 const STIRRED_MEMORY = 2.5;
+// With fewer frames, a pixel takes more of its neighbours' rays to emitters.
+const SHORT_MEMORY = 6.0;
 // Of light that no probe has found. It is kept as none, so the first that one does find replaces it.
 const GUESS_WEIGHT = 1e-3;
 
@@ -97,7 +99,8 @@ fn integrate(@builtin(global_invocation_id) thread: vec3u) {
   let random = evenRandom(illumination.frameIndex, pixel.y * view.size.x + pixel.x);
   let receiver = Receiver(pixel, geometry, positionSeenAt(view, pixel, geometry.distance), shading.normal, lobe, random);
   let fromProbes = lightFromProbes(view, receiver);
-  let fromRays = lightFromRays(view, receiver);
+  var memory = min(gather.memory, max(STALE_STIR / max(fromProbes.stir, 1e-9), STIRRED_MEMORY));
+  let fromRays = lightFromRays(view, receiver, select(1, 2, HAS_EMISSION && memory < SHORT_MEMORY));
 
   let before = reproject(view, pixel, geometry.distance, motionAt(pixel));
   var history: IndirectLight;
@@ -106,7 +109,6 @@ fn integrate(@builtin(global_invocation_id) thread: vec3u) {
   }
   let diffuse = fromProbes.diffuse + fromRays.diffuse;
   let trust = clamp(fromProbes.weight / ENOUGH_PROBE_WEIGHT, select(GUESS_WEIGHT, 0.05, fromProbes.weight > 0.0), 1.0);
-  var memory = min(gather.memory, max(STALE_STIR / max(fromProbes.stir, 1e-9), STIRRED_MEMORY));
   var light = IndirectLight(accumulate(history.diffuse, diffuse, trust, memory), vec4f());
 
   if lobe.exists {

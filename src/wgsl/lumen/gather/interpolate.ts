@@ -107,20 +107,23 @@ fn lobeWeightOf(receiver: Receiver, payload: u32, squaredPixels: f32) -> f32 {
   return exp2(-squaredPixels / (radius * radius) - min(turn / (0.01 + roughness * roughness) + change * change, 8.0));
 }
 
-fn lightFromRays(view: View, receiver: Receiver) -> RayLight {
+// It takes the squares up to so many away.
+fn lightFromRays(view: View, receiver: Receiver, reach: i32) -> RayLight {
+  let side = 2 * reach + 1;
+  let spread = f32(reach) * f32(gather.squareSide);
   let isTraced = receiver.lobe.exists && receiver.lobe.roughness < TRACED_ROUGHNESS.y;
   var light = RayLight(vec3f(), vec3f(), vec3f(), 0.0, vec3f(BRIGHTEST_RADIANCE), vec3f(), 0.0);
   var emitterWeight = 0.0;
   let middle = vec2i(round((vec2f(receiver.pixel) - vec2f(gather.squareJitter)) / f32(gather.squareSide)));
-  for (var tap = 0; tap < select(0, 9, isTraced || HAS_EMISSION); tap++) {
-    let square = vec2u(clamp(middle + vec2i(tap % 3, tap / 3) - 1, vec2i(), vec2i(gather.squares) - 1));
+  for (var tap = 0; tap < select(0, side * side, isTraced || HAS_EMISSION); tap++) {
+    let square = vec2u(clamp(middle + vec2i(tap % side, tap / side) - reach, vec2i(), vec2i(gather.squares) - 1));
     let pixel = pixelOfSquare(view, square);
     let apart = vec2f(pixel) - vec2f(receiver.pixel);
     let onPlane = planeWeightOf(view, receiver, pixel);
     if HAS_EMISSION {
       let outcome = outcomeAt(emitterRayOf(indexOfSquare(square)));
       let toLight = unpackNormal(outcome.direction);
-      let weight = onPlane * exp2(-0.5 * dot(apart, apart) / f32(gather.squareSide * gather.squareSide));
+      let weight = onPlane * exp2(-0.5 * dot(apart, apart) / (spread * spread));
       light.diffuse += weight * outcome.radiance * max(dot(toLight, receiver.normal), 0.0) / PI;
       if receiver.lobe.exists && receiver.lobe.roughness >= SHARP_ROUGHNESS {
         let facets = receiver.lobe.facets;
