@@ -13,7 +13,7 @@ import {
 import {ANARIDevice, RECOMMENDED_DEVICE_PROPS} from 'lumanari';
 import {demoFiles} from './demo.ts';
 import {onClick, onFiles} from './ui/input.ts';
-import {element, showError, showFailure, showMessage} from './ui/page.ts';
+import {clearMessages, element, showError, showFailure, showMessage} from './ui/page.ts';
 import {addTools} from './ui/toolbar.ts';
 import {Viewer} from './viewer.ts';
 
@@ -26,6 +26,8 @@ const FLY_HINT =
   'Drag to look · W A S D to move · Q E down and up · Shift to hurry · Scroll for speed';
 /** Narrower windows start with their cards closed. */
 const ROOMY = '(width >= 760px)';
+/** Past this, the scene itself is likely to be what resets the GPU. */
+const MOST_RECOVERIES = 3;
 
 const query = new URLSearchParams(location.search);
 
@@ -44,6 +46,17 @@ async function createGraphics(): Promise<Device> {
     adapters: [webgpuAdapter],
     createCanvasContext: canvasProps('canvas')
   });
+}
+
+/** A driver's reset, or a laptop that changes its GPU, loses the graphics device but not the scene. */
+async function recoverFromLosses(anari: ANARIDevice, viewer: Viewer): Promise<void> {
+  for (let lossCount = 1; ; lossCount++) {
+    const {message} = await anari.device.lost;
+    if (lossCount > MOST_RECOVERIES) throw new Error(`The GPU keeps being lost. ${message}`);
+    await viewer.moveTo(createGraphics);
+    clearMessages();
+    showMessage('The GPU was lost, and the scene has been restored.', 'warning');
+  }
 }
 
 /** The address is fixed, so that no link can make the page run other code. */
@@ -89,13 +102,13 @@ function addToolbar(viewer: Viewer): void {
 
 async function start(): Promise<void> {
   const graphics = await createGraphics();
-  graphics.lost.then(({message}) => showFailure(`The GPU was lost; reload the page. ${message}`));
   const anari = new ANARIDevice(graphics, {
     onStatus: ({message, severity}) => severity !== 'info' && showMessage(message, severity)
   });
   await registerCustomRuntimes(anari).catch(showError);
 
   const viewer = new Viewer(anari, query);
+  recoverFromLosses(anari, viewer).catch(showFailure);
   addToolbar(viewer);
   onClick(element('canvas'), (x, y, clickCount) =>
     viewer.pick(x, y, clickCount > 1).catch(showError)

@@ -1,5 +1,4 @@
-import type {Device} from '@luma.gl/core';
-import type {ANARIWorld, FrameStatistics} from 'lumanari';
+import type {ANARIDevice, ANARIWorld, FrameStatistics} from 'lumanari';
 import {type Progress, showError} from './ui/page.ts';
 import {showStatistics} from './ui/readouts.ts';
 import type {View} from './view.ts';
@@ -21,15 +20,15 @@ function progressOf(statistics: FrameStatistics | undefined): Progress {
 
 /** Draws views until they report that nothing is left to refine, and then leaves the GPU idle. */
 export class Painter {
-  readonly #graphics: Device;
+  readonly #anari: ANARIDevice;
   #inFlight = 0;
   #restsUntil = 0;
   #statisticsDue = 0;
   /** Until a world is built and streamed, it is drawn as it comes, and nothing waits for it. */
   #arrived: ANARIWorld | undefined;
 
-  constructor(graphics: Device) {
-    this.#graphics = graphics;
+  constructor(anari: ANARIDevice) {
+    this.#anari = anari;
   }
 
   /** Call it every animation frame. Returns what is going on, if anything is. */
@@ -65,12 +64,12 @@ export class Painter {
         return false;
       }
     });
-    this.#graphics.submit();
+    this.#anari.device.submit();
     this.#inFlight++;
     const isBuilding = views.some(view => view.statistics?.pendingGeometryCount);
     const hasArrived = !isBuilding && views.every(view => view.statistics?.pendingPageCount === 0);
     this.#arrived = hasArrived ? main.frame.state.world : undefined;
-    const {queue} = this.#graphics.handle as GPUDevice;
+    const {queue} = this.#anari.device.handle as GPUDevice;
     const reading = drawn.includes(main) && this.#readStatistics(main);
     await Promise.all([queue.onSubmittedWorkDone(), reading]).catch(showError);
     this.#inFlight--;

@@ -84,6 +84,13 @@ export class View {
     this.invalidate();
   }
 
+  /** The same canvas on a new graphics device, which has compiled nothing yet. */
+  presentTo(canvasContext: CanvasContext): void {
+    this.frame.setParameter('canvasContext', canvasContext).commitParameters();
+    this.#drawnSubtype = '';
+    this.invalidate();
+  }
+
   invalidate(): void {
     this.statistics = undefined;
   }

@@ -1,4 +1,4 @@
-import type {CanvasContext, CanvasContextProps} from '@luma.gl/core';
+import type {CanvasContext, CanvasContextProps, Device} from '@luma.gl/core';
 import type {ANARIDevice} from 'lumanari';
 import {type DescribedScene, isDescribedScene, type Scene} from 'lumanari/scene';
 import {AS_DESCRIBED, Lighting, STUDIO} from './lighting.ts';
@@ -32,7 +32,8 @@ export class Viewer {
   readonly #timeline = new Timeline();
   readonly #views: View[];
   readonly #picture: Settings = {};
-  #secondCanvas: CanvasContext | undefined;
+  /** One for each view that there has been. */
+  #canvases: CanvasContext[];
   #opened: Opened | undefined;
   /** The scene's own renderer, when the settings were last taken from it. */
   #adopted = '';
@@ -42,10 +43,10 @@ export class Viewer {
     this.#query = query;
     this.#loader = new Loader(anari, settingsIn(query));
     this.#lighting = new Lighting(anari);
-    this.#painter = new Painter(anari.device);
+    this.#painter = new Painter(anari);
     this.navigation = new Navigation(anari, element('canvas'));
-    const canvas = anari.device.getDefaultCanvasContext();
-    this.#views = [new View(anari, canvas, this.#askedRenderer('renderer'))];
+    this.#canvases = [anari.device.getDefaultCanvasContext()];
+    this.#views = [new View(anari, this.#canvases[0], this.#askedRenderer('renderer'))];
     const split = element<HTMLInputElement>('split');
     split.oninput = () => document.body.style.setProperty('--split', `${split.value}%`);
     this.#run(performance.now());
@@ -90,12 +91,23 @@ export class Viewer {
     element('compared').hidden = !canvas;
     element('divider').hidden = !canvas;
     if (canvas) {
-      this.#secondCanvas ??= this.#anari.device.createCanvasContext(canvas);
-      const view = new View(this.#anari, this.#secondCanvas, this.#askedRenderer('compare'));
+      this.#canvases[1] ??= this.#anari.device.createCanvasContext(canvas);
+      const view = new View(this.#anari, this.#canvases[1], this.#askedRenderer('compare'));
       view.preset(this.#presetsOf(1));
       this.#views.push(view);
     }
     this.#refresh();
+  }
+
+  /** Goes on with all as it is, on another graphics device. */
+  async moveTo(createGraphics: () => Promise<Device>): Promise<void> {
+    // First, since destroying a context unconfigures its canvas.
+    for (const canvas of this.#canvases) canvas.destroy();
+    const graphics = await createGraphics();
+    const others = this.#canvases.slice(1).map(({props}) => graphics.createCanvasContext(props));
+    this.#canvases = [graphics.getDefaultCanvasContext(), ...others];
+    this.#anari.replaceDevice(graphics);
+    for (const [index, view] of this.#views.entries()) view.presentTo(this.#canvases[index]);
   }
 
   showAll(): void {
@@ -211,6 +223,7 @@ export class Viewer {
   #run(before: number): void {
     requestAnimationFrame(now => {
       this.#run(now);
+      if (this.#anari.device.isLost) return showProgress({label: 'Waiting for the GPU'});
       const scene = this.#opened?.scene;
       const seconds = Math.min(Math.max(now - before, 0) / 1000, LONGEST_STEP_SECONDS);
       if (scene) this.#update(scene, seconds);

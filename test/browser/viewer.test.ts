@@ -60,6 +60,15 @@ function countSubmissions() {
   };
 }
 
+function keepDevices() {
+  const {requestDevice} = GPUAdapter.prototype;
+  window.devices = [];
+  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+    window.devices.push(await requestDevice.call(this, descriptor));
+    return window.devices.at(-1);
+  };
+}
+
 const unlitScene = color => ({
   version: 1,
   camera: {'@@type': 'perspective', position: [0, 4, 0.01]},
@@ -119,6 +128,15 @@ describeInChromium('the viewer', open => {
     expect(await rowOf(page, 'Placements')).toBe('26');
     expect(await rowOf(page, 'Triangles')).toBe('3.24M');
     expect(Number.parseFloat(await rowOf(page, 'Cull'))).toBeGreaterThan(0);
+  });
+
+  test('shows the same picture after the GPU is lost', async () => {
+    const page = await openModel(squarePly([255, 0, 0]), {beforeLoad: keepDevices});
+    const before = await screenshot(page, 'before the loss');
+    await page.evaluate(() => window.devices[0].destroy());
+    await page.getByText('the scene has been restored').waitFor({state: 'attached'});
+    expect(redCount(before)).toBeGreaterThan(0);
+    expect((await screenshot(page, 'after the loss')).pixels).toEqual(before.pixels);
   });
 
   test('orbits, zooms, picks and resizes', async () => {
