@@ -65,6 +65,8 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   #texture: Texture | undefined;
   #lastStatistics: FrameStatistics | undefined;
   #runtime: Runtime | undefined;
+  /** That the last picture was settled with, should it be lost before it is read. */
+  #settledFrames = 1;
   #settleCount = 0;
   #isDestroyed = false;
 
@@ -134,6 +136,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     link.submissions.poll();
     const statistics = runtime.render(this);
     this.#lastStatistics = {...statistics};
+    this.#settledFrames = 1;
     return statistics;
   }
 
@@ -257,7 +260,9 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
         await submissions.finish();
         onProgress?.(frame / frames);
       } else submissions.submit();
-      if (frame === frames) return statistics;
+      if (frame < frames) continue;
+      this.#settledFrames = frames;
+      return statistics;
     }
   }
 
@@ -314,6 +319,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     if (runtime === this.#runtime) return runtime;
     if (this.#runtime && [...registry.runtimes].includes(this.#runtime))
       this.#runtime.destroyFrame(this);
+    if (this.#runtime) this.#settledFrames = 1;
     this.#runtime = runtime;
     this.#lastStatistics = undefined;
     return runtime;
@@ -329,7 +335,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     return this.#host.link.persist(async ended => {
       let runtime = this.#readableRuntime();
       while (!runtime) {
-        await this.settle();
+        await this.settle({frames: this.#settledFrames});
         ended.throwIfAborted();
         runtime = this.#readableRuntime();
       }

@@ -20,10 +20,12 @@ export async function editAtRandom(scene: RandomScene, frame, editCount: number)
 export async function checkEdits(context, runtime, {seed, editCounts, isRich = false}) {
   const scene = new RandomScene(context.anari, seed, {isRich});
   const frame = newFrame(context.anari, runtime, scene.world);
+  // Metals, emitters and blending make paths noisier.
+  const frames = isRich && runtime.subtype === 'raytrace' ? 4 : 1;
   let objectPixelCount = 0;
   for (const editCount of editCounts) {
     await editAtRandom(scene, frame, editCount);
-    const {instanceId, depth} = await expectAsAfresh(frame, runtime);
+    const {instanceId, depth} = await expectAsAfresh(frame, runtime, frames);
     // The slab is instance 0.
     objectPixelCount += countWhere(
       instanceId.data,

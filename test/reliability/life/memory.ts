@@ -86,6 +86,20 @@ export function describeMemory(context, pictures) {
       expect(depth).toEqual(expected.depth);
     });
 
+    test('a still that is lost to its own readback is rendered again, with all its samples', async () => {
+      const {anari, ledger} = context;
+      const runtime = RUNTIMES.find(({subtype}) => subtype === 'raytrace');
+      const frame = newFrame(anari, runtime, newStage(anari).world);
+      const {accumulatedSamples} = (await frame.settle({frames: 3})).rayTracing;
+      await withCapacity(context, 0, () => {
+        const reading = frame.map('radiance');
+        ledger.capacityBytes = Infinity;
+        return reading;
+      });
+      expect(messages()).toEqual([expect.stringMatching(LOWERED)]);
+      expect((await frame.readStatistics()).rayTracing).toMatchObject({accumulatedSamples});
+    });
+
     test('a frame that fits at no detail is an error, and draws again once it is smaller', async () => {
       const {anari, graphics, ledger} = context;
       const frame = newFrame(anari, NANITE, newStage(anari).world);

@@ -12,8 +12,8 @@ export async function pictureOf(frame) {
   return {radiance, depth, objectId, instanceId};
 }
 
-export async function settledPictureOf(frame) {
-  await frame.settle();
+export async function settledPictureOf(frame, frames = 1) {
+  await frame.settle({frames});
   return pictureOf(frame);
 }
 
@@ -36,10 +36,10 @@ function rebuild(anari, value, copies = new Map()) {
 }
 
 /** What a frame would show had nothing ever happened to it or to its device. */
-export async function freshPictureOf(frame) {
+export async function freshPictureOf(frame, frames = 1) {
   const anari = new ANARIDevice(frame.device.device, {onStatus() {}});
   try {
-    return await settledPictureOf(rebuild(anari, frame));
+    return await settledPictureOf(rebuild(anari, frame), frames);
   } finally {
     anari.destroy();
   }
@@ -60,9 +60,9 @@ export function expectSamePicture(picture, expected, {tolerance}) {
 }
 
 /** Settles a frame, and holds it to the same scene built afresh. */
-export async function expectAsAfresh(frame, runtime) {
-  const picture = await settledPictureOf(frame);
-  expectSamePicture(picture, await freshPictureOf(frame), runtime);
+export async function expectAsAfresh(frame, runtime, frames = 1) {
+  const picture = await settledPictureOf(frame, frames);
+  expectSamePicture(picture, await freshPictureOf(frame, frames), runtime);
   return picture;
 }
 
