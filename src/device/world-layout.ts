@@ -132,7 +132,13 @@ export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Va
 }
 
 /** Which range holds a placement, counted through the whole layout. */
-export function rangeIndexOf({rangeStarts}: WorldLayout, placement: number): number {
+export function rangeIndexOf(
+  {rangeStarts, placementCount}: WorldLayout,
+  placement: number
+): number {
+  // Where there are very many ranges they tend to be of one length, and a search misses the cache.
+  const guess = Math.floor((placement * rangeStarts.length) / placementCount);
+  if (rangeStarts[guess] <= placement && placement < rangeStarts[guess + 1]) return guess;
   let low = 0;
   let high = rangeStarts.length - 1;
   while (low < high) {

@@ -1,5 +1,5 @@
 import {vec3} from '@math.gl/core';
-import type {Vector3} from '../../../device/index.ts';
+import {rangeIndexOf, type Span, type Vector3} from '../../../device/index.ts';
 import {areAlike, type Gpu, WORD_BYTES, type Words} from '../../gpu/index.ts';
 import type {PooledMesh} from '../geometry/page-pool.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
@@ -22,8 +22,8 @@ export interface CutRequest extends Tolerance {
   view: View;
   /** For the trees of these cuts. */
   budgetBytes: number;
-  /** Whether placements have moved or changed their visibility. */
-  hasMoved: boolean;
+  /** The placements that have moved or changed their visibility, or `all` in a new layout. */
+  moved: readonly Span[] | 'all';
   /** Whether to select now, and as if afresh. */
   isUrgent: boolean;
 }
@@ -35,6 +35,7 @@ interface Entry {
   meshVersion: number;
   eye: Vector3;
   leeway: number;
+  sight?: Sight;
 }
 
 /** Chooses each mesh's cut for one frame, keeps their trees within a budget, and asks for pages. */
@@ -136,7 +137,7 @@ export class MeshCuts {
 
   /** Returns whether any of them cannot wait. */
   #findOutdated(request: CutRequest): boolean {
-    const {view, pixelError, lodLevel, budgetBytes, hasMoved, isUrgent} = request;
+    const {scene, view, pixelError, lodLevel, budgetBytes, moved, isUrgent} = request;
     const isSighted = this.#needsSight(pixelError) || this.isCoarsened;
     const lens = isSighted ? [view.perspective, view.pixelsPerUnit] : [];
     const settings = [pixelError, lodLevel, budgetBytes, lens];
@@ -145,8 +146,10 @@ export class MeshCuts {
     if (hasOtherSettings || (isSighted && isUrgent)) this.#outdateAll();
     this.#settings = settings;
 
-    for (const entry of hasMoved && isSighted ? this.#entries.values() : [])
-      this.#outdated.add(entry);
+    if (isSighted) {
+      if (moved === 'all') this.#outdateAll();
+      else this.#outdateMoved(scene, moved);
+    }
     for (const entry of this.#sighted) {
       const isCurrent = this.#entries.get(entry.tree.mesh.pooled) === entry;
       if (isCurrent && vec3.distance(entry.eye, view.origin) > entry.leeway)
@@ -160,6 +163,18 @@ export class MeshCuts {
       cannotWait ||= entry.tree.isBroken;
     }
     return cannotWait;
+  }
+
+  #outdateMoved({world: {layout}, surfaces}: SceneTables, moved: readonly Span[]): void {
+    for (const {first, count} of moved) {
+      for (let at = rangeIndexOf(layout, first); layout.rangeStarts[at] < first + count; at++) {
+        const {surface, owner} = layout.ranges[at];
+        const mesh = surfaces.meshes[surface];
+        const entry = mesh && this.#entries.get(mesh);
+        if (!entry || this.#outdated.has(entry)) continue;
+        if (entry.sight?.isUpsetBy(owner) ?? true) this.#outdated.add(entry);
+      }
+    }
   }
 
   #outdateAll(): void {
@@ -255,6 +270,7 @@ export class MeshCuts {
     for (const entry of this.#outdated) {
       const sight = sights.get(entry);
       entry.meshVersion = entry.tree.mesh.version;
+      entry.sight = sight;
       entry.eye = view.origin;
       entry.leeway = Infinity;
       for (const {page, offset} of sight ? entry.tree.selection.clusters : []) {

@@ -1,7 +1,7 @@
 // Rays go everywhere, so a cut's error is judged by distance alone, wherever the camera looks.
 
 import {RECORD} from '../../../clusters/format.ts';
-import {type SurfaceEntry, valueAt} from '../../../device/index.ts';
+import {type InstanceEntry, type SurfaceEntry, valueAt} from '../../../device/index.ts';
 import type {Words} from '../../gpu/index.ts';
 import type {PooledMesh} from '../geometry/page-pool.ts';
 import type {View} from '../view/view.ts';
@@ -15,7 +15,11 @@ export const APPROACH = 0.2;
 /** Also where the camera is inside a sphere, so that a large enough error selects the roots. */
 export const MOST_PIXELS = 1e6;
 
+/** To look at more placements of one instance than this is left to a new sight, which can wait. */
+const MOST_CHECKED = 64;
+
 interface Placed {
+  owner: InstanceEntry;
   /** Column-major 4 × 4, at `at`. */
   matrices: ArrayLike<number>;
   at: number;
@@ -42,21 +46,33 @@ function stretchOf(m: ArrayLike<number>, at: number): number {
 /** How one camera sees all the placements of one mesh. */
 export class Sight {
   readonly #mesh: PooledMesh['clusters'];
+  readonly #root: Words;
   readonly #view: View;
   /** Those that need the most detail first. The last stands for all the others too. */
   readonly #nearest: Placed[] = [];
 
   constructor(mesh: PooledMesh, root: Words, surfaces: readonly SurfaceEntry[], view: View) {
     this.#mesh = mesh.clusters;
+    this.#root = root;
     this.#view = view;
     for (const {isVisible, ranges} of surfaces) {
       for (const {owner} of isVisible ? ranges : []) {
-        const {count, transforms, visible} = owner.placements;
+        const {count, visible} = owner.placements;
         for (let index = 0; index < count; index++) {
-          if (valueAt(visible, index)) this.#consider(transforms, index * 16, root);
+          if (valueAt(visible, index)) this.#consider(owner, index * 16);
         }
       }
     }
+  }
+
+  /** Whether a new sight might differ, now that this instance has changed. */
+  isUpsetBy(owner: InstanceEntry): boolean {
+    const {count} = owner.placements;
+    if (count > MOST_CHECKED || this.#nearest.some(placed => placed.owner === owner)) return true;
+    for (let index = 0; index < count; index++) {
+      if (this.#consider(owner, index * 16)) return true;
+    }
+    return false;
   }
 
   /** The largest that a record's error may look before the camera has gone too far. */
@@ -77,18 +93,21 @@ export class Sight {
     return APPROACH * Math.min(...this.#nearest.map(each => this.#distanceOf(each, page, offset)));
   }
 
-  #consider(matrices: ArrayLike<number>, at: number, root: Words): void {
+  /** Returns whether the placement is among the nearest. */
+  #consider(owner: InstanceEntry, at: number): boolean {
+    const matrices = owner.placements.transforms;
     const nearest = this.#nearest;
     const stretch = stretchOf(matrices, at);
-    const distance = this.#distanceToSphere(matrices, at, stretch, root, 0);
+    const distance = this.#distanceToSphere(matrices, at, stretch, this.#root, 0);
     let place = nearest.length;
     for (; place > 0; place--) {
       const other = nearest[place - 1];
       if (stretch * other.distance <= other.stretch * distance) break;
     }
-    if (place > NEAR_PLACEMENTS || stretch === 0) return;
-    nearest.splice(place, 0, {matrices, at, stretch, distance});
+    if (place > NEAR_PLACEMENTS || stretch === 0) return false;
+    nearest.splice(place, 0, {owner, matrices, at, stretch, distance});
     nearest.length = Math.min(nearest.length, NEAR_PLACEMENTS + 1);
+    return true;
   }
 
   #distanceOf(placed: Placed, page: Words, offset: number): number {

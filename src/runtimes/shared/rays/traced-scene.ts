@@ -10,7 +10,7 @@ import {type rayBindings, SPHERE_LINK} from './layouts.ts';
 import {type CutRequest, MeshCuts} from './mesh-cuts.ts';
 import {PlacementTree} from './placement-tree.ts';
 
-export type TraceRequest = Omit<CutRequest, 'hasMoved'>;
+export type TraceRequest = Omit<CutRequest, 'moved'>;
 
 /** A world as one frame's rays see it: placements over cuts over clusters over triangles. */
 export class TracedScene {
@@ -52,7 +52,8 @@ export class TracedScene {
 
     if (rebuilds) this.#layOutPlacements(scene);
     const hasMoved = isRestructured || changes.transforms;
-    this.cuts.update(merge(request, {hasMoved}));
+    const moved = isRestructured ? ('all' as const) : changes.dirtyPlacements;
+    this.cuts.update(merge(request, {moved}));
     const isRecut = this.cuts.version !== seen.cuts;
     if (rebuilds || isRecut) placements.writeRoots(this.#rootsOf(scene, layout));
     this.#trees.heap.flush();
