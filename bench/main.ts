@@ -6,6 +6,7 @@ import {deformation} from './cases/deformation.ts';
 import {denoising} from './cases/denoising.ts';
 import {fields} from './cases/fields.ts';
 import {fileSize} from './cases/file-size.ts';
+import {firstFrame} from './cases/first-frame.ts';
 import {foliage} from './cases/foliage.ts';
 import {forward} from './cases/forward.ts';
 import {illumination} from './cases/illumination.ts';
@@ -39,6 +40,7 @@ const CASES: Record<string, Case> = {
   rays,
   refit,
   placements,
+  'first-frame': firstFrame,
   'file-size': fileSize,
   foliage,
   terrain,

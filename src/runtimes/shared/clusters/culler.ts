@@ -108,7 +108,8 @@ export class ClusterCuller {
     else if (hasMadeViews) this.#placements = cullKernel('many views', [cullRootWgsl, manyViews]);
     else this.#placements = cullKernel('placements', [cullRootWgsl, cullPlacementsWgsl]);
     this.#level = cullKernel('level', cullLevelWgsl);
-    this.#deferred = cullKernel('deferred', cullDeferredWgsl);
+    // Views that a kernel makes have no depth of the frame before, so nothing is deferred in them.
+    this.#deferred = hasMadeViews ? undefined : cullKernel('deferred', cullDeferredWgsl);
     this.#control = kernel(gpu, 'cluster control', {
       bindings: {...controlBindings, command: bind.uniform('u32')},
       source: [shared, constantsWgsl('', {MAX_CLUSTER_TRIANGLES}), controlWgsl]
@@ -127,7 +128,7 @@ export class ClusterCuller {
       Math.ceil(job.plan.queueCapacity / CULL_THREADS),
       MAX_PLACEMENT_WORKGROUPS
     );
-    this.#deferred.dispatch(pass, this.#resourcesAt(job, Traversal.post, 0), workgroups);
+    this.#deferred?.dispatch(pass, this.#resourcesAt(job, Traversal.post, 0), workgroups);
     this.#cullLevels(pass, job, Traversal.post);
   }
 
