@@ -4,7 +4,7 @@ import {Gpu} from '../../src/runtimes/gpu/index.ts';
 import {streamedFrom, streamedSurface} from '../nanite/streamed-meshes.ts';
 import {useDevice} from '../support/gpu.ts';
 import {castRays} from '../support/ray-cast.ts';
-import {change, countWhere, lookingAt, worldOf} from '../support/scenes.ts';
+import {change, countWhere, lookingAt, surfaceOf, worldOf} from '../support/scenes.ts';
 import {blob, cube, placed, seededRandom} from '../support/shapes.ts';
 import {meanRadianceOf, tracedFrameOf} from './traced.ts';
 
@@ -191,6 +191,21 @@ test('a mesh in memory keeps to the budget too', async () => {
   expect(geometryBytes).toBeLessThanOrEqual(1_200_000);
   expect(pixelError).toBeLessThan(1);
   expect((await frame.pick(24, 16)).distance).toBeCloseTo(4, 0);
+});
+
+test('one of a far crowd that comes near gets a finer cut', async () => {
+  const {anari} = context;
+  const group = anari.newGroup({surface: [surfaceOf(anari, bumpy)]});
+  const instance = Array.from({length: 8}, (_, rank) =>
+    anari.newInstance({group, transform: placed({at: [0, 0, -500 - 10 * rank]})})
+  );
+  const frame = tracedFrameOf(anari, anari.newWorld({instance}), CAMERA, {pixelError: 0.1}, SIZE);
+  await frame.settle();
+  instance[7].setParameter('transform', placed()).commitParameters();
+  // A cut that could only be better waits for its turn.
+  await vi.waitUntil(() => frame.render().rayTracing.acceleration.meshTreeCount > 0, 20_000);
+  await frame.settle();
+  expect((await frame.pick(24, 16)).instance).toBe(instance[7]);
 });
 
 test('placements that fit in no gap of the buffer move the meshes, and then coarsen them', async () => {
