@@ -95,7 +95,10 @@ class Shoot {
 
 async function shoot(file: string, options: RenderOptions, job: Job): Promise<Shoot> {
   const {out, format} = outputOf(file, options);
-  const [{anari, ...contents}] = await Promise.all([openScene(file, job), job.tiles ?? format.loadEncoder()]);
+  const [{anari, ...contents}] = await Promise.all([
+    openScene(file, job),
+    job.tiles ?? format.loadEncoder()
+  ]);
   try {
     job.bar.update('Rendering', 0);
     const stage = await job.stopwatch.time('staging', () => setStage(anari, contents, job));
