@@ -15,6 +15,7 @@ import {
   OVER_FLOOR,
   SQUARE
 } from './extremes/answers.ts';
+import {expectSameSurfaces, settledPictureOf} from './life/pictures.ts';
 import {FRONT, newFrame, newStage, RUNTIMES} from './life/stage.ts';
 
 const context = useDevice({portable: true});
@@ -74,5 +75,26 @@ describe.each(RUNTIMES)('$name', runtime => {
     change(frame, 'renderer', {ambientRadiance: 0});
     const gain = {raytrace: 1 + ALBEDO, lumen: 1 / (1 - ALBEDO)}[runtime.subtype] ?? 1;
     await expectRadiance(frame, ALBEDO * gain, 0.05);
+  });
+});
+
+// The depth range is all that is at stake here, and lumen has nanite's.
+describe.each(RUNTIMES.filter(({subtype}) => subtype !== 'lumen'))('$name', runtime => {
+  test.each([
+    ['perspective', {}],
+    ['orthographic', {height: 6}]
+  ])('the %s camera sees a ball as well after both have strayed to 1e12', async (subtype, lens) => {
+    const {anari} = context;
+    const {world, slab, balls} = newStage(anari);
+    const pictureAt = far => {
+      balls.setParameter('transform', placed({at: [far, 0, 0]})).commitParameters();
+      const camera = anari.newCamera(subtype, {position: [far, 0.25, 3], ...lens});
+      return settledPictureOf(frame.setParameter('camera', camera).commitParameters());
+    };
+    const frame = newFrame(anari, runtime, world);
+    world.setParameter('instance', [balls, slab]).commitParameters();
+    const near = await pictureAt(64);
+    expect(near.instanceId.data).toContain(0);
+    expectSameSurfaces(await pictureAt(1e12), near);
   });
 });
