@@ -1,6 +1,6 @@
 import {defineConfig} from 'vitest/config';
 
-/** What all suites share. Those that need outside data or a registry have their own config. */
+/** What all suites share. Those that need outside data, a registry or much time have their own config. */
 export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
   return defineConfig({
     root: import.meta.dirname,
@@ -19,5 +19,5 @@ export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
 
 export default suiteConfig({
   include: ['test/**/*.test.ts'],
-  exclude: ['test/data/**', 'test/package/**']
+  exclude: ['test/data/**', 'test/long/**', 'test/package/**']
 });

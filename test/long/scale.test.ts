@@ -1,0 +1,126 @@
+// Extreme scenes that take long to build, or that need shaders of their own.
+
+import {describe, expect, test} from 'vitest';
+import {differenceOf} from '../../bench/harness/difference.ts';
+import {
+  ALBEDO,
+  addTo,
+  expectOpenFloor,
+  expectPlainStage,
+  expectRadiance,
+  MATTE,
+  newFloor,
+  newSunlitWorld,
+  OVER_FLOOR,
+  SQUARE
+} from '../reliability/extremes/answers.ts';
+import {expectSameSurfaces, settledPictureOf} from '../reliability/life/pictures.ts';
+import {newFrame, newStage, RUNTIMES} from '../reliability/life/stage.ts';
+import {useDevice} from '../support/gpu.ts';
+import {change, instanceOf, lookingAt, surfaceOf} from '../support/scenes.ts';
+import {placed} from '../support/shapes.ts';
+
+const context = useDevice({portable: true});
+
+/** The two triangles of a square of the floor. Its side is a power of two, so neighbours meet exactly. */
+function tileAt(x: number, z: number, side: number): number[] {
+  return Array.from(SQUARE.indices).flatMap(corner => {
+    const [right, , front] = SQUARE.positions.subarray(3 * corner);
+    return [(x + (right + 1) / 2) * side, 0, (z + (front + 1) / 2) * side];
+  });
+}
+
+function tilesOf(across: number, along: number, [left, back]: number[], side: number) {
+  return Array.from({length: across * along}, (_, at) =>
+    tileAt(left + (at % across), back + Math.floor(at / across), side)
+  );
+}
+
+function spheresOf(anari, positions, radius: number) {
+  const geometry = anari.newGeometry('sphere', {'vertex.position': positions, radius});
+  const surface = anari.newSurface({geometry, material: anari.newMaterial('matte', MATTE)});
+  return instanceOf(anari, surface, [placed()]);
+}
+
+/** A square of spheres a unit apart, whose last one is at the origin. */
+function sphereField(anari, side: number) {
+  const positions = new Float32Array(3 * side ** 2);
+  for (let at = 0; at < side ** 2; at++)
+    positions.set([(at % side) + 1 - side, 0, Math.floor(at / side) + 1 - side], 3 * at);
+  return newSunlitWorld(anari, spheresOf(anari, positions, 0.45));
+}
+
+describe.each(RUNTIMES)('$name', runtime => {
+  test('one huge triangle and a million tiny ones make one floor', () => {
+    const huge = [0, 0, -1000, 0, 0, 1000, 1000, 0, 0];
+    const positions = Float32Array.from(
+      [...tilesOf(512, 1024, [-512, -512], 1 / 512), huge].flat()
+    );
+    const world = newFloor(context.anari, {positions});
+    return expectOpenFloor(newFrame(context.anari, runtime, world, OVER_FLOOR));
+  });
+
+  test('20,000 distinct meshes make one floor', () => {
+    const {anari} = context;
+    const material = anari.newMaterial('matte', MATTE);
+    const surface = tilesOf(200, 100, [-100, -50], 1 / 64).map(positions =>
+      anari.newSurface({
+        geometry: anari.newGeometry('triangle', {'vertex.position': positions}),
+        material
+      })
+    );
+    const world = newSunlitWorld(anari, anari.newInstance({group: anari.newGroup({surface})}));
+    return expectOpenFloor(newFrame(anari, runtime, world, OVER_FLOOR));
+  });
+
+  test('the corner of a million spheres looks as that of four hundred', async () => {
+    const {anari} = context;
+    const view = {...lookingAt([-2, 4, -1], [-2, 0, -2]), fovy: 0.8};
+    const few = await settledPictureOf(
+      newFrame(anari, runtime, sphereField(anari, 20), view, [25, 25])
+    );
+    const frame = newFrame(anari, runtime, sphereField(anari, 1000), view, [25, 25]);
+    const many = await settledPictureOf(frame);
+    expectSameSurfaces(many, few);
+    expect(differenceOf(many.radiance, few.radiance, {cells: 4}).error).toBeLessThan(0.04);
+    expect(await frame.pick(12, 12)).toMatchObject({primitiveId: 997_997});
+  });
+
+  test('spheres at NaN, 1e15 and 1e38 change nothing', () => {
+    const {anari} = context;
+    const {world} = newStage(anari);
+    const inSlab = [0, -0.3, 0];
+    const positions = [inSlab, ...[Number.NaN, 1e15, 1e38].map(far => [far, 0, 0])];
+    addTo(world, 'instance', spheresOf(anari, positions, 0.1));
+    return expectPlainStage(newFrame(anari, runtime, world), runtime);
+  });
+
+  test.each([{scale: [1, -1, 1]}, {scale: [-1, 1, 1], turn: [Math.PI, 0, 0]}])(
+    'a one-sided emitter that is mirrored by %j shines from its front',
+    async mirror => {
+      const {anari} = context;
+      const world = newSunlitWorld(anari, [
+        instanceOf(anari, surfaceOf(anari, SQUARE, MATTE), [placed()])
+      ]);
+      const panel = surfaceOf(anari, SQUARE, {
+        color: [0, 0, 0],
+        emissive: [1, 1, 1],
+        doubleSided: false
+      });
+      addTo(world, 'instance', instanceOf(anari, panel, [placed({at: [0, 1, 0], ...mirror})]));
+      world.getParameter('light')[0].setParameter('irradiance', 0).commitParameters();
+      const view = {position: [0, 0.5, 0], direction: [0, 1, 0], up: [1, 0, 0], fovy: 0.2};
+      const frame = newFrame(anari, runtime, world, view);
+      change(frame, 'renderer', {ambientRadiance: 0});
+      await expectRadiance(frame, 1);
+      if (!['lumen', 'raytrace'].includes(runtime.subtype)) return;
+
+      // The form factor of a square, from half its side below its centre.
+      const formFactor = (4 / Math.PI) * Math.SQRT1_2 * Math.atan(Math.SQRT1_2);
+      change(frame, 'camera', {direction: [0, -1, 0]});
+      // Emitters are sampled at random, and a frame has few pixels.
+      await frame.settle({frames: 32});
+      await expectRadiance(frame, ALBEDO * formFactor, 0.05);
+    }
+  );
+});
