@@ -41,6 +41,7 @@ export class FieldBuilds {
   readonly #gpu: Gpu;
   readonly #pool: PagePool;
   readonly #jobs = new Set<Promise<void>>();
+  readonly #closing = new AbortController();
 
   constructor(gpu: Gpu, pool: PagePool) {
     this.#gpu = gpu;
@@ -71,17 +72,24 @@ export class FieldBuilds {
     await Promise.all(this.#jobs);
   }
 
+  /** Gives up the builds, which would keep workers busy and Node from exiting. */
+  destroy(): void {
+    this.#closing.abort();
+  }
+
   #run(requests: readonly BuildRequest[], orders: FieldOrder[] | Promise<FieldOrder[]>): void {
+    const {signal} = this.#closing;
     const job = Promise.resolve(orders)
-      .then(ready => buildFields(this.#gpu, ready))
+      .then(ready => buildFields(this.#gpu, ready, signal))
       .catch(error => {
         const message = `Some geometry blocks no indirect light, as building its distance field failed: ${error}`;
-        this.#gpu.report({severity: 'error', message});
+        if (!signal.aborted) this.#gpu.report({severity: 'error', message});
         return [];
       })
       .then(fields => {
-        for (const [index, {receive}] of requests.entries()) receive(fields[index]);
         this.#jobs.delete(job);
+        if (signal.aborted) return;
+        for (const [index, {receive}] of requests.entries()) receive(fields[index]);
       });
     this.#jobs.add(job);
   }

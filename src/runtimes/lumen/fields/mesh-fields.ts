@@ -121,6 +121,7 @@ export class MeshFields {
   }
 
   destroy(): void {
+    this.#builds.destroy();
     this.heap.destroy();
   }
 

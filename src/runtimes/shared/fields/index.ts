@@ -10,7 +10,11 @@ export * as fieldFormat from '../../../clusters/fields/format.ts';
 export type {FieldOrder, MeshField};
 
 /** Builds some fields in one worker. */
-export function buildFields(gpu: Gpu, orders: readonly FieldOrder[]): Promise<MeshField[]> {
+export function buildFields(
+  gpu: Gpu,
+  orders: readonly FieldOrder[],
+  signal?: AbortSignal
+): Promise<MeshField[]> {
   // A message would copy all of the buffer that a page lies in.
   const prepare = () =>
     orders.map(order => ({
@@ -18,5 +22,5 @@ export function buildFields(gpu: Gpu, orders: readonly FieldOrder[]): Promise<Me
       pages: order.pages.map(({words, records}) => ({words: words.slice(), records}))
     }));
   const onFallback = (message: string) => gpu.report({severity: 'performance', message});
-  return runJob('buildFields', prepare, {onFallback});
+  return runJob('buildFields', prepare, {onFallback, signal});
 }
