@@ -126,7 +126,11 @@ export class RandomScene {
   /** Inside the slab, so that edits ask for no other variant of the shaders. */
   #addEveryFeature(): void {
     const anari = this.#anari;
-    const geometry = anari.newGeometry('sphere', {'vertex.position': [0, 0, 0], radius: 0.1});
+    const geometry = anari.newGeometry('sphere', {
+      'vertex.position': [0, 0, 0],
+      radius: 0.1,
+      segments: 6
+    });
     const surfaces = ['blend', 'mask'].map(alphaMode => {
       const looks = {baseColor: this.#newSampler(), alphaMode, opacity: 0.7, emissive: [0, 0, 0.1]};
       return anari.newSurface({geometry, material: anari.newMaterial('physicallyBased', looks)});
@@ -153,7 +157,7 @@ export class RandomScene {
       return anari.newGeometry('triangle', meshParameters(this.#oneOf(MESHES)));
     const points = Float32Array.from([0, 1, 2, 3].flatMap(() => this.#triple(-1, 1)));
     const subtype = this.#oneOf(['sphere', 'cylinder']);
-    return anari.newGeometry(subtype, {'vertex.position': points, radius: 0.4});
+    return anari.newGeometry(subtype, {'vertex.position': points, radius: 0.4, segments: 6});
   }
 
   #newMaterial() {

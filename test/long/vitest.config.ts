@@ -1,0 +1,3 @@
+import {suiteConfig} from '../../vitest.config.ts';
+
+export default suiteConfig({include: ['test/long/**/*.test.ts']});
