@@ -72,7 +72,8 @@ describe.each(MODES)('with %s', tracing => {
     const hall = {boxes: wallsAround([-8, 0, -2], [8, 12, 80])};
     const stage = newStage(context.anari, [GROUND, hall], SUNNY);
     const camera = {position: [0, 6, 1], direction: [0, 0, -1], fovy: 1};
-    const frame = lumenFrame(context.anari, stage, camera, {...SKY, tracing});
+    // With fewer pixels, one is over ten walls wide at the far end, and the shadow maps leak in its corners too.
+    const frame = lumenFrame(context.anari, stage, camera, {...SKY, tracing}, [128, 128]);
     await settled(frame, 1);
     for (const distance of [5, 20, 78]) {
       change(frame, 'camera', {position: [0, 6, distance]});
