@@ -188,6 +188,13 @@ export const EXHIBITS = [
     radiance: ORANGE
   },
   {name: 'a shadow', objects: [floor, overhead(matte(BLACK))], radiance: BLACK},
+  // Among dark exhibits, since `lumen` lights it from a volume that sees a little of what lies behind it.
+  {
+    name: 'a shadow on a blended surface',
+    coinToss: 0.3,
+    objects: [{material: matte(WHITE, {alphaMode: 'blend', opacity: 0.5})}, overhead(matte(BLACK))],
+    radiance: scaled(BACKGROUND, 0.5)
+  },
   {name: 'the shadow of a mask', objects: [floor, masking([[0.4], [1]])], radiance: BLACK},
   {name: 'light through a mask', objects: [floor, masking([[1], [0.4]])], radiance: ORANGE},
   {
@@ -195,12 +202,6 @@ export const EXHIBITS = [
     coinToss: 0.8,
     objects: [floor, overhead(matte(BLACK, {alphaMode: 'blend', opacity: 0.75}))],
     radiance: scaled(ORANGE, 0.25)
-  },
-  {
-    name: 'a shadow on a blended surface',
-    coinToss: 0.3,
-    objects: [{material: matte(WHITE, {alphaMode: 'blend', opacity: 0.5})}, overhead(matte(BLACK))],
-    radiance: scaled(BACKGROUND, 0.5)
   },
   {
     name: 'a lit, blended surface',
