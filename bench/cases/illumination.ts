@@ -145,15 +145,12 @@ export const illumination: Case = {
   async *run(session) {
     const {mediumField, room, level} = session.options;
     const anari = await session.device();
-    const interiors = {
-      ...(room && {Room: () => loadRoom(anari, room)}),
-      ...(level && {Level: () => loadLevel(anari, level)})
-    };
-    for (const [name, load] of Object.entries(interiors)) {
-      const scene = await load();
+    async function* measureInterior(name: string, scene: Circled) {
       yield* measure(session, anari, name, scene);
       yield* measureAtRest(session, anari, name, scene);
     }
+    if (room) yield* measureInterior('Room', await loadRoom(anari, room));
+    if (level) yield* measureInterior('Level', await loadLevel(anari, level));
     const field = await session.dragonField(anari, mediumField);
     yield* measure(session, anari, `Field ${mediumField}`, field);
   }

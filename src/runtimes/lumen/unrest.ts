@@ -1,4 +1,5 @@
 import {vec3} from '@math.gl/core';
+import {areAlike} from '../gpu/index.ts';
 import type {FrameJob, SceneTables} from '../shared/index.ts';
 import type {Focus} from './job.ts';
 import type {LumenState} from './parameters.ts';
@@ -19,7 +20,12 @@ export class Unrest {
   isCut = true;
   #motionAge = 0;
   #focus: Focus | undefined;
-  #seen = {scene: undefined as SceneTables | undefined, version: 0, shapes: 0, settings: ''};
+  #seen = {
+    scene: undefined as SceneTables | undefined,
+    version: 0,
+    shapes: 0,
+    settings: [] as unknown[]
+  };
 
   get memory(): number {
     const {relit, moving, resting} = MEMORY;
@@ -43,9 +49,9 @@ export class Unrest {
       options.tracing,
       scene.surfaces.meshVersion,
       arrivalCount
-    ].join();
+    ];
     const isRelit =
-      changes.lights || changes.materials || changes.topology || settings !== seen.settings;
+      changes.lights || changes.materials || changes.topology || !areAlike(settings, seen.settings);
     this.lightAge = isRelit ? 0 : this.lightAge + 1;
     const shapes = scene.surfaces.shapeVersion;
     this.#motionAge = changes.transforms || shapes !== seen.shapes ? 0 : this.#motionAge + 1;
