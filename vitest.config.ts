@@ -8,6 +8,7 @@ export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
     test: {
       ...files,
       execArgv: ['--conditions=lumanari-source'],
+      setupFiles: ['test/support/pace-dawn.ts'],
       // The default leaves a core idle, which on two cores is half of them.
       maxWorkers: '100%',
       // A software driver with a cold cache compiles the largest shaders for minutes.

@@ -61,6 +61,8 @@ test('the rays of open ground end at the sky, or in the radiance cache on their 
 });
 
 test('world probes hold the sky and the ground', async () => {
+  // So small a frame traces one of them at a time, in no fixed order. A narrow view needs few.
+  change(frame, 'camera', {fovy: 0.1});
   const {data} = await shown('radianceCache');
   const blues = data.filter((_, at) => at % 4 === 2);
   for (const expected of [SKY, SKY * ALBEDO[2]]) {
