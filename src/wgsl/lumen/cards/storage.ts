@@ -74,12 +74,15 @@ fn indexSlot(probe: u32) -> u32 {
 }
 
 fn findCard(key: vec4u) -> u32 {
+  var card: u32;
+  // Firefox refuses a function whose only return is inside a loop.
   for (var probe = hashOfKey(key); ; probe++) {
-    let card = atomicLoad(&cardLists[indexSlot(probe)]) - 1u;
+    card = atomicLoad(&cardLists[indexSlot(probe)]) - 1u;
     if card == NO_CARD || all(cards[keyAddress(card) / 4u] == key) {
-      return card;
+      break;
     }
   }
+  return card;
 }
 
 // Equal keys meet in one slot. One that finds another there will be asked for again.
