@@ -8,6 +8,12 @@ fn maxComponent(v: vec3f) -> f32 {
   return max(v.x, max(v.y, v.z));
 }
 
+// Between two points that are each the sum of two floats. The large parts must cancel first, and a
+// compiler may regroup a sum, as Metal's does, but not across a minimum.
+fn differenceOfPairs(high: vec3f, low: vec3f, otherHigh: vec3f, otherLow: vec3f) -> vec3f {
+  return min(high - otherHigh, vec3f(3e38)) + (low - otherLow);
+}
+
 // ITU-R BT.709.
 fn luminanceOf(color: vec3f) -> f32 {
   return dot(color, vec3f(0.2126, 0.7152, 0.0722));

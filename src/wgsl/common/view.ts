@@ -7,7 +7,7 @@ struct Ray {
 
 // Positions come as the sum of two floats. The large parts cancel exactly near the view.
 fn relativeTo(view: View, high: vec3f, low: vec3f) -> vec3f {
-  return (high - view.originHigh) + (low - view.originLow);
+  return differenceOfPairs(high, low, view.originHigh, view.originLow);
 }
 
 // Noise that is seeded by this is the same whether a picture is rendered whole or in tiles.
@@ -42,8 +42,13 @@ fn positionSeenAt(view: View, pixel: vec2u, distance: f32) -> vec3f {
   return ray.origin + distance * normalize(ray.direction);
 }
 
+// How many times as wide the view is at a depth as at depth 1.
+fn spreadAt(view: View, depth: f32) -> f32 {
+  return select(1.0, depth, view.perspective != 0.0);
+}
+
 // Exact for a depth along the view's axis. A distance from the camera gives a little more off the axis.
 fn pixelWidthAt(view: View, depth: f32) -> f32 {
-  return select(1.0, depth, view.perspective != 0.0) / view.pixelsPerUnit;
+  return spreadAt(view, depth) / view.pixelsPerUnit;
 }
 `;

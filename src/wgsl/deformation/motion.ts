@@ -29,7 +29,7 @@ fn previousPoseAddress(surface: u32) -> u32 {
 
 // From where a point of the mesh is to where it was. Differences first, so that small moves are exact.
 fn rigidDisplacement(now: Placement, before: Placement, local: vec3f) -> vec3f {
-  let shift = (before.translationHigh - now.translationHigh) + (before.translationLow - now.translationLow);
+  let shift = differenceOfPairs(before.translationHigh, before.translationLow, now.translationHigh, now.translationLow);
   return (axesOf(before) - axesOf(now)) * local + shift;
 }
 `;

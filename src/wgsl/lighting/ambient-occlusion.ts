@@ -91,7 +91,7 @@ fn findOcclusion(@builtin(global_invocation_id) thread: vec3u) {
   let position = positionSeenAt(view, thread.xy, geometry.distance);
   let toView = -normalize(rayThrough(view, vec2f(thread.xy) + 0.5).direction);
   let pixelWidth = pixelWidthAt(view, dot(position, view.forward));
-  let automatic = mix(PARALLEL_RADIUS, RADIUS_PER_DEPTH * view.pixelsPerUnit, view.perspective);
+  let automatic = select(PARALLEL_RADIUS, RADIUS_PER_DEPTH * view.pixelsPerUnit, view.perspective != 0.0);
   let pixelRadius = min(select(automatic, lighting.occlusionRadius / pixelWidth, lighting.occlusionRadius > 0.0), f32(OCCLUSION_MOST_RADIUS));
   let around = Surroundings(vec2i(thread.xy), position, geometry.faceNormal, toView, pixelRadius * pixelWidth, pixelRadius);
 

@@ -23,7 +23,7 @@ fn distancesIn(view: View, tile: vec2u, after: f32, upTo: f32) -> vec2f {
 // Holds what a tile shows over a range of distance, with room for the pixels that were passed over.
 fn sphereAround(view: View, tile: vec2u, range: vec2f) -> vec4f {
   let ray = rayThrough(view, (vec2f(tile) + 0.5) * f32(LIGHT_CLUSTER_SIDE));
-  let pixelDiagonal = length(view.imagePerX + view.imagePerY) * mix(1.0, range.y, view.perspective);
+  let pixelDiagonal = length(view.imagePerX + view.imagePerY) * spreadAt(view, range.y);
   let radius = length(vec2f(0.5 * f32(LIGHT_CLUSTER_SIDE) * pixelDiagonal, 0.5 * (range.y - range.x)));
   return vec4f(ray.origin + 0.5 * (range.x + range.y) * normalize(ray.direction), 1.25 * radius);
 }

@@ -20,7 +20,7 @@ fn winnerAt(view: View, pixel: vec2i) -> VisiblePixel {
 
 fn seamDepthAt(view: View, depth: f32) -> f32 {
   let perUnit = length(transpose(view.pixelFromWorld)[2].xyz);
-  return SEAM_DEPTH * mix(perUnit, depth, view.perspective) / view.pixelsPerUnit;
+  return SEAM_DEPTH * select(perUnit, depth, view.perspective != 0.0) / view.pixelsPerUnit;
 }
 
 fn isWellBefore(view: View, winner: VisiblePixel, behind: VisiblePixel) -> bool {
@@ -38,7 +38,7 @@ fn unexplainedMiss(view: View, winner: VisiblePixel, point: vec2f) -> f32 {
   let item = unpackItem(visible[visibleIndexOf(winner.payload)]);
   let record = loadRecord(item.record);
   let placement = placementAt(item.placement);
-  let perUnit = view.pixelsPerUnit * mix(1.0, depthOf(winner.key) / view.pixelFromWorld[3].z, view.perspective);
+  let perUnit = view.pixelsPerUnit * spreadAt(view, depthOf(winner.key) / view.pixelFromWorld[3].z);
   let error = record.error * record.step * largestStretchOf(placement) * perUnit;
   var corners = screenTriangle(visibleIndexOf(winner.payload), triangleOf(winner.payload)).corners;
   var miss = FARTHEST_SNAPPED;

@@ -59,7 +59,7 @@ fn beamOfCone(direction: vec3f, width: f32) -> Beam {
 }
 
 fn beamOfPixel(view: View, depth: f32) -> Beam {
-  let spread = mix(1.0, depth, view.perspective);
+  let spread = spreadAt(view, depth);
   return Beam(spread * view.imagePerX, spread * view.imagePerY);
 }
 

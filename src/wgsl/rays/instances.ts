@@ -81,7 +81,7 @@ fn placeInstances(@builtin(global_invocation_id) thread: vec3u) {
     inverse[0], select(root, EMPTY_LINK, isHidden), inverse[1], low.x, inverse[2], low.y, placement.translationHigh, low.z));
 
   // Rays reach the tree's frame and the instance's by different roundings.
-  let offset = (placement.translationHigh - topTree.anchor) + low;
+  let offset = differenceOfPairs(placement.translationHigh, low, topTree.anchor, vec3f());
   let margin = 4.0 * FLOAT_ROUNDING * (abs(offset) + max(abs(box.low), abs(box.high)));
   let link = (LINK_PLACEMENT << LINK_KIND_SHIFT) | index;
   items[index] = TreeItem(box.low + offset - margin, link, box.high + offset + margin, u32(isHidden));

@@ -48,7 +48,7 @@ fn writeGuides(@builtin(global_invocation_id) thread: vec3u) {
   let ray = rayThrough(view, vec2f(pixel) + 0.5);
   // At depth 1, and then scaled, since the depth is known only once the point is.
   var point = pointOfHit(view, hit, normalize(ray.direction), beamOfPixel(view, 1.0));
-  point.sample.beamSteps *= mix(1.0, dot(point.sample.position, view.forward), view.perspective);
+  point.sample.beamSteps *= spreadAt(view, dot(point.sample.position, view.forward));
   let sample = point.sample;
   var shading = evaluateMaterial(materialAt(point.surface.material), sample);
   // For the denoiser's \`opacityAt\`.

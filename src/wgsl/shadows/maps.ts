@@ -214,7 +214,7 @@ fn shadowReceiverAt(view: View, pixel: vec2u, position: vec3f, faceNormal: vec3f
 }
 
 fn receiverFromLight(light: ShadowLight, receiver: ShadowReceiver) -> vec3f {
-  return receiver.position - ((light.originHigh - receiver.originHigh) + (light.originLow - receiver.originLow));
+  return receiver.position - differenceOfPairs(light.originHigh, light.originLow, receiver.originHigh, receiver.originLow);
 }
 
 // The level whose texels are nearest in size to the receiver's pixel.

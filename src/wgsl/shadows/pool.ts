@@ -176,7 +176,8 @@ fn entryOfRequest(slot: u32) -> ShadowEntry {
     atomicAdd(&tallies[TALLY_RESIDENT], 1u);
     entry.texels = texelsOfPage(pooled);
     // A sun's depths count from where its origin, which follows the view, was when they were drawn.
-    entry.depthShift = dot((pages[pooled].originHigh - light.originHigh) + (pages[pooled].originLow - light.originLow), light.forward);
+    let drawnFrom = differenceOfPairs(pages[pooled].originHigh, pages[pooled].originLow, light.originHigh, light.originLow);
+    entry.depthShift = dot(drawnFrom, light.forward);
   }
   return entry;
 }

@@ -125,7 +125,7 @@ fn backdropLevelAt(picture: u32, position: vec2f, level: u32) -> vec4f {
 fn blurLevelOf(view: View, variance: f32, distance: f32) -> f32 {
   // Of a level, in its own texels: a quarter from the halvings and a sixth from interpolation.
   const LEVEL_VARIANCE = 0.25 + 1.0 / 6.0;
-  let pixelsPerShare = view.pixelsPerUnit * mix(distance, 1.0, view.perspective);
+  let pixelsPerShare = view.pixelsPerUnit * select(distance, 1.0, view.perspective != 0.0);
   let deviation = min(sqrt(variance) * pixelsPerShare, 1e6);
   return min(0.5 * log2(1.0 + deviation * deviation / LEVEL_VARIANCE), f32(textureNumLevels(backdrop) - 1u));
 }

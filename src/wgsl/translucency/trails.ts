@@ -41,6 +41,6 @@ fn backdropKeepsPace(view: View, position: vec2f, frontDrift: vec2f) -> bool {
 
 // It leads out of the picture, where temporal antialiasing finds no history.
 fn untrackableMotion(view: View, distance: f32) -> vec3f {
-  return view.imagePerX * (4.0 * f32(view.size.x) * mix(1.0, distance, view.perspective));
+  return view.imagePerX * (4.0 * f32(view.size.x) * spreadAt(view, distance));
 }
 `;
