@@ -30,14 +30,14 @@ const WORLD_PROBE_SIDE = 16;
 const WORLD_PROBE_TEXELS = WORLD_PROBE_SIDE ** 2;
 const ROW_WORDS = 4;
 /** Of a `WorldCounts`, and of a `WorldEntry`. */
-const PAIR_BYTES = 2 * WORD_BYTES;
+const COUNTS_BYTES = 2 * WORD_BYTES;
+const ENTRY_BYTES = 3 * WORD_BYTES;
 
 const WORLD_PROBE = new Layout('WorldProbe', {
   /** Relative to the view. */
   position: 'vec3f',
-  /** Frame indices. */
-  usedAt: 'u32',
   cellWidth: 'f32',
+  /** A frame index. */
   updatedAt: 'u32',
   sampleCount: 'u32'
 });
@@ -94,7 +94,7 @@ export class RadianceCache {
     this.count = count;
     this.resources = {
       worldProbes: gpu.createBuffer('world probes', count * slotWords * WORD_BYTES),
-      directory: gpu.createBuffer('world probe directory', (2 + count) * PAIR_BYTES)
+      directory: gpu.createBuffer('world probe directory', 2 * COUNTS_BYTES + count * ENTRY_BYTES)
     };
   }
 
@@ -109,8 +109,8 @@ export class RadianceCache {
     const rayCount = worldUpdateCount * WORLD_PROBE_TEXELS;
     const {rays, trace} = ladder.batchOf(rayCount);
     const resources = combine(job.resources, this.resources, {probes, rays});
-    const counts = (job.frameIndex % 2) * PAIR_BYTES;
-    this.#gpu.encoder.clearBuffer(nativeBuffer(this.resources.directory), counts, PAIR_BYTES);
+    const counts = (job.frameIndex % 2) * COUNTS_BYTES;
+    this.#gpu.encoder.clearBuffer(nativeBuffer(this.resources.directory), counts, COUNTS_BYTES);
     passes.compute('radianceCache', pass => {
       schedule.dispatch(pass, resources, this.count / RAY_GROUP);
       request.dispatchPixels(pass, resources, [tiles[0], tiles[1] + extraProbeCount / tiles[0]]);

@@ -72,6 +72,8 @@ struct WorldCounts {
 struct WorldEntry {
   // 0 for a free slot.
   key: atomic<u32>,
+  // The last frame in which a screen probe took it. Many write this at once.
+  usedAt: atomic<u32>,
   // The slot that is traced at this place of the batch.
   chosen: u32,
 }
@@ -96,7 +98,7 @@ fn scheduleWorldProbes(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   var probe = worldProbeAt(slot);
-  let unused = illumination.frameIndex - probe.usedAt;
+  let unused = illumination.frameIndex - atomicLoad(&directory.entries[slot].usedAt);
   if unused > WORLD_PROBE_LIFE {
     atomicStore(&directory.entries[slot].key, 0u);
     return;
@@ -161,13 +163,14 @@ fn requestWorldProbes(@builtin(global_invocation_id) thread: vec3u) {
     free = select(free, slot, found == 0u);
     if found == key {
       probe.worldProbe = slot;
-      worldProbes[rowOfWorldProbe(slot)].w = illumination.frameIndex;
+      atomicStore(&directory.entries[slot].usedAt, illumination.frameIndex);
       storeScreenProbe(index * SCREEN_PROBE_WORDS, probe);
       return;
     }
   }
   if free != NO_WORLD_PROBE && atomicCompareExchangeWeak(&directory.entries[free].key, 0u, key).exchanged {
-    storeWorldProbe(4u * rowOfWorldProbe(free), WorldProbe(position, illumination.frameIndex, width, 0u, 0u));
+    atomicStore(&directory.entries[free].usedAt, illumination.frameIndex);
+    storeWorldProbe(4u * rowOfWorldProbe(free), WorldProbe(position, width, 0u, 0u));
   }
 }
 `;
