@@ -45,7 +45,7 @@ fn boxOfRoot(item: Item, placement: Placement) -> WorldBox {
     low = min(low, vec3f(top.boxMin) * top.step);
     high = max(high, vec3f(top.boxMax) * top.step);
   }
-  let halfSize = mat3x3f(abs(placement.axisX), abs(placement.axisY), abs(placement.axisZ)) * (high - low) / 2.0;
+  let halfSize = absoluteOf(axesOf(placement)) * (high - low) / 2.0;
   return WorldBox(placement.translationHigh, placement.translationLow + axesOf(placement) * (low + high) / 2.0, halfSize);
 }
 

@@ -41,16 +41,6 @@ fn patchCount() -> u32 {
 }
 `;
 
-export const inverseWgsl = /* wgsl */ `
-// By cofactors, at a scale at which their products neither overflow nor vanish.
-fn inverseOf(matrix: mat3x3f) -> mat3x3f {
-  let perSize = 1.0 / maxComponent(max(abs(matrix[0]), max(abs(matrix[1]), abs(matrix[2]))));
-  let scaled = matrix * perSize;
-  let rows = mat3x3f(cross(scaled[1], scaled[2]), cross(scaled[2], scaled[0]), cross(scaled[0], scaled[1]));
-  return transpose(rows) * (perSize / dot(scaled[0], rows[0]));
-}
-`;
-
 /** Starts a traversal: a thread a patch. */
 export const cullPatchesWgsl = /* wgsl */ `
 @compute @workgroup_size(CULL_THREADS)
@@ -88,7 +78,7 @@ fn passOn(triangle: HardwareTriangle) {
   // The weights of the corners, at the patch's corner and from pixel to pixel.
   let weights = mat3x3f(ys.yzx - ys.zxy, xs.zxy - xs.yzx, xs.yzx * ys.zxy - xs.zxy * ys.yzx) * (1.0 / area);
   let overlap = PATCH_OVERLAP * (abs(weights[0]) + abs(weights[1]));
-  let first = vec2i(ceil(clamp(-vec2f(maxComponent(-xs), maxComponent(-ys)) - 0.5, vec2f(), vec2f(view.size))));
+  let first = vec2i(ceil(clamp(vec2f(minComponent(xs), minComponent(ys)) - 0.5, vec2f(), vec2f(view.size))));
   let last = vec2i(floor(clamp(vec2f(maxComponent(xs), maxComponent(ys)) - 0.5, vec2f(-1.0), vec2f(view.size - 1u))));
   for (var y = first.y; y <= last.y && abs(area) > PATCH_OVERLAP; y++) {
     for (var x = first.x; x <= last.x; x++) {

@@ -86,7 +86,7 @@ fn scanTriangle(view: View, triangle: HardwareTriangle, first: vec2i, last: vec2
     const SLACK = 1.0 / 64.0;
     let crossings = vec3f(row) * pixelsPerEdge;
     let enters = max(maxComponent(select(vec3f(), crossings, perX > vec3i())) - SLACK, 0.0);
-    let leaves = -maxComponent(select(vec3f(-FARTHEST_SNAPPED), -crossings, perX < vec3i())) + SLACK;
+    let leaves = minComponent(select(vec3f(FARTHEST_SNAPPED), crossings, perX < vec3i())) + SLACK;
     let end = min(i32(floor(leaves)), last.x - first.x);
     for (var x = i32(ceil(enters)); x <= end; x++) {
       let edges = row + perX * x;

@@ -1,6 +1,5 @@
 /** Packs what a pixel shows into three texels. A fourth holds its ids as they are. */
 export const gBufferWgsl = /* wgsl */ `
-const LARGEST_HALF = 65504.0;
 const COARSE_NORMAL_STEPS = 2047.0;
 const UNLIT_BIT = 1u << 31u;
 // Emission is three halves under a shared power of two, so that a sun-bright one fits.
@@ -23,14 +22,6 @@ struct PixelTexels {
   material: vec4u,
   geometry: vec4u,
   motion: vec4u,
-}
-
-fn packNormal(normal: vec3f) -> u32 {
-  return pack2x16snorm(octahedralFromUnit(normal));
-}
-
-fn unpackNormal(packed: u32) -> vec3f {
-  return unitFromOctahedral(unpack2x16snorm(packed));
 }
 
 fn byteOf(share: f32) -> u32 {

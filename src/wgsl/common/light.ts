@@ -39,7 +39,7 @@ fn measuredIntensity(light: Light, travel: vec3f) -> f32 {
     let entry = vec2u(place) + vec2u(corner % 2u, corner / 2u);
     let weights = 1.0 - abs(place - vec2f(entry));
     let address = light.distribution + (entry.y % size.y) * size.x + min(entry.x, size.x - 1u);
-    sum += weights.x * weights.y * bitcast<f32>(tables[address / 4u][address % 4u]);
+    sum += weights.x * weights.y * bitcast<f32>(sceneWord(address));
   }
   return sum;
 }

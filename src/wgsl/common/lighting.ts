@@ -10,7 +10,7 @@ fn light(@builtin(global_invocation_id) thread: vec3u) {
   let geometry = geometryAt(pixel);
   var color = vec3f();
   if geometry.distance > 0.0 {
-    let direction = normalize(rayThrough(view, vec2f(pixel) + 0.5).direction);
+    let direction = directionThrough(view, pixel);
     let position = positionSeenAt(view, pixel, geometry.distance);
     var openSky = 1.0;
     if lighting.hasOcclusion != 0u {

@@ -5,7 +5,7 @@ fn pbrNeutral(color: vec3f) -> vec3f {
   const FRESNEL = 0.04;
   const SHOULDER = 0.8 - FRESNEL;
   const DESATURATION = 0.15;
-  let darkest = min(color.r, min(color.g, color.b));
+  let darkest = minComponent(color);
   let lowered = color - select(FRESNEL, darkest - darkest * darkest / (4.0 * FRESNEL), darkest < 2.0 * FRESNEL);
   let peak = maxComponent(lowered);
   if peak <= SHOULDER {

@@ -34,10 +34,9 @@ fn axesOf(placement: Placement) -> mat3x3f {
   return mat3x3f(placement.axisX, placement.axisY, placement.axisZ);
 }
 
-// The placement's axes, scaled as one to a size at which their products neither overflow nor vanish.
+// Its axes without their common size.
 fn shapeOf(placement: Placement) -> mat3x3f {
-  let largest = maxComponent(max(abs(placement.axisX), max(abs(placement.axisY), abs(placement.axisZ))));
-  return axesOf(placement) * (1.0 / max(largest, 1e-36));
+  return scaledToOne(axesOf(placement));
 }
 
 // -1 for a mirrored placement, whose triangles wind the other way; else 1.
@@ -45,11 +44,9 @@ fn handednessOf(placement: Placement) -> f32 {
   return signNotZero(determinant(shapeOf(placement)));
 }
 
-// The cofactor matrix: unlike the inverse transpose, it exists for a flattened placement too.
+// It leaves normals of any length.
 fn normalTransformOf(placement: Placement) -> mat3x3f {
-  let shape = shapeOf(placement);
-  let cofactors = mat3x3f(cross(shape[1], shape[2]), cross(shape[2], shape[0]), cross(shape[0], shape[1]));
-  return cofactors * handednessOf(placement);
+  return cofactorsOf(shapeOf(placement)) * handednessOf(placement);
 }
 
 // The most that a placement lengthens anything: Gershgorin's bound, exact unless it shears.

@@ -6,8 +6,6 @@ fn encodeBytes(value: vec4f, encoding: u32) -> vec4f {
 
 /** Filters one level of an image out of the level before, into its tiles and into `next`. */
 export const storeTilesWgsl = /* wgsl */ `${texelBytesWgsl}
-const LARGEST_HALF = 65504.0;
-
 // The mean of the source over a texel's area, which spans parts of three texels at odd sizes.
 // Lengths are in whole units, of which a source texel has level.size and this one has sourceSize.
 fn filtered(texel: vec2u) -> vec4f {

@@ -51,22 +51,18 @@ struct ImageLevel {
   tailX: u32,
 }
 
-fn tableWord(address: u32) -> vec4u {
-  return vec4u(tables[address / 4u][address % 4u]);
-}
-
 fn meanColorOf(map: Map) -> vec4f {
   return bitcast<vec4f>(tables[map.image / 4u]);
 }
 
 fn levelOf(map: Map, level: u32) -> ImageLevel {
-  let entry = unpackLevelEntry(tableWord(map.image + MEAN_WORDS + level));
+  let entry = unpackLevelEntry(vec4u(sceneWord(map.image + MEAN_WORDS + level)));
   return ImageLevel(max(map.size >> vec2u(level), vec2u(1u)), entry.firstTile, entry.tailX);
 }
 
 fn tileEntryAt(map: Map, level: ImageLevel, texel: vec2u) -> TileEntry {
   let tile = level.firstTile + tileIndexOf(texel / TILE_SIZE, level.size);
-  return unpackTileEntry(tableWord(map.image + MEAN_WORDS + map.levelCount + tile));
+  return unpackTileEntry(vec4u(sceneWord(map.image + MEAN_WORDS + map.levelCount + tile)));
 }
 
 // Into 0 to 1, which leaves a mirrored image as if it were clamped.

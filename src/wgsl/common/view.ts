@@ -21,6 +21,11 @@ fn rayThrough(view: View, pixel: vec2f) -> Ray {
   return Ray(onImage * (1.0 - view.perspective), view.forward + onImage * view.perspective);
 }
 
+// Of unit length, through the pixel's centre.
+fn directionThrough(view: View, pixel: vec2u) -> vec3f {
+  return normalize(rayThrough(view, vec2f(pixel) + 0.5).direction);
+}
+
 // A thin lens, sampled evenly by two numbers from 0 to 1. The direction is scaled as in rayThrough.
 fn rayThroughLens(view: View, pixel: vec2f, random: vec2f) -> Ray {
   let ray = rayThrough(view, pixel);

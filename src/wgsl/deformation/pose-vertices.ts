@@ -56,12 +56,10 @@ fn poseVertex(job: PoseJob, index: u32) {
     tables[at + axis] = bitcast<u32>(position[axis]);
   }
 
-  let largest = maxComponent(max(abs(rows[0].xyz), max(abs(rows[1].xyz), abs(rows[2].xyz))));
-  let linear = transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz)) * (1.0 / max(largest, 1e-36));
+  let linear = scaledToOne(transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz)));
   let handedness = signNotZero(determinant(linear));
-  let cofactors = mat3x3f(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
   const UP = vec3f(0.0, 0.0, 1.0);
-  tables[at + POSED_NORMAL] = packDirection(normalizeOr(cofactors * vertex.normal * handedness, UP), false);
+  tables[at + POSED_NORMAL] = packDirection(normalizeOr(cofactorsOf(linear) * vertex.normal * handedness, UP), false);
 
   let tangents = loadTerm(job.terms).tangents;
   if tangents != 0u {

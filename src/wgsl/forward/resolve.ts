@@ -28,7 +28,7 @@ fn findTriangle(view: View, pixel: vec2f, placement: Placement, cluster: Cluster
     }
     let b = cornerFromPixel(pixelFromGrid, pixel, cluster, corners.y);
     let c = cornerFromPixel(pixelFromGrid, pixel, cluster, corners.z);
-    let margin = -maxComponent(-orientation * vec3f(insideEdge(a, b), insideEdge(b, c), insideEdge(c, a)));
+    let margin = minComponent(orientation * vec3f(insideEdge(a, b), insideEdge(b, c), insideEdge(c, a)));
     if margin > bestMargin {
       best = triangle;
       bestMargin = margin;

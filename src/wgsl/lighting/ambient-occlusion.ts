@@ -89,7 +89,7 @@ fn findOcclusion(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let position = positionSeenAt(view, thread.xy, geometry.distance);
-  let toView = -normalize(rayThrough(view, vec2f(thread.xy) + 0.5).direction);
+  let toView = -directionThrough(view, thread.xy);
   let pixelWidth = pixelWidthAt(view, dot(position, view.forward));
   let automatic = select(PARALLEL_RADIUS, RADIUS_PER_DEPTH * view.pixelsPerUnit, view.perspective != 0.0);
   let pixelRadius = min(select(automatic, lighting.occlusionRadius / pixelWidth, lighting.occlusionRadius > 0.0), f32(OCCLUSION_MOST_RADIUS));

@@ -39,7 +39,7 @@ fn crossesLightNode(view: View, node: LightNode, ray: Ray, after: f32, before: f
   let perUnit = 1.0 / select(ray.direction, vec3f(1e-20), abs(ray.direction) < vec3f(1e-20));
   let toLow = (center + node.low - margin) * perUnit;
   let toHigh = (center + node.high + margin) * perUnit;
-  return max(maxComponent(min(toLow, toHigh)), after) <= min(-maxComponent(-max(toLow, toHigh)), before);
+  return max(maxComponent(min(toLow, toHigh)), after) <= min(minComponent(max(toLow, toHigh)), before);
 }
 
 // The nearest sphere or quad strictly between two distances along a ray of unit direction. A

@@ -8,7 +8,7 @@ const FACING_SLACK = 0.02;
 // How far a distance in the frame before may be from that which is expected of a pixel's surface.
 // One that faced away then has none, however thin the wall whose other side was seen.
 fn historyToleranceOf(view: View, pixel: vec2u, geometry: PixelGeometry) -> f32 {
-  let slant = abs(dot(geometry.faceNormal, normalize(rayThrough(view, vec2f(pixel) + 0.5).direction)));
+  let slant = abs(dot(geometry.faceNormal, directionThrough(view, pixel)));
   let lastSight = select(view.previousForward, positionSeenAt(view, pixel, geometry.distance) - view.previousOrigin, view.perspective != 0.0);
   if illumination.isCut != 0u || dot(geometry.faceNormal, lastSight) > FACING_SLACK * length(lastSight) {
     return 0.0;

@@ -18,7 +18,7 @@ fn isOnExtraProbe(pixel: vec2u) -> bool {
   return extra != 0u && all(pixelOfProbe(probeAt(extra)) / 2u == pixel / 2u);
 }
 
-fn colorOfStructure(view: View, pixel: vec2u) -> vec3f {
+fn colorOfStructure(pixel: vec2u) -> vec3f {
   let distance = geometryAt(pixel).distance;
   let index = probeOfTile(vec2i(pixel / gather.spacing));
   let probe = probeAt(index);
@@ -57,7 +57,7 @@ fn colorOfStructure(view: View, pixel: vec2u) -> vec3f {
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn showStructure(@builtin(global_invocation_id) thread: vec3u) {
   if all(thread.xy < views[0].size) {
-    textureStore(radiance, thread.xy, vec4f(colorOfStructure(views[0], thread.xy), 1.0));
+    textureStore(radiance, thread.xy, vec4f(colorOfStructure(thread.xy), 1.0));
   }
 }
 `;

@@ -21,7 +21,7 @@ fn shade(@builtin(global_invocation_id) thread: vec3u) {
     let shading = shadingAt(pixel);
     reflected = shading.baseColor;
     if !shading.isUnlit {
-      let toView = -normalize(rayThrough(view, vec2f(pixel) + 0.5).direction);
+      let toView = -directionThrough(view, pixel);
       let layers = layersOf(shading, toView);
       let direct = directLight(view, pixel, shading, layers, positionSeenAt(view, pixel, distance), toView);
       reflected = direct + reflectedIndirectLight(shading, layers.lobes, toView, indirectLightAt(pixel));

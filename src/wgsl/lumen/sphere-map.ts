@@ -27,9 +27,4 @@ fn texelToward(direction: vec3f, side: u32) -> u32 {
   let texel = min(vec2u(placeInSquare(direction) * f32(side)), vec2u(side - 1u));
   return texel.y * side + texel.x;
 }
-
-// Mirrors a direction that would enter a surface.
-fn aboveHorizon(direction: vec3f, normal: vec3f) -> vec3f {
-  return direction - 2.0 * normal * min(dot(direction, normal), 0.0);
-}
 `;

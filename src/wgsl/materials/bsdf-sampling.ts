@@ -30,10 +30,6 @@ fn sampleCosineLobe(normal: vec3f, random: vec2f) -> vec3f {
   return tangentsAround(normal) * vec3f(sqrt(random.x) * vec2f(cos(angle), sin(angle)), sqrt(1.0 - random.x));
 }
 
-fn foldedAbove(direction: vec3f, normal: vec3f) -> vec3f {
-  return direction - 2.0 * min(dot(direction, normal), 0.0) * normal;
-}
-
 fn leaveFacet(layers: Layers, view: vec3f, facet: vec3f, isTransmitted: bool) -> vec3f {
   let reflected = reflect(-view, facet);
   if !isTransmitted {

@@ -44,7 +44,7 @@ fn showDebugView(@builtin(global_invocation_id) thread: vec3u) {
   let winner = pixels[pixel.y * view.size.x + pixel.x];
   var color = vec3f();
   if winner.key != 0u {
-    let direction = normalize(rayThrough(view, vec2f(pixel) + 0.5).direction);
+    let direction = directionThrough(view, pixel);
     let facing = abs(dot(unpackGeometry(texelsAt(pixel)).faceNormal, direction));
     color = linearFromSrgb(debugColor(pixel, winner)) * select(0.4 + 0.6 * facing, 1.0, debugView == DEBUG_OVERDRAW);
   }

@@ -15,7 +15,7 @@ struct Record {
 
 fn packRecord(record: Record) -> vec4u {
   let distances = bitcast<vec2u>(vec2f(record.nearest, record.farthest));
-  let halves = min(vec2f(record.speed, record.sampleCount), vec2f(BRIGHTEST));
+  let halves = min(vec2f(record.speed, record.sampleCount), vec2f(LARGEST_HALF));
   return vec4u(distances, packCoarseFloats(record.light), pack2x16float(halves));
 }
 
@@ -43,7 +43,7 @@ fn average(@builtin(global_invocation_id) thread: vec3u) {
 `;
 
 export const resolveWgsl = /* wgsl */ `
-const BACKGROUND_DISTANCE = 1e30;
+const BACKGROUND_DISTANCE = FAR_AWAY;
 // In pixels a frame. From here on, resampling blurs a long history more than its samples are worth.
 const FAST = 0.25;
 const DARKEST_ALBEDO = 0.01;

@@ -1,6 +1,6 @@
 export const colorWgsl = /* wgsl */ `
 // Finite in a half-float texture, and small enough for the tone curves' squares.
-const BRIGHTEST = 65504.0;
+const BRIGHTEST = LARGEST_HALF;
 
 // A filter would spread one NaN over the picture. Compilers may drop comparisons with it, but not bits.
 fn finiteOrZero(value: vec4f) -> vec4f {

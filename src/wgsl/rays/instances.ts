@@ -3,23 +3,11 @@ export const placeInstancesWgsl = /* wgsl */ `
 // Of its size: the thickness that a flattened placement is given, so that it has an inverse.
 const LEAST_THICKNESS = 0x1p-20;
 
-fn cofactorsOf(m: mat3x3f) -> mat3x3f {
-  return mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-}
-
-fn largestOf(m: mat3x3f) -> f32 {
-  return maxComponent(max(abs(m[0]), max(abs(m[1]), abs(m[2]))));
-}
-
-fn absOf(m: mat3x3f) -> mat3x3f {
-  return mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
-}
-
 // The cofactors of a flat matrix map just what it loses to just where it does not reach.
 fn thickened(shape: mat3x3f) -> mat3x3f {
   let cofactors = cofactorsOf(shape);
   let volume = determinant(shape);
-  let area = largestOf(cofactors);
+  let area = largestEntryOf(cofactors);
   if area == 0.0 || abs(volume) >= LEAST_THICKNESS * area {
     return shape;
   }
@@ -31,7 +19,7 @@ fn transformed(box: Box, axes: mat3x3f) -> Box {
     return box;
   }
   let center = axes * (0.5 * (box.low + box.high));
-  let reach = absOf(axes) * (0.5 * (box.high - box.low));
+  let reach = absoluteOf(axes) * (0.5 * (box.high - box.low));
   return Box(center - reach, center + reach);
 }
 
@@ -62,7 +50,7 @@ fn placeInstances(@builtin(global_invocation_id) thread: vec3u) {
   let rootAddress = topTree.roots + placement.surface;
   let root = trees[rootAddress / 4u][rootAddress % 4u];
   let shape = thickened(shapeOf(placement));
-  var size = largestOf(axesOf(placement));
+  var size = largestEntryOf(axesOf(placement));
   var box = Box();
   if root == SPHERE_LINK {
     let rows = transpose(shape);

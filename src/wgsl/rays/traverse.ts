@@ -39,8 +39,7 @@ struct Walk {
 var<private> stack: array<u32, STACK_SIZE>;
 
 fn localRay(origin: vec3f, direction: vec3f) -> LocalRay {
-  let least = maxComponent(abs(direction)) * 0x1p-40;
-  return LocalRay(origin, direction, 1.0 / select(direction, vec3f(least), abs(direction) < vec3f(least)));
+  return LocalRay(origin, direction, reciprocalOfDirection(direction));
 }
 
 fn rayInTopTree(view: View, query: RayQuery) -> LocalRay {

@@ -1,14 +1,12 @@
 /** From a camera's ray to a query, with its clipping planes. */
 export const cameraRayWgsl = /* wgsl */ `
-const FARTHEST = 1e30;
-
 // An orthographic camera's near plane may lie behind it, and its rays then start there.
 fn depthOfOrigin(view: View) -> f32 {
   return min(view.near, 0.0);
 }
 
 fn reachOfCamera(view: View, direction: vec3f) -> f32 {
-  return (min(view.far, FARTHEST) - depthOfOrigin(view)) / dot(direction, view.forward);
+  return (min(view.far, FAR_AWAY) - depthOfOrigin(view)) / dot(direction, view.forward);
 }
 
 fn cameraQuery(view: View, ray: Ray) -> RayQuery {

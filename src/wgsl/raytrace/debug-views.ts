@@ -4,7 +4,7 @@ fn debugColor(view: View, hit: Hit, pixel: vec2u) -> vec3f {
   if isMiss(hit) {
     return vec3f();
   }
-  let direction = normalize(rayThrough(view, vec2f(pixel) + 0.5).direction);
+  let direction = directionThrough(view, pixel);
   let point = pointOfHit(view, hit, direction, Beam());
   let record = point.triangle.cluster.record;
   let identity = identityOfCluster(record, hit.placement);

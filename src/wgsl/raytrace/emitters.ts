@@ -41,7 +41,7 @@ fn pointOnSphere(view: View, placement: Placement, random: vec2f) -> EmitterPoin
   let height = 1.0 - 2.0 * random.x;
   let angle = 2.0 * PI * random.y;
   let local = vec3f(sqrt(1.0 - height * height) * vec2f(cos(angle), sin(angle)), height);
-  let size = maxComponent(max(abs(placement.axisX), max(abs(placement.axisY), abs(placement.axisZ))));
+  let size = largestEntryOf(axesOf(placement));
   let areaNormal = normalTransformOf(placement) * local;
   var point: EmitterPoint;
   point.position = relativeTo(view, placement.translationHigh, placement.translationLow) + axesOf(placement) * local;

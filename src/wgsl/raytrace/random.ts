@@ -23,10 +23,6 @@ fn secondSobol(index: u32) -> u32 {
   return bits ^ ((bits >> 1u) & 0x55555555u);
 }
 
-fn unitFromBits(bits: u32) -> f32 {
-  return f32(bits >> 8u) * 0x1p-24;
-}
-
 // Evenly spread over a pixel's samples, and independent of every other dimension's pair.
 fn stratifiedPair(sequence: Sequence, dimension: u32) -> vec2f {
   let seed = hash(sequence.seed + dimension * 0x9e3779b9u);

@@ -60,7 +60,7 @@ fn askLight(view: View, path: Path, at: Interaction, layers: Layers, pick: f32) 
   let diffuseShare = select(path.diffuseShare, bsdf.diffuse / max(bsdf.value, vec3f(1e-20)), path.surfaceCount == 0u);
 
   let bulge = select(at.point.sample.bulge, vec3f(), bsdf.isTransmitted);
-  var query = RayQuery(originOff(at.point, bsdf.isTransmitted) + bulge, arrival.toLight, 0.0, FARTHEST, sourceOf(at.hit));
+  var query = RayQuery(originOff(at.point, bsdf.isTransmitted) + bulge, arrival.toLight, 0.0, FAR_AWAY, sourceOf(at.hit));
   if (HAS_LOCAL_LIGHTS || HAS_EMISSION) && arrival.distance < FAR_AWAY {
     // A lamp that is set into a ceiling is not shadowed by it, nor an emitter by itself.
     const SHORTENING = 1.0 - 0x1p-12;
@@ -91,9 +91,9 @@ fn continuePath(view: View, path: ptr<function, Path>, at: Interaction, lobe: Bs
   let isTransmitted = HAS_TRANSMISSION && lobe.isTransmitted;
   if isTransmitted && isClearPane(at.shading) {
     path.query.start = at.hit.distance * (1.0 + SAME_CROSSING);
-    path.query.reach = select(FARTHEST, reachOfCamera(view, path.query.direction), isFromCamera(*path));
+    path.query.reach = select(FAR_AWAY, reachOfCamera(view, path.query.direction), isFromCamera(*path));
   } else {
-    path.query = RayQuery(originOff(at.point, isTransmitted), lobe.direction, 0.0, FARTHEST, path.query.source);
+    path.query = RayQuery(originOff(at.point, isTransmitted), lobe.direction, 0.0, FAR_AWAY, path.query.source);
     path.density = lobe.density;
     path.horizon = receiverAt(at).horizon;
     path.width += path.spread * at.hit.distance;

@@ -23,7 +23,7 @@ fn extentOf(cluster: Cluster) -> vec3f {
 
 // Axis by axis, so that a wide floor needs next to none.
 fn clearanceAt(placement: Placement, extent: vec3f, sample: SurfaceSample) -> f32 {
-  let terms = mat3x3f(abs(placement.axisX), abs(placement.axisY), abs(placement.axisZ)) * extent + abs(sample.position);
+  let terms = absoluteOf(axesOf(placement)) * extent + abs(sample.position);
   return POSITION_ERROR * dot(terms, abs(sample.faceNormal));
 }
 

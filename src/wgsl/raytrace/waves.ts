@@ -135,7 +135,7 @@ fn keepFirstSurface(slot: u32, step: Step) {
   first.direct = step.radiance;
   first.distance = step.distance;
   first.albedo = vec2u(pack2x16float(step.albedo.rg), pack2x16float(vec2f(step.albedo.b, step.metallic)));
-  first.normal = pack2x16snorm(octahedralFromUnit(step.normal));
+  first.normal = packNormal(step.normal);
   storeFirstSurface(firstSurfaceAddress(slot), first);
   storeScatteredLight(scatteredAddress(slot), ScatteredLight(vec3f(), step.transparency, vec3f(), f32(step.isSpecular)));
   if reusesLights() {
@@ -204,7 +204,7 @@ fn endPaths(@builtin(global_invocation_id) thread: vec3u) {
   result.alpha = 1.0 - scattered.transparency;
   result.albedo = vec3f(unpack2x16float(first.albedo.x), unpack2x16float(first.albedo.y).x);
   result.metallic = unpack2x16float(first.albedo.y).y;
-  result.normal = select(unitFromOctahedral(unpack2x16snorm(first.normal)), vec3f(), first.distance == 0.0);
+  result.normal = select(unpackNormal(first.normal), vec3f(), first.distance == 0.0);
   result.distance = first.distance;
   result.specularDistance = scattered.specularDistance;
   storePath(vec2u(first.pixelX, first.pixelY), result);

@@ -43,8 +43,8 @@ struct ShadowCone {
 
 fn heightOfSceneTop(query: ShadowQuery) -> f32 {
   let toSides = sign(query.toLight) * (shadowSettings.sceneHalfSize * sign(query.toLight) + shadowSettings.sceneCenter - query.fromLight);
-  let heights = select(vec3f(-3e38), -toSides / max(abs(query.toLight), vec3f(1e-6)), query.toLight != vec3f());
-  return -maxComponent(heights);
+  let heights = select(vec3f(3e38), toSides / max(abs(query.toLight), vec3f(1e-6)), query.toLight != vec3f());
+  return minComponent(heights);
 }
 
 fn shadowConeOf(query: ShadowQuery, texel: f32) -> ShadowCone {

@@ -164,8 +164,8 @@ fn rowsInside(corners: mat3x3f, column: f32) -> vec2f {
   if all(w > vec3f()) {
     let xs = transpose(corners)[0] / w;
     let ys = transpose(corners)[1] / w;
-    let isBeside = column + 1.0 < -maxComponent(-xs) || column > maxComponent(xs);
-    rows = vec2f(max(rows.x, floor(-maxComponent(-ys))), select(min(rows.y, ceil(maxComponent(ys))), 0.0, isBeside));
+    let isBeside = column + 1.0 < minComponent(xs) || column > maxComponent(xs);
+    rows = vec2f(max(rows.x, floor(minComponent(ys))), select(min(rows.y, ceil(maxComponent(ys))), 0.0, isBeside));
   }
   return rows;
 }
@@ -203,7 +203,7 @@ fn scanColumn(payload: u32, column: u32) {
     let facing = dot(ray.direction, normal);
     if abs(facing) > LEAST_FACING {
       let onPlane = (dot(points[0], normal) - dot(ray.origin, normal)) / facing;
-      let depth = clamp(onPlane, -maxComponent(-depths) - padding, maxComponent(depths) + padding);
+      let depth = clamp(onPlane, minComponent(depths) - padding, maxComponent(depths) + padding);
       writeCaster(view, pixel, select(-depth, sign(depth) / max(abs(depth), 1e-30), view.perspective != 0.0), payload);
     }
   }

@@ -10,7 +10,7 @@ fn compose(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
 
-  let direction = normalize(rayThrough(view, center).direction);
+  let direction = directionThrough(view, pixel);
   let filmCount = filmsAt(view, center).count;
   var passage: Passage;
   var front: Layer;

@@ -47,7 +47,7 @@ fn shadeFilms(@builtin(global_invocation_id) thread: vec3u) {
     first--;
   }
 
-  let toView = -normalize(rayThrough(view, vec2f(pixel) + 0.5).direction);
+  let toView = -directionThrough(view, pixel);
   var sum = Veil(vec3f(), vec3f(1.0));
   var coveredNearness = 0.0;
   var drift: vec2f;

@@ -12,7 +12,7 @@ import {
   type Source,
   storerWgsl
 } from '../../gpu/index.ts';
-import {inverseWgsl, PATCH_SIDE, placementAttributeSource} from '../../shared/index.ts';
+import {PATCH_SIDE, placementAttributeSource} from '../../shared/index.ts';
 import {illuminationSource} from '../job.ts';
 import {worldRaySource} from '../rays/layouts.ts';
 
@@ -159,7 +159,6 @@ export const cardSource: Source = [
   loaderWgsl(CARD_SURFACE, 'cards'),
   packerWgsl(CARD_KEY),
   worldRaySource,
-  inverseWgsl,
   cardIndexWgsl,
   latticeWgsl
 ];

@@ -6,7 +6,6 @@ import {
   lightHitsWgsl,
   pixelRaysWgsl
 } from '../../../wgsl/lumen/gather/pixel-rays.ts';
-import {sphereMapWgsl} from '../../../wgsl/lumen/sphere-map.ts';
 import {
   type Bindings,
   combine,
@@ -32,7 +31,7 @@ import {
 import {type GatherJob, gatherBindings} from './layouts.ts';
 import {lightsHits, raysPerSquare} from './plan.ts';
 
-export const glossyLobeSource: Source = [gBufferShadingSource, sphereMapWgsl, glossyLobeWgsl];
+export const glossyLobeSource: Source = [gBufferShadingSource, glossyLobeWgsl];
 export const pixelRaySource: Source = [glossyLobeSource, pixelRaysWgsl];
 
 /** The rays that pixels have of their own: reflections, and shadow rays to small emitters. */

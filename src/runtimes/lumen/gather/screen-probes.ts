@@ -15,7 +15,6 @@ import {
   WORD_BYTES
 } from '../../gpu/index.ts';
 import {
-  inverseWgsl,
   movedSource,
   occlusionBindings,
   occlusionSource,
@@ -77,7 +76,7 @@ function kernelsOf(gpu: Gpu) {
     }),
     collect: kernel(gpu, 'collect probes', {
       bindings: {...probeBindings, ...queueBindings, probes, findings},
-      source: [probeWriteSource, queueSource, movedSource, inverseWgsl, collectProbesWgsl]
+      source: [probeWriteSource, queueSource, movedSource, collectProbesWgsl]
     }),
     filter: kernel(gpu, 'filter probes', {
       bindings: {

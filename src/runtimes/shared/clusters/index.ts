@@ -1,4 +1,3 @@
-export {inverseWgsl} from '../../../wgsl/clusters/patches.ts';
 export {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
 export {vastTriangleWgsl} from '../../../wgsl/clusters/vast-triangle.ts';
 export {visibilityWgsl} from '../../../wgsl/clusters/visibility.ts';

@@ -1,6 +1,6 @@
 import type {Buffer} from '@luma.gl/core';
 import {countersWgsl, phaseRangeWgsl} from '../../../wgsl/clusters/counters.ts';
-import {inverseWgsl, patchRasterWgsl, patchWgsl} from '../../../wgsl/clusters/patches.ts';
+import {patchRasterWgsl, patchWgsl} from '../../../wgsl/clusters/patches.ts';
 import {rasterSoftwareWgsl} from '../../../wgsl/clusters/raster-software.ts';
 import {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
 import {
@@ -57,7 +57,6 @@ export const patchSource: Source = [
   constantsSource,
   constantsWgsl('', {PATCH_SIDE}),
   countersWgsl,
-  inverseWgsl,
   patchWgsl
 ];
 

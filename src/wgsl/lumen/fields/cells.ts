@@ -69,8 +69,7 @@ fn unpackSlab(row: vec4u, blur: vec3f) -> Slab {
 }
 
 fn fieldRay(origin: vec3f, direction: vec3f) -> FieldRay {
-  let least = maxComponent(abs(direction)) * 0x1p-40;
-  return FieldRay(origin, direction, 1.0 / select(direction, vec3f(least), abs(direction) < vec3f(least)));
+  return FieldRay(origin, direction, reciprocalOfDirection(direction));
 }
 
 fn scaledRay(ray: FieldRay, scale: f32) -> FieldRay {
@@ -89,7 +88,7 @@ fn cellAlong(ray: FieldRay, distance: f32, first: vec3i, last: vec3i) -> vec3i {
 fn spanInBox(ray: FieldRay, box: FieldBox, span: vec2f) -> vec2f {
   let toLow = (box.low - ray.origin) * ray.perDirection;
   let toHigh = (box.high - ray.origin) * ray.perDirection;
-  return vec2f(max(maxComponent(min(toLow, toHigh)), span.x), min(-maxComponent(-max(toLow, toHigh)), span.y));
+  return vec2f(max(maxComponent(min(toLow, toHigh)), span.x), min(minComponent(max(toLow, toHigh)), span.y));
 }
 
 fn spanBetweenFaces(ray: FieldRay, slab: Slab, span: vec2f) -> vec2f {
@@ -109,7 +108,7 @@ fn leapFrom(ray: FieldRay, cell: vec3i, emptyCount: i32, first: vec3i, last: vec
   let way = select(vec3i(1), vec3i(-1), isReversed);
   let far = clamp(cell + way * (emptyCount - 1), first, last);
   let exits = (vec3f(far + vec3i(!isReversed)) - ray.origin) * ray.perDirection;
-  let exit = -maxComponent(-exits);
+  let exit = minComponent(exits);
   // Not a comparison for equality, which a NaN would fail on every axis.
   return Leap(select(far + way, cellAlong(ray, exit, min(cell, far), max(cell, far)), exits > vec3f(exit)), exit);
 }

@@ -38,7 +38,7 @@ fn joinCrowd(view: View, clipmap: Clipmap, place: vec3i, record: u32, placement:
   let whole = boxInClipmap(view, clipmap, placed);
   let part = FieldBox(saturate(whole.low - vec3f(place)), saturate(whole.high - vec3f(place)));
   let shares = (part.high - part.low) / (whole.high - whole.low);
-  let cofactors = cofactorMatrixOf(placed.worldFromField * (1.0 / clipmap.cellSize));
+  let cofactors = cofactorsOf(placed.worldFromField * (1.0 / clipmap.cellSize));
   let stretch = (length(cofactors[0]) + length(cofactors[1]) + length(cofactors[2])) / 3.0;
   let veil = unpack4x8unorm(placed.field.veil);
   let blocked = select(1.0, veil.a * (1.0 - luminanceOf(veil.rgb)), placed.field.isVeil != 0u);

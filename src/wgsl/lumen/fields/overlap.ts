@@ -72,7 +72,7 @@ fn reachInBrick(overlap: Overlap, scale: f32, place: vec3i) -> array<vec3i, 2> {
 fn walkOverlap(placed: PlacedField, center: vec3f, cellSize: f32) -> bool {
   let overlap = overlapOf(placed, center, cellSize);
   // A stretched placement's cells are measured along their longest side, or a thin wall would never be divided.
-  let narrowest = -maxComponent(-(absoluteOf(overlap.fieldFromCell) * vec3f(1.0)));
+  let narrowest = minComponent(absoluteOf(overlap.fieldFromCell) * vec3f(1.0));
   let width = min(maxComponent(overlap.box.high - overlap.box.low), narrowest);
   var tier = 0u;
   var place = vec3i();

@@ -18,24 +18,12 @@ struct PlacedField {
   exists: bool,
 }
 
-fn absoluteOf(m: mat3x3f) -> mat3x3f {
-  return mat3x3f(abs(m[0]), abs(m[1]), abs(m[2]));
-}
-
-fn largestEntryOf(m: mat3x3f) -> f32 {
-  return maxComponent(max(abs(m[0]), max(abs(m[1]), abs(m[2]))));
-}
-
-fn cofactorMatrixOf(m: mat3x3f) -> mat3x3f {
-  return mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-}
-
 fn placedFieldOf(view: View, index: u32) -> PlacedField {
   let placement = placementAt(index);
   let field = loadSurfaceField(fields.surfaces + placement.surface * SURFACE_FIELD_WORDS);
   let size = largestEntryOf(axesOf(placement)) * field.size;
   var shape = shapeOf(placement);
-  var cofactors = cofactorMatrixOf(shape);
+  var cofactors = cofactorsOf(shape);
   var volume = dot(shape[0], cofactors[0]);
   let area = largestEntryOf(cofactors);
   let translation = relativeTo(view, placement.translationHigh, placement.translationLow);
@@ -46,7 +34,7 @@ fn placedFieldOf(view: View, index: u32) -> PlacedField {
   if isFlattened {
     // The cofactors of a flat matrix map just what it loses to just where it does not reach.
     shape += cofactors * (signNotZero(volume) * FLATTENED_THICKNESS / area);
-    cofactors = cofactorMatrixOf(shape);
+    cofactors = cofactorsOf(shape);
     volume = dot(shape[0], cofactors[0]);
   }
   let exists = placement.isHidden == 0u && abs(volume * size) > 1e-30;

@@ -88,7 +88,7 @@ fn liftOutOf(slab: Slab, ray: FieldRay, normal: vec3f, error: f32) -> f32 {
 // A shadow ray takes the mean of what passes, so that it has no noise. Solids cast full shadows from lights.
 fn passesVeil(field: SurfaceField, placement: u32, ray: WorldRay, random: u32, hit: ptr<function, WorldHit>) -> bool {
   let veil = unpack4x8unorm(field.veil);
-  let opacity = select(f32(f32(random >> 8u) * 0x1p-24 < veil.a), veil.a, isShadowRay(ray));
+  let opacity = select(f32(unitFromBits(random) < veil.a), veil.a, isShadowRay(ray));
   let isShadowed = HAS_TRANSMISSION && ray.kind == RAY_SHADOW && materialAt(surfaceAt(placementAt(placement).surface).material).isSolid != 0u;
   let tint = hit.tint * mix(vec3f(1.0), veil.rgb * f32(!isShadowed), opacity);
   if maxComponent(tint) < DARKEST_TINT {

@@ -95,7 +95,7 @@ fn aimProbes(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_
   let texel = texelOfRay(lane);
   let count = rayEnds[texel] - firstRayOf(texel);
   let within = evenRandom(illumination.frameIndex * count + lane - firstRayOf(texel), index * PROBE_TEXELS + texel).xy;
-  let direction = aboveHorizon(directionInTexel(texel, PROBE_SIDE, within), probe.normal);
+  let direction = foldedAbove(directionInTexel(texel, PROBE_SIDE, within), probe.normal);
   let beyond = lightBeyond(probe, direction);
   let clearance = gather.surfaceError * pixelWidthAt(view, dot(probe.position, view.forward));
   queueRay(slot, WorldRay(probe.position, direction, beyond.reach, probe.normal, clearance, RAY_GATHER, true), beyond.radiance);

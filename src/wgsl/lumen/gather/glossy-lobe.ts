@@ -21,6 +21,6 @@ fn glossyLobeOf(shading: Shading, toView: vec3f) -> GlossyLobe {
 fn sampleGlossyLobe(lobe: GlossyLobe, random: vec2f, faceNormal: vec3f) -> vec3f {
   let facets = lobe.facets;
   let facet = normalize(sampleVisibleFacet(facets, random) * vec3f(vec2f(facets.blur), 1.0));
-  return aboveHorizon(facets.frame * reflect(-facets.view, facet), faceNormal);
+  return foldedAbove(facets.frame * reflect(-facets.view, facet), faceNormal);
 }
 `;

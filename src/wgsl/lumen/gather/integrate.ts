@@ -95,7 +95,7 @@ fn integrate(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let shading = shadingAt(pixel);
-  let lobe = glossyLobeOf(shading, -normalize(rayThrough(view, vec2f(pixel) + 0.5).direction));
+  let lobe = glossyLobeOf(shading, -directionThrough(view, pixel));
   let random = evenRandom(illumination.frameIndex, pixel.y * view.size.x + pixel.x);
   let receiver = Receiver(pixel, geometry, positionSeenAt(view, pixel, geometry.distance), shading.normal, lobe, random);
   let fromProbes = lightFromProbes(view, receiver);

@@ -53,7 +53,7 @@ fn aimPixelRays(@builtin(global_invocation_id) thread: vec3u) {
   let leaving = WorldRay(position, vec3f(), FAR_AWAY, geometry.faceNormal, clearance, RAY_NONE, true);
   let random = evenRandom(illumination.frameIndex, index);
   if HAS_SPECULAR {
-    let lobe = glossyLobeOf(shadingAt(pixel), -normalize(rayThrough(view, vec2f(pixel) + 0.5).direction));
+    let lobe = glossyLobeOf(shadingAt(pixel), -directionThrough(view, pixel));
     if hasSurface && lobe.exists && lobe.roughness < TRACED_ROUGHNESS.y {
       queueReflection(index, leaving, lobe, random.xy);
     } else {

@@ -151,7 +151,7 @@ fn requestWorldProbes(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let width = ldexp(0.5, frexp(remotenessOf(probe.position) / CELLS_PER_REMOTENESS).exp);
-  let toView = -normalize(rayThrough(view, vec2f(pixelOfProbe(probe)) + 0.5).direction);
+  let toView = -directionThrough(view, pixelOfProbe(probe));
   let position = probe.position + toView * min(WORLD_PROBE_LIFT * width, 0.5 * distanceTo(view, probe.position));
   // Looking into a cell nearby at random interpolates between them over frames.
   let aside = acrossNormal(evenRandom(illumination.frameIndex, index).xyz - 0.5, probe.normal) * width;

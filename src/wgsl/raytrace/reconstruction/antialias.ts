@@ -81,7 +81,7 @@ fn planeWith(plane: ColorPlane, sample: Sample) -> ColorPlane {
 
 /** Averages each pixel's noiseless samples over the frames, following what moves. */
 export const antialiasWgsl = /* wgsl */ `
-const BACKGROUND_DISTANCE = 1e30;
+const BACKGROUND_DISTANCE = FAR_AWAY;
 const TILE_SIDE = PIXEL_TILE + 2u;
 // A pixel keeps at least so many frames, whatever slides in it.
 const FEWEST_FRAMES = 4.0;

@@ -22,7 +22,7 @@ fn filmSkips(pixel: vec2u) -> bool {
     return false;
   }
   let tile = pixel / FILM_TILE;
-  let chance = f32(hash(hash(tile.x | (tile.y << 16u)) + film.round) >> 8u) / f32(1u << 24u);
+  let chance = unitFromBits(hash(hash(tile.x | (tile.y << 16u)) + film.round));
   return chance >= textureLoad(filmRates, tile, 0).x;
 }
 

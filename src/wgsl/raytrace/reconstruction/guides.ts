@@ -16,8 +16,8 @@ fn packGuide(guide: Guide) -> vec4u {
   let bytes = pack4x8unorm(vec4f(guide.roughness, guide.metallic, 0.0, 0.0));
   return vec4u(
     bitcast<u32>(guide.distance),
-    pack2x16snorm(octahedralFromUnit(guide.normal)),
-    pack2x16snorm(octahedralFromUnit(guide.faceNormal)),
+    packNormal(guide.normal),
+    packNormal(guide.faceNormal),
     bytes | packCoarseFloats(vec2f(0.0, select(guide.slope, -guide.slope, guide.isVeil))));
 }
 
@@ -27,8 +27,8 @@ fn guideIn(image: texture_2d<u32>, pixel: vec2u) -> Guide {
   let signedSlope = unpackCoarseFloats(texel.w).y;
   return Guide(
     bitcast<f32>(texel.x),
-    unitFromOctahedral(unpack2x16snorm(texel.y)),
-    unitFromOctahedral(unpack2x16snorm(texel.z)),
+    unpackNormal(texel.y),
+    unpackNormal(texel.z),
     bytes.x,
     bytes.y,
     abs(signedSlope),
@@ -163,7 +163,7 @@ fn writeGuides(@builtin(global_invocation_id) thread: vec3u) {
   let texels = texelsAt(pixel);
   let geometry = unpackGeometry(texels);
   let shading = unpackShading(texels);
-  let facing = abs(dot(geometry.faceNormal, normalize(rayThrough(view, vec2f(pixel) + 0.5).direction)));
+  let facing = abs(dot(geometry.faceNormal, directionThrough(view, pixel)));
   let slope = pixelWidthAt(view, geometry.distance) / max(facing, MOST_GRAZING);
   var guide = Guide(geometry.distance, shading.normal, geometry.faceNormal, shading.roughness, shading.metallic, slope, false);
   if isVeilAt(pixel) {

@@ -41,7 +41,7 @@ fn reflectionAt(pixel: vec2u, guide: Guide) -> Reflection {
 // To the point of the surface in which the camera saw the same image a frame ago.
 fn slideOfImage(view: View, pixel: vec2u, guide: Guide, motion: vec3f, imageDepth: f32) -> vec3f {
   let position = positionSeenAt(view, pixel, guide.distance) + motion;
-  let behind = imageDepth * normalize(rayThrough(view, vec2f(pixel) + 0.5).direction);
+  let behind = imageDepth * directionThrough(view, pixel);
   let sight = select(view.previousForward, normalize(position + behind - view.previousOrigin), view.perspective != 0.0);
   let facing = dot(sight, guide.faceNormal);
   return select(behind - sight * dot(behind, guide.faceNormal) / facing, vec3f(), abs(facing) < 1e-3);
