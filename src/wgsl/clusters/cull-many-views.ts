@@ -1,29 +1,3 @@
-/** A cheap test of a box against the four sides of a view. */
-export const worldBoxWgsl = /* wgsl */ `
-// Far more than rounding moves a box by, as a share of its size.
-const BOX_PADDING = 1.0 / 1024.0;
-
-// Along the axes of the world, about a point that is the sum of two floats.
-struct WorldBox {
-  centerHigh: vec3f,
-  centerLow: vec3f,
-  halfSize: vec3f,
-}
-
-// The view is taken to reach \`margin\` pixels past its sides.
-fn mayBeInView(view: View, box: WorldBox, margin: f32) -> bool {
-  let rows = transpose(view.pixelFromWorld);
-  let end = vec2f(view.size) + margin;
-  let sides = transpose(mat4x4f(
-    rows[0] + margin * rows[3],
-    rows[1] + margin * rows[3],
-    end.x * rows[3] - rows[0],
-    end.y * rows[3] - rows[1]));
-  let reach = mat3x4f(abs(sides[0]), abs(sides[1]), abs(sides[2])) * (box.halfSize * (1.0 + BOX_PADDING));
-  return all(sides * vec4f(relativeTo(view, box.centerHigh, box.centerLow), 1.0) + reach >= vec4f());
-}
-`;
-
 /**
  * Starts a traversal for thousands of small views that a kernel has made. Placements that follow one
  * another tend to lie together, so a workgroup first finds the views that see any of its own.
@@ -35,18 +9,10 @@ var<workgroup> sharedCorners: array<atomic<u32>, 6>;
 var<workgroup> seeingViews: array<u32, CULL_THREADS>;
 var<workgroup> seeingCount: atomic<u32>;
 
-// Around the root cluster and all that refines it.
 fn boxOfRoot(item: Item, placement: Placement) -> WorldBox {
-  let root = loadRecord(item.record);
-  var low = vec3f(root.boxMin) * root.step;
-  var high = vec3f(root.boxMax) * root.step;
-  let top = loadRecord(item.record + RECORD_WORDS);
-  if top.count > 0u {
-    low = min(low, vec3f(top.boxMin) * top.step);
-    high = max(high, vec3f(top.boxMax) * top.step);
-  }
-  let halfSize = absoluteOf(axesOf(placement)) * (high - low) / 2.0;
-  return WorldBox(placement.translationHigh, placement.translationLow + axesOf(placement) * (low + high) / 2.0, halfSize);
+  let box = boxOfMesh(item.record);
+  let axes = axesOf(placement);
+  return WorldBox(placement.translationHigh, placement.translationLow + axes * box.center, absoluteOf(axes) * box.halfSize);
 }
 
 fn includeInShared(box: WorldBox) {
@@ -115,19 +81,5 @@ fn cullManyViews(
     atomicStore(&seeingCount, 0u);
   }
   countSelectedTriangles();
-}
-`;
-
-/** Floats of either sign, as integers that sort alike. No number maps to 0. */
-export const orderedBitsWgsl = /* wgsl */ `
-const SIGN_BIT = 1u << 31u;
-
-fn orderedBits(value: f32) -> u32 {
-  let bits = bitcast<u32>(value);
-  return select(bits | SIGN_BIT, ~bits, bits >= SIGN_BIT);
-}
-
-fn floatOfOrderedBits(bits: u32) -> f32 {
-  return bitcast<f32>(select(~bits, bits & ~SIGN_BIT, bits >= SIGN_BIT));
 }
 `;

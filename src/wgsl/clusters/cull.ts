@@ -177,6 +177,15 @@ fn cullRoot(item: Item, placement: Placement) {
   }
   visit(candidate, isCoarse);
 }
+
+fn cullPlacement(index: u32, view: u32) {
+  let placement = placementAt(index);
+  var item = rootItemOf(index, placement);
+  item.view = view;
+  if item.mesh != 0u {
+    cullRoot(item, placement);
+  }
+}
 `;
 
 /** A thread a placement and view. */
@@ -187,12 +196,7 @@ fn cullPlacements(@builtin(global_invocation_id) thread: vec3u, @builtin(num_wor
     return;
   }
   for (var index = thread.x; index < scene.placementCount; index += grid.x * CULL_THREADS) {
-    let placement = placementAt(index);
-    var item = rootItemOf(index, placement);
-    item.view = thread.y;
-    if item.mesh != 0u {
-      cullRoot(item, placement);
-    }
+    cullPlacement(index, thread.y);
   }
   countSelectedTriangles();
 }

@@ -24,6 +24,7 @@ fn viewOfPatch(base: View, index: u32, box: PatchBox, placement: u32, tag: u32) 
   view.imagePerY = perY;
   view.size = vec2u(PATCH_SIDE);
   view.targetOffset = vec2u(0u, index * PATCH_SIDE);
+  // A patch is part of no picture, which leaves this free.
   view.imageOffset = vec2u(placement, tag);
   return view;
 }
@@ -48,13 +49,8 @@ fn cullPatches(@builtin(global_invocation_id) thread: vec3u) {
   if traversal() != counter(COUNTER_TRAVERSAL) || thread.x >= counter(COUNTER_VIEWS) {
     return;
   }
-  let index = views[thread.x].imageOffset.x;
-  let placement = placementAt(index);
-  var item = rootItemOf(index, placement);
-  item.view = thread.x;
-  if item.mesh != 0u {
-    cullRoot(item, placement);
-  }
+  let placement = views[thread.x].imageOffset.x;
+  cullPlacement(placement, thread.x);
   countSelectedTriangles();
 }
 `;

@@ -20,6 +20,11 @@ struct Stream {
   widths: vec4u,
 }
 
+struct MeshBox {
+  center: vec3f,
+  halfSize: vec3f,
+}
+
 fn poolWord(address: u32) -> u32 {
   return pool[address / 4u][address % 4u];
 }
@@ -36,6 +41,19 @@ fn pageAddress(mesh: u32, page: u32) -> u32 {
 
 fn isCluster(record: Record) -> bool {
   return record.vertexCount > 0u;
+}
+
+// Around a root cluster and the hierarchy's top record, which follows it and holds all finer levels.
+fn boxOfMesh(rootAddress: u32) -> MeshBox {
+  let root = loadRecord(rootAddress);
+  var low = vec3f(root.boxMin) * root.step;
+  var high = vec3f(root.boxMax) * root.step;
+  let top = loadRecord(rootAddress + RECORD_WORDS);
+  if top.count > 0u {
+    low = min(low, vec3f(top.boxMin) * top.step);
+    high = max(high, vec3f(top.boxMax) * top.step);
+  }
+  return MeshBox((low + high) / 2.0, (high - low) / 2.0);
 }
 
 fn unpackWidths(packed: u32) -> vec4u {

@@ -6,21 +6,6 @@ export const instancesWgsl = /* wgsl */ `
 var<workgroup> keptBits: array<atomic<u32>, INSTANCE_THREADS / 32u>;
 var<workgroup> sharedDraw: Draw;
 
-struct Box {
-  center: vec3f,
-  extent: vec3f,
-}
-
-// The hierarchy's top record follows the root cluster's, and encloses all the finer levels.
-fn boxOfMesh(mesh: u32) -> Box {
-  let address = pageAddress(mesh, ROOT_PAGE);
-  let root = loadRecord(address);
-  let top = loadRecord(address + select(0u, RECORD_WORDS, root.level > 0u));
-  let low = min(vec3f(root.boxMin) * root.step, vec3f(top.boxMin) * top.step);
-  let high = max(vec3f(root.boxMax) * root.step, vec3f(top.boxMax) * top.step);
-  return Box((low + high) / 2.0, (high - low) / 2.0);
-}
-
 fn clipFromObjectOf(view: View, placement: Placement) -> mat4x4f {
   let perPixel = 2.0 / vec2f(view.size);
   let clipFromPixel = mat4x4f(
@@ -31,12 +16,12 @@ fn clipFromObjectOf(view: View, placement: Placement) -> mat4x4f {
   return clipFromPixel * view.pixelFromWorld * worldFromGrid(view, placement, 1.0);
 }
 
-fn reachesInside(plane: vec4f, box: Box) -> bool {
-  return dot(plane, vec4f(box.center, 1.0)) + dot(abs(plane.xyz), box.extent) >= 0.0;
+fn reachesInside(plane: vec4f, box: MeshBox) -> bool {
+  return dot(plane, vec4f(box.center, 1.0)) + dot(abs(plane.xyz), box.halfSize) >= 0.0;
 }
 
 // Gribb and Hartmann, "Fast Extraction of Viewing Frustum Planes", 2001.
-fn isInFrustum(clipFromObject: mat4x4f, box: Box) -> bool {
+fn isInFrustum(clipFromObject: mat4x4f, box: MeshBox) -> bool {
   let rows = transpose(clipFromObject);
   return reachesInside(rows[3] + rows[0], box) && reachesInside(rows[3] - rows[0], box)
     && reachesInside(rows[3] + rows[1], box) && reachesInside(rows[3] - rows[1], box)
@@ -60,7 +45,7 @@ fn countKept(thread: u32, isKept: bool) -> vec2u {
 
 // Returns how many there are.
 fn listInstances(draw: Draw, thread: u32) -> u32 {
-  let box = boxOfMesh(draw.mesh);
+  let box = boxOfMesh(pageAddress(draw.mesh, ROOT_PAGE));
   var count = 0u;
   for (var first = 0u; first < draw.placementCount; first += INSTANCE_THREADS) {
     let index = drawnPlacements[draw.firstInstance + min(first + thread, draw.placementCount - 1u)];

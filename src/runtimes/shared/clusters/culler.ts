@@ -10,13 +10,11 @@ import {
   cullWgsl,
   errorOctaveWgsl
 } from '../../../wgsl/clusters/cull.ts';
-import {
-  cullManyViewsWgsl,
-  orderedBitsWgsl,
-  worldBoxWgsl
-} from '../../../wgsl/clusters/cull-many-views.ts';
+import {cullManyViewsWgsl} from '../../../wgsl/clusters/cull-many-views.ts';
 import {cullPatchesWgsl} from '../../../wgsl/clusters/patches.ts';
+import {worldBoxWgsl} from '../../../wgsl/clusters/world-box.ts';
 import {detailWgsl} from '../../../wgsl/common/detail.ts';
+import {orderedBitsWgsl} from '../../../wgsl/common/ordered-bits.ts';
 import {
   bind,
   combine,
@@ -71,21 +69,27 @@ export interface CullJob {
   plan: Plan;
 }
 
+/**
+ * What starts a traversal, by the kind of its views. The host writes the first kind. A kernel makes
+ * the others, and counts them in `COUNTER_VIEWS`; a patch shows only the placement that it names.
+ */
+const ROOT_CULLING = {
+  views: cullPlacementsWgsl,
+  'many views': [orderedBitsWgsl, worldBoxWgsl, cullManyViewsWgsl],
+  patches: cullPatchesWgsl
+};
+type ViewKind = keyof typeof ROOT_CULLING;
+
 /** Selects the clusters that views need. */
 export class ClusterCuller {
   readonly #gpu: Gpu;
   readonly #placements;
   readonly #level;
   readonly #deferred;
-  readonly #hasMadeViews: boolean;
-  readonly #hasPatches: boolean;
+  readonly #kind: ViewKind;
   readonly #control;
 
-  /**
-   * @param hasMadeViews Whether a kernel makes the views, and counts them in `COUNTER_VIEWS`.
-   * @param hasPatches Whether each of those views shows only the placement that it names.
-   */
-  constructor(gpu: Gpu, hasMadeViews = false, hasPatches = false) {
+  constructor(gpu: Gpu, kind: ViewKind = 'views') {
     const shared = [constantsSource, countersWgsl, phaseRangeWgsl];
     const cullKernel = (name: string, entry: Source) =>
       kernel(gpu, `cull ${name}`, {
@@ -101,15 +105,11 @@ export class ClusterCuller {
         ]
       });
     this.#gpu = gpu;
-    this.#hasMadeViews = hasMadeViews;
-    this.#hasPatches = hasPatches;
-    const manyViews = [orderedBitsWgsl, worldBoxWgsl, cullManyViewsWgsl];
-    if (hasPatches) this.#placements = cullKernel('patches', [cullRootWgsl, cullPatchesWgsl]);
-    else if (hasMadeViews) this.#placements = cullKernel('many views', [cullRootWgsl, manyViews]);
-    else this.#placements = cullKernel('placements', [cullRootWgsl, cullPlacementsWgsl]);
+    this.#kind = kind;
+    this.#placements = cullKernel(kind, [cullRootWgsl, ROOT_CULLING[kind]]);
     this.#level = cullKernel('level', cullLevelWgsl);
     // Views that a kernel makes have no depth of the frame before, so nothing is deferred in them.
-    this.#deferred = hasMadeViews ? undefined : cullKernel('deferred', cullDeferredWgsl);
+    this.#deferred = kind === 'views' ? cullKernel('deferred', cullDeferredWgsl) : undefined;
     this.#control = kernel(gpu, 'cluster control', {
       bindings: {...controlBindings, command: bind.uniform('u32')},
       source: [shared, constantsWgsl('', {MAX_CLUSTER_TRIANGLES}), controlWgsl]
@@ -149,9 +149,9 @@ export class ClusterCuller {
     const {placementCount, viewCount} = job;
     const resources = this.#resourcesAt(job, traversal, 0);
     const columns = Math.ceil(placementCount / CULL_THREADS);
-    if (this.#hasPatches) {
+    if (this.#kind === 'patches') {
       this.#placements.dispatch(pass, resources, Math.ceil(viewCount / CULL_THREADS));
-    } else if (this.#hasMadeViews) {
+    } else if (this.#kind === 'many views') {
       const rows = Math.min(Math.ceil(MAX_PLACEMENT_WORKGROUPS / columns), MAX_VIEW_ROWS);
       this.#placements.dispatch(pass, resources, columns, rows);
     } else {

@@ -110,7 +110,7 @@ export class PatchRenderer {
     const size = [PATCH_SIDE, PATCH_SIDE] as const;
     this.#gpu = gpu;
     this.#selection = new ClusterSelection(gpu, streamer, this);
-    this.#culler = new ClusterCuller(gpu, true, true);
+    this.#culler = new ClusterCuller(gpu, 'patches');
     this.#target = {
       size,
       pixelWords: PIXEL_WORDS,

@@ -1,7 +1,7 @@
 // Readers see one buffer: the coarsening, the lights, the grids of the suns, a directory of the
 // resident pages, and their texels. What decides on the pages has buffers of its own.
 
-import {orderedBitsWgsl} from '../../../wgsl/clusters/cull-many-views.ts';
+import {orderedBitsWgsl} from '../../../wgsl/common/ordered-bits.ts';
 import {shadowFilterWgsl} from '../../../wgsl/shadows/filter.ts';
 import {shadowTapWgsl} from '../../../wgsl/shadows/lookup.ts';
 import {shadowMapsWgsl, shadowReceiverWgsl, shadowTexelWgsl} from '../../../wgsl/shadows/maps.ts';

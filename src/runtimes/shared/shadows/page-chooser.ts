@@ -1,5 +1,5 @@
-import {worldBoxWgsl} from '../../../wgsl/clusters/cull-many-views.ts';
 import {visibilityWgsl} from '../../../wgsl/clusters/visibility.ts';
+import {worldBoxWgsl} from '../../../wgsl/clusters/world-box.ts';
 import {
   pageViewWgsl,
   placePagesWgsl,

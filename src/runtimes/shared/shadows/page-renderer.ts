@@ -87,7 +87,7 @@ export class PageRenderer {
   constructor(gpu: Gpu, streamer: PageStreamer, pageView: object) {
     const size = [PAGE_SIZE, PAGE_SIZE] as const;
     this.selection = new ClusterSelection(gpu, streamer, pageView);
-    this.#culler = new ClusterCuller(gpu, true);
+    this.#culler = new ClusterCuller(gpu, 'many views');
     this.#target = {
       size,
       pixelWords: 1,
