@@ -19,7 +19,8 @@ export class DrawProgram<Declared extends Bindings = Bindings> extends Program<
   readonly #props: DrawProgramProps<Declared>;
 
   constructor(gpu: Gpu, props: DrawProgramProps<Declared>) {
-    super(gpu, props, GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT);
+    const {label: _label, bindings: _bindings, source: _source, ...fixedState} = props;
+    super(gpu, props, GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT, fixedState);
     this.#props = props;
   }
 

@@ -1,4 +1,5 @@
 import {Buffer, type Device, Texture, type TextureProps} from '@luma.gl/core';
+import {nextTask} from '#platform/workers';
 import type {GpuMemory, RuntimeServices, Status, Submissions} from '../../device/index.ts';
 import type {Program} from './program.ts';
 import {Uploads} from './uploads.ts';
@@ -97,7 +98,16 @@ export class Gpu {
   async compilePrograms(): Promise<void> {
     // Few threads compile, and the longest job must not be the last to start.
     const programs = [...this.#programs.values()].sort((a, b) => b.codeLength - a.codeLength);
-    await Promise.all(programs.map(program => program.compile()));
+    let turn = Promise.resolve();
+    const compiling = programs.map(async program => {
+      if (!program.isRequested) {
+        // Node parses a module on the calling thread, so each gets a task of its own.
+        turn = turn.then(nextTask);
+        await turn;
+      }
+      await program.compile();
+    });
+    await Promise.all(compiling);
   }
 
   destroy(): void {

@@ -6,8 +6,8 @@ export {BufferUsage, Gpu, nativeBuffer, nativeTexture, WORD_BYTES} from './gpu.t
 export {type Allocator, type Block, Heap} from './heap.ts';
 export {HeapShare} from './heap-share.ts';
 export {Kernel, kernel, lazyKernel} from './kernel.ts';
+export type {Source} from './linking/link.ts';
 export {type GpuTimes, Passes} from './passes.ts';
-export type {Source} from './program.ts';
 export {RangeAllocator} from './range-allocator.ts';
 export {Feedback, readBuffer, readBufferApart} from './readback.ts';
 export {combine} from './resources.ts';

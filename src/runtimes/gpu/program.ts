@@ -3,10 +3,8 @@
 
 import {type Bindings, bindingsWgsl, nativeResource, type Resources} from './bindings.ts';
 import type {Gpu} from './gpu.ts';
+import {link, type Source} from './linking/link.ts';
 import {Combined, Trail} from './resources.ts';
-
-/** WGSL in pieces. A piece that comes more than once is kept once. */
-export type Source = string | readonly Source[];
 
 export interface ProgramProps<Declared extends Bindings> {
   label: string;
@@ -31,16 +29,9 @@ function compiledOn(device: GPUDevice, key: string): Compiled<unknown> {
   return all.get(key);
 }
 
-function pieces(source: Source): string[] {
-  return typeof source === 'string' ? [source] : source.flatMap(pieces);
-}
-
-function link(source: Source): string {
-  const distinct = [...new Set(pieces(source))];
-  const isDirective = (piece: string) => piece.startsWith('enable ');
-  return [...distinct.filter(isDirective), ...distinct.filter(piece => !isDirective(piece))].join(
-    '\n'
-  );
+function quoteMessage({lineNum, message}: GPUCompilationMessage, code: string): string {
+  const line = code.split('\n')[lineNum - 1]?.trim();
+  return line ? `${message}, in \`${line}\`` : message;
 }
 
 /** A shader with one bind group, compiled when it is first needed. */
@@ -54,7 +45,13 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
   readonly #combinedGroups = new WeakMap<object, GPUBindGroup>();
   readonly #compiled: Compiled<Pipeline>;
 
-  constructor(gpu: Gpu, props: ProgramProps<Declared>, stages: GPUShaderStageFlags) {
+  /** @param fixedState All else that tells its pipeline from another. */
+  constructor(
+    gpu: Gpu,
+    props: ProgramProps<Declared>,
+    stages: GPUShaderStageFlags,
+    fixedState?: object
+  ) {
     this.gpu = gpu;
     this.label = props.label;
     this.#code = link([bindingsWgsl(props.bindings), props.source]);
@@ -64,13 +61,17 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
       return {binding, visibility, ...entry};
     });
     this.#layout = gpu.handle.createBindGroupLayout({label: props.label, entries});
-    // The label names the variant, and so stands for a draw's fixed state.
-    const key = JSON.stringify([props.label, entries]) + this.#code;
+    const key = JSON.stringify([entries, fixedState]) + this.#code;
     this.#compiled = compiledOn(gpu.handle, key) as Compiled<Pipeline>;
   }
 
   get codeLength(): number {
     return this.#code.length;
+  }
+
+  /** Whether it is compiled, or on its way. */
+  get isRequested(): boolean {
+    return this.#compiled.module !== undefined;
   }
 
   async compile(): Promise<void> {
@@ -81,7 +82,7 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
       },
       async error => {
         const {messages} = await this.module.getCompilationInfo();
-        const reasons = messages.map(({lineNum, message}) => `line ${lineNum}: ${message}`);
+        const reasons = messages.map(message => quoteMessage(message, this.#code));
         throw new Error(
           `Shader "${this.label}" does not compile: ${reasons.join('; ') || error.message}`
         );

@@ -4,7 +4,7 @@ import type {Gpu} from './gpu.ts';
 import {type Kernel, kernel} from './kernel.ts';
 import type {ProgramProps} from './program.ts';
 
-/** Constants of a shader, by their WGSL names. Its compiler drops the code that they rule out. */
+/** Constants of a shader, by their WGSL names. The code that they rule out is not compiled. */
 export type Features = Readonly<Record<string, boolean>>;
 
 export function keyOfFeatures(features: Features): string {

@@ -1,0 +1,73 @@
+import {describe, expect, it} from 'vitest';
+import {stripWgsl} from '../../scripts/strip-wgsl.js';
+import {link} from '../../src/runtimes/gpu/linking/link.ts';
+
+const LIBRARY = `
+const ON = true;
+const OFF = false;
+const EITHER = OFF || ON;
+fn never(x: f32) -> bool { return OFF && x > 0.0; }
+fn always() -> bool { if (!OFF) { return true; } return effect(); }
+fn effect() -> bool { return count() > 0; }
+`;
+
+const main = (body: string) => `@compute @workgroup_size(1) fn main() { ${body} }`;
+const squeeze = (code: string) => code.replace(/\s/g, '');
+const packaged = (code: string) => stripWgsl(`/* wgsl */ \`${code}\``).slice(1, -1);
+
+describe('linking', () => {
+  it('keeps what the entry points reach, with directives first', () => {
+    const pieces = [
+      'struct Used { a: f32 } struct Unused { a: f32 } const SIDE = 8; fn unused() {}',
+      '@group(0) @binding(0) var<storage, read_write> kept: array<Used>; var<private> lost: u32;',
+      'enable f16; const_assert SIDE > 0;',
+      main('kept[0].unused = 1.0;')
+    ];
+    expect(link([pieces, pieces]).split('\n')).toEqual([
+      'enable f16;',
+      'struct Used { a: f32 }',
+      'const SIDE = 8;',
+      '@group(0) @binding(0) var<storage, read_write> kept: array<Used>;',
+      'const_assert SIDE > 0;',
+      pieces[3]
+    ]);
+  });
+
+  it('is not misled by comments or by names outside ASCII', () => {
+    const source = `fn a() {} /* } /* ; */ // */ fn größe() {} // a() {\n${main('größe(); // a()\n')}`;
+    expect(squeeze(link(source))).toBe(squeeze(`fn größe() {} ${main('größe();')}`));
+  });
+
+  it('leaves faults for the compiler to report', () => {
+    const twice = ['const A = 1;', 'const A = 2;', main('_ = A;'), 'fn open() { if ON {'];
+    expect(link(twice)).toBe(twice.join('\n'));
+  });
+
+  it.each([
+    ['if OFF { a(); } b();', '{} b();'],
+    ['if EITHER { a(); } else if x { b(); } else { c(); } d();', '{ a(); } d();'],
+    ['if OFF { a(); } else if x { b(); } else { c(); }', 'if x { b(); } else { c(); }'],
+    ['if x { a(); } else if OFF { b(); } c();', 'if x { a(); } else {} c();'],
+    ['if x { a(); } else if ON { return; } c();', 'if x { a(); } else { return; } c();'],
+    ['if x { if ON { return; } a(); } b();', 'if x { { return; } } b();'],
+    ['if ON { if x { return; } } a();', '{ if x { return; } } a();'],
+    ['if ON && (x || OFF) && !(OFF || never(y.z)) { a(); }', 'if (x) { a(); }'],
+    ['if x < y && OFF && effect() { a(); }', '{}'],
+    ['let z = always() || effect();', 'let z = true;'],
+    ['loop { if ON { return; } continuing { a(); } }', 'loop { { return; } continuing { a(); } }']
+  ])('folds `%s`', (body, folded) => {
+    for (const form of [(code: string) => code, packaged])
+      expect(squeeze(link([LIBRARY, main(body)].map(form)))).toBe(squeeze(main(folded)));
+  });
+
+  it.each([
+    'if effect() && OFF { a(); }',
+    'if never(next()) { a(); }',
+    'if !OFF == x { a(); }',
+    'let OFF = x; if OFF { a(); }',
+    'if x.OFF { a(); }'
+  ])('keeps the meaning of `%s`', body => {
+    const linked = squeeze(link([LIBRARY, main(body)])).replace('&&false{', '&&OFF{');
+    expect(linked).toContain(squeeze(main(body)));
+  });
+});
