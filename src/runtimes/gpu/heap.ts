@@ -12,7 +12,7 @@ export interface Block {
 export type Allocator = Pick<Heap, 'allocate' | 'free' | 'write'>;
 
 /** Shaders see a heap as `array<vec4u>`. */
-const ROW_WORDS = 4;
+export const ROW_WORDS = 4;
 const SMALLEST_WORDS = 1 << 14;
 const GROWTH = 1.5;
 /** Writes that follow one another in the heap are joined up to this length. */

@@ -4,6 +4,8 @@ import {Program, type ProgramProps} from './program.ts';
 
 /** Kernels with a thread a pixel use square workgroups of this side. */
 export const PIXEL_TILE = 8;
+/** What devices allow in one dimension of a dispatch. */
+export const MOST_WORKGROUPS = 65535;
 
 /** A compute shader. Its source has one entry point. */
 export class Kernel<Declared extends Bindings = Bindings> extends Program<
@@ -15,15 +17,21 @@ export class Kernel<Declared extends Bindings = Bindings> extends Program<
     super(gpu, {...props, source}, GPUShaderStage.COMPUTE);
   }
 
-  dispatch(pass: GPUComputePassEncoder, resources: Resources<Declared>, x = 1, y = 1): void {
+  dispatch(pass: GPUComputePassEncoder, resources: Resources<Declared>, x = 1, y = 1, z = 1): void {
     // Chromium warns of an empty dispatch in the console.
     if (x === 0 || y === 0) return;
+    if (Math.max(x, y, z) > MOST_WORKGROUPS) {
+      throw new Error(
+        `The scene is too large for "${this.label}", which would take ${x} × ${y} × ${z} ` +
+          `workgroups; a device allows ${MOST_WORKGROUPS} each way.`
+      );
+    }
     const {current} = this.gpu;
     if (current.pass !== pass || current.kernel !== this) pass.setPipeline(this.pipeline);
     current.pass = pass;
     current.kernel = this;
     pass.setBindGroup(0, this.bindGroup(resources));
-    pass.dispatchWorkgroups(x, y);
+    pass.dispatchWorkgroups(x, y, z);
   }
 
   /** Runs at least a thread for each pixel of a rectangle. */

@@ -47,7 +47,7 @@ fn cullManyViews(
     sharedViewCount = select(0u, counter(COUNTER_VIEWS), traversal() == counter(COUNTER_TRAVERSAL));
   }
   let viewCount = workgroupUniformLoad(&sharedViewCount);
-  let index = workgroup.x * CULL_THREADS + thread;
+  let index = (workgroup.z * grid.x + workgroup.x) * CULL_THREADS + thread;
   if workgroup.y >= viewCount {
     return;
   }

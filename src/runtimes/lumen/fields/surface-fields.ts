@@ -9,12 +9,11 @@ import {
   indicesOf,
   type SurfaceEntry
 } from '../../../device/index.ts';
-import type {Block} from '../../gpu/index.ts';
+import {type Block, ROW_WORDS} from '../../gpu/index.ts';
 import type {SceneTables} from '../../shared/index.ts';
 import {SURFACE_FIELD} from './layouts.ts';
 import type {MeshFields, ResidentField} from './mesh-fields.ts';
 
-const ROW_WORDS = 4;
 const NO_FIELD = {low: [0, 0, 0], size: 0, extent: [0, 0, 0], root: 0, shadow: 0};
 
 /** What the global field took from a surface. */

@@ -5,6 +5,7 @@ import {
   combine,
   constantsWgsl,
   type Gpu,
+  MOST_WORKGROUPS,
   type Passes,
   SizedBuffer,
   specializedKernel,
@@ -19,9 +20,6 @@ import {
 import {type IlluminationJob, illuminationBindings, illuminationSource} from '../job.ts';
 import {FIELDS, SURFACE_FIELD} from './layouts.ts';
 import type {SurfaceFields} from './surface-fields.ts';
-
-/** What a default device allows in one dimension of a dispatch. */
-const MOST_GROUPS = 65535;
 
 /** Measures how much light each masked, blended or transmissive surface lets through. */
 export class Veils {
@@ -74,8 +72,8 @@ export class Veils {
       veiled,
       slot => surfaces[slot].ranges.find(({count}) => count > 0)?.first ?? 0
     );
-    for (let first = 0; first < placements.length; first += MOST_GROUPS) {
-      const some = placements.subarray(first, first + MOST_GROUPS);
+    for (let first = 0; first < placements.length; first += MOST_WORKGROUPS) {
+      const some = placements.subarray(first, first + MOST_WORKGROUPS);
       const veiledPlacements = this.#list.reserve(some.byteLength);
       this.#gpu.uploads.write(veiledPlacements, 0, some);
       const all = combine(resources, own, {veiledPlacements});

@@ -17,6 +17,7 @@ import {
   loaderWgsl,
   nativeBuffer,
   type Passes,
+  ROW_WORDS,
   type Source,
   storerWgsl,
   WORD_BYTES
@@ -28,7 +29,6 @@ import {type GatherJob, gatherBindings, probeSource, probeWriteSource} from './l
 
 const WORLD_PROBE_SIDE = 16;
 const WORLD_PROBE_TEXELS = WORLD_PROBE_SIDE ** 2;
-const ROW_WORDS = 4;
 /** Of a `WorldCounts`, and of a `WorldEntry`. */
 const COUNTS_BYTES = 2 * WORD_BYTES;
 const ENTRY_BYTES = 3 * WORD_BYTES;

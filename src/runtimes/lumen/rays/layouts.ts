@@ -8,6 +8,7 @@ import {
   constantsWgsl,
   Layout,
   loaderWgsl,
+  MOST_WORKGROUPS,
   type Passes,
   type Resource,
   type Source,
@@ -89,7 +90,7 @@ export const RAY_BYTES = QUEUED_RAY.words * WORD_BYTES;
 /** Rays are traced in whole groups of this many. */
 export const RAY_GROUP = 64;
 /** What a default device allows in one dimension of a dispatch, and in one binding. */
-export const MOST_RAYS = 65535 * RAY_GROUP;
+export const MOST_RAYS = MOST_WORKGROUPS * RAY_GROUP;
 
 /** The structs `WorldRay` and `WorldHit`. */
 export const worldRaySource: Source = [

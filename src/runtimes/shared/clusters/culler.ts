@@ -153,7 +153,9 @@ export class ClusterCuller {
       this.#placements.dispatch(pass, resources, Math.ceil(viewCount / CULL_THREADS));
     } else if (this.#kind === 'many views') {
       const rows = Math.min(Math.ceil(MAX_PLACEMENT_WORKGROUPS / columns), MAX_VIEW_ROWS);
-      this.#placements.dispatch(pass, resources, columns, rows);
+      // Its workgroups do not stride, and may be more than one dimension allows.
+      const layers = Math.max(Math.ceil(columns / MAX_PLACEMENT_WORKGROUPS), 1);
+      this.#placements.dispatch(pass, resources, Math.ceil(columns / layers), rows, layers);
     } else {
       const mostColumns = Math.ceil(MAX_PLACEMENT_WORKGROUPS / viewCount);
       this.#placements.dispatch(pass, resources, Math.min(columns, mostColumns), viewCount);
