@@ -36,7 +36,7 @@ fn pointOnCone(outline: ptr<function, LightOutline>, mirror: vec3f, step: u32) -
   let toward = normalizeOr(cross(cross(outline.axis, mirror), outline.axis), tangentsAround(outline.axis)[0]);
   let turn = 2.0 * PI * f32(step) / f32(STEPS_PER_CONE);
   let aside = cos(turn) * toward + sin(turn) * cross(outline.axis, toward);
-  return normalize(outline.axis * sqrt(1.0 - outline.sine * outline.sine) + aside * (CONE_POLYGON_GROWTH * outline.sine));
+  return normalize(outline.axis * sqrt(max(1.0 - outline.sine * outline.sine, 0.0)) + aside * (CONE_POLYGON_GROWTH * outline.sine));
 }
 
 fn stretchedFacetFor(facets: Microfacets, toLight: vec3f) -> vec3f {

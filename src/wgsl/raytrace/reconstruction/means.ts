@@ -37,7 +37,8 @@ const LARGEST_STEP = 1e15;
 // West, "Updating Mean and Variance Estimates", 1979. The step is from the old mean to the sample.
 fn updatedVariance(variance: f32, step: f32, share: f32) -> f32 {
   let bounded = min(abs(step), LARGEST_STEP);
-  return (1.0 - share) * (variance + share * bounded * bounded);
+  // A quotient of equals may be a little over 1.
+  return max(1.0 - share, 0.0) * (variance + share * bounded * bounded);
 }
 `;
 
