@@ -128,10 +128,6 @@ export class GlobalLighting extends Lighting {
     return {...(await super.readStatistics()), illuminationBytes};
   }
 
-  override shortfalls(): string[] {
-    return [...super.shortfalls(), ...this.world.shortfalls()];
-  }
-
   override release(): void {
     this.world.release();
   }

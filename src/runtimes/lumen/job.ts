@@ -50,7 +50,7 @@ export const illuminationBindings = {
 export const illuminationSource: Source = [sceneSource, radianceWgsl];
 
 /** All that a job has resources for. A kernel declares only those that it needs. */
-export const jobBindings = {
+const jobBindings = {
   ...illuminationBindings,
   ...worldBindings,
   ...lightChoiceBindings,
@@ -66,6 +66,8 @@ export interface IlluminationJob extends PaintJob<LumenState> {
   memory: number;
   /** Drawings since a light, the sky, a material or the set of objects changed. */
   lightAge: number;
+  /** Whether anything has moved, come or gone since the last drawing. */
+  hasMoved: boolean;
   /** Whether light has changed or anything has moved in the last few drawings. */
   isWorldChanging: boolean;
   resources: Resources<typeof jobBindings>;
@@ -79,7 +81,6 @@ export interface Structure {
   prepare(scene: SceneTables, options: LumenState): void;
   refine?(): Promise<boolean>;
   settleTextures?(): Promise<void>;
-  shortfalls?(): string[];
   release?(): void;
   destroy(): void;
 }

@@ -18,6 +18,8 @@ export class Unrest {
   /** Drawings since a light, the sky, a material or the set of objects changed. */
   lightAge = 0;
   isCut = true;
+  /** Whether anything has moved, come or gone since the last drawing. */
+  hasMoved = false;
   #motionAge = 0;
   #focus: Focus | undefined;
   #seen = {
@@ -54,7 +56,8 @@ export class Unrest {
       changes.lights || changes.materials || changes.topology || !areAlike(settings, seen.settings);
     this.lightAge = isRelit ? 0 : this.lightAge + 1;
     const shapes = scene.surfaces.shapeVersion;
-    this.#motionAge = changes.transforms || shapes !== seen.shapes ? 0 : this.#motionAge + 1;
+    this.hasMoved = changes.transforms || changes.topology || shapes !== seen.shapes;
+    this.#motionAge = this.hasMoved ? 0 : this.#motionAge + 1;
     const step = vec3.distance(focus.center, (this.#focus ?? focus).center);
     this.isCut = seen.scene !== scene || step > LONGEST_STEP * focus.radius;
     this.#focus = focus;

@@ -106,10 +106,6 @@ export class WorldLight implements Structure {
     await Promise.all(this.#structures.map(structure => structure.settleTextures?.()));
   }
 
-  shortfalls(): string[] {
-    return this.#structures.flatMap(structure => structure.shortfalls?.() ?? []);
-  }
-
   release(): void {
     for (const part of [...this.#structures, this.#cut]) part.release?.();
   }
@@ -128,7 +124,7 @@ export class WorldLight implements Structure {
     const focus = this.#focus.update(this.#passes, job);
     const frameIndex = ++this.#frameIndex;
     this.#unrest.advance(job, focus, this.#tracing?.tracer.arrivalCount);
-    const {memory, lightAge, isChanging, isCut} = this.#unrest;
+    const {memory, lightAge, hasMoved, isChanging, isCut} = this.#unrest;
     this.#cut.update(this.#passes, job);
     this.#settings.write({
       focusCenter: vec3.subtract([], focus.center, views.views[0].origin),
@@ -146,6 +142,7 @@ export class WorldLight implements Structure {
       frameIndex,
       memory,
       lightAge,
+      hasMoved,
       isWorldChanging: isChanging,
       resources
     });

@@ -1,5 +1,4 @@
 import {
-  type ChangeSet,
   indicesOf,
   matchRanges,
   type SurfaceEntry,
@@ -47,7 +46,7 @@ export class CardTables {
     this.#layout = scene.world.layout;
   }
 
-  update(): ChangeSet {
+  update(): void {
     const {world, surfaces} = this.scene;
     const {layout} = world;
     const changes = world.changesSince(this.#worldVersion);
@@ -75,7 +74,6 @@ export class CardTables {
     this.#layout = layout;
     this.#worldVersion = world.version;
     this.#meshVersion = surfaces.meshVersion;
-    return changes;
   }
 
   close(): void {

@@ -1,4 +1,3 @@
-import type {ChangeSet} from '../../../device/index.ts';
 import {areAlike} from '../../gpu/index.ts';
 import type {SceneCache} from '../../shared/index.ts';
 import type {IlluminationJob} from '../job.ts';
@@ -19,16 +18,14 @@ export class CardChanges {
   /** Whether no page, or no tile, has come. Cards are captured again when one has, and ask anew. */
   keepsPages = false;
   keepsTiles = false;
-  #seen = {shapes: 0, sight: [] as unknown[], wasRefining: false};
+  #seen = {sight: [] as unknown[], wasRefining: false};
   #hasUnsettledMotion = false;
 
-  advance(job: IlluminationJob, changes: ChangeSet, {streamer, textures}: SceneCache) {
-    const {scene, options, views, focus, isRefining} = job;
+  advance(job: IlluminationJob, {streamer, textures}: SceneCache) {
+    const {options, views, focus, hasMoved, isRefining} = job;
     const {versions} = this;
     const seen = this.#seen;
-    const shapes = scene.surfaces.shapeVersion;
     const sight = [focus.center, focus.radius, views.views[0].forward, options.quality];
-    const hasMoved = changes.transforms || changes.topology || shapes !== seen.shapes;
     // A still does not wait for the light of an earlier arrangement to fade.
     const isRelit = job.lightAge === 0 || (isRefining && (hasMoved || this.#hasUnsettledMotion));
     this.#hasUnsettledMotion = !isRelit && (hasMoved || this.#hasUnsettledMotion);
@@ -43,7 +40,7 @@ export class CardChanges {
     this.keepsPages = pageVersion === versions.pageVersion;
     this.keepsTiles = tileVersion === versions.tileVersion;
     Object.assign(versions, {pageVersion, tileVersion});
-    this.#seen = {shapes, sight, wasRefining: isRefining};
+    this.#seen = {sight, wasRefining: isRefining};
     return {hasWorldChanged: isRelit || hasMoved, hasSightChanged: !areAlike(sight, seen.sight)};
   }
 }

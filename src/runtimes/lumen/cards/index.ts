@@ -103,7 +103,8 @@ export class SurfaceCache implements Structure {
     const pool = this.#pool;
     const cube = this.#sharedCube;
     const tables = this.#tablesOf(scene);
-    const {hasWorldChanged, hasSightChanged} = this.#changes.advance(job, tables.update(), scenes);
+    tables.update();
+    const {hasWorldChanged, hasSightChanged} = this.#changes.advance(job, scenes);
     if (hasWorldChanged) this.#budget.disturb();
     if (hasSightChanged) this.#budget.lookElsewhere();
     cube.follow(scene.world.around(views.views[0].origin).bounds);

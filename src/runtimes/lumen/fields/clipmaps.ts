@@ -2,7 +2,7 @@
 
 import type {Bounds} from '../../../device/index.ts';
 import type {FieldValues} from '../../gpu/index.ts';
-import {fieldFormat} from '../../shared/index.ts';
+import {fieldFormat, lowParts} from '../../shared/index.ts';
 import {type CLIPMAP, DISTANCE_BRICKS} from './layouts.ts';
 
 const AXES = [0, 1, 2];
@@ -94,7 +94,7 @@ export class Clipmap {
     const corner = this.#low.map(brick => brick * this.#brickSize);
     const described = {
       cornerHigh: corner,
-      cornerLow: corner.map(value => value - Math.fround(value)),
+      cornerLow: lowParts(corner),
       cellSize: this.#brickSize / fieldFormat.BRICK_SIDE,
       firstBrick,
       brickCounts: counts,

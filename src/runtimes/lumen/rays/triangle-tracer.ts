@@ -1,8 +1,7 @@
 import {liftedRayWgsl} from '../../../wgsl/lumen/rays/lifted-ray.ts';
 import {traceTrianglesWgsl} from '../../../wgsl/lumen/rays/trace-triangles.ts';
-import {bind, type Gpu, Layout, type Passes, Uniform} from '../../gpu/index.ts';
+import {bind, type Gpu, Layout, Uniform} from '../../gpu/index.ts';
 import {tracingSource, worldBindings} from '../../raytrace/index.ts';
-import type {IlluminationJob} from '../job.ts';
 import type {CoarseCut} from './coarse-cut.ts';
 import {type Tracer, worldRaySource} from './layouts.ts';
 
@@ -27,7 +26,7 @@ export class TriangleTracer implements Tracer {
 
   prepare(): void {}
 
-  update(_passes: Passes, _job: IlluminationJob): void {
+  update(): void {
     this.#settings.write({pixelError: this.#cut.pixelError});
   }
 

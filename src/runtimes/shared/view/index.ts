@@ -1,3 +1,3 @@
 export {fogWgsl} from '../../../wgsl/post/fog.ts';
 export {fogOf, type View, viewOf} from './view.ts';
-export {ViewBuffer, viewBindings, viewSource} from './view-buffer.ts';
+export {lowParts, ViewBuffer, viewBindings, viewSource} from './view-buffer.ts';
