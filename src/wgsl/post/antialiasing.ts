@@ -46,6 +46,8 @@ export const resolveWgsl = /* wgsl */ `
 const BACKGROUND_DISTANCE = FAR_AWAY;
 // In pixels a frame. From here on, resampling blurs a long history more than its samples are worth.
 const FAST = 0.25;
+// The frames that such a pixel averages: fewer are sharper, and shimmer more.
+const FAST_SAMPLES = 6.0;
 const DARKEST_ALBEDO = 0.01;
 const TILE_SIDE = PIXEL_TILE + 2u;
 
@@ -180,7 +182,7 @@ fn resolve(
   let position = vec2f(pixel) + 0.5 + reprojection.offset;
   let before = recordAt(clampToSize(vec2i(position), view.size));
   if antialiasing.sampleLimit > 1.0 && reprojection.wasInView && !showsOtherSurface(view, record, before, reprojection) {
-    let limit = mix(antialiasing.sampleLimit, antialiasing.fastSampleLimit, saturate(record.speed / FAST));
+    let limit = mix(antialiasing.sampleLimit, FAST_SAMPLES, saturate(record.speed / FAST));
     let kept = min(before.sampleCount, limit - 1.0) * trustInLight(record.light, before.light);
     let past = clampedTo(around, resampleSharply(history, position));
     color = mix(color, past, kept / (kept + weightOf(sample, before)));

@@ -1,7 +1,10 @@
-import type {Buffer, Texture} from '@luma.gl/core';
+import {type Buffer, Texture} from '@luma.gl/core';
 import {type Gpu, WORD_BYTES} from '../../gpu/index.ts';
 import {DepthPyramid} from './depth-pyramid.ts';
-import {createDummyAttachment, guardedViewport} from './rasterizer.ts';
+import {MAX_SOFTWARE_LIMIT} from './limits.ts';
+
+/** Render passes need an attachment, though nothing is written to it. */
+export const DUMMY_FORMAT = 'r8unorm';
 
 interface TargetOptions {
   depthOnly?: boolean;
@@ -9,6 +12,39 @@ interface TargetOptions {
   pixelWords?: number;
   /** Of the largest view, where several share the target. */
   viewSize?: readonly [number, number];
+}
+
+/**
+ * The viewport for views of up to `size`. It reaches past them by the largest software triangle,
+ * since clipping moves an edge, which must not happen to one that the two rasterisers share.
+ * As a power of two, it maps snapped vertices to clip space and back without rounding.
+ */
+function guardedViewport(gpu: Gpu, size: readonly number[]) {
+  const largest = gpu.handle.limits.maxTextureDimension2D;
+  const extent = size.map(pixels =>
+    Math.min(2 ** Math.ceil(Math.log2(pixels + 2 * MAX_SOFTWARE_LIMIT + 4)), largest)
+  );
+  const origin = size.map((pixels, axis) => -((extent[axis] - pixels) >> 1));
+  return {
+    origin,
+    extent,
+    center: origin.map((start, axis) => start + extent[axis] / 2),
+    clipPerPixel: [2 / extent[0], -2 / extent[1]]
+  };
+}
+
+/** What selecting clusters needs to know of a target. */
+export type TargetShape = Pick<ClusterTarget, 'size' | 'pixelWords' | 'viewport' | 'pyramid'>;
+
+/** For square views that a kernel makes, whose pixels lie elsewhere. Destroy its pyramid. */
+export function shapeOfMadeViews(gpu: Gpu, side: number, pixelWords: number): TargetShape {
+  const size = [side, side] as const;
+  return {
+    size,
+    pixelWords,
+    viewport: guardedViewport(gpu, size),
+    pyramid: new DepthPyramid(gpu, size)
+  };
 }
 
 /** Pixels that clusters are rasterised into, with the depth pyramid that outlives each frame. */
@@ -39,7 +75,13 @@ export class ClusterTarget {
     }
     this.pixels = gpu.createBuffer('visibility buffer', size[0] * size[1] * pixelBytes);
     this.pyramid = new DepthPyramid(gpu, size);
-    this.attachment = createDummyAttachment(gpu, viewSize);
+    this.attachment = gpu.memory.createTexture({
+      id: 'dummy attachment',
+      width: viewSize[0],
+      height: viewSize[1],
+      format: DUMMY_FORMAT,
+      usage: Texture.RENDER
+    });
     this.viewport = guardedViewport(gpu, viewSize);
   }
 

@@ -32,8 +32,8 @@ import {opacitySource} from '../materials/source.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 import {textureBindings} from '../textures/texture-store.ts';
 import {VIEW, viewSource} from '../view/view-buffer.ts';
+import {shapeOfMadeViews, type TargetShape} from './cluster-target.ts';
 import {ClusterCuller, type CullJob} from './culler.ts';
-import {DepthPyramid} from './depth-pyramid.ts';
 import {
   constantsSource,
   PAYLOAD_PASS,
@@ -42,8 +42,7 @@ import {
   visibleClusterSource
 } from './layouts.ts';
 import {MAX_SOFTWARE_LIMIT} from './limits.ts';
-import {guardedViewport} from './rasterizer.ts';
-import {ClusterSelection, type SelectionRequest} from './selection.ts';
+import {ClusterSelection} from './selection.ts';
 
 /** In pixels. */
 export const PATCH_SIDE = 8;
@@ -99,7 +98,7 @@ export class PatchRenderer {
   readonly #gpu: Gpu;
   readonly #selection: ClusterSelection;
   readonly #culler: ClusterCuller;
-  readonly #target: SelectionRequest['target'];
+  readonly #target: TargetShape;
   readonly #views: SizedBuffer;
   readonly #pixels: SizedBuffer;
   readonly #solid;
@@ -107,16 +106,10 @@ export class PatchRenderer {
 
   /** It asks the streamer for pages under its own name. */
   constructor(gpu: Gpu, streamer: PageStreamer) {
-    const size = [PATCH_SIDE, PATCH_SIDE] as const;
     this.#gpu = gpu;
     this.#selection = new ClusterSelection(gpu, streamer, this);
     this.#culler = new ClusterCuller(gpu, 'patches');
-    this.#target = {
-      size,
-      pixelWords: PIXEL_WORDS,
-      viewport: guardedViewport(gpu, size),
-      pyramid: new DepthPyramid(gpu, size)
-    };
+    this.#target = shapeOfMadeViews(gpu, PATCH_SIDE, PIXEL_WORDS);
     this.#views = new SizedBuffer(gpu, 'patch views');
     this.#pixels = new SizedBuffer(gpu, 'patch pixels');
     this.#solid = lazyKernel<Bindings>(gpu, 'patch raster', {

@@ -1,4 +1,4 @@
-import {type Buffer, Texture} from '@luma.gl/core';
+import type {Buffer} from '@luma.gl/core';
 import {
   countersWgsl,
   phaseRangeWgsl,
@@ -34,6 +34,7 @@ import {opacitySource, opacitySourceWithRequests} from '../materials/source.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 import {textureBindings} from '../textures/texture-store.ts';
 import {tileRequestBindings} from '../textures/tile-requests.ts';
+import {DUMMY_FORMAT} from './cluster-target.ts';
 import {
   constantsSource,
   DRAW_BYTES,
@@ -42,7 +43,6 @@ import {
   visibleClusterBindings,
   visibleClusterSource
 } from './layouts.ts';
-import {MAX_SOFTWARE_LIMIT} from './limits.ts';
 
 /**
  * The software rasteriser strides over its clusters with a fixed grid. Dawn checks an indirect
@@ -50,7 +50,6 @@ import {MAX_SOFTWARE_LIMIT} from './limits.ts';
  */
 export const MAX_RASTER_WORKGROUPS = 8192;
 const WIDE_ATOMICS = 'atomic-vec2u-min-max';
-const DUMMY_FORMAT = 'r8unorm';
 const NO_FEATURES: Features = {};
 
 /** What the rasterisers write, and where. */
@@ -75,36 +74,6 @@ export interface RasterOutput {
 export type RasterResources = Resources<typeof visibleClusterBindings> &
   Record<'settings' | 'counters' | 'hardwareQueue' | 'pixels' | 'draws', Buffer> &
   Record<string, Resource>;
-
-/**
- * The viewport for views of up to `size`. It reaches past them by the largest software triangle,
- * since clipping moves an edge, which must not happen to one that the two rasterisers share.
- * As a power of two, it maps snapped vertices to clip space and back without rounding.
- */
-export function guardedViewport(gpu: Gpu, size: readonly number[]) {
-  const largest = gpu.handle.limits.maxTextureDimension2D;
-  const extent = size.map(pixels =>
-    Math.min(2 ** Math.ceil(Math.log2(pixels + 2 * MAX_SOFTWARE_LIMIT + 4)), largest)
-  );
-  const origin = size.map((pixels, axis) => -((extent[axis] - pixels) >> 1));
-  return {
-    origin,
-    extent,
-    center: origin.map((start, axis) => start + extent[axis] / 2),
-    clipPerPixel: [2 / extent[0], -2 / extent[1]]
-  };
-}
-
-/** Render passes need an attachment, though nothing is written to it. */
-export function createDummyAttachment(gpu: Gpu, [width, height]: readonly number[]): Texture {
-  return gpu.memory.createTexture({
-    id: 'dummy attachment',
-    width,
-    height,
-    format: DUMMY_FORMAT,
-    usage: Texture.RENDER
-  });
-}
 
 /** Both rasterisers, as one draw uses them. `rasterPass` is the phase, plus `PAYLOAD_PASS` the second time round. */
 export interface RasterPrograms {

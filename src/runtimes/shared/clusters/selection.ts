@@ -14,7 +14,7 @@ import {
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
 import {CapacityPlanner, type Counters, type Plan} from './capacity.ts';
-import type {ClusterTarget} from './cluster-target.ts';
+import type {TargetShape} from './cluster-target.ts';
 import {
   COUNTERS,
   DRAW_BYTES,
@@ -41,7 +41,7 @@ export interface SelectionRequest {
   views: Buffer;
   /** The most that there may be, where a kernel makes them. */
   viewCount: number;
-  target: Pick<ClusterTarget, 'size' | 'pixelWords' | 'viewport' | 'pyramid'>;
+  target: TargetShape;
   hasPreviousDepth: boolean;
   /** Set where a kernel makes the views, and what they show is kept from frame to frame. */
   cache?: {

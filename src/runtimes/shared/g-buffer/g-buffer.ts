@@ -2,7 +2,6 @@ import type {Texture} from '@luma.gl/core';
 import {gBufferReadWgsl, gBufferWgsl, gBufferWriteWgsl} from '../../../wgsl/common/g-buffer.ts';
 import {loadLobesWgsl, storeLobesWgsl} from '../../../wgsl/materials/g-buffer-lobes.ts';
 import {
-  type Binding,
   bind,
   constantsWgsl,
   type Features,
@@ -25,12 +24,6 @@ function layerCountFor(features: Features): number {
   return LAYERS.indexOf(features.HAS_CLEARCOAT || features.HAS_SHEEN ? 'coats' : 'motion') + 1;
 }
 
-const layersToRead: Binding = {
-  space: '',
-  type: 'texture_2d_array<u32>',
-  entry: {texture: {sampleType: 'uint', viewDimension: '2d-array'}}
-};
-
 export const gBufferWriteBindings = {
   materialTexture: bind.storageTexture(FORMAT, '2d-array'),
   geometryTexture: bind.storageTexture(FORMAT),
@@ -38,7 +31,7 @@ export const gBufferWriteBindings = {
 };
 
 export const gBufferReadBindings = {
-  materialTexture: layersToRead,
+  materialTexture: bind.layers('u32'),
   geometryTexture: bind.texture('u32'),
   idTexture: bind.texture('u32')
 };

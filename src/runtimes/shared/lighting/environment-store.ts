@@ -1,13 +1,6 @@
 import {Texture} from '@luma.gl/core';
 import type {Environment} from '../../../device/index.ts';
-import {
-  type Binding,
-  type Gpu,
-  nativeBuffer,
-  nativeTexture,
-  roundUp,
-  WORD_BYTES
-} from '../../gpu/index.ts';
+import {bind, type Gpu, nativeBuffer, nativeTexture, roundUp, WORD_BYTES} from '../../gpu/index.ts';
 import {type Distribution, distributionOf, type Flux, fluxOf} from './environment-distribution.ts';
 import {
   coarsened,
@@ -21,13 +14,7 @@ import {extractSun, type Sun} from './environment-sun.ts';
 /** The texture is one run of words, in layers of this side. A buffer could not hold an 8K image. */
 export const STORE_SIDE = 1024;
 
-export const environmentBindings: {environments: Binding} = {
-  environments: {
-    space: '',
-    type: 'texture_2d_array<u32>',
-    entry: {texture: {sampleType: 'uint', viewDimension: '2d-array'}}
-  }
-};
+export const environmentBindings = {environments: bind.layers('u32')};
 
 /** An `ENVIRONMENT`, and what the host needs of it. */
 export interface StoredEnvironment {

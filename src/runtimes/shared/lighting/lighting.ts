@@ -1,7 +1,7 @@
 import type {Buffer} from '@luma.gl/core';
 import type {GpuStatistics, RendererState} from '../../../device/index.ts';
-import {lightingWgsl} from '../../../wgsl/common/lighting.ts';
 import {clusterLightsWgsl} from '../../../wgsl/lighting/cluster-lights.ts';
+import {lightPixelsWgsl} from '../../../wgsl/lighting/light-pixels.ts';
 import {visitLightsWgsl} from '../../../wgsl/lighting/light-walk.ts';
 import {openLayersWgsl} from '../../../wgsl/lighting/shade-surface.ts';
 import {
@@ -97,7 +97,7 @@ export class Lighting {
         ...occlusionBindings,
         ...radianceWriteBindings
       },
-      source: [surfaceLightingSource, gBufferShadingSource, occlusionSource, lightingWgsl]
+      source: [surfaceLightingSource, gBufferShadingSource, occlusionSource, lightPixelsWgsl]
     });
   }
 

@@ -23,8 +23,6 @@ const ANTIALIASING = new Layout('Antialiasing', {
   exposure: 'f32',
   /** The new sample is at least one of this many. 1 drops the history. */
   sampleLimit: 'f32',
-  /** The same, for a pixel that moves. */
-  fastSampleLimit: 'f32',
   /** Resting frames add a sample to every pixel, and leave the records as they are. */
   samplesSinceRecords: 'f32',
   hasWorldChanged: 'u32'
@@ -55,7 +53,7 @@ const historyBindings = {
 };
 
 /** Making them is all that compiling them ahead takes. */
-export function antialiasingKernels(gpu: Gpu) {
+function antialiasingKernels(gpu: Gpu) {
   return {
     average: kernel(gpu, 'average resting frames', {
       bindings: historyBindings,
@@ -87,7 +85,6 @@ interface Histories {
 export class TemporalAntialiasing {
   readonly #gpu: Gpu;
   readonly #settings;
-  readonly #fastSampleLimit: number;
   #kernels: ReturnType<typeof antialiasingKernels> | undefined;
   #histories: Histories | undefined;
   #scene: object | undefined;
@@ -97,9 +94,7 @@ export class TemporalAntialiasing {
   #restingFrames = 0;
   #samplesSinceRecords = 0;
 
-  /** @param fastSampleLimit The frames that a moving pixel averages: fewer are sharper, and shimmer more. */
-  constructor(gpu: Gpu, fastSampleLimit = 6) {
-    this.#fastSampleLimit = fastSampleLimit;
+  constructor(gpu: Gpu) {
     this.#gpu = gpu;
     this.#settings = new Uniform(gpu, ANTIALIASING);
   }
@@ -134,7 +129,6 @@ export class TemporalAntialiasing {
     this.#settings.write({
       exposure: job.options.exposure,
       sampleLimit,
-      fastSampleLimit: this.#fastSampleLimit,
       samplesSinceRecords,
       hasWorldChanged
     });

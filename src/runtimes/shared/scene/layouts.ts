@@ -2,8 +2,8 @@
 
 import {ATTRIBUTE_NAMES} from '../../../device/index.ts';
 import {sceneWgsl} from '../../../wgsl/common/scene.ts';
-import {attributesWgsl, placementAttributesWgsl} from '../../../wgsl/deformation/attributes.ts';
 import {motionWgsl, movedWgsl} from '../../../wgsl/deformation/motion.ts';
+import {attributesWgsl, placementAttributesWgsl} from '../../../wgsl/materials/attributes.ts';
 import {bind, constantsWgsl, Layout, loaderWgsl, type Source} from '../../gpu/index.ts';
 import {POSED_WORDS} from '../deformation/layouts.ts';
 import {clusterSource} from '../geometry/cluster-source.ts';

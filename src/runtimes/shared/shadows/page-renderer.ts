@@ -22,16 +22,16 @@ import {
   type Resource,
   specializedKernel
 } from '../../gpu/index.ts';
+import {shapeOfMadeViews, type TargetShape} from '../clusters/cluster-target.ts';
 import {ClusterCuller, type CullJob} from '../clusters/culler.ts';
-import {DepthPyramid} from '../clusters/depth-pyramid.ts';
 import {
   constantsSource,
   SETTINGS,
   visibleClusterBindings,
   visibleClusterSource
 } from '../clusters/layouts.ts';
-import {guardedViewport, MAX_RASTER_WORKGROUPS} from '../clusters/rasterizer.ts';
-import {ClusterSelection, type SelectionRequest} from '../clusters/selection.ts';
+import {MAX_RASTER_WORKGROUPS} from '../clusters/rasterizer.ts';
+import {ClusterSelection} from '../clusters/selection.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import {materialSource, opacitySourceWithRequests} from '../materials/source.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
@@ -78,22 +78,16 @@ const rasterSource = [
 export class PageRenderer {
   readonly selection: ClusterSelection;
   readonly #culler: ClusterCuller;
-  readonly #target: SelectionRequest['target'];
+  readonly #target: TargetShape;
   readonly #open;
   readonly #solid;
   readonly #masked;
   readonly #sheer;
 
   constructor(gpu: Gpu, streamer: PageStreamer, pageView: object) {
-    const size = [PAGE_SIZE, PAGE_SIZE] as const;
     this.selection = new ClusterSelection(gpu, streamer, pageView);
     this.#culler = new ClusterCuller(gpu, 'many views');
-    this.#target = {
-      size,
-      pixelWords: 1,
-      viewport: guardedViewport(gpu, size),
-      pyramid: new DepthPyramid(gpu, size)
-    };
+    this.#target = shapeOfMadeViews(gpu, PAGE_SIZE, 1);
     this.#open = kernel<Bindings>(gpu, 'open shadow pages', {
       bindings: {
         ...viewBindings,

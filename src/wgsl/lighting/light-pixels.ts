@@ -1,5 +1,5 @@
 /** Shades the G-buffer. */
-export const lightingWgsl = /* wgsl */ `
+export const lightPixelsWgsl = /* wgsl */ `
 @compute @workgroup_size(PIXEL_TILE, PIXEL_TILE)
 fn light(@builtin(global_invocation_id) thread: vec3u) {
   let view = views[0];
