@@ -74,6 +74,12 @@ describe('hard shadows', () => {
   test('come from casters far outside the view', () =>
     expectAsRays([floor(), shape('ball', {at: [400, 600, 160]})], ['directional', SUN]));
 
+  test('come from a caster that follows more placements than a row of workgroups takes', () => {
+    const buried = shape('box', {at: [0, -4, 0], scale: [1e-5, 1e-5, 1e-5]});
+    buried.transforms = Array(2 ** 18).fill(buried.transforms[0]);
+    return expectAsRays([floor(), buried, shape('ball', {at: [8, 12, 3.2]})], LIGHTS['a sun']);
+  });
+
   test('are right for an orthographic camera far away', () =>
     expectAsRays(shapes(), ['directional', SUN], {
       camera: {...lookingAt([2e3, 1e4, 1e4]), height: 6}
