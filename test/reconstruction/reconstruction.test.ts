@@ -74,6 +74,21 @@ describe('reconstruction', () => {
     expect(Math.abs(sumOf(await radianceOf(frame)) / sumOf(truth) - 0.25)).toBeLessThan(0.06);
   });
 
+  test('several paths a frame, which share one filtering, beat one', async () => {
+    const converged = shelter({denoise: false, samplesPerPixel: 16, samplingSeed: 1}, 24);
+    await converged.settle({frames: 32});
+    const truth = await radianceOf(converged);
+    const errors = [];
+    for (const samplesPerPixel of [1, 4]) {
+      const frame = shelter({samplesPerPixel}, 24);
+      moveBack(frame, 8);
+      await frame.settle();
+      await play(frame, 8, index => moveBack(frame, 8 - index));
+      errors.push(errorOf(await radianceOf(frame), truth));
+    }
+    expect(errors[1]).toBeLessThan(0.85 * errors[0]);
+  });
+
   test('a mirror image stays sharp and in place while the camera moves', async () => {
     const {anari} = context;
     const bars = [-1, 0, 1].map(x => placed({at: [x, 1, -1], scale: [0.2, 1, 0.1]}));

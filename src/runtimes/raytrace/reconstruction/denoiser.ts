@@ -1,4 +1,3 @@
-import type {Texture} from '@luma.gl/core';
 import {combine, type Gpu, type Passes, Uniform} from '../../gpu/index.ts';
 import {TextureHistory} from '../../shared/index.ts';
 import {DEBUG_VIEWS, DENOISING, denoiserKernels} from './denoiser-kernels.ts';
@@ -54,6 +53,8 @@ export class Denoiser {
   #relighting = {kind: 'view' as keyof FrameChanges, frames: 0};
   /** Whether the picture so far is to be dropped. */
   #isBlank = true;
+  /** Whether this frame has filtered its light yet. */
+  #isFiltered = false;
 
   constructor(gpu: Gpu, film: Film, size: readonly [number, number]) {
     this.#gpu = gpu;
@@ -77,6 +78,7 @@ export class Denoiser {
   beginFrame(passes: Passes, frame: ReconstructionFrame): void {
     const {changes, options, restartsHistory} = frame;
     this.#frame = frame;
+    this.#isFiltered = false;
     this.#isBlank ||= restartsHistory;
     const kind = changes.shading ? 'shading' : 'placements';
     if (changes[kind]) this.#relighting = {kind, frames: CHECKED_FRAMES};
@@ -97,8 +99,8 @@ export class Denoiser {
     passes.compute('denoise', pass => {
       this.#kernels.advanceHistory.dispatchPixels(pass, this.#resources, size);
       advance(this.#light);
-      const estimates = this.#smoothLight(pass);
-      this.#kernels.antialias.dispatchPixels(pass, combine(this.#resources, {estimates}), size);
+      if (this.#isFilterDue) this.#smoothLight(pass);
+      this.#kernels.antialias.dispatchPixels(pass, this.#resources, size);
       advance(this.#picture);
     });
     this.#isBlank = false;
@@ -116,6 +118,15 @@ export class Denoiser {
     for (const part of [this.#settings, this.#guides, ...histories]) part.destroy();
   }
 
+  /**
+   * Beside a sound history, the later rounds of a frame tell the filter little, and it takes most of
+   * the denoiser's time. A still is worth even that little.
+   */
+  get #isFilterDue(): boolean {
+    const {isSettling, restartsHistory} = this.#frame;
+    return !this.#isFiltered || isSettling || restartsHistory || this.#relighting.frames > 0;
+  }
+
   get #resources() {
     const {diffuse, specular, recent} = this.#light;
     const {means, slopes, records} = this.#picture;
@@ -124,6 +135,8 @@ export class Denoiser {
       denoising: this.#settings.buffer,
       guides: this.#guides.latest,
       previousGuides: this.#guides.next,
+      // Only a frame's first round reads the guides before, and does so before it filters.
+      estimates: this.#guides.next,
       diffuseHistory: diffuse.latest,
       specularHistory: specular.latest,
       recentHistory: recent.latest,
@@ -165,24 +178,23 @@ export class Denoiser {
     });
   }
 
-  /** Returns the filtered illumination. It works in two textures whose contents are spent by now. */
-  #smoothLight(pass: GPUComputePassEncoder): Texture {
+  /** Leaves the filtered illumination in `estimates`, by way of two textures that are spent by now. */
+  #smoothLight(pass: GPUComputePassEncoder): void {
     const {gBuffer, options} = this.#frame;
-    let estimates = this.#guides.next;
-    this.#kernels.assessHistory.dispatchPixels(
-      pass,
-      combine(this.#resources, {output: estimates}),
-      gBuffer.size
-    );
+    const {assessHistory, smoothLight} = this.#kernels;
+    const result = this.#resources.estimates;
+    assessHistory.dispatchPixels(pass, combine(this.#resources, {output: result}), gBuffer.size);
     advance(this.#light);
     const resources = this.#resources;
-    let output = this.#light.recent.next;
-    for (const stride of options.denoise ? STRIDES : []) {
+    const spares = [this.#light.recent.next, this.#picture.slopes.next];
+    let estimates = result;
+    for (const [index, stride] of (options.denoise ? STRIDES : []).entries()) {
+      const output = index === STRIDES.length - 1 ? result : spares[index % 2];
       const level = {estimates, output, stride: this.#gpu.constant(stride)};
-      this.#kernels.smoothLight.dispatchPixels(pass, combine(resources, level), gBuffer.size);
-      [estimates, output] = [output, estimates];
+      smoothLight.dispatchPixels(pass, combine(resources, level), gBuffer.size);
+      estimates = output;
     }
-    return estimates;
+    this.#isFiltered = true;
   }
 }
 
