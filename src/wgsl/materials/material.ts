@@ -37,7 +37,8 @@ fn applyNormalMap(mapped: ptr<function, MappedMaterial>, map: Map, value: vec3f,
 }
 
 // Red and green turn the direction, and blue scales the strength.
-fn applyAnisotropyMap(factors: ptr<function, Material>, value: vec3f) {
+fn applyAnisotropyMap(mapped: ptr<function, MappedMaterial>, value: vec3f) {
+  let factors = &mapped.factors;
   let turn = 2.0 * value.rg - 1.0;
   factors.anisotropyDirection = mat2x2f(turn, vec2f(-turn.y, turn.x)) * factors.anisotropyDirection;
   factors.anisotropyStrength *= value.b;
@@ -69,7 +70,7 @@ fn applyMap(mapped: ptr<function, MappedMaterial>, map: Map, value: vec4f) {
     case MAP_IRIDESCENCE_THICKNESS: { factors.iridescenceThickness *= scalar; }
     case MAP_FILM_SHARE: { mapped.filmShare = scalar; }
     case MAP_ANISOTROPY_STRENGTH: { factors.anisotropyStrength *= scalar; }
-    default: { applyAnisotropyMap(factors, value.rgb); }
+    default: { applyAnisotropyMap(mapped, value.rgb); }
   }
 }
 
