@@ -3,8 +3,8 @@ import type {WorldLayout} from './world-layout.ts';
 
 /** The placements or slots from `first` to just before `first + count`. */
 export interface Span {
-  first: number;
-  count: number;
+  readonly first: number;
+  readonly count: number;
 }
 
 /** What differs between two versions of a committed world. */
@@ -23,6 +23,9 @@ export interface ChangeSet {
   dirtyMaterials: Span[];
 }
 
+const NO_SPANS: readonly Span[] = [];
+const FIRST_ALONE: readonly Span[] = [{first: 0, count: 1}];
+
 export const NO_CHANGES: Readonly<ChangeSet> = Object.freeze(emptyChangeSet());
 
 export function emptyChangeSet(): ChangeSet {
@@ -37,19 +40,42 @@ export function emptyChangeSet(): ChangeSet {
   };
 }
 
-export function indicesOf(spans: readonly Span[]): number[] {
-  return spans.flatMap(({first, count}) => Array.from({length: count}, (_, at) => first + at));
+export function countOf(spans: readonly Span[]): number {
+  return spans.reduce((sum, {count}) => sum + count, 0);
 }
 
-/** Sorts spans, joins those that touch, and cuts off what lies past `end`. */
+export function indicesOf(spans: readonly Span[]): number[] {
+  const indices: number[] = [];
+  for (const {first, count} of spans) for (let at = 0; at < count; at++) indices.push(first + at);
+  return indices;
+}
+
+/** The list itself if it is in order, as most are. */
+export function sortedBy<Item>(items: readonly Item[], keyOf: (item: Item) => number) {
+  for (let at = 1; at < items.length; at++) {
+    if (keyOf(items[at]) < keyOf(items[at - 1]))
+      return items.toSorted((a, b) => keyOf(a) - keyOf(b));
+  }
+  return items;
+}
+
+const firstOf = ({first}: Span) => first;
+
+/** Sorts spans, joins those that touch, and cuts off what lies past `end`. Those that stay whole are shared. */
 export function mergeSpans(spans: readonly Span[], end: number): Span[] {
   const merged: Span[] = [];
-  for (const {first, count} of spans.toSorted((a, b) => a.first - b.first)) {
-    const last = merged.at(-1);
-    const spanEnd = Math.min(first + count, end);
-    if (spanEnd <= first) continue;
-    if (!last || first > last.first + last.count) merged.push({first, count: spanEnd - first});
-    else last.count = Math.max(last.count, spanEnd - last.first);
+  let last: Span | undefined;
+  for (const span of sortedBy(spans, firstOf)) {
+    const {first} = span;
+    const count = Math.min(span.count, end - first);
+    if (count <= 0) continue;
+    if (last && first <= last.first + last.count) {
+      last = {first: last.first, count: Math.max(last.count, first + count - last.first)};
+      merged[merged.length - 1] = last;
+    } else {
+      last = count === span.count ? span : {first, count};
+      merged.push(last);
+    }
   }
   return merged;
 }
@@ -93,16 +119,13 @@ function isSamePlacement(before: Placements, after: Placements, index: number): 
 }
 
 /** The runs of placements that differ between two commits with the same count. */
-export function changedPlacements(before: Placements, after: Placements): Span[] {
+export function changedPlacements(before: Placements, after: Placements): readonly Span[] {
+  if (after.count === 1) return isSamePlacement(before, after, 0) ? NO_SPANS : FIRST_ALONE;
   const spans: Span[] = [];
-  let run: Span | undefined;
-  for (let index = 0; before !== after && index < after.count; index++) {
-    if (isSamePlacement(before, after, index)) run = undefined;
-    else if (run) run.count++;
-    else {
-      run = {first: index, count: 1};
-      spans.push(run);
-    }
+  for (let index = 0, first = 0; before !== after && index <= after.count; index++) {
+    if (index < after.count && !isSamePlacement(before, after, index)) continue;
+    if (index > first) spans.push({first, count: index - first});
+    first = index + 1;
   }
   return spans;
 }

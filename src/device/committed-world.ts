@@ -1,7 +1,7 @@
 import {equalContents} from '../objects/array.ts';
 import type {Bounds} from '../objects/bounds.ts';
 import type {GeometryState} from '../objects/geometry/mesh.ts';
-import {ANARIInstance, type InstanceState, type Placements} from '../objects/instance.ts';
+import type {ANARIInstance, InstanceState, Placements} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
 import type {ANARIObject} from '../objects/object.ts';
 import type {Vector3} from '../objects/parameter.ts';
@@ -17,6 +17,7 @@ import {
   NO_CHANGES
 } from './change-set.ts';
 import {compareRanges, compareSurface, markPlacements} from './compare-layouts.ts';
+import {takeQueued} from './instance-uses.ts';
 import {LayoutBuilder} from './layout-builder.ts';
 import {MaterialSlots} from './material-slots.ts';
 import type {Surroundings} from './surroundings.ts';
@@ -34,7 +35,6 @@ import {
   isSameState,
   type RangeChange,
   type RangePair,
-  type RangeState,
   stateOfRange,
   WorldWatch
 } from './world-watch.ts';
@@ -84,6 +84,7 @@ export class CommittedWorld {
   readonly counts = {surfaceCount: 0, instanceCount: 0, triangleCount: 0};
 
   readonly #builder: LayoutBuilder;
+  readonly #queue: number[] = [];
   /** The materials in use, and their samplers. */
   #paints = new WeakSet<ANARIObject>();
   #slotsOf = new Map<ANARIObject, number[]>();
@@ -91,14 +92,14 @@ export class CommittedWorld {
   #litInstances: InstanceEntry[] = [];
   readonly #bounds = new WorldBounds();
   readonly #pending = new Set<ANARIObject>();
-  /** What the ranges that this update has changed were before it. */
-  readonly #edited = new Map<PlacementRange, RangeState>();
+  /** The ranges that this update has changed in place. */
+  #edited: RangeChange[] = [];
   readonly #journal: ChangeSet[] = [];
   readonly #watches = new Set<WorldWatch>();
 
   constructor(world: ANARIWorld) {
     this.world = world;
-    this.#builder = new LayoutBuilder(world, this.#materialSlots);
+    this.#builder = new LayoutBuilder(world, this.#materialSlots, this.#queue);
     this.#pending.add(world);
   }
 
@@ -119,19 +120,25 @@ export class CommittedWorld {
     return watch;
   }
 
+  /** Those of instances come through their entries instead. */
   noteCommit(object: ANARIObject): void {
     if (this.#builder.dependsOn(object) || this.#paints.has(object)) this.#pending.add(object);
   }
 
   update(): void {
-    if (this.#pending.size === 0) return;
+    if (this.#pending.size + this.#queue.length === 0) return;
     const changes = emptyChangeSet();
+    let keepable = Infinity;
+    for (const entry of takeQueued(this.#queue, this.layout)) {
+      if (!this.#move(entry, changes)) keepable = Math.min(keepable, entry.index);
+    }
     const restructured: ANARIObject[] = [];
     for (const object of this.#pending) {
       if (!this.#takeIn(object, changes)) restructured.push(object);
     }
     this.#tellWatches();
-    const hasLost = restructured.length > 0 && this.#restructure(restructured, changes);
+    const isRestructured = restructured.length > 0 || keepable < Infinity;
+    const hasLost = isRestructured && this.#restructure(restructured, keepable, changes);
     for (const slot of this.#materialSlots.takeChanged()) this.#markMaterial(slot, changes);
     for (const object of this.#pending) this.#repaint(object, changes);
     this.#pending.clear();
@@ -144,20 +151,25 @@ export class CommittedWorld {
     this.version++;
   }
 
+  /** Lets go of its instances, which would otherwise keep it alive. */
+  close(): void {
+    this.#builder.forgetFrom(this.layout, 0);
+  }
+
   /** What a consumer must redo if it last saw `version`; 0 stands for never. */
   changesSince(version: number): Readonly<ChangeSet> {
     const missed = this.version - version;
     if (missed === 0) return NO_CHANGES;
     if (missed === 1 && version > 0) return this.#journal[this.#journal.length - 1];
-    const all = [{first: 0, count: Infinity}];
+    const {placementCount, surfaces, materials} = this.layout;
     const everything: ChangeSet = {
       topology: true,
       transforms: true,
       materials: true,
       lights: true,
-      dirtyPlacements: all,
-      dirtySurfaces: all,
-      dirtyMaterials: all
+      dirtyPlacements: [{first: 0, count: placementCount}],
+      dirtySurfaces: [{first: 0, count: surfaces.length}],
+      dirtyMaterials: [{first: 0, count: materials.length}]
     };
     const isKnown = version > 0 && missed <= this.#journal.length;
     const sets = isKnown ? this.#journal.slice(-missed) : [everything];
@@ -166,7 +178,6 @@ export class CommittedWorld {
 
   /** Returns false if the commit needs a new layout. */
   #takeIn(object: ANARIObject, changes: ChangeSet): boolean {
-    if (object instanceof ANARIInstance) return this.#move(object, changes);
     if (object instanceof ANARISurface) return this.#restyle(object, changes);
     if (object.type === 'geometry')
       return (this.#slotsOf.get(object) ?? []).every(slot => this.#reshape(slot, changes));
@@ -175,20 +186,21 @@ export class CommittedWorld {
   }
 
   /** Takes in an instance's commit, unless that changes the layout. */
-  #move(instance: ANARIInstance, changes: ChangeSet): boolean {
-    for (let entry = this.#builder.lastEntryOf(instance); entry; entry = entry.earlierUse) {
-      if (!haveSameStructure(entry.placements, instance.state)) return false;
-      const spans = changedPlacements(entry.placements, instance.state);
-      if (spans.length > 0) this.#noteChange(entry.ranges);
-      this.#count(entry.ranges, -1);
-      entry.placements = instance.state;
-      this.#count(entry.ranges, 1);
-      if (spans.length === 0) continue;
-      changes.transforms = true;
-      changes.lights ||= entry.lights.length > 0;
-      for (const range of entry.ranges) {
-        for (const span of spans) markPlacements(this.layout, range, span, changes);
-      }
+  #move(entry: InstanceEntry, changes: ChangeSet): boolean {
+    const {placements: before, ranges} = entry;
+    const after = (entry.instance as ANARIInstance).state;
+    if (!haveSameStructure(before, after)) return false;
+    const spans = changedPlacements(before, after);
+    if (spans.length > 0) this.#noteChange(ranges);
+    const isRecounted = after.visibleCount !== before.visibleCount;
+    if (isRecounted) this.#count(ranges, -1);
+    entry.placements = after;
+    if (isRecounted) this.#count(ranges, 1);
+    if (spans.length === 0) return true;
+    changes.transforms = true;
+    changes.lights ||= entry.lights.length > 0;
+    for (const range of ranges) {
+      for (const span of spans) markPlacements(this.layout, range, span, changes);
     }
     return true;
   }
@@ -244,18 +256,17 @@ export class CommittedWorld {
   /** Call it before the ranges change. */
   #noteChange(ranges: readonly PlacementRange[]): void {
     for (const range of ranges) {
-      if (!this.#edited.has(range)) this.#edited.set(range, stateOfRange(this.layout, range));
+      if (range.editedIn > this.version) continue;
+      range.editedIn = this.version + 1;
+      this.#edited.push({range, before: stateOfRange(this.layout, range)});
     }
   }
 
   #tellWatches(): void {
-    if (this.#edited.size === 0) return;
-    const changes: RangeChange[] = [];
-    this.#edited.forEach((before, range) => {
-      changes.push({range, before, after: stateOfRange(this.layout, range)});
-    });
-    this.#edited.clear();
-    for (const watch of this.#watches) watch.noteChanges(changes);
+    const edited = this.#edited;
+    if (edited.length === 0) return;
+    this.#edited = [];
+    for (const watch of this.#watches) watch.noteChanges(edited);
   }
 
   #count(ranges: readonly PlacementRange[], sign: number): void {
@@ -268,9 +279,9 @@ export class CommittedWorld {
   }
 
   /** Returns whether the new layout lacks anything that the old one showed. */
-  #restructure(changed: readonly ANARIObject[], changes: ChangeSet): boolean {
+  #restructure(changed: readonly ANARIObject[], keepable: number, changes: ChangeSet): boolean {
     const before = this.layout;
-    const keptCount = this.#builder.keptCount(before, changed);
+    const keptCount = this.#builder.keptCount(before, changed, keepable);
     for (const {ranges} of before.instances.slice(keptCount)) this.#count(ranges, -1);
     const layout = this.#builder.build(before, keptCount);
     this.layout = layout;

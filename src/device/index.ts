@@ -46,7 +46,7 @@ export {
 } from '../objects/sampler.ts';
 export type {Status} from '../objects/status.ts';
 export {NO_ID} from '../objects/surface.ts';
-export {type ChangeSet, indicesOf, mergeSpans, type Span} from './change-set.ts';
+export {type ChangeSet, countOf, indicesOf, mergeSpans, type Span} from './change-set.ts';
 export type {ClusterBuilds, GeometryClusters} from './cluster-builds.ts';
 export type {CommittedWorld} from './committed-world.ts';
 export type {ANARIFrame, FrameTarget} from './frame.ts';
@@ -61,7 +61,7 @@ export {
   locatePlacement,
   matchRanges,
   type PlacementRange,
-  rangeIndexOf,
   type SurfaceEntry,
+  visitParts,
   type WorldLayout
 } from './world-layout.ts';

@@ -2,11 +2,13 @@
 
 import type {GroupState} from '../objects/group.ts';
 import type {ANARIInstance, Placements} from '../objects/instance.ts';
+import type {ANARILight} from '../objects/light.ts';
 import {IDENTITY} from '../objects/matrices.ts';
 import type {ANARIObject} from '../objects/object.ts';
 import {posedBounds} from '../objects/pose.ts';
 import type {ANARISurface} from '../objects/surface.ts';
 import type {ANARIWorld} from '../objects/world.ts';
+import {addUse, removeUse} from './instance-uses.ts';
 import type {MaterialSlots} from './material-slots.ts';
 import {
   copiesOf,
@@ -24,6 +26,8 @@ const PLACED_ONCE: Placements = {
   visibleCount: 1
 };
 
+const NO_LIGHTS: readonly ANARILight[] = [];
+
 type Group = ANARIObject<object, GroupState>;
 
 /**
@@ -33,35 +37,31 @@ type Group = ANARIObject<object, GroupState>;
 export class LayoutBuilder {
   readonly #world: ANARIWorld;
   readonly #materialSlots: MaterialSlots;
+  readonly #queue: InstanceEntry['queue'];
   /** The world's list, as it was laid out. */
   #instances: readonly ANARIInstance[] = [];
-  readonly #lastEntries = new Map<ANARIObject | undefined, InstanceEntry>();
-  /** Of the other objects that the layout depends on, the index of the first entry that does. */
+  /** Of all that the layout depends on but instances, the index of the first entry that does. */
   readonly #firstUses = new Map<ANARIObject, number>();
   /** Those objects, in that order. */
   readonly #used: ANARIObject[] = [];
   readonly #slotsOfGroups = new Map<ANARIObject, number[]>();
 
-  constructor(world: ANARIWorld, materialSlots: MaterialSlots) {
+  constructor(world: ANARIWorld, materialSlots: MaterialSlots, queue: InstanceEntry['queue']) {
+    this.#queue = queue;
     this.#world = world;
     this.#materialSlots = materialSlots;
   }
 
   dependsOn(object: ANARIObject): boolean {
-    return this.#lastEntries.has(object) || this.#firstUses.has(object);
+    return this.#firstUses.has(object);
   }
 
-  /** Its others follow through `earlierUse`. */
-  lastEntryOf(instance: ANARIInstance): InstanceEntry | undefined {
-    return this.#lastEntries.get(instance);
-  }
-
-  /** How many instances a new layout can take over, if these objects have changed their structure. */
-  keptCount({surfaces}: WorldLayout, changed: readonly ANARIObject[]): number {
+  /** How many of its first instances, up to `limit`, a new layout can keep if these objects have changed their structure. */
+  keptCount({surfaces}: WorldLayout, changed: readonly ANARIObject[], limit: number): number {
     // A hidden surface leaves the layout, and must do so in all its places at once.
     const hidden = surfaces.filter(({isVisible}) => !isVisible).map(({surface}) => surface);
     const instances = this.#world.state.instance;
-    let most = Math.min(instances.length, this.#instances.length);
+    let most = Math.min(limit, instances.length, this.#instances.length);
     for (const object of [...changed, ...hidden]) most = Math.min(most, this.#firstUseOf(object));
     let count = 0;
     while (count < most && instances[count] === this.#instances[count]) count++;
@@ -70,7 +70,7 @@ export class LayoutBuilder {
 
   /** Acquires the materials of all its surfaces. */
   build(before: WorldLayout, keptCount: number): WorldLayout {
-    this.#forgetFrom(before, keptCount);
+    this.forgetFrom(before, keptCount);
     const layout = this.#startOf(before, keptCount);
     this.#instances = this.#world.state.instance;
     for (const instance of this.#instances.slice(keptCount)) {
@@ -80,28 +80,24 @@ export class LayoutBuilder {
     return layout;
   }
 
+  /** Lets go of a layout's instances from the `keptCount`th on, and of all that only they use. */
+  forgetFrom({instances}: WorldLayout, keptCount: number): void {
+    for (let index = instances.length - 1; index >= keptCount; index--) removeUse(instances[index]);
+    const stillUsed = this.#used.findLastIndex(object => this.#firstUseOf(object) < keptCount) + 1;
+    for (const object of this.#used.splice(stillUsed)) {
+      this.#firstUses.delete(object);
+      this.#slotsOfGroups.delete(object);
+    }
+  }
+
   #firstUseOf(object: ANARIObject): number {
-    let entry = this.#lastEntries.get(object);
-    while (entry?.earlierUse) entry = entry.earlierUse;
-    return entry?.index ?? this.#firstUses.get(object) ?? 0;
+    return this.#firstUses.get(object) ?? 0;
   }
 
   #use(object: ANARIObject, {index}: InstanceEntry): void {
     if (this.#firstUses.has(object)) return;
     this.#firstUses.set(object, index);
     this.#used.push(object);
-  }
-
-  #forgetFrom({instances}: WorldLayout, keptCount: number): void {
-    for (const {instance, earlierUse} of instances.slice(keptCount).reverse()) {
-      if (earlierUse) this.#lastEntries.set(instance, earlierUse);
-      else this.#lastEntries.delete(instance);
-    }
-    const stillUsed = this.#used.findLastIndex(object => this.#firstUseOf(object) < keptCount) + 1;
-    for (const object of this.#used.splice(stillUsed)) {
-      this.#firstUses.delete(object);
-      this.#slotsOfGroups.delete(object);
-    }
   }
 
   /** The part of a layout that its first instances make. */
@@ -136,14 +132,16 @@ export class LayoutBuilder {
     const owner: InstanceEntry = {
       instance,
       index: layout.instances.length,
-      earlierUse: this.#lastEntries.get(instance),
+      earlierUse: undefined,
+      queue: this.#queue,
+      isQueued: false,
       placements,
       firstId: last ? last.firstId + last.placements.count : 0,
       ranges: [],
-      lights: []
+      lights: NO_LIGHTS
     };
     layout.instances.push(owner);
-    this.#lastEntries.set(instance, owner);
+    addUse(owner);
     const firstRange = layout.ranges.length;
     for (const group of groups) {
       for (const surface of this.#slotsOfGroups.get(group) ??
@@ -156,7 +154,8 @@ export class LayoutBuilder {
           surface,
           owner,
           bounds: undefined,
-          smallestSize: Infinity
+          smallestSize: Infinity,
+          editedIn: 0
         };
         entry.ranges.push(range);
         entry.placementCount += count;
@@ -164,7 +163,8 @@ export class LayoutBuilder {
         layout.rangeStarts.push(range.first);
         layout.placementCount += count;
       }
-      for (const light of group.state.light) owner.lights.push(light);
+      const {light} = group.state;
+      if (light.length > 0) owner.lights = owner.lights.concat(light);
     }
     // A list that is pushed to reserves room for many, and most have one.
     owner.ranges = layout.ranges.slice(firstRange);

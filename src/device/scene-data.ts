@@ -10,4 +10,4 @@ export {overRig, positionsOverRig, type Rig} from './rig/rig.ts';
 export {deforms} from './rig/rigs.ts';
 export {CORNERS, DIRECTION_BITS, packDirections, WIDE_POSITION_BITS} from './rig/widen.ts';
 export {boundsOfRange} from './world-bounds.ts';
-export {movesOf, type RangeChange, type WorldWatch} from './world-watch.ts';
+export {type RangeChange, visitMoves, type WorldWatch} from './world-watch.ts';

@@ -12,7 +12,7 @@ import {valueAt} from '../objects/instance.ts';
 import type {Vector3} from '../objects/parameter.ts';
 import type {Span} from './change-set.ts';
 import {type Surroundings, surroundingsOf} from './surroundings.ts';
-import {copiesOf, type PlacementRange, rangeIndexOf, type WorldLayout} from './world-layout.ts';
+import {copiesOf, type PlacementRange, visitParts, type WorldLayout} from './world-layout.ts';
 
 /** All is measured again once this share of the placements has moved. */
 const REMEASURED_SHARE = 1 / 2;
@@ -34,7 +34,7 @@ export class WorldBounds {
 
   /** @param hasLost Whether a new layout lacks something that the one before had. */
   update(layout: WorldLayout, dirty: readonly Span[], hasLost: boolean): void {
-    const {ranges, rangeStarts, placementCount} = layout;
+    const {ranges, placementCount} = layout;
     for (const {count} of dirty) this.#movedCount += count;
     const hasMovedEnough = this.#movedCount >= placementCount * REMEASURED_SHARE;
     if (hasMovedEnough) this.#movedCount = 0;
@@ -42,13 +42,14 @@ export class WorldBounds {
     if (isDue || hasLost) [this.box, this.#smallestSize] = [emptyBounds(), Infinity];
     this.#latest = undefined;
 
-    for (const span of isDue ? [{first: 0, count: placementCount}] : dirty) {
-      const end = span.first + span.count;
-      for (let index = rangeIndexOf(layout, span.first); rangeStarts[index] < end; index++) {
-        this.#measure(layout, ranges[index], span);
-        this.#smallestSize = Math.min(this.#smallestSize, ranges[index].smallestSize);
+    visitParts(
+      layout,
+      isDue ? [{first: 0, count: placementCount}] : dirty,
+      (range, first, count) => {
+        this.#measure(layout, range, first, count);
+        if (range.smallestSize < this.#smallestSize) this.#smallestSize = range.smallestSize;
       }
-    }
+    );
     if (!hasLost || isDue) return;
     for (const range of ranges) {
       if (range.bounds) includeBounds(this.box, range.bounds);
@@ -75,11 +76,9 @@ export class WorldBounds {
     return diagonalOf(sample) >= TIGHT_SHARE * diagonalOf(this.box);
   }
 
-  /** Takes in those of a range's placements that lie within `span`. */
-  #measure(layout: WorldLayout, range: PlacementRange, span: Span): void {
-    const first = Math.max(span.first - range.first, 0);
-    const end = Math.min(span.first + span.count - range.first, range.count);
-    if (end - first === range.count) {
+  #measure(layout: WorldLayout, range: PlacementRange, first: number, count: number): void {
+    const end = first + count;
+    if (count === range.count) {
       range.bounds = undefined;
       range.smallestSize = Infinity;
     }

@@ -8,6 +8,7 @@ import type {ANARILight} from '../objects/light.ts';
 import type {ANARIMaterial} from '../objects/material.ts';
 import type {Skin} from '../objects/pose.ts';
 import type {ANARISurface} from '../objects/surface.ts';
+import type {Span} from './change-set.ts';
 
 /** A surface that was visible when it was laid out, as a member of one group or of the world. */
 export interface SurfaceEntry {
@@ -35,14 +36,17 @@ export interface InstanceEntry {
   instance: ANARIInstance | undefined;
   /** Its place in the layout's list. */
   index: number;
-  /** Where the world lists its instance more than once. */
+  /** Another of its instance's entries, in this world or any other. */
   earlierUse: InstanceEntry | undefined;
+  /** The indices of its world's entries whose instances were committed since the last update. */
+  queue: number[];
+  isQueued: boolean;
   /** Follows the instance's commits. */
   placements: Placements;
   /** The default `instanceId` of its first placement. */
   firstId: number;
   ranges: PlacementRange[];
-  lights: ANARILight[];
+  lights: readonly ANARILight[];
 }
 
 /** Consecutive placements of one surface: each of an instance's, times each of its spheres. */
@@ -56,6 +60,8 @@ export interface PlacementRange {
   bounds: Bounds | undefined;
   /** None of its visible placements is smaller, but for those of no size. Kept by `WorldBounds`. */
   smallestSize: number;
+  /** The version of the world that last changed it in place. */
+  editedIn: number;
 }
 
 export interface WorldLayout {
@@ -132,13 +138,7 @@ export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Va
 }
 
 /** Which range holds a placement, counted through the whole layout. */
-export function rangeIndexOf(
-  {rangeStarts, placementCount}: WorldLayout,
-  placement: number
-): number {
-  // Where there are very many ranges they tend to be of one length, and a search misses the cache.
-  const guess = Math.floor((placement * rangeStarts.length) / placementCount);
-  if (rangeStarts[guess] <= placement && placement < rangeStarts[guess + 1]) return guess;
+function rangeIndexOf({rangeStarts}: WorldLayout, placement: number): number {
   let low = 0;
   let high = rangeStarts.length - 1;
   while (low < high) {
@@ -147,6 +147,30 @@ export function rangeIndexOf(
     else high = middle - 1;
   }
   return low;
+}
+
+/** Divides sorted spans of placements among their ranges. `first` counts within the range. */
+export function visitParts(
+  layout: WorldLayout,
+  spans: readonly Span[],
+  visit: (range: PlacementRange, first: number, count: number) => void
+): void {
+  const {ranges} = layout;
+  let lead = 0;
+  for (const {first, count} of spans) {
+    // Where there are very many ranges most have one placement, and a search would miss the cache.
+    let index = first - lead;
+    if (ranges[index]?.first !== first) {
+      index = rangeIndexOf(layout, first);
+      lead = first - index;
+    }
+    for (let at = first; at < first + count && index < ranges.length; index++) {
+      const range = ranges[index];
+      const end = Math.min(first + count, range.first + range.count);
+      visit(range, at - range.first, end - at);
+      at = end;
+    }
+  }
 }
 
 /** Says which objects a placement came from. */

@@ -1,9 +1,9 @@
 // What became of each range of placements since a consumer last looked, however long ago that was.
 
-import {type Bounds, emptyBounds, includeTransformed} from '../objects/bounds.ts';
+import {type Bounds, clearBounds, emptyBounds, includeTransformed} from '../objects/bounds.ts';
 import type {GeometryState} from '../objects/geometry/mesh.ts';
 import {type Placements, valueAt} from '../objects/instance.ts';
-import {haveSameTransform, type Span} from './change-set.ts';
+import {haveSameTransform, sortedBy} from './change-set.ts';
 import {copiesOf, type PlacementRange, type WorldLayout} from './world-layout.ts';
 
 /** What a range showed at one time. */
@@ -15,23 +15,29 @@ export interface RangeState {
   isVisible: boolean;
 }
 
+/** What a range shows now is in the world's layout. */
 export interface RangeChange {
-  /** Unset, with `after`, for a range that has left the world. */
+  /** Unset for a range that has left the world. */
   range?: PlacementRange;
   /** Unset for a range that has come. */
   before?: RangeState;
-  after?: RangeState;
 }
 
 /** A range of one layout and its partner in the next. */
 export type RangePair = [old: PlacementRange | undefined, range: PlacementRange | undefined];
 
+const NO_PLACEMENTS: Placements = {
+  count: 0,
+  transforms: [],
+  visible: [],
+  ids: undefined,
+  visibleCount: 0
+};
+
 type RangeTest = (range: PlacementRange) => boolean;
 
-/** Placements that moved, with where they were. `first` counts within their range. */
-interface Move extends Span {
-  range: PlacementRange;
-  before: RangeState;
+function startOf({range}: RangeChange): number {
+  return range?.first ?? 0;
 }
 
 export function stateOfRange(
@@ -64,21 +70,38 @@ export class WorldWatch {
    * @param readsAttributes Whether other instance attributes count as a change of this range.
    */
   takeBoxes(most: number, readsAttributes: RangeTest = () => false): Bounds[] {
-    return boxesOf(this.take(), most, readsAttributes);
+    const boxes: Bounds[] = [];
+    const keep = ({min, max}: Bounds) => boxes.push({min: [...min], max: [...max]});
+    this.visitBoxes(most, keep, readsAttributes);
+    return boxes;
   }
 
-  /** The ranges that may have changed since the last take, or since the watch began. */
+  /** As `takeBoxes`, but with one box that is filled anew for each visit. */
+  visitBoxes(most: number, visit: (box: Bounds) => void, readsAttributes: RangeTest): void {
+    const changes = this.take();
+    const {layout} = this.#world;
+    let left = 0;
+    visitPlaced(layout, changes, readsAttributes, () => left++);
+    const perBox = Math.ceil(left / most);
+    const box = emptyBounds();
+    visitPlaced(layout, changes, readsAttributes, (own, {transforms}, at) => {
+      includeTransformed(box, own, transforms, at * 16);
+      if (--left % perBox > 0) return;
+      visit(box);
+      clearBounds(box);
+    });
+  }
+
+  /** The ranges that may have changed since the last take, or since the watch began, in world order. */
   take(): readonly RangeChange[] {
     const latest = this.#latest;
     this.#latest = [];
-    if (this.#isEmpty) return latest;
+    if (this.#isEmpty) return sortedBy(latest, startOf);
     const changes = this.#gone;
-    for (const [range, before] of this.#earlier) {
-      changes.push({range, before, after: stateOfRange(this.#world.layout, range)});
-    }
+    for (const [range, before] of this.#earlier) changes.push({range, before});
     this.#gone = [];
     this.#earlier.clear();
-    return changes;
+    return sortedBy(changes, startOf);
   }
 
   /** The world calls this with the ranges that an update has changed in place. */
@@ -122,72 +145,56 @@ export function isSameState(before: RangeState | undefined, after: RangeState): 
   );
 }
 
-/** The state, if it shows this placement. */
-function showing(state: RangeState | undefined, placement: number): RangeState | undefined {
-  if (!state?.isVisible || placement >= state.placements.count) return undefined;
-  return valueAt(state.placements.visible, placement) ? state : undefined;
-}
-
-/** The runs of placements that have moved. */
-export function movesOf(changes: readonly RangeChange[]): Move[] {
-  const moves: Move[] = [];
-  for (const {range, before, after} of changes) {
-    if (!range || !before || !after) continue;
+/** Visits the runs of placements that have moved, with where they were. `first` counts within their range. */
+export function visitMoves(
+  {surfaces}: WorldLayout,
+  changes: readonly RangeChange[],
+  visit: (range: PlacementRange, first: number, count: number, before: RangeState) => void
+): void {
+  for (const {range, before} of changes) {
+    if (!range || !before) continue;
+    const {geometry} = surfaces[range.surface];
+    const {placements} = range.owner;
     const was = before.geometry.sphereList;
-    const is = after.geometry.sphereList;
+    const is = geometry.sphereList;
     if (was?.count !== is?.count) continue;
-    const copies = copiesOf(after.geometry);
-    const count = Math.min(before.placements.count, after.placements.count);
-    let run: Move | undefined;
-    for (let at = 0; at < count; at++) {
-      const isStill =
-        was?.spheres === is?.spheres && haveSameTransform(before.placements, after.placements, at);
-      if (isStill) run = undefined;
-      else if (run) run.count += copies;
-      else {
-        run = {first: at * copies, count: copies, range, before};
-        moves.push(run);
-      }
+    const copies = copiesOf(geometry);
+    const count = Math.min(before.placements.count, placements.count);
+    const keepsSpheres = was?.spheres === is?.spheres;
+    for (let at = 0, first = 0; at <= count; at++) {
+      if (at < count && !(keepsSpheres && haveSameTransform(before.placements, placements, at)))
+        continue;
+      if (at > first) visit(range, first * copies, (at - first) * copies, before);
+      first = at + 1;
     }
   }
-  return moves;
 }
 
-function boxesOf(
+function shows(placements: Placements, index: number): boolean {
+  return index < placements.count && valueAt(placements.visible, index) > 0;
+}
+
+/** Visits each changed placement as it was and as it is, with the box that it places. */
+function visitPlaced(
+  {surfaces}: WorldLayout,
   changes: readonly RangeChange[],
-  most: number,
-  readsAttributes: RangeTest
-): Bounds[] {
-  const visit = (include: (box: Bounds, placements: Placements, placement: number) => void) => {
-    for (const {range, before, after} of changes) {
-      const isRetinted =
-        range &&
-        before?.placements.attributes !== after?.placements.attributes &&
-        readsAttributes(range);
-      const count = Math.max(before?.placements.count ?? 0, after?.placements.count ?? 0);
-      for (let at = 0; at < count; at++) {
-        const was = showing(before, at);
-        const is = showing(after, at);
-        if (
-          was &&
-          !isRetinted &&
-          was.bounds === is?.bounds &&
-          haveSameTransform(was.placements, is.placements, at)
-        )
-          continue;
-        if (was?.bounds) include(was.bounds, was.placements, at);
-        if (is?.bounds) include(is.bounds, is.placements, at);
-      }
+  readsAttributes: RangeTest,
+  visit: (own: Bounds, placements: Placements, index: number) => void
+): void {
+  for (const {range, before} of changes) {
+    const surface = range && surfaces[range.surface];
+    const oldBox = before?.isVisible ? before.bounds : null;
+    const box = surface?.isVisible ? surface.bounds : null;
+    const old = before?.placements ?? NO_PLACEMENTS;
+    const now = range?.owner.placements ?? NO_PLACEMENTS;
+    const isRetinted = range && old.attributes !== now.attributes && readsAttributes(range);
+    const looksSame = oldBox === box && !isRetinted;
+    for (let at = 0; at < old.count || at < now.count; at++) {
+      const was = oldBox && shows(old, at);
+      const is = box && shows(now, at);
+      if (was && is && looksSame && haveSameTransform(old, now, at)) continue;
+      if (was) visit(oldBox, old, at);
+      if (is) visit(box, now, at);
     }
-  };
-  let total = 0;
-  visit(() => total++);
-  const perBox = Math.ceil(total / most);
-  const boxes: Bounds[] = [];
-  let next = 0;
-  visit((box, {transforms}, at) => {
-    if (next++ % perBox === 0) boxes.push(emptyBounds());
-    includeTransformed(boxes[boxes.length - 1], box, transforms, at * 16);
-  });
-  return boxes;
+  }
 }

@@ -157,7 +157,7 @@ export function referenceList<Target extends ANARIObject>(type: ObjectType) {
     (input, _, owner) => {
       const list = input instanceof ANARIArray ? input.state.data : input;
       if (Array.isArray(list) && list.length !== 1)
-        return Array.from(list, item => readReference<Target>(item, type, owner));
+        return Array.from(list).map(item => readReference<Target>(item, type, owner));
       return listOfOne(readReference<Target>(Array.isArray(list) ? list[0] : list, type, owner));
     }
   );

@@ -8,6 +8,13 @@ export function emptyBounds(): Bounds {
   return {min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity]};
 }
 
+export function clearBounds({min, max}: Bounds): void {
+  for (let axis = 0; axis < 3; axis++) {
+    min[axis] = Infinity;
+    max[axis] = -Infinity;
+  }
+}
+
 export function boundsOrNull(bounds: Bounds): Bounds | null {
   return bounds.min[0] <= bounds.max[0] ? bounds : null;
 }
@@ -54,15 +61,19 @@ export function includeTransformed(
   matrices: ArrayLike<number>,
   offset: number
 ): number {
+  const x = (max[0] + min[0]) / 2;
+  const y = (max[1] + min[1]) / 2;
+  const z = (max[2] + min[2]) / 2;
+  const halfX = (max[0] - min[0]) / 2;
+  const halfY = (max[1] - min[1]) / 2;
+  const halfZ = (max[2] - min[2]) / 2;
   let largestRadius = 0;
   for (let row = 0; row < 3; row++) {
-    let center = matrices[offset + 12 + row];
-    let radius = 0;
-    for (let column = 0; column < 3; column++) {
-      const half = matrices[offset + column * 4 + row] / 2;
-      center += half * (max[column] + min[column]);
-      radius += Math.abs(half) * (max[column] - min[column]);
-    }
+    const byX = matrices[offset + row];
+    const byY = matrices[offset + row + 4];
+    const byZ = matrices[offset + row + 8];
+    const center = matrices[offset + row + 12] + byX * x + byY * y + byZ * z;
+    const radius = Math.abs(byX) * halfX + Math.abs(byY) * halfY + Math.abs(byZ) * halfZ;
     includeInterval(bounds, row, center, radius);
     if (radius > largestRadius) largestRadius = radius;
   }

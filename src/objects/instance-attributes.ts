@@ -40,8 +40,10 @@ function isOneValue({data, components}: NumericData, name: AttributeName, count:
 export function readInstanceAttributes(
   values: Record<AttributeName, NumericData | undefined>,
   placementCount: number,
-  previous: InstanceAttributes | undefined
+  previousState: {attributes?: InstanceAttributes} | undefined
 ): InstanceAttributes | undefined {
+  const {color, attribute0, attribute1, attribute2, attribute3} = values;
+  if (!(color ?? attribute0 ?? attribute1 ?? attribute2 ?? attribute3)) return undefined;
   const columns: Float32Array[] = [];
   let mask = 0;
   for (let bit = 0; bit < ATTRIBUTE_NAMES.length; bit++) {
@@ -63,6 +65,7 @@ export function readInstanceAttributes(
       rows[(at >> 2) * rowLength + index * 4 + (at & 3)] = column[at % column.length];
     }
   }
+  const previous = previousState?.attributes;
   const isSame = previous?.mask === mask && equalContents(previous.values, rows);
   return isSame ? previous : {mask, values: rows, rowLength};
 }

@@ -111,6 +111,7 @@ export const instanceSubtype = defineSubtype({
     }),
     ...instanceAttributeParameters
   },
+  readsByName: true,
   finalize(values, {previous}: Finalization<InstanceState>): InstanceState {
     const {group, transform, visible, id} = values;
     const {transforms} = transform;
@@ -119,7 +120,7 @@ export const instanceSubtype = defineSubtype({
     checkLength(id, count, 'id');
     let visibleCount = 0;
     for (let index = 0; index < count; index++) visibleCount += valueAt(visible, index);
-    const attributes = readInstanceAttributes(values, count, previous?.attributes);
+    const attributes = readInstanceAttributes(values, count, previous);
     return {groups: group, count, transforms, visible, ids: id, visibleCount, attributes};
   }
 });
@@ -127,6 +128,17 @@ export const instanceSubtype = defineSubtype({
 export type InstanceParameters = Inputs<typeof instanceSubtype.parameters>;
 
 export class ANARIInstance extends ANARIObject<InstanceParameters, InstanceState> {
+  #lastUse: object | undefined;
+
+  /** For the device: its latest entry in a committed world, which a table would be slow to find. */
+  static lastUseOf(instance: ANARIInstance): object | undefined {
+    return instance.#lastUse;
+  }
+
+  static setLastUse(instance: ANARIInstance, use: object | undefined): void {
+    instance.#lastUse = use;
+  }
+
   /** The box around the visible placements as committed, or null if there are none. */
   get bounds(): Bounds | null {
     const {groups, count, transforms, visible} = this.state;

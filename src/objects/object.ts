@@ -3,12 +3,12 @@ import {
   isList,
   ParameterFault,
   type ParameterTable,
-  rowsOf,
   text,
   type Values
 } from './parameter.ts';
 import type {Severity, Status} from './status.ts';
 import {unknownParameterMessage} from './suggestions.ts';
+import {indexOfTable, readRow} from './table-index.ts';
 
 export type ObjectType =
   | 'array'
@@ -45,6 +45,11 @@ export interface Subtype<State, Table extends ParameterTable = ParameterTable> {
   parameters: Table;
   /** Whether names outside the table pass without a warning. */
   open?: boolean;
+  /**
+   * Whether `finalize` only reads `values` by name, and neither keeps nor spreads them. They then
+   * inherit their defaults, since copying those would be a third of a small commit.
+   */
+  readsByName?: boolean;
   /** Checks parameters against each other. Throws a `ParameterFault` where they disagree. */
   finalize(values: Values<Table>, finalization: Finalization<State>): State;
 }
@@ -65,6 +70,27 @@ let nextSerial = 1;
  * material.setParameter('color', [1, 0, 0]).commitParameters();
  */
 export class ANARIObject<Inputs extends object = object, State = unknown> {
+  /** Makes its functions only for the few commits that want them. */
+  static readonly #Finalization = class<State> implements Finalization<State> {
+    readonly #object: ANARIObject<object, State>;
+
+    constructor(object: ANARIObject<object, State>) {
+      this.#object = object;
+    }
+
+    get previous() {
+      return this.#object.#state;
+    }
+
+    get report() {
+      return this.#object.#report.bind(this.#object);
+    }
+
+    get refresh() {
+      return this.#object.#refresh.bind(this.#object);
+    }
+  };
+
   readonly device: ObjectOwner;
   readonly type: ObjectType;
   readonly subtype: string;
@@ -111,7 +137,7 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
 
   setParameter<Name extends keyof Inputs & string>(name: Name, value: Inputs[Name]): this {
     if (value === undefined || value === null) return this.unsetParameter(name);
-    this.#editable()[name] = value;
+    if (this.#staged[name] !== value) this.#editable()[name] = value;
     return this;
   }
 
@@ -163,9 +189,9 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
   }
 
   /** Names this object and the parameter in a `ParameterFault`. Other errors stay as they are. */
-  protected explain(error: unknown, name?: string): unknown {
+  protected explain(error: unknown): unknown {
     if (!(error instanceof ParameterFault)) return error;
-    return new Error(`${this}: parameter "${error.parameter ?? name}" ${error.message}.`);
+    return new Error(`${this}: parameter "${error.parameter}" ${error.message}.`);
   }
 
   #editable(): Record<string, unknown> {
@@ -174,58 +200,46 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
   }
 
   #commit(inputs: Record<string, unknown>, definition = this.#definition): void {
-    this.#warnOfUnknown(inputs, definition);
     this.#state = this.#finalize(inputs, definition);
     this.#definition = definition;
     this.#committed = inputs;
-    this.#followArrays();
     if (this.#version++ === 0) return;
     this.device.noteCommit(this);
     if (this.#dependents) this.#refreshDependents(this.#dependents);
   }
 
   #finalize(inputs: Record<string, unknown>, definition: Subtype<State>): State {
-    const values: Record<string, unknown> = {};
+    const {parameters, open, readsByName} = definition;
     let copies: Record<string, unknown[]> | undefined;
-    let name = '';
     try {
-      for (const row of rowsOf(definition.parameters)) {
-        name = row.name;
-        const given = inputs[name];
-        const input = given ?? (row.alias ? inputs[row.alias] : undefined) ?? row.fallback;
-        if (input === undefined && row.required) throw new ParameterFault('is required');
-        const value = input === undefined ? undefined : row.parameter.read(input, this.device);
-        values[name] = value;
-        if (!Array.isArray(value) || !isList(given)) continue;
+      const {rows, required, defaults} = indexOfTable(parameters, this.device);
+      const values = readsByName ? Object.create(defaults) : {...defaults};
+      for (const name in inputs) {
+        const input = inputs[name];
+        const row = rows.get(name);
+        if (row?.name !== name && !open)
+          this.#report('warning', unknownParameterMessage(name, parameters));
+        if (input instanceof ANARIObject && input.type === 'array') this.#follow(input);
+        if (!row || (row.name !== name && row.name in inputs)) continue;
+        const value = readRow(row, input, this.device);
+        values[row.name] = value;
+        if (!Array.isArray(value) || !isList(input)) continue;
         copies ??= {};
-        copies[name] = Array.from(input as ArrayLike<unknown>);
+        copies[name] = Array.from(input);
       }
-      const state = definition.finalize(values, this.#finalization());
+      for (const name of required) {
+        if (values[name] === undefined) throw new ParameterFault('is required', name);
+      }
+      const state = definition.finalize(values, new ANARIObject.#Finalization(this));
       this.#copies = copies;
       return state;
     } catch (error) {
-      throw this.explain(error, name);
+      throw this.explain(error);
     }
-  }
-
-  #finalization(): Finalization<State> {
-    return {
-      previous: this.#state,
-      report: this.#report.bind(this),
-      refresh: this.#refresh.bind(this)
-    };
   }
 
   #refresh(): void {
     this.#commit(this.#committed);
-  }
-
-  #warnOfUnknown(inputs: Record<string, unknown>, {parameters, open}: Subtype<State>): void {
-    if (open) return;
-    for (const name in inputs) {
-      if (Object.hasOwn(parameters, name)) continue;
-      this.#report('warning', unknownParameterMessage(name, parameters));
-    }
   }
 
   #report(severity: Severity, message: string): void {
@@ -233,14 +247,10 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
   }
 
   /** Objects copy array contents, so they must commit again whenever one of their arrays does. */
-  #followArrays(): void {
-    for (const name in this.#committed) {
-      const input = this.#committed[name];
-      if (!(input instanceof ANARIObject) || input.type !== 'array') continue;
-      this.#weakSelf ??= new WeakRef(this);
-      input.#dependents ??= new Set();
-      input.#dependents.add(this.#weakSelf);
-    }
+  #follow(array: ANARIObject): void {
+    this.#weakSelf ??= new WeakRef(this);
+    array.#dependents ??= new Set();
+    array.#dependents.add(this.#weakSelf);
   }
 
   #refreshDependents(dependents: Set<WeakRef<ANARIObject>>): void {

@@ -32,26 +32,6 @@ export type Values<Table extends ParameterTable> = {
   readonly [Name in keyof Table]: ReturnType<Table[Name]['read']>;
 };
 
-interface Row extends Pick<ParameterInfo, 'alias' | 'required'> {
-  name: string;
-  fallback: unknown;
-  parameter: Parameter;
-}
-
-const rowsOfTables = new WeakMap<ParameterTable, Row[]>();
-
-/** A table as a list of rows of one shape, which a commit walks several times faster. */
-export function rowsOf(table: ParameterTable): Row[] {
-  const known = rowsOfTables.get(table);
-  if (known) return known;
-  const rows = Object.entries(table).map(([name, parameter]) => {
-    const {alias, required, default: fallback} = parameter;
-    return {name, alias, required, fallback, parameter};
-  });
-  rowsOfTables.set(table, rows);
-  return rows;
-}
-
 /** Why a value was refused, as a phrase that follows the parameter's name. */
 export class ParameterFault extends Error {
   parameter: string | undefined;
@@ -113,7 +93,7 @@ export function readNumbers(
   if (!isList(input) || !lengths.includes(input.length)) {
     throw new ParameterFault(`must be ${lengths.join(' or ')} numbers, not ${describe(input)}`);
   }
-  return Array.from(input, component => readNumber(component, options));
+  return Array.from(input).map(component => readNumber(component, options));
 }
 
 export function readColor(input: unknown, options: ParameterOptions): Vector4 {

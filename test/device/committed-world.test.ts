@@ -1,6 +1,7 @@
 import {expect, test} from 'vitest';
-import {CommittedWorld} from '../../src/device/committed-world.ts';
+import type {CommittedWorld} from '../../src/device/committed-world.ts';
 import {boundsOfRange} from '../../src/device/world-bounds.ts';
+import {WorldCache} from '../../src/device/world-cache.ts';
 import {useDevice} from '../support/gpu.ts';
 import {placed, seededRandom} from '../support/shapes.ts';
 
@@ -8,13 +9,13 @@ const context = useDevice({portable: true});
 
 /** Follows a world as a frame would, but with nothing on the GPU. */
 function follow(world) {
-  const committed = new CommittedWorld(world);
-  committed.update();
+  const cache = new WorldCache();
+  const committed = cache.acquire(world, world);
   const commit = (...objects) => {
-    for (const object of objects) committed.noteCommit(object.commitParameters());
-    committed.update();
+    for (const object of objects) cache.noteCommit(object.commitParameters());
+    cache.acquire(world, world);
   };
-  return {committed, commit};
+  return {committed, commit, close: () => cache.release(world)};
 }
 
 /** Each visible placement, in world order. */
@@ -82,12 +83,15 @@ test('a world that is edited is laid out as a new one is, and tells what has cha
 
   const {committed, commit} = follow(world);
   const watch = committed.watch();
+  /** Close the other worlds that hold the same instances. */
+  const others = [];
   for (let round = 0; round < 600; round++) {
     const before = {version: committed.version, rows: rowsOf(committed), shown: shownIn(committed)};
     for (let update = oneOf([1, 1, 3]); update > 0; update--) {
       commit(...several(oneOf([1, 2]), () => oneOf(edits)()));
     }
-    const fresh = follow(world).committed;
+    const {committed: fresh, close} = follow(world);
+    if (others.push(close) > 2) others.splice(below(others.length), 1)[0]();
     const shown = shownIn(committed);
     expect(shown).toEqual(shownIn(fresh));
     expect([committed.counts, committed.lights]).toEqual([fresh.counts, fresh.lights]);

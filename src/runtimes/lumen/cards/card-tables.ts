@@ -89,9 +89,9 @@ export class CardTables {
       );
     const changed = new Set<number>();
     const retinted = new Set<number>();
-    for (const {range, before, after} of this.#watch.take()) {
+    for (const {range, before} of this.#watch.take()) {
       if (!range || !before) continue;
-      const isRetinted = before.placements.attributes !== after?.placements.attributes;
+      const isRetinted = before.placements.attributes !== range.owner.placements.attributes;
       (isRetinted ? retinted : changed).add(range.surface);
     }
     return [...retinted, ...[...changed].filter(followsWorld)];

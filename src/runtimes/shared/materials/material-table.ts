@@ -1,9 +1,4 @@
-import {
-  type ANARIMaterial,
-  type MaterialState,
-  mergeSpans,
-  type Span
-} from '../../../device/index.ts';
+import type {ANARIMaterial, MaterialState, Span} from '../../../device/index.ts';
 import type {Features, Gpu, Heap} from '../../gpu/index.ts';
 import {Table} from '../scene/table.ts';
 import type {TextureStore} from '../textures/texture-store.ts';
@@ -69,7 +64,7 @@ export class MaterialTable {
 
   update(materials: readonly (ANARIMaterial | undefined)[], dirty: readonly Span[]): void {
     const hasMoved = this.#table.reserve(materials.length);
-    const spans = hasMoved ? mergeSpans([{first: 0, count: Infinity}], materials.length) : dirty;
+    const spans = hasMoved ? [{first: 0, count: materials.length}] : dirty;
     const replaced = this.#holdings.splice(materials.length);
     for (const {first, count} of spans) {
       for (let slot = first; slot < first + count; slot++) {

@@ -1,5 +1,5 @@
 import {vec3} from '@math.gl/core';
-import {rangeIndexOf, type Span, type Vector3} from '../../../device/index.ts';
+import {type Span, type Vector3, visitParts} from '../../../device/index.ts';
 import {areAlike, type Gpu, WORD_BYTES, type Words} from '../../gpu/index.ts';
 import type {PooledMesh} from '../geometry/page-pool.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
@@ -166,15 +166,12 @@ export class MeshCuts {
   }
 
   #outdateMoved({world: {layout}, surfaces}: SceneTables, moved: readonly Span[]): void {
-    for (const {first, count} of moved) {
-      for (let at = rangeIndexOf(layout, first); layout.rangeStarts[at] < first + count; at++) {
-        const {surface, owner} = layout.ranges[at];
-        const mesh = surfaces.meshes[surface];
-        const entry = mesh && this.#entries.get(mesh);
-        if (!entry || this.#outdated.has(entry)) continue;
-        if (entry.sight?.isUpsetBy(owner) ?? true) this.#outdated.add(entry);
-      }
-    }
+    visitParts(layout, moved, range => {
+      const mesh = surfaces.meshes[range.surface];
+      const entry = mesh && this.#entries.get(mesh);
+      if (!entry || this.#outdated.has(entry)) return;
+      if (entry.sight?.isUpsetBy(range.owner) ?? true) this.#outdated.add(entry);
+    });
   }
 
   #outdateAll(): void {

@@ -1,4 +1,4 @@
-import {movesOf, type WorldWatch} from '../../../device/index.ts';
+import {type RangeChange, visitMoves, type WorldWatch} from '../../../device/index.ts';
 import {type Heap, merge, Words} from '../../gpu/index.ts';
 import {MOVED, PLACEMENT} from './layouts.ts';
 import {packTransforms} from './pack-placements.ts';
@@ -33,17 +33,10 @@ export class FrameMotion {
   advance(): void {
     const changes = this.#watch.take();
     this.#poses.advance(changes);
-    const all = movesOf(changes);
-    const countOf = (list: typeof all) => list.reduce((sum, {count}) => sum + count, 0);
-    // Without room for where they were, placements count as still.
-    const fits = this.#spans.tryReserve(all.length) && this.#transforms.tryReserve(countOf(all));
-    const moves = fits ? all : [];
-    moves.sort((a, b) => a.range.first - b.range.first || a.first - b.first);
-
-    if (moves.length > 0) this.#write(moves, countOf(moves));
+    const movedPlacementCount = this.#writeMoves(changes);
     this.addresses = merge(this.#poses.addresses, {
       movedPlacements: this.#spans.address,
-      movedPlacementCount: moves.length
+      movedPlacementCount
     });
   }
 
@@ -54,21 +47,36 @@ export class FrameMotion {
     this.#transforms.free();
   }
 
-  #write(moves: ReturnType<typeof movesOf>, placementCount: number): void {
+  /** Returns the number of spans. */
+  #writeMoves(changes: readonly RangeChange[]): number {
+    const {world, surfaces} = this.scene;
+    let spanCount = 0;
+    let placementCount = 0;
+    visitMoves(world.layout, changes, (_range, _first, count) => {
+      spanCount++;
+      placementCount += count;
+    });
+    // Without room for where they were, placements count as still.
+    const fits = this.#spans.tryReserve(spanCount) && this.#transforms.tryReserve(placementCount);
+    if (!fits || spanCount === 0) return 0;
+
     const {offsets} = MOVED;
-    const spans = new Uint32Array(moves.length * MOVED.words);
+    const {address} = this.#transforms;
+    const spans = new Uint32Array(spanCount * MOVED.words);
     const transforms = new Words(placementCount * PLACEMENT.words);
-    for (let index = 0, at = 0; index < moves.length; index++) {
-      const move = moves[index];
-      const {range, before, first, count} = move;
-      const row = index * MOVED.words;
+    let row = 0;
+    let at = 0;
+    visitMoves(world.layout, changes, (range, first, count, {geometry, placements}) => {
       spans[row + offsets.first] = range.first + first;
       spans[row + offsets.count] = count;
-      spans[row + offsets.address] = this.#transforms.address + at;
-      packTransforms(transforms, at, move, before, this.scene.surfaces.originOf(range.surface));
+      spans[row + offsets.address] = address + at;
+      const origin = surfaces.originOf(range.surface);
+      packTransforms(transforms, at, first, count, geometry, placements, origin);
+      row += MOVED.words;
       at += count * PLACEMENT.words;
-    }
+    });
     this.#spans.write(0, spans);
     this.#transforms.write(0, transforms.u32);
+    return spanCount;
   }
 }

@@ -1,16 +1,16 @@
 import {
   ATTRIBUTE_NAMES,
   copiesOf,
+  countOf,
   type GeometryState,
   type InstanceAttributes,
   type InstanceEntry,
   NO_ID,
-  type PlacementRange,
   type Placements,
-  rangeIndexOf,
   type Span,
   type Vector3,
   valueAt,
+  visitParts,
   type WorldLayout
 } from '../../../device/index.ts';
 import {Words} from '../../gpu/index.ts';
@@ -35,12 +35,14 @@ function attributeWord(
   return mask | (row << ATTRIBUTE_NAMES.length);
 }
 
-/** Writes the transforms of a span of a range's placements, from word `start`. */
+/** Writes the transforms of some of a range's placements, from word `start`. */
 export function packTransforms(
   {f32}: Words,
   start: number,
-  {first, count}: Span,
-  {geometry, placements: {transforms}}: {geometry: GeometryState; placements: Placements},
+  first: number,
+  count: number,
+  geometry: GeometryState,
+  {transforms}: Placements,
   origin: Vector3
 ): void {
   const spheres = geometry.sphereList?.spheres;
@@ -74,56 +76,35 @@ export function packTransforms(
   }
 }
 
-/** Packs those of a range's placements that lie within `span`, whose words begin at `spanStart`. */
-function packRange(
-  words: Words,
-  spanStart: number,
-  span: Span,
-  range: PlacementRange,
-  layout: WorldLayout,
-  sources: PlacementSources
-) {
-  const {u32} = words;
-  const {geometry, isVisible} = layout.surfaces[range.surface];
-  const {sphereList} = geometry;
-  const {placements, firstId} = range.owner;
-  const {visible, ids, attributes} = placements;
-  const origin = sources.originOf(range.surface);
-  const attributeAddress = sources.attributesOf(range.owner);
-  const copies = copiesOf(geometry);
-  const first = Math.max(span.first - range.first, 0);
-  const end = Math.min(range.count, span.first + span.count - range.first);
-  const start = spanStart + (range.first + first - span.first) * PLACEMENT.words;
-  packTransforms(words, start, {first, count: end - first}, {geometry, placements}, origin);
-  for (let index = first, at = start; index < end; index++, at += PLACEMENT.words) {
-    const placement = Math.floor(index / copies);
-    const sphere = index - placement * copies;
-    const hasSize = !sphereList || sphereList.spheres[sphere * 4 + 3] > 0;
-    u32[at + offsets.surface] = range.surface;
-    u32[at + offsets.instanceId] = ids ? valueAt(ids, placement) : firstId + placement;
-    u32[at + offsets.primitiveId] = sphereList ? sphere : NO_ID;
-    u32[at + offsets.attributeMask] = attributes
-      ? attributeWord(attributes, attributeAddress, placement)
-      : 0;
-    u32[at + offsets.isHidden] = isVisible && valueAt(visible, placement) && hasSize ? 0 : 1;
-  }
-}
-
 /** Packs the placements of some spans, one after another. */
 export function packPlacements(
   layout: WorldLayout,
   spans: readonly Span[],
-  sources: PlacementSources
+  sources: PlacementSources,
+  words = new Words(countOf(spans) * PLACEMENT.words)
 ): Uint32Array {
-  const words = new Words(spans.reduce((sum, {count}) => sum + count, 0) * PLACEMENT.words);
-  const {ranges, rangeStarts} = layout;
-  let start = 0;
-  for (const span of spans) {
-    const end = span.first + span.count;
-    for (let index = rangeIndexOf(layout, span.first); rangeStarts[index] < end; index++) {
-      packRange(words, start, span, ranges[index], layout, sources);
+  const {u32} = words;
+  let at = 0;
+  visitParts(layout, spans, ({surface, owner}, first, count) => {
+    const {geometry, isVisible} = layout.surfaces[surface];
+    const {sphereList} = geometry;
+    const {placements, firstId} = owner;
+    const {visible, ids, attributes} = placements;
+    const attributeAddress = sources.attributesOf(owner);
+    const copies = copiesOf(geometry);
+    packTransforms(words, at, first, count, geometry, placements, sources.originOf(surface));
+    for (let index = first; index < first + count; index++, at += PLACEMENT.words) {
+      const placement = Math.floor(index / copies);
+      const sphere = index - placement * copies;
+      const hasSize = !sphereList || sphereList.spheres[sphere * 4 + 3] > 0;
+      u32[at + offsets.surface] = surface;
+      u32[at + offsets.instanceId] = ids ? valueAt(ids, placement) : firstId + placement;
+      u32[at + offsets.primitiveId] = sphereList ? sphere : NO_ID;
+      u32[at + offsets.attributeMask] = attributes
+        ? attributeWord(attributes, attributeAddress, placement)
+        : 0;
+      u32[at + offsets.isHidden] = isVisible && valueAt(visible, placement) && hasSize ? 0 : 1;
     }
-    start += span.count * PLACEMENT.words;
-  }
-  return words.u32;
+  });
+  return u32;
 }

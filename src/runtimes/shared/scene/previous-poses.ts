@@ -71,10 +71,10 @@ export class PreviousPoses {
   #reposedIn(changes: readonly RangeChange[]) {
     const {surfaces, world} = this.#scene;
     const bySlot = new Map<number, {slot: number; before: Pose; now: Pose}>();
-    for (const {range, before: was, after: is} of changes) {
-      if (!range || !was || was.bounds === is?.bounds || was.geometry.mesh !== is?.geometry.mesh)
-        continue;
-      const {surface} = world.layout.surfaces[range.surface];
+    for (const {range, before: was} of changes) {
+      if (!range || !was) continue;
+      const {surface, bounds, geometry} = world.layout.surfaces[range.surface];
+      if (was.bounds === bounds || was.geometry.mesh !== geometry.mesh) continue;
       const mesh = surfaces.deformed.get(surface);
       const before = deforms(was.geometry) ? this.#drawn.get(surface) : mesh?.tables.restPose;
       if (before && mesh?.pose)

@@ -1,10 +1,20 @@
+import {countOf, type Span} from '../../../device/index.ts';
 import {scatterWgsl} from '../../../wgsl/common/scatter.ts';
-import {bind, constantsWgsl, type Gpu, type Heap, kernel, SizedBuffer} from '../../gpu/index.ts';
+import {
+  bind,
+  constantsWgsl,
+  type Gpu,
+  type Heap,
+  kernel,
+  SizedBuffer,
+  Words
+} from '../../gpu/index.ts';
 
 const SCATTER_THREADS = 64;
 const MOST_WORKGROUPS = 4096;
 /** Shaders see the tables in rows of four words. */
 const ROW_WORDS = 4;
+const HEADER_WORDS = 2;
 
 const bindings = {source: bind.read('array<u32>'), tables: bind.write('array<vec4u>')};
 
@@ -21,17 +31,18 @@ export class Scatter {
     this.#source = new SizedBuffer(gpu, 'scattered rows');
   }
 
-  /**
-   * Replaces what is to be written at the next `flush`.
-   *
-   * @param words Items of one length, one after another, for each of the addresses.
-   */
-  set(addresses: readonly number[], words: Uint32Array): void {
-    const header = [addresses.length, words.length / addresses.length / ROW_WORDS];
-    this.#words = new Uint32Array(header.length + addresses.length + words.length);
-    this.#words.set(header);
-    this.#words.set(addresses, header.length);
-    this.#words.set(words, header.length + addresses.length);
+  /** Replaces what is to be written at the next `flush`, and returns the room for those items of a table. */
+  begin(tableAddress: number, itemWords: number, spans: readonly Span[]): Words {
+    const itemCount = countOf(spans);
+    const words = new Uint32Array(HEADER_WORDS + itemCount * (1 + itemWords));
+    words.set([itemCount, itemWords / ROW_WORDS]);
+    let at = HEADER_WORDS;
+    for (const {first, count} of spans) {
+      for (let item = first; item < first + count; item++)
+        words[at++] = tableAddress + item * itemWords;
+    }
+    this.#words = words;
+    return new Words(words.subarray(at));
   }
 
   clear(): void {

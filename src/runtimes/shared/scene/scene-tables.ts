@@ -94,7 +94,8 @@ export class SceneTables {
       !this.surfaces.isStale &&
       this.surfaces.restyle(world.layout, changes.dirtySurfaces);
     const shifted = isRestyled ? [] : this.surfaces.update(world.layout);
-    this.#writePlacements(hasMoved ? [{first: 0, count: Infinity}] : shifted, changes);
+    const all = [{first: 0, count: world.layout.placementCount}];
+    this.#writePlacements(hasMoved ? all : shifted, changes);
     if (changes.materials) this.materials.update(world.layout.materials, changes.dirtyMaterials);
     if (changes.lights) this.lights.update(world.lights);
 
@@ -149,19 +150,15 @@ export class SceneTables {
       more.length > 0
         ? mergeSpans(dirtyPlacements.concat(more), layout.placementCount)
         : dirtyPlacements;
-    const short: Span[] = [];
-    const addresses: number[] = [];
+    const isScattered = ({count}: Span) =>
+      spans.length > SCATTERED_SPANS && count < SCATTERED_SPANS;
     for (const span of spans) {
-      if (spans.length <= SCATTERED_SPANS || span.count >= SCATTERED_SPANS) {
+      if (!isScattered(span))
         this.#placements.write(span.first, packPlacements(layout, [span], sources));
-        continue;
-      }
-      short.push(span);
-      for (let index = span.first; index < span.first + span.count; index++) {
-        addresses.push(this.#placements.address + index * PLACEMENT.words);
-      }
     }
-    if (short.length > 0)
-      this.#storage.scatter.set(addresses, packPlacements(layout, short, sources));
+    const short = spans.filter(isScattered);
+    if (short.length === 0) return;
+    const words = this.#storage.scatter.begin(this.#placements.address, PLACEMENT.words, short);
+    packPlacements(layout, short, sources, words);
   }
 }

@@ -17,8 +17,8 @@ const MAX_RANGE_BOXES = 256;
 
 /** What has happened to the casters since the last look. */
 export interface CasterChange {
-  /** In world space. Pages that show any part of one are out of date. */
-  boxes: Bounds[];
+  /** `CHANGE` rows, valid until the next look. Pages that show any part of one are out of date. */
+  words: Uint32Array;
   /** Whether masked and sheer casters may let other light through. */
   hasOtherMaterials: boolean;
   /** Whether a mesh has come or gone, and its pages' numbers with it. */
@@ -33,21 +33,17 @@ function wayOf({state}: ANARIMaterial): string {
   return isSheer ? 'sheer' : state.isMasked ? 'masked' : '';
 }
 
-/** Those of the boxes that hold anything, as `CHANGE` rows. */
-export function packChanges(boxes: readonly Bounds[]): Uint32Array {
+/** Writes a `CHANGE` row at word `at`, unless the box is empty. Returns where the next one goes. */
+function packChange({f32}: Words, at: number, {min, max}: Bounds): number {
+  if (min[0] > max[0]) return at;
   const {offsets} = CHANGE;
-  const filled = boxes.filter(({min, max}) => min[0] <= max[0]);
-  const {f32, u32} = new Words(filled.length * CHANGE.words);
-  for (let index = 0; index < filled.length; index++) {
-    const {min, max} = filled[index];
-    for (let axis = 0, at = index * CHANGE.words; axis < 3; axis++, at++) {
-      const center = (min[axis] + max[axis]) / 2;
-      f32[at + offsets.centerHigh] = center;
-      f32[at + offsets.centerLow] = center - Math.fround(center);
-      f32[at + offsets.halfSize] = (max[axis] - min[axis]) / 2;
-    }
+  for (let axis = 0; axis < 3; axis++) {
+    const center = (min[axis] + max[axis]) / 2;
+    f32[at + axis + offsets.centerHigh] = center;
+    f32[at + axis + offsets.centerLow] = center - Math.fround(center);
+    f32[at + axis + offsets.halfSize] = (max[axis] - min[axis]) / 2;
   }
-  return u32;
+  return at + CHANGE.words;
 }
 
 /** Follows one world for what makes cached pages wrong. The colour of an opaque surface does not. */
@@ -56,6 +52,7 @@ export class CasterChanges {
   readonly #watch;
   readonly #surfaces = new WeakMap<object, {mesh: object | undefined; way: string}>();
   readonly #ways = new WeakMap<ANARIMaterial, string>();
+  readonly #rows = new Words(MAX_CHANGE_BOXES * CHANGE.words);
   #version = 0;
   #meshVersion = -1;
   #hadStandIns = false;
@@ -80,11 +77,22 @@ export class CasterChanges {
       ranges.length > MAX_RANGE_BOXES
         ? [world.bounds]
         : ranges.map(range => boundsOfRange(world.layout, range) ?? world.bounds);
-    const moved = this.#watch.takeBoxes(
+    let end = 0;
+    const pack = (box: Bounds) => {
+      end = packChange(this.#rows, end, box);
+    };
+    this.#watch.visitBoxes(
       MAX_CHANGE_BOXES - MAX_RANGE_BOXES,
+      pack,
       ({surface}) => this.#stateOf(surface).way !== ''
     );
-    return {boxes: [...moved, ...altered], hasOtherMaterials, hasOtherMeshes, hasLostStandIn};
+    altered.forEach(pack);
+    return {
+      words: this.#rows.u32.subarray(0, end),
+      hasOtherMaterials,
+      hasOtherMeshes,
+      hasLostStandIn
+    };
   }
 
   close(): void {

@@ -12,7 +12,7 @@ import {
 } from '../../gpu/index.ts';
 import type {SceneStorage, SceneTables} from '../scene/scene-tables.ts';
 import {TileRequests} from '../textures/tile-requests.ts';
-import {CasterChanges, packChanges} from './caster-changes.ts';
+import {CasterChanges} from './caster-changes.ts';
 import {centerAndSize, originNear, poseOfView} from './framing.ts';
 import {CHANGE, SHADOW_SETTINGS, type shadowBindings} from './layouts.ts';
 import {PageCensus} from './page-census.ts';
@@ -207,9 +207,8 @@ export class ShadowMaps {
       this.#casters?.close();
       this.#casters = new CasterChanges(scene);
     }
-    const {boxes, hasOtherMaterials, hasOtherMeshes, hasLostStandIn} = this.#casters.take();
+    const {words, hasOtherMaterials, hasOtherMeshes, hasLostStandIn} = this.#casters.take();
     if (hasLostStandIn) gpu.encoder.clearBuffer(nativeBuffer(pool.buffers.pages));
-    const words = packChanges(boxes);
     const buffer = this.#changeBoxes.fit(words.byteLength);
     gpu.uploads.write(buffer, 0, words);
 
