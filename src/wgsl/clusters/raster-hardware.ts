@@ -11,7 +11,7 @@ struct Corner {
   @location(6) @interpolate(flat, either) edge2: vec3f,
 }
 
-fn triangleToDraw(index: u32, cluster: u32) -> HardwareTriangle {
+fn triangleToDraw(index: u32, cluster: u32) -> ScreenTriangle {
   if hardwareEndOf(rasterPhase()) <= settings.hardwareCapacity {
     return hardwareQueue[index];
   }

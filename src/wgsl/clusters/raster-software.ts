@@ -4,7 +4,7 @@ fn takesCluster(item: Item, cluster: Cluster) -> bool {
   return true;
 }
 
-fn passOn(triangle: HardwareTriangle) {
+fn passOn(triangle: ScreenTriangle) {
   if isPayloadPass() {
     return;
   }
@@ -58,7 +58,7 @@ fn subpixelsOf(vertex: vec4f) -> vec2i {
 }
 
 // Each vector has a component for the edge opposite each corner.
-fn scanTriangle(view: View, triangle: HardwareTriangle, first: vec2i, last: vec2i) {
+fn scanTriangle(view: View, triangle: ScreenTriangle, first: vec2i, last: vec2i) {
   let start = first * WHOLE_PIXEL + HALF_PIXEL;
   let a = subpixelsOf(triangle.corners[0]) - start;
   let b = subpixelsOf(triangle.corners[1]) - start;
@@ -100,7 +100,7 @@ fn scanTriangle(view: View, triangle: HardwareTriangle, first: vec2i, last: vec2
   }
 }
 
-fn rasterizeTriangle(view: View, triangle: HardwareTriangle) {
+fn rasterizeTriangle(view: View, triangle: ScreenTriangle) {
   let a = triangle.corners[0];
   let b = triangle.corners[1];
   let c = triangle.corners[2];
@@ -138,7 +138,7 @@ fn rasterizeBatch(share: Share) {
     let at = share.firstVertex + cornersOf(cluster, triangle);
     let corners = array(vertices[at.x], vertices[at.y], vertices[at.z]);
     let payload = packPayload(share.visibleIndex, triangle);
-    rasterizeTriangle(view, HardwareTriangle(corners, payload, item.placement, item.view, cullMode));
+    rasterizeTriangle(view, ScreenTriangle(corners, payload, item.placement, item.view, cullMode));
   }
   workgroupBarrier();
 }

@@ -11,7 +11,7 @@ const CULL_NONE = 0u;
 const CULL_CLOCKWISE = 1u;
 const CULL_COUNTERCLOCKWISE = 2u;
 
-struct HardwareTriangle {
+struct ScreenTriangle {
   corners: array<vec4f, 3>,
   payload: u32,
   placement: u32,
@@ -57,10 +57,10 @@ fn isCulled(cullMode: u32, isClockwise: bool) -> bool {
 }
 
 // One triangle on its own, for the passes that do not take whole clusters.
-fn screenTriangle(visibleIndex: u32, triangle: u32) -> HardwareTriangle {
+fn screenTriangle(visibleIndex: u32, triangle: u32) -> ScreenTriangle {
   let item = unpackItem(visible[visibleIndex]);
   let cluster = openCluster(item.record);
-  var result = HardwareTriangle(array<vec4f, 3>(), packPayload(visibleIndex, triangle), item.placement, item.view, cullModeOf(item));
+  var result = ScreenTriangle(array<vec4f, 3>(), packPayload(visibleIndex, triangle), item.placement, item.view, cullModeOf(item));
   let pixelFromGrid = pixelFromGridOf(item, cluster);
   let corners = cornersOf(cluster, triangle);
   for (var corner = 0u; corner < 3u && triangle < cluster.record.count; corner++) {

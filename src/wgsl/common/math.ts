@@ -33,6 +33,10 @@ fn normalizeOr(v: vec3f, fallback: vec3f) -> vec3f {
   return normalize(v / largest);
 }
 
+fn clampToSize(texel: vec2i, size: vec2u) -> vec2u {
+  return vec2u(clamp(texel, vec2i(), vec2i(size) - 1));
+}
+
 fn signNotZero(value: f32) -> f32 {
   return select(1.0, -1.0, value < 0.0);
 }

@@ -123,7 +123,7 @@ fn openSkyAt(view: View, pixel: vec2u, position: vec3f, faceNormal: vec3f) -> f3
   var sums = vec2f();
   for (var tap = 0; tap < SIDE * SIDE; tap++) {
     let offset = vec2i(tap % SIDE, tap / SIDE) - BLUR;
-    let neighbour = vec2u(clamp(vec2i(pixel) + offset, vec2i(), vec2i(view.size) - 1));
+    let neighbour = clampToSize(vec2i(pixel) + offset, view.size);
     let texel = textureLoad(occlusionTexture, neighbour, 0).x;
     let height = dot(positionSeenAt(view, neighbour, distanceInTexel(texel)) - position, faceNormal);
     // Opposite edges of the window hold the same turns, and share their weight.

@@ -14,7 +14,7 @@ const INNER_TRIANGLE_SLACK = 0.5;
 const NOTABLE_ERROR = 0.1;
 
 fn winnerAt(view: View, pixel: vec2i) -> VisiblePixel {
-  let inside = vec2u(clamp(pixel, vec2i(), vec2i(view.size) - 1));
+  let inside = clampToSize(pixel, view.size);
   return pixels[inside.y * view.size.x + inside.x];
 }
 

@@ -18,10 +18,6 @@ fn unpackCoarseFloats(packed: u32) -> vec2f {
   return bitcast<vec2f>(vec2u(packed << 16u, packed & 0xffff0000u));
 }
 
-fn clampToSize(texel: vec2i, size: vec2u) -> vec2u {
-  return vec2u(clamp(texel, vec2i(), vec2i(size) - 1));
-}
-
 fn texelOrEdge(image: texture_2d<f32>, texel: vec2i) -> vec4f {
   return textureLoad(image, clampToSize(texel, textureDimensions(image)), 0);
 }

@@ -125,7 +125,7 @@ function specializedRasterizers(gpu: Gpu, output: RasterOutput, isWide: boolean,
       bindings: {
         ...bindings,
         counters: bind.write('array<atomic<u32>>'),
-        hardwareQueue: bind.write('array<HardwareTriangle>')
+        hardwareQueue: bind.write('array<ScreenTriangle>')
       },
       source: [source, countersWgsl, hardwareQueueWgsl, rasterSoftwareWgsl]
     }),
@@ -133,7 +133,7 @@ function specializedRasterizers(gpu: Gpu, output: RasterOutput, isWide: boolean,
       bindings: {
         ...bindings,
         counters: bind.read('array<u32>'),
-        hardwareQueue: bind.read('array<HardwareTriangle>')
+        hardwareQueue: bind.read('array<ScreenTriangle>')
       },
       source: [source, readOnlyCountersWgsl, vastTriangleWgsl, rasterHardwareWgsl],
       target: {format: DUMMY_FORMAT, writeMask: 0}

@@ -4,6 +4,7 @@ const SIZE_STEPS_PER_OCTAVE = 6.0;
 // In faces of a cell. It is opaque by then, and far from overflowing.
 const DENSEST_CROWD = 1024.0;
 
+// The first piece ends the walk: one is enough to be listed.
 fn takePiece(piece: Slab) -> bool {
   return false;
 }

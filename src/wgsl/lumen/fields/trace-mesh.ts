@@ -137,6 +137,7 @@ fn traceMeshField(placed: PlacedField, placement: u32, ray: WorldRay, span: vec2
       let crossing = crossMeshCell(placed, query, inCell, scale, cell, distance);
       let met = crossing.span.x;
       if met > crossing.span.y {
+        // It passes between the slabs.
       } else if hasBrick(cell) {
         brickRows[tier] = brickRowOf(field, cell);
         tier++;

@@ -19,7 +19,7 @@ var<workgroup> rayEnds: array<u32, PROBE_TEXELS>;
 // Scaled by how much its pixel would take from the probe.
 fn lobeNormalNear(view: View, probe: ScreenProbe, index: u32) -> vec3f {
   let offset = (vec2i(vec2u(index % LOBE_SIDE, index / LOBE_SIDE)) - i32(LOBE_SIDE / 2u)) * i32(gather.spacing / 2u);
-  let pixel = vec2u(clamp(vec2i(pixelOfProbe(probe)) + offset, vec2i(), vec2i(view.size) - 1));
+  let pixel = clampToSize(vec2i(pixelOfProbe(probe)) + offset, view.size);
   let geometry = geometryAt(pixel);
   let user = probeUserAt(view, positionSeenAt(view, pixel, geometry.distance), geometry.faceNormal);
   return unpackShading(texelsAt(pixel)).normal * select(0.0, likenessOf(probe, user), geometry.distance > 0.0);

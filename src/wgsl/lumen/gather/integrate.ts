@@ -46,7 +46,7 @@ fn historyAbout(view: View, place: vec2f, before: Reprojection, tolerance: f32) 
   for (var side = 2; side <= 3 && total < 0.01; side++) {
     let corner = vec2i(floor(place - 0.5 * f32(side - 1)));
     for (var tap = 0; tap < side * side; tap++) {
-      let pixel = vec2u(clamp(corner + vec2i(tap % side, tap / side), vec2i(), vec2i(view.size) - 1));
+      let pixel = clampToSize(corner + vec2i(tap % side, tap / side), view.size);
       let weights = saturate(0.5 * f32(side) - abs(vec2f(pixel) + 0.5 - place));
       let weight = weights.x * weights.y;
       if weight > 0.0 && showedSameSurface(textureLoad(lastLight, pixel, 0).xy, before, tolerance) {

@@ -18,7 +18,7 @@ struct ProbeLight {
 }
 
 fn extraProbeAt(point: vec2i) -> u32 {
-  let within = vec2u(clamp(point, vec2i(), vec2i(2u * gather.tiles) - 1));
+  let within = clampToSize(point, 2u * gather.tiles);
   return extraProbes[within.y * 2u * gather.tiles.x + within.x];
 }
 
@@ -116,7 +116,7 @@ fn lightFromRays(view: View, receiver: Receiver, reach: i32) -> RayLight {
   var emitterWeight = 0.0;
   let middle = vec2i(round((vec2f(receiver.pixel) - vec2f(gather.squareJitter)) / f32(gather.squareSide)));
   for (var tap = 0; tap < select(0, side * side, isTraced || HAS_EMISSION); tap++) {
-    let square = vec2u(clamp(middle + vec2i(tap % side, tap / side) - reach, vec2i(), vec2i(gather.squares) - 1));
+    let square = clampToSize(middle + vec2i(tap % side, tap / side) - reach, gather.squares);
     let pixel = pixelOfSquare(view, square);
     let apart = vec2f(pixel) - vec2f(receiver.pixel);
     let onPlane = planeWeightOf(view, receiver, pixel);

@@ -19,7 +19,7 @@ fn weightOfTileProbes(view: View, probe: ScreenProbe) -> f32 {
   let around = placeOnGrid(pixelOfProbe(probe), gather.spacing);
   var sum = 0.0;
   for (var corner = 0u; corner < 4u; corner++) {
-    let tile = vec2u(clamp(around.corner + cornerOffset(corner), vec2i(), vec2i(gather.tiles) - 1));
+    let tile = clampToSize(around.corner + cornerOffset(corner), gather.tiles);
     sum += bilinearWeight(around.fraction, corner) * likenessOf(probeOnPixel(view, pixelOnGrid(view, tile, gather.spacing)), user);
   }
   return sum;

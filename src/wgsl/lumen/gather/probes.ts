@@ -38,7 +38,7 @@ fn packStir(stir: f32) -> u32 {
 }
 
 fn probeOfTile(tile: vec2i) -> u32 {
-  let within = vec2u(clamp(tile, vec2i(), vec2i(gather.tiles) - 1));
+  let within = clampToSize(tile, gather.tiles);
   return within.y * gather.tiles.x + within.x;
 }
 
