@@ -6,6 +6,7 @@ import {
   type Gpu,
   kernel,
   type Passes,
+  resized,
   type SharedCache,
   Uniform
 } from '../gpu/index.ts';
@@ -82,7 +83,8 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
   draw({frame, scene, options, surfaces}: Job, views: ViewBuffer) {
     const passes = this.#passes;
     const planner = this.#planner;
-    const targets = this.#targetsOf(frame.size);
+    const targets = resized(this.#gpu, this.#targets, frame.size, FragmentTargets);
+    this.#targets = targets;
     const meshes = this.#meshesOf(scene);
     meshes.update(passes, Math.max(options.lodLevel, 0));
     const {streamer} = this.#scenes;
@@ -127,13 +129,5 @@ export class InstancedVisibility implements Visibility<SceneOptions> {
     if (this.#held) this.#meshCache.release(this.#held.scene);
     this.#held = {scene, meshes: this.#meshCache.acquire(scene)};
     return this.#held.meshes;
-  }
-
-  #targetsOf(size: readonly [number, number]): FragmentTargets {
-    const old = this.#targets;
-    if (old?.size[0] === size[0] && old.size[1] === size[1]) return old;
-    this.#targets = new FragmentTargets(this.#gpu, size);
-    this.#gpu.retire(old);
-    return this.#targets;
   }
 }

@@ -10,6 +10,7 @@ export type {Source} from './linking/link.ts';
 export {type GpuTimes, Passes} from './passes.ts';
 export {RangeAllocator} from './range-allocator.ts';
 export {Feedback, readBuffer, readBufferApart} from './readback.ts';
+export {resized} from './resized.ts';
 export {combine} from './resources.ts';
 export {SharedCache} from './shared-cache.ts';
 export {SizedBuffer} from './sized-buffer.ts';

@@ -1,4 +1,4 @@
-import type {Gpu, Passes} from '../gpu/index.ts';
+import {type Gpu, type Passes, resized} from '../gpu/index.ts';
 import {
   ClusterPipeline,
   ClusterRasterizer,
@@ -64,10 +64,7 @@ export class ClusterVisibility implements Visibility<NaniteState> {
   }
 
   #targetOf(size: readonly [number, number]): ClusterTarget {
-    const old = this.#target;
-    if (old?.size[0] === size[0] && old.size[1] === size[1]) return old;
-    this.#target = new ClusterTarget(this.#gpu, size);
-    this.#gpu.retire(old);
+    this.#target = resized(this.#gpu, this.#target, size, ClusterTarget);
     return this.#target;
   }
 }

@@ -1,5 +1,5 @@
 import type {GpuStatistics} from '../../device/index.ts';
-import {combine, type Gpu, Passes, SizedBuffer, WORD_BYTES} from '../gpu/index.ts';
+import {combine, type Gpu, Passes, resized, SizedBuffer, WORD_BYTES} from '../gpu/index.ts';
 import {
   type ClusterTrees,
   type FrameJob,
@@ -234,11 +234,8 @@ export class RaytraceFrame implements FrameStages<RaytraceState> {
   }
 
   #gBufferOf(size: readonly [number, number]): GBuffer {
-    const old = this.#gBuffer;
-    if (old?.size[0] === size[0] && old.size[1] === size[1]) return old;
-    this.#gBuffer = new GBuffer(this.#gpu, size);
-    this.#gpu.retire(old);
-    this.rendered = undefined;
+    this.#gBuffer = resized(this.#gpu, this.#gBuffer, size, GBuffer);
+    if (this.rendered?.gBuffer !== this.#gBuffer) this.rendered = undefined;
     return this.#gBuffer;
   }
 }

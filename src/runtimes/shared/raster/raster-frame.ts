@@ -1,5 +1,5 @@
 import type {GpuStatistics} from '../../../device/index.ts';
-import {type Gpu, merge, Passes} from '../../gpu/index.ts';
+import {type Gpu, merge, Passes, resized} from '../../gpu/index.ts';
 import {GBuffer, MaterialPass, type RenderedFrame} from '../g-buffer/index.ts';
 import {type AntialiasingOptions, TemporalAntialiasing} from '../post/index.ts';
 import {Presenter} from '../presentation/index.ts';
@@ -134,11 +134,8 @@ export class RasterFrame<Options extends SceneOptions> implements FrameStages<Op
   }
 
   #gBufferOf(size: readonly [number, number]): GBuffer {
-    const old = this.#gBuffer;
-    if (old?.size[0] === size[0] && old.size[1] === size[1]) return old;
-    this.#gBuffer = new GBuffer(this.#gpu, size);
-    this.#gpu.retire(old);
-    this.rendered = undefined;
+    this.#gBuffer = resized(this.#gpu, this.#gBuffer, size, GBuffer);
+    if (this.rendered?.gBuffer !== this.#gBuffer) this.rendered = undefined;
     return this.#gBuffer;
   }
 }

@@ -1,10 +1,10 @@
 import {
-  areAlike,
   combine,
   type Gpu,
   merge,
   Passes,
   type Resources,
+  resized,
   type Source
 } from '../../gpu/index.ts';
 import {
@@ -90,7 +90,7 @@ export class DirectFrame<Options extends SceneOptions> implements FrameStages<Op
     const {frame, scene, options} = job;
     const {passes} = this;
     const {drawer, views, tileRequests, antialiasing, presenter} = this.#stages;
-    const gBuffer = this.#gBufferOf(frame.size);
+    const gBuffer = resized(this.#gpu, this.rendered?.gBuffer, frame.size, GBuffer);
     const jitter = antialiasing.jitterOf(job);
     const camera = frame.state.camera.state;
     const view = viewOf(camera, gBuffer.size, scene.world.around(camera.position).bounds, jitter);
@@ -122,13 +122,5 @@ export class DirectFrame<Options extends SceneOptions> implements FrameStages<Op
   destroy(): void {
     for (const stage of [...Object.values(this.#stages), this.passes, this.rendered?.gBuffer])
       stage?.destroy();
-  }
-
-  #gBufferOf(size: readonly [number, number]): GBuffer {
-    const old = this.rendered?.gBuffer;
-    if (old && areAlike(old.size, size)) return old;
-    const gBuffer = new GBuffer(this.#gpu, size);
-    this.#gpu.retire(old);
-    return gBuffer;
   }
 }
