@@ -15,6 +15,8 @@ import {StandIns} from './stand-ins.ts';
 
 /** What may be built on the spot in one turn of the event loop, in triangles. */
 const INLINE_COST = 32_768;
+/** Even code that has never run builds this much sooner than a worker starts. */
+const TRIFLING_COST = 2048;
 /** A build that nothing waits for goes on this long, so that a change of renderer does not restart it. */
 const GRACE_MILLISECONDS = 1000;
 
@@ -93,6 +95,11 @@ export class ClusterBuilds {
     if (isFinal && this.#rigs.separateIfTorn(mesh, geometry)) return this.request(geometry);
     const {rig, isFinal: isRigged} = this.#rigs.rigOf(mesh, geometry);
     return {mesh: rig?.clusters ?? mesh, isFinal: isFinal && isRigged, rig};
+  }
+
+  /** For a caller that is going to wait anyway: leaves this turn's builds to workers, but for trifles. */
+  spareThisThread(): void {
+    this.#inlineCost = Math.max(this.#inlineCost ?? this.#beginTurn(), INLINE_COST - TRIFLING_COST);
   }
 
   /** Says which unfinished geometries `user` waits for now. A build that all have left is dropped. */

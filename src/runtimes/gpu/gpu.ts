@@ -94,20 +94,23 @@ export class Gpu {
     return program as Made;
   }
 
+  /** Whether `compilePrograms` would take a while. */
+  get hasProgramsToCompile(): boolean {
+    return [...this.#programs.values()].some(program => !program.isRequested);
+  }
+
   /** Compiles every program made so far without blocking. Using one sooner compiles it there. */
   async compilePrograms(): Promise<void> {
     // Few threads compile, and the longest job must not be the last to start.
-    const programs = [...this.#programs.values()].sort((a, b) => b.codeLength - a.codeLength);
-    let turn = Promise.resolve();
-    const compiling = programs.map(async program => {
-      if (!program.isRequested) {
-        // Node parses a module on the calling thread, so each gets a task of its own.
-        turn = turn.then(nextTask);
-        await turn;
-      }
-      await program.compile();
-    });
-    await Promise.all(compiling);
+    const programs = [...this.#programs.values()].sort((a, b) => b.sourceLength - a.sourceLength);
+    for (const program of programs) {
+      if (program.isRequested) continue;
+      // A failure is heard of below.
+      program.compile().catch(() => {});
+      // Linking holds this thread, and in Node so does parsing, so each gets a task of its own.
+      await nextTask();
+    }
+    await Promise.all(programs.map(program => program.compile()));
   }
 
   destroy(): void {

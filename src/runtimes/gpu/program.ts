@@ -3,7 +3,7 @@
 
 import {type Bindings, bindingsWgsl, nativeResource, type Resources} from './bindings.ts';
 import type {Gpu} from './gpu.ts';
-import {link, type Source} from './linking/link.ts';
+import {link, piecesOf, type Source} from './linking/link.ts';
 import {Combined, Trail} from './resources.ts';
 
 export interface ProgramProps<Declared extends Bindings> {
@@ -14,6 +14,7 @@ export interface ProgramProps<Declared extends Bindings> {
 
 /** The part of a program that depends on nothing but its device and its source. */
 interface Compiled<Pipeline> {
+  code: string;
   module?: GPUShaderModule;
   pipeline?: Pipeline;
   compiling?: Promise<void>;
@@ -22,10 +23,15 @@ interface Compiled<Pipeline> {
 /** Runtimes have many stages in common, and a shader can take seconds to compile. */
 const compiledByDevice = new WeakMap<GPUDevice, Map<string, Compiled<unknown>>>();
 
-function compiledOn(device: GPUDevice, key: string): Compiled<unknown> {
+function compiledOn<Pipeline>(
+  device: GPUDevice,
+  interfaceKey: string,
+  code: string
+): Compiled<Pipeline> {
+  const key = interfaceKey + code;
   const all = compiledByDevice.get(device) ?? new Map();
   compiledByDevice.set(device, all);
-  if (!all.has(key)) all.set(key, {});
+  if (!all.has(key)) all.set(key, {code});
   return all.get(key);
 }
 
@@ -38,12 +44,13 @@ function quoteMessage({lineNum, message}: GPUCompilationMessage, code: string): 
 export abstract class Program<Declared extends Bindings = Bindings, Pipeline = unknown> {
   protected readonly gpu: Gpu;
   protected readonly label: string;
-  readonly #code: string;
+  readonly #pieces: string[];
+  readonly #interfaceKey: string;
   readonly #names: string[];
   readonly #layout: GPUBindGroupLayout;
   readonly #bindGroups = new Trail<GPUBindGroup>();
   readonly #combinedGroups = new WeakMap<object, GPUBindGroup>();
-  readonly #compiled: Compiled<Pipeline>;
+  #linked: Compiled<Pipeline> | undefined;
 
   /** @param fixedState All else that tells its pipeline from another. */
   constructor(
@@ -54,19 +61,19 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
   ) {
     this.gpu = gpu;
     this.label = props.label;
-    this.#code = link([bindingsWgsl(props.bindings), props.source]);
+    this.#pieces = [...piecesOf([bindingsWgsl(props.bindings), props.source])];
     this.#names = Object.keys(props.bindings);
     const entries = Object.values(props.bindings).map(({entry, isWritable}, binding) => {
       const visibility = isWritable ? stages & ~GPUShaderStage.VERTEX : stages;
       return {binding, visibility, ...entry};
     });
     this.#layout = gpu.handle.createBindGroupLayout({label: props.label, entries});
-    const key = JSON.stringify([entries, fixedState]) + this.#code;
-    this.#compiled = compiledOn(gpu.handle, key) as Compiled<Pipeline>;
+    this.#interfaceKey = JSON.stringify([entries, fixedState]);
   }
 
-  get codeLength(): number {
-    return this.#code.length;
+  /** A guide to how long it takes to compile. */
+  get sourceLength(): number {
+    return this.#pieces.reduce((sum, piece) => sum + piece.length, 0);
   }
 
   /** Whether it is compiled, or on its way. */
@@ -82,7 +89,7 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
       },
       async error => {
         const {messages} = await this.module.getCompilationInfo();
-        const reasons = messages.map(message => quoteMessage(message, this.#code));
+        const reasons = messages.map(message => quoteMessage(message, this.#compiled.code));
         throw new Error(
           `Shader "${this.label}" does not compile: ${reasons.join('; ') || error.message}`
         );
@@ -102,7 +109,7 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
   protected get module(): GPUShaderModule {
     this.#compiled.module ??= this.gpu.handle.createShaderModule({
       label: this.label,
-      code: this.#code
+      code: this.#compiled.code
     });
     return this.#compiled.module;
   }
@@ -127,5 +134,10 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
     });
     if (resources instanceof Combined) this.#combinedGroups.set(resources, trail.value);
     return trail.value;
+  }
+
+  get #compiled(): Compiled<Pipeline> {
+    this.#linked ??= compiledOn(this.gpu.handle, this.#interfaceKey, link(this.#pieces));
+    return this.#linked;
   }
 }

@@ -23,8 +23,11 @@ function cached<Key, Value>(cache: Map<Key, Value>, key: Key, create: (key: Key)
   return value;
 }
 
-function piecesOf(source: Source): string[] {
-  return typeof source === 'string' ? [source] : source.flatMap(piecesOf);
+/** The distinct ones, in order. */
+export function piecesOf(source: Source, found = new Set<string>()): Set<string> {
+  if (typeof source === 'string') return found.add(source);
+  for (const part of source) piecesOf(part, found);
+  return found;
 }
 
 /** Folds the declarations of one module, each when it is first asked for. */
@@ -56,7 +59,7 @@ function folderOf(byName: Map<string | undefined, Declaration>) {
  * pieces would, and variants that differ only in what they do not use come out the same.
  */
 export function link(source: Source): string {
-  const declarations = [...new Set(piecesOf(source))].flatMap(piece =>
+  const declarations = [...piecesOf(source)].flatMap(piece =>
     cached(declarationsByPiece, piece, declarationsOf)
   );
   const byName = new Map(declarations.map(declaration => [declaration.name, declaration]));

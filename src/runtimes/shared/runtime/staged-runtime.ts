@@ -103,6 +103,8 @@ class StagedRuntime<Options extends SceneOptions> implements Runtime {
       own.stages.pageViews.map(view => this.#scenes.beginSettling(frame, view));
     const holds = holdViews();
     try {
+      // Meshes are then built while shaders compile, and not before.
+      if (this.#gpu.hasProgramsToCompile) this.#scenes.builds.spareThisThread();
       const scene = this.#updateScene(frame);
       own.stages.prepare({frame, scene, options: this.#optionsOf(frame), ...REFINING});
       // Preparing may have added views.
