@@ -10,8 +10,9 @@ fn distanceInTexel(texel: u32) -> f32 {
   return bitcast<f32>(texel & ~OPEN_SKY_STEPS);
 }
 
-fn openSkyInTexel(texel: u32) -> f32 {
-  return f32(texel & OPEN_SKY_STEPS) / f32(OPEN_SKY_STEPS);
+// Exactly 0 in the open, however inexact division is.
+fn hiddenSkyInTexel(texel: u32) -> f32 {
+  return f32(~texel & OPEN_SKY_STEPS) / f32(OPEN_SKY_STEPS);
 }
 
 fn isOnScreen(view: View, pixel: vec2i) -> bool {
@@ -129,8 +130,8 @@ fn openSkyAt(view: View, pixel: vec2u, position: vec3f, faceNormal: vec3f) -> f3
     // Opposite edges of the window hold the same turns, and share their weight.
     let window = select(vec2f(1.0), vec2f(0.5), abs(offset) == vec2i(BLUR));
     let weight = select(0.0, window.x * window.y * saturate(1.0 - abs(height) / tolerance), texel != 0u);
-    sums += weight * vec2f(openSkyInTexel(texel), 1.0);
+    sums += weight * vec2f(hiddenSkyInTexel(texel), 1.0);
   }
-  return select(1.0, sums.x / sums.y, sums.y > 0.0);
+  return 1.0 - select(0.0, sums.x / sums.y, sums.y > 0.0);
 }
 `;
