@@ -28,7 +28,7 @@ describeOnBothDevices('at pixelError 0, depth and ids agree with rays', context 
     [
       'with the software rasteriser at its largest',
       lookingAt([0.2, 0.3, 1.1]),
-      {softwareRasterLimit: 64}
+      {softwareRasterLimit: 1024}
     ],
     ['without perspective', {...outside, height: 3.5}, {}],
     ['with a rolled, wide camera', {...outside, up: [1, 1, 0], fovy: 2.2}, {}],
@@ -51,7 +51,7 @@ describeOnBothDevices('at pixelError 0, depth and ids agree with rays', context 
     await expectToMatchRays(frame, objects, camera);
   });
 
-  test.each([0, 64])(
+  test.each([0, 1024])(
     'on single-sided, mirrored surfaces, up to %i pixels in software',
     async softwareRasterLimit => {
       const {anari} = context;

@@ -4,6 +4,7 @@ import {change, countWhere, frameOf, lookingAt, renderChannel, worldOf} from '..
 import {blob, placed, seededRandom} from '../support/shapes.ts';
 
 const mesh = blob(64);
+const ONE_LAYER = new Uint32Array(Uint8Array.of(0, 0, 255, 255).buffer)[0];
 
 describeOnBothDevices('from inside a closed mesh', context => {
   test('no pixel misses, at any error and whichever rasteriser draws each triangle', async () => {
@@ -17,7 +18,7 @@ describeOnBothDevices('from inside a closed mesh', context => {
 
     const drawn = [];
     for (const pixelError of [0, 0.25, 1, 2, 4, 8, 16, 32]) {
-      for (const softwareRasterLimit of [4, 12, 64]) {
+      for (const softwareRasterLimit of [4, 12, 1024]) {
         change(frame, 'renderer', {pixelError, softwareRasterLimit});
         change(frame, 'camera', {position: point(0.45), direction: point(1), fovy: 1 + random()});
         expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(
@@ -47,11 +48,32 @@ describeOnBothDevices('from inside a closed mesh', context => {
     const colors = new Uint32Array((await frame.map('color')).data.buffer);
     const {hardwareTriangleCount, drawnTriangleCount} = await frame.readStatistics();
 
-    const oneLayer = new Uint32Array(Uint8Array.of(0, 0, 255, 255).buffer)[0];
-    expect(countWhere(colors, color => color !== oneLayer)).toBe(0);
+    expect(countWhere(colors, color => color !== ONE_LAYER)).toBe(0);
     expect(hardwareTriangleCount).toBeGreaterThan(200);
     expect(hardwareTriangleCount).toBeLessThan(drawnTriangleCount / 2);
   });
+
+  test.each([
+    [2, 1024],
+    [3, 300]
+  ])(
+    'and once by large triangles, %i to a side, of up to %i pixels in software',
+    async (side, softwareRasterLimit) => {
+      const {anari} = context;
+      const world = worldOf(anari, [{mesh: blob(side, 0), transforms: [placed()]}]);
+      const renderer = {pixelError: 0, debugView: 'overdraw', softwareRasterLimit};
+      const frame = frameOf(anari, world, {}, renderer, [701, 401]);
+      const random = seededRandom(2);
+      for (const direction of [
+        [0, 0, -1],
+        ...[1, 2, 3].map(() => [random(), random(), random()])
+      ]) {
+        change(frame, 'camera', {position: [0, 0, 0], direction, fovy: 1.1});
+        const colors = new Uint32Array((await renderChannel(frame, 'color')).buffer);
+        expect(countWhere(colors, color => color !== ONE_LAYER)).toBe(0);
+      }
+    }
+  );
 
   test.each([1, 6, 40])(
     'with room for only %i clusters, detail drops and no pixel misses',

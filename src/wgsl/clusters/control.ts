@@ -26,12 +26,10 @@ fn closeMainPhase() {
   setCounter(COUNTER_MAIN_TRIANGLES, counter(COUNTER_TRIANGLES));
 }
 
-// If the queue of large triangles overflowed, the hardware draws all of the phase's clusters.
 fn planHardware(phase: u32) {
-  let first = select(counter(COUNTER_MAIN_HARDWARE), 0u, phase == PHASE_MAIN);
-  let end = hardwareEndOf(phase);
-  var draw = vec4u(3u * (end - first), 1u, 3u * first, 0u);
-  if end > settings.hardwareCapacity {
+  let queued = queuedIn(phase);
+  var draw = vec4u(3u * (queued.y - queued.x), 1u, 3u * queued.x, 0u);
+  if overflowsQueue(phase) {
     let range = rangeOf(phase);
     draw = vec4u(3u * MAX_CLUSTER_TRIANGLES, range.largeCount + range.smallCount, 0u, 0u);
   }
@@ -45,7 +43,7 @@ fn control() {
     case COMMAND_RETRY_ROOTS: { retryIfOver(TRAVERSAL_ROOTS); }
     case COMMAND_CLOSE_MAIN_PHASE: { closeMainPhase(); }
     case COMMAND_PLAN_MAIN_HARDWARE: {
-      setCounter(COUNTER_MAIN_HARDWARE, counter(COUNTER_HARDWARE));
+      setCounter(COUNTER_MAIN_QUEUED, counter(COUNTER_QUEUED));
       planHardware(PHASE_MAIN);
     }
     default: { planHardware(PHASE_POST); }

@@ -41,8 +41,14 @@ fn smallSlot(index: u32) -> u32 {
   return settings.visibleCapacity - 1u - index;
 }
 
-// The end of a phase's triangles in the hardware queue, past its capacity if it overflowed.
-fn hardwareEndOf(phase: u32) -> u32 {
-  return counter(select(COUNTER_HARDWARE, COUNTER_MAIN_HARDWARE, phase == PHASE_MAIN));
+// The start and the end of a phase's part of the queue of triangles.
+fn queuedIn(phase: u32) -> vec2u {
+  let mainEnd = counter(COUNTER_MAIN_QUEUED);
+  return select(vec2u(mainEnd, counter(COUNTER_QUEUED)), vec2u(0u, mainEnd), phase == PHASE_MAIN);
+}
+
+// If so, the hardware draws all of the phase's clusters instead.
+fn overflowsQueue(phase: u32) -> bool {
+  return queuedIn(phase).y > settings.triangleCapacity;
 }
 `;

@@ -64,7 +64,7 @@ fn takesCluster(item: Item, cluster: Cluster) -> bool {
   return true;
 }
 
-fn passOn(triangle: ScreenTriangle) {
+fn passOn(triangle: ScreenTriangle, box: PixelBox) {
   let view = views[triangle.view];
   let corners = triangle.corners;
   let rows = transpose(mat3x3f(corners[0].xyz / corners[0].w, corners[1].xyz / corners[1].w, corners[2].xyz / corners[2].w));

@@ -11,9 +11,12 @@ struct Corner {
   @location(6) @interpolate(flat, either) edge2: vec3f,
 }
 
+// Three of these make a triangle that has no area.
+const NO_CORNER = Corner(vec4f(0.0, 0.0, 0.0, 1.0), 0u, 0u, 0u, 0u, vec3f(), vec3f(), vec3f());
+
 fn triangleToDraw(index: u32, cluster: u32) -> ScreenTriangle {
-  if hardwareEndOf(rasterPhase()) <= settings.hardwareCapacity {
-    return hardwareQueue[index];
+  if !overflowsQueue(rasterPhase()) {
+    return triangleQueue[index].triangle;
   }
   let range = rangeOf(rasterPhase());
   let small = smallSlot(range.firstSmall + cluster - range.largeCount);
@@ -35,10 +38,13 @@ fn pointsOfPayload(view: View, payload: u32) -> mat3x3f {
 
 @vertex
 fn placeCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) cluster: u32) -> Corner {
+  if !overflowsQueue(rasterPhase()) && triangleQueue[vertex / 3u].band != FOR_HARDWARE {
+    return NO_CORNER;
+  }
   var triangle = triangleToDraw(vertex / 3u, cluster);
   var corner = triangle.corners[vertex % 3u];
   var edges = NO_EDGES;
-  if !areSnapped(triangle.corners[0], triangle.corners[1], triangle.corners[2]) {
+  if !areSnapped(triangle.corners) {
     let view = views[triangle.view];
     let points = pointsOfPayload(view, triangle.payload);
     if isVast(view, points) {

@@ -31,13 +31,20 @@ fn screenVertex(pixelFromGrid: mat4x4f, cluster: Cluster, vertex: u32) -> vec4f 
   return vec4f(round(onScreen.xy * SUBPIXELS) / SUBPIXELS, onScreen.z, 1.0);
 }
 
-fn areSnapped(a: vec4f, b: vec4f, c: vec4f) -> bool {
-  return a.w + b.w + c.w == 3.0;
+fn areSnapped(corners: array<vec4f, 3>) -> bool {
+  return corners[0].w + corners[1].w + corners[2].w == 3.0;
 }
 
-fn needsHardware(a: vec4f, b: vec4f, c: vec4f) -> bool {
-  let extent = max(a.xy, max(b.xy, c.xy)) - min(a.xy, min(b.xy, c.xy));
-  return !areSnapped(a, b, c) || max(extent.x, extent.y) > settings.softwareLimit;
+fn lowCornerOf(corners: array<vec4f, 3>) -> vec2f {
+  return min(corners[0].xy, min(corners[1].xy, corners[2].xy));
+}
+
+fn highCornerOf(corners: array<vec4f, 3>) -> vec2f {
+  return max(corners[0].xy, max(corners[1].xy, corners[2].xy));
+}
+
+fn needsHardware(corners: array<vec4f, 3>) -> bool {
+  return !areSnapped(corners) || any(highCornerOf(corners) - lowCornerOf(corners) > vec2f(settings.softwareLimit));
 }
 
 fn pixelFromGridOf(item: Item, cluster: Cluster) -> mat4x4f {

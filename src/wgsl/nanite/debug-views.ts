@@ -25,7 +25,7 @@ fn debugColor(pixel: vec2u, winner: VisiblePixel) -> vec3f {
     case DEBUG_LOD_LEVEL: { return colorOfLevel(record.level); }
     case DEBUG_RASTERIZER: {
       let corners = screenTriangle(visibleIndexOf(winner.payload), triangleOf(winner.payload)).corners;
-      return select(SOFTWARE_COLOR, HARDWARE_COLOR, needsHardware(corners[0], corners[1], corners[2]));
+      return select(SOFTWARE_COLOR, HARDWARE_COLOR, needsHardware(corners));
     }
     default: {
       let layers = f32(overdraw[pixel.y * settings.targetWidth + pixel.x]);

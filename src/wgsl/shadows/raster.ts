@@ -139,7 +139,7 @@ var<workgroup> largeTriangles: array<u32, MOST_LARGE_TRIANGLES>;
 var<workgroup> largeCount: atomic<u32>;
 var<private> scannedCount = 0u;
 
-fn passOn(triangle: ScreenTriangle) {
+fn passOn(triangle: ScreenTriangle, box: PixelBox) {
   largeTriangles[atomicAdd(&largeCount, 1u) % MOST_LARGE_TRIANGLES] = triangle.payload;
 }
 

@@ -1,10 +1,10 @@
 import {MAX_CLUSTER_TRIANGLES} from '../../../clusters/format.ts';
 import {type FieldValues, type Gpu, WORD_BYTES} from '../../gpu/index.ts';
-import {type COUNTERS, HARDWARE_TRIANGLE_BYTES, ITEM, Traversal} from './layouts.ts';
+import {type COUNTERS, ITEM, QUEUED_TRIANGLE_BYTES, Traversal} from './layouts.ts';
 
 /** Beyond one cluster a placement. A 4K view at one pixel of error selects about a third of this. */
 const FIRST_CLUSTER_BUDGET = 1 << 18;
-const FIRST_HARDWARE_BUDGET = 1 << 18;
+const FIRST_TRIANGLE_BUDGET = 1 << 18;
 const GROWTH = 4;
 /** What a payload can address. */
 const MAX_VISIBLE = 2 ** 32 / MAX_CLUSTER_TRIANGLES;
@@ -33,7 +33,7 @@ export interface Workload {
 export interface Plan {
   queueCapacity: number;
   visibleCapacity: number;
-  hardwareCapacity: number;
+  triangleCapacity: number;
   pixelError: number;
   coarserPixelError: number;
   mayOverflow: boolean;
@@ -51,7 +51,7 @@ export interface Plan {
 export class CapacityPlanner {
   readonly #gpu: Gpu;
   #clusterBudget = FIRST_CLUSTER_BUDGET;
-  #hardwareBudget = FIRST_HARDWARE_BUDGET;
+  #triangleBudget = FIRST_TRIANGLE_BUDGET;
   #leastError = 0;
   #limit = 0;
   #revision = 0;
@@ -86,10 +86,10 @@ export class CapacityPlanner {
     return {
       queueCapacity: Math.max(Math.min(budget, clusterCount), 1),
       visibleCapacity: mayOverflow ? budget + rootCount : clusterCount,
-      hardwareCapacity: Math.min(
-        this.#hardwareBudget,
+      triangleCapacity: Math.min(
+        this.#triangleBudget,
         clusterCount * MAX_CLUSTER_TRIANGLES,
-        Math.floor(budgetLimitBytes / HARDWARE_TRIANGLE_BYTES)
+        Math.floor(budgetLimitBytes / QUEUED_TRIANGLE_BYTES)
       ),
       pixelError: error,
       coarserPixelError: Math.max(error * COARSENING, LEAST_COARSER_ERROR),
@@ -103,12 +103,9 @@ export class CapacityPlanner {
   /** Learns from a frame that was made to `plan`. Returns whether the next plan will be a better one. */
   observe(plan: Plan, counters: Counters): boolean {
     const before = this.#lessons();
-    if (counters.hardware > plan.hardwareCapacity) {
-      const largest = this.#gpu.largestBinding / HARDWARE_TRIANGLE_BYTES;
-      this.#hardwareBudget = Math.max(
-        this.#hardwareBudget,
-        Math.min(2 * counters.hardware, largest)
-      );
+    if (counters.queued > plan.triangleCapacity) {
+      const largest = Math.floor(this.#gpu.largestBinding / QUEUED_TRIANGLE_BYTES);
+      this.#triangleBudget = Math.max(this.#triangleBudget, Math.min(2 * counters.queued, largest));
     }
     if (counters.traversal === Traversal.main) this.#relax(plan, counters);
     else if (!plan.isAtLimit)
@@ -121,7 +118,7 @@ export class CapacityPlanner {
   }
 
   #lessons(): string {
-    return [this.#clusterBudget, this.#hardwareBudget, this.#leastError].join();
+    return [this.#clusterBudget, this.#triangleBudget, this.#leastError].join();
   }
 
   #relax(plan: Plan, {large, small, deferred}: Counters): void {

@@ -19,9 +19,9 @@ import type {ClusterTarget} from './cluster-target.ts';
 import {ClusterCuller, type CullJob} from './culler.ts';
 import {
   Command,
-  HARDWARE_TRIANGLE_BYTES,
   PAYLOAD_PASS,
   Phase,
+  QUEUED_TRIANGLE_BYTES,
   type SurfaceSet,
   Traversal,
   type visibleClusterBindings
@@ -62,7 +62,7 @@ export class ClusterPipeline {
   readonly #passes: Passes;
   readonly #culler: ClusterCuller;
   readonly #selection: ClusterSelection;
-  readonly #hardwareQueue: SizedBuffer;
+  readonly #triangleQueue: SizedBuffer;
   readonly #tileRequests: TileRequests | undefined;
 
   /** @param textures Is asked for the tiles that masks need. Unset, they take what is resident. */
@@ -71,7 +71,7 @@ export class ClusterPipeline {
     this.#passes = passes;
     this.#culler = new ClusterCuller(gpu);
     this.#selection = new ClusterSelection(gpu, streamer, this);
-    this.#hardwareQueue = new SizedBuffer(gpu, 'hardware triangles');
+    this.#triangleQueue = new SizedBuffer(gpu, 'queued triangles');
     this.#tileRequests = textures && new TileRequests(gpu, textures);
   }
 
@@ -130,7 +130,7 @@ export class ClusterPipeline {
 
   destroy(): void {
     this.#selection.destroy();
-    this.#hardwareQueue.destroy();
+    this.#triangleQueue.destroy();
     this.#tileRequests?.destroy();
   }
 
@@ -145,12 +145,12 @@ export class ClusterPipeline {
       viewCount: views.views.length,
       hasPreviousDepth: target.hasPyramid && views.hasPrevious
     });
-    const hardwareQueue = this.#hardwareQueue.fit(
-      job.plan.hardwareCapacity * HARDWARE_TRIANGLE_BYTES
+    const triangleQueue = this.#triangleQueue.fit(
+      job.plan.triangleCapacity * QUEUED_TRIANGLE_BYTES
     );
     const resources = combine(
       job.resources,
-      {pixels: target.pixels, hardwareQueue},
+      {pixels: target.pixels, triangleQueue},
       outputResources
     );
     return merge(job, {resources, programs: this.prepare(draw)});
@@ -191,6 +191,7 @@ export class ClusterPipeline {
         job,
         phase === Phase.main ? Command.planMainHardware : Command.planPostHardware
       );
+      job.programs.bands(pass, job.resources, phase, target.pixelCount);
     });
     this.#hardwarePass(target, pass => job.programs.hardware(pass, job.resources, phase));
   }
@@ -201,8 +202,10 @@ export class ClusterPipeline {
     phases: number[]
   ): void {
     this.#passes.compute('softwareRaster', pass => {
-      for (const phase of phases)
+      for (const phase of phases) {
         programs.software(pass, resources, phase + PAYLOAD_PASS, plan.visibleCapacity);
+        programs.bands(pass, resources, phase + PAYLOAD_PASS, target.pixelCount);
+      }
     });
     this.#hardwarePass(target, pass => {
       for (const phase of phases) programs.hardware(pass, resources, phase + PAYLOAD_PASS);

@@ -1,7 +1,7 @@
 import {type Buffer, Texture} from '@luma.gl/core';
 import {type Gpu, WORD_BYTES} from '../../gpu/index.ts';
 import {DepthPyramid} from './depth-pyramid.ts';
-import {MAX_SOFTWARE_LIMIT} from './limits.ts';
+import {MAX_SOFTWARE_LIMIT, THREAD_LIMIT} from './limits.ts';
 
 /** Render passes need an attachment, though nothing is written to it. */
 export const DUMMY_FORMAT = 'r8unorm';
@@ -28,6 +28,8 @@ function guardedViewport(gpu: Gpu, size: readonly number[]) {
   return {
     origin,
     extent,
+    /** How far it does reach. A view near the device's largest still scans small triangles. */
+    guard: Math.max(-Math.max(...origin) - 2, THREAD_LIMIT),
     center: origin.map((start, axis) => start + extent[axis] / 2),
     clipPerPixel: [2 / extent[0], -2 / extent[1]]
   };
@@ -52,6 +54,7 @@ export class ClusterTarget {
   readonly size: readonly [number, number];
   /** In rows. A pixel is a payload and a depth key or, depth only, the key. */
   readonly pixels: Buffer;
+  readonly pixelCount: number;
   readonly pixelWords: number;
   readonly pyramid: DepthPyramid;
   readonly attachment: Texture;
@@ -65,15 +68,16 @@ export class ClusterTarget {
     {depthOnly = false, pixelWords = depthOnly ? 1 : 2, viewSize = size}: TargetOptions = {}
   ) {
     this.size = size;
+    this.pixelCount = size[0] * size[1];
     this.pixelWords = pixelWords;
     const pixelBytes = this.pixelWords * WORD_BYTES;
-    if (size[0] * size[1] * pixelBytes > gpu.largestBinding) {
+    if (this.pixelCount * pixelBytes > gpu.largestBinding) {
       throw new Error(
         `A frame of ${size.join(' × ')} is more than the ${gpu.largestBinding / pixelBytes} pixels that ` +
           'this device allows; render it in parts with frame.exportTiles.'
       );
     }
-    this.pixels = gpu.createBuffer('visibility buffer', size[0] * size[1] * pixelBytes);
+    this.pixels = gpu.createBuffer('visibility buffer', this.pixelCount * pixelBytes);
     this.pyramid = new DepthPyramid(gpu, size);
     this.attachment = gpu.memory.createTexture({
       id: 'dummy attachment',

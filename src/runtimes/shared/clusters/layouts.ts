@@ -36,6 +36,7 @@ export const SETTINGS = new Layout('Settings', {
   targetHeight: 'u32',
   pixelWords: 'u32',
   softwareLimit: 'f32',
+  threadLimit: 'i32',
   pixelError: 'f32',
   coarserPixelError: 'f32',
   level: 'i32',
@@ -49,7 +50,7 @@ export const SETTINGS = new Layout('Settings', {
   /** Of each queue of branches, of the deferred list, and of the main phase's clusters. */
   queueCapacity: 'u32',
   visibleCapacity: 'u32',
-  hardwareCapacity: 'u32'
+  triangleCapacity: 'u32'
 });
 
 /** Cleared each frame. Queue lengths follow these, and then the urgency of each page. */
@@ -57,13 +58,15 @@ export const COUNTERS = new Layout('Counters', {
   large: 'u32',
   small: 'u32',
   triangles: 'u32',
+  queued: 'u32',
+  /** The queued triangles that the hardware draws. */
   hardware: 'u32',
   deferred: 'u32',
   /** The first four, as the main phase left them. */
   mainLarge: 'u32',
   mainSmall: 'u32',
   mainTriangles: 'u32',
-  mainHardware: 'u32',
+  mainQueued: 'u32',
   hasOverflowed: 'u32',
   /** The last traversal that started from the placements. */
   traversal: 'u32',
@@ -92,7 +95,7 @@ export const CULL_THREADS = 128;
 export const PAYLOAD_PASS = 2;
 /** The arguments of each phase's indirect draw. */
 export const DRAW_BYTES = 16;
-export const HARDWARE_TRIANGLE_BYTES = 64;
+export const QUEUED_TRIANGLE_BYTES = 80;
 
 const FIRST_QUEUE_COUNTER = COUNTERS.words;
 export const FIRST_PAGE_COUNTER = FIRST_QUEUE_COUNTER + Object.keys(Traversal).length * MAX_LEVELS;

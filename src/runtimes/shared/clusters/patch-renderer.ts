@@ -2,6 +2,7 @@ import type {Buffer} from '@luma.gl/core';
 import {countersWgsl, phaseRangeWgsl} from '../../../wgsl/clusters/counters.ts';
 import {patchRasterWgsl, patchWgsl} from '../../../wgsl/clusters/patches.ts';
 import {rasterSoftwareWgsl} from '../../../wgsl/clusters/raster-software.ts';
+import {scanTriangleWgsl} from '../../../wgsl/clusters/scan-triangle.ts';
 import {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
 import {
   atlasAddressWgsl,
@@ -77,6 +78,7 @@ const rasterSource = [
   keepEveryPixelWgsl,
   writePixelWgsl,
   patchRasterWgsl,
+  scanTriangleWgsl,
   rasterSoftwareWgsl
 ];
 

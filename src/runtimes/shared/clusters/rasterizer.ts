@@ -5,8 +5,14 @@ import {
   readOnlyCountersWgsl
 } from '../../../wgsl/clusters/counters.ts';
 import {rasterHardwareWgsl} from '../../../wgsl/clusters/raster-hardware.ts';
-import {hardwareQueueWgsl, rasterSoftwareWgsl} from '../../../wgsl/clusters/raster-software.ts';
+import {rasterSoftwareWgsl} from '../../../wgsl/clusters/raster-software.ts';
+import {scanTriangleWgsl} from '../../../wgsl/clusters/scan-triangle.ts';
 import {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
+import {
+  fillQueueWgsl,
+  scanBandsWgsl,
+  triangleQueueWgsl
+} from '../../../wgsl/clusters/triangle-queue.ts';
 import {vastTriangleWgsl} from '../../../wgsl/clusters/vast-triangle.ts';
 import {
   atlasAddressWgsl,
@@ -50,6 +56,7 @@ import {
  */
 export const MAX_RASTER_WORKGROUPS = 8192;
 const WIDE_ATOMICS = 'atomic-vec2u-min-max';
+const PIXELS_PER_BAND_WORKGROUP = 512;
 const NO_FEATURES: Features = {};
 
 /** What the rasterisers write, and where. */
@@ -72,7 +79,7 @@ export interface RasterOutput {
 }
 
 export type RasterResources = Resources<typeof visibleClusterBindings> &
-  Record<'settings' | 'counters' | 'hardwareQueue' | 'pixels' | 'draws', Buffer> &
+  Record<'settings' | 'counters' | 'triangleQueue' | 'pixels' | 'draws', Buffer> &
   Record<string, Resource>;
 
 /** Both rasterisers, as one draw uses them. `rasterPass` is the phase, plus `PAYLOAD_PASS` the second time round. */
@@ -83,6 +90,13 @@ export interface RasterPrograms {
     resources: RasterResources,
     rasterPass: number,
     mostClusters: number
+  ): void;
+  /** Scans the large triangles that `software` queued, in a target of so many pixels. */
+  bands(
+    pass: GPUComputePassEncoder,
+    resources: RasterResources,
+    rasterPass: number,
+    pixelCount: number
   ): void;
   hardware(pass: GPURenderPassEncoder, resources: RasterResources, rasterPass: number): void;
 }
@@ -118,23 +132,29 @@ function specializedRasterizers(gpu: Gpu, output: RasterOutput, isWide: boolean,
     visibleClusterSource,
     phaseRangeWgsl,
     screenTriangleWgsl,
+    triangleQueueWgsl,
     writePixelWgsl
   ];
+  const queueReader = {
+    ...bindings,
+    counters: bind.read('array<u32>'),
+    triangleQueue: bind.read('array<QueuedTriangle>')
+  };
   return {
     software: specializedKernel<Bindings>(gpu, `software raster of ${name}`, {
       bindings: {
         ...bindings,
         counters: bind.write('array<atomic<u32>>'),
-        hardwareQueue: bind.write('array<ScreenTriangle>')
+        triangleQueue: bind.write('array<QueuedTriangle>')
       },
-      source: [source, countersWgsl, hardwareQueueWgsl, rasterSoftwareWgsl]
+      source: [source, countersWgsl, fillQueueWgsl, scanTriangleWgsl, rasterSoftwareWgsl]
+    }),
+    bands: specializedKernel<Bindings>(gpu, `band raster of ${name}`, {
+      bindings: queueReader,
+      source: [source, readOnlyCountersWgsl, scanTriangleWgsl, scanBandsWgsl]
     }),
     hardware: specializedDrawProgram<Bindings>(gpu, `hardware raster of ${name}`, {
-      bindings: {
-        ...bindings,
-        counters: bind.read('array<u32>'),
-        hardwareQueue: bind.read('array<ScreenTriangle>')
-      },
+      bindings: queueReader,
       source: [source, readOnlyCountersWgsl, vastTriangleWgsl, rasterHardwareWgsl],
       target: {format: DUMMY_FORMAT, writeMask: 0}
     })
@@ -164,21 +184,26 @@ export class ClusterRasterizer {
     this.#variants[holes] ??= specializedRasterizers(gpu, this.#output, this.#isWide, holes);
     const features = holes === 'none' ? NO_FEATURES : scene.features;
     const software = this.#variants[holes].software(features);
+    const bands = this.#variants[holes].bands(features);
     const hardware = this.#variants[holes].hardware(features);
+    const inPass = (resources: RasterResources, rasterPass: number) =>
+      combine(resources, {rasterPass: gpu.constant(rasterPass)});
     return {
       requestsTiles: holes === 'requested',
       software(pass, resources, rasterPass, mostClusters) {
         const workgroups = Math.min(mostClusters, MAX_RASTER_WORKGROUPS);
-        software.dispatch(
-          pass,
-          combine(resources, {rasterPass: gpu.constant(rasterPass)}),
-          workgroups
+        software.dispatch(pass, inPass(resources, rasterPass), workgroups);
+      },
+      bands(pass, resources, rasterPass, pixelCount) {
+        const workgroups = Math.min(
+          Math.ceil(pixelCount / PIXELS_PER_BAND_WORKGROUP),
+          MAX_RASTER_WORKGROUPS
         );
+        bands.dispatch(pass, inPass(resources, rasterPass), workgroups);
       },
       hardware(pass, resources, rasterPass) {
         const offset = (rasterPass % PAYLOAD_PASS) * DRAW_BYTES;
-        const all = combine(resources, {rasterPass: gpu.constant(rasterPass)});
-        hardware.drawIndirect(pass, all, resources.draws, offset);
+        hardware.drawIndirect(pass, inPass(resources, rasterPass), resources.draws, offset);
       }
     };
   }

@@ -24,6 +24,7 @@ import {
   SURFACE_SETS,
   type SurfaceSet
 } from './layouts.ts';
+import {THREAD_LIMIT} from './limits.ts';
 
 export interface ClusterOptions {
   pixelError: number;
@@ -31,6 +32,8 @@ export interface ClusterOptions {
   lodLevel: number;
   occlusionCulling: boolean;
   softwareRasterLimit: number;
+  /** The most pixels across that one thread scans. Unset, what suits a plain pixel. */
+  threadRasterLimit?: number;
   maxVisibleClusters: number;
 }
 
@@ -182,7 +185,7 @@ export class ClusterSelection {
     this.#settings.write({
       queueCapacity: plan.queueCapacity,
       visibleCapacity: plan.visibleCapacity,
-      hardwareCapacity: plan.hardwareCapacity,
+      triangleCapacity: plan.triangleCapacity,
       pixelError: plan.pixelError,
       coarserPixelError: plan.coarserPixelError,
       viewportCenter: target.viewport.center,
@@ -190,7 +193,8 @@ export class ClusterSelection {
       targetWidth: target.size[0],
       targetHeight: target.size[1],
       pixelWords: target.pixelWords,
-      softwareLimit: options.softwareRasterLimit,
+      softwareLimit: Math.min(options.softwareRasterLimit, target.viewport.guard),
+      threadLimit: options.threadRasterLimit ?? THREAD_LIMIT,
       // A forced level that does not fit gives way to an error that does.
       level: plan.pixelError > options.pixelError ? -1 : options.lodLevel,
       cullsOccluded: Number(options.occlusionCulling),

@@ -17,7 +17,7 @@ export const litParameters = {
   }),
   softwareRasterLimit: float({
     description: 'Triangles wider or taller than this many pixels go to the hardware rasteriser.',
-    default: 32,
+    default: MAX_SOFTWARE_LIMIT,
     minimum: 0,
     maximum: MAX_SOFTWARE_LIMIT
   })

@@ -1,6 +1,7 @@
 import {countersWgsl, phaseRangeWgsl} from '../../../wgsl/clusters/counters.ts';
 import {errorOctaveWgsl} from '../../../wgsl/clusters/cull.ts';
 import {rasterSoftwareWgsl} from '../../../wgsl/clusters/raster-software.ts';
+import {scanTriangleWgsl} from '../../../wgsl/clusters/scan-triangle.ts';
 import {screenTriangleWgsl} from '../../../wgsl/clusters/screen-triangle.ts';
 import {holesWgsl, noHolesWgsl} from '../../../wgsl/clusters/write-pixel.ts';
 import {openPagesWgsl, pooledPageWgsl} from '../../../wgsl/shadows/pool.ts';
@@ -71,6 +72,7 @@ const rasterSource = [
   pooledPageWgsl,
   pageRasterWgsl,
   largeCastersWgsl,
+  scanTriangleWgsl,
   rasterSoftwareWgsl
 ];
 

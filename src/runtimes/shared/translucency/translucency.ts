@@ -38,8 +38,8 @@ import {
 import {Layers, layerCountOf, layeringBindings, PAYLOAD_FORMAT} from './layers.ts';
 import type {TranslucencyOptions} from './parameters.ts';
 
-/** A thread scans a whole triangle, and a layer's pixel keeps it waiting several times as long. */
-const SOFTWARE_SHARE = 1 / 4;
+/** In pixels across. A layer's pixel keeps a thread waiting several times as long as an opaque one. */
+const THREAD_LIMIT = 8;
 
 /** As `HAS_FILMS` in the shaders. */
 const hasFilms = ({features}: SceneTables) => features.HAS_TRANSMISSION && features.HAS_BLENDING;
@@ -159,7 +159,7 @@ export class Translucency {
       options: {
         ...options,
         occlusionCulling: false,
-        softwareRasterLimit: options.softwareRasterLimit * SOFTWARE_SHARE
+        threadRasterLimit: THREAD_LIMIT
       }
     });
     return {layers, backdrop, ...drawn};
