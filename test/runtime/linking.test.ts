@@ -44,15 +44,23 @@ describe('linking', () => {
   });
 
   it.each([
-    ['if OFF { a(); } b();', '{} b();'],
+    ['if OFF { a(); } b();', 'b();'],
     ['if EITHER { a(); } else if x { b(); } else { c(); } d();', '{ a(); } d();'],
     ['if OFF { a(); } else if x { b(); } else { c(); }', 'if x { b(); } else { c(); }'],
-    ['if x { a(); } else if OFF { b(); } c();', 'if x { a(); } else {} c();'],
+    ['if x { a(); } else if OFF { b(); } c();', 'if x { a(); } c();'],
     ['if x { a(); } else if ON { return; } c();', 'if x { a(); } else { return; } c();'],
     ['if x { if ON { return; } a(); } b();', 'if x { { return; } } b();'],
     ['if ON { if x { return; } } a();', '{ if x { return; } } a();'],
     ['if ON && (x || OFF) && !(OFF || never(y.z)) { a(); }', 'if (x) { a(); }'],
-    ['if x < y && OFF && effect() { a(); }', '{}'],
+    ['if x < y && OFF && effect() { a(); }', ''],
+    ['if ON { if ON { return; } } a();', '{ { return; } }'],
+    ['if OFF { a(); } else { return; } b();', '{ return; }'],
+    ['if x { return; } else if ON { return; } a();', 'if x { return; } else { return; }'],
+    ['for (; x; ) { if ON { continue; } a(); } b();', 'for (; x; ) { { continue; } } b();'],
+    [
+      'switch x { default { if ON { break; } a(); } } b();',
+      'switch x { default { { break; } } } b();'
+    ],
     ['let z = always() || effect();', 'let z = true;'],
     ['loop { if ON { return; } continuing { a(); } }', 'loop { { return; } continuing { a(); } }']
   ])('folds `%s`', (body, folded) => {

@@ -12,7 +12,7 @@ const LARGE_FILE_BYTES = 2e6;
 /** Formats that seldom bring a material or a light, so that their shaders are known beforehand. */
 const BARE_MESH = /\.(ply|stl)(\.gz)?$/i;
 
-/** Renders one triangle as a bare mesh will be rendered, which compiles the same shaders. */
+/** Renders and reads one triangle as a bare mesh will be, which compiles the same shaders. */
 async function compileShaders(anari: ANARIDevice, job: Job): Promise<void> {
   const positions = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0);
   const surface = {
@@ -21,7 +21,12 @@ async function compileShaders(anari: ANARIDevice, job: Job): Promise<void> {
   };
   const scene = await createScene(anari, modelOfSurfaces('triangle', [surface]));
   const {frame} = await setStage(anari, {scene, sky: undefined}, job);
-  await frame.settle({signal: job.signal}).finally(() => frame.destroy());
+  try {
+    await frame.settle({signal: job.signal});
+    await frame.map('color');
+  } finally {
+    frame.destroy();
+  }
 }
 
 /** The function returned takes the size of `source`, as far as it is known. */

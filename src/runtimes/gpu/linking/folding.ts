@@ -1,25 +1,25 @@
 // Removes the code that boolean constants rule out. A compiler would too, but only after it has
 // checked that code, and some only after they have inlined all that it calls.
 
+import {pruneBranches} from './branches.ts';
+
 /** The value of a constant, or of a function that always returns the same; else undefined. */
-export type TruthOf = (name: string) => boolean | undefined;
+type TruthOf = (name: string) => boolean | undefined;
 
 /** No expression has a brace or a semicolon in it. */
 const EXPRESSION = /\b(if\b|return\b|(?:let|const)\s+\w+\s*=)([^;{}]+)/g;
 /** A name, or a call whose arguments call nothing, and so can have no effect. */
 const PLAIN_OPERAND = /^(\w+)(?:\([^()]*\))?$/;
-const DECIDED_BRANCH = /\bif (true|false)\s*(?=\{)/;
-const ENDS_IN_RETURN = /[;{}]\s*return\b[^;{}]*;\s*\}$/;
 const CONSTANT_TRUTH = /^(?:const\s+\w+\s*=|fn\s[^{]*\{[\s{}]*return)\s*(true|false);/;
 
-/** The index of the bracket that closes the one which is open at `from`. */
-function closingAfter(code: string, from: number, [open, close]: string): number {
-  let depth = 1;
-  for (let index = from; index < code.length; index++) {
-    if (code[index] === open) depth++;
-    else if (code[index] === close && --depth === 0) return index;
+/** Whether the bracket that an operand starts with is closed only at its end. */
+function isBracketed(operand: string): boolean {
+  let depth = 0;
+  for (const {0: mark, index} of operand.matchAll(/[()]/g)) {
+    depth += mark === '(' ? 1 : -1;
+    if (depth === 0) return operand.startsWith('(') && index === operand.length - 1;
   }
-  return code.length;
+  return false;
 }
 
 /** WGSL mixes `&&` and `||` only with brackets, so an expression is a chain of one of them. */
@@ -45,7 +45,7 @@ function foldOperand(operand: string, truthOf: TruthOf): string {
     const negated = foldOperand(operand.slice(1), truthOf);
     return isLiteral(negated) ? String(negated === 'false') : `!${negated}`;
   }
-  if (operand.startsWith('(') && closingAfter(operand, 1, '()') === operand.length - 1) {
+  if (isBracketed(operand)) {
     const inner = foldExpression(operand.slice(1, -1), truthOf);
     return isLiteral(inner) ? inner : `(${inner})`;
   }
@@ -67,44 +67,6 @@ function foldExpression(expression: string, truthOf: TruthOf): string {
   return kept.join(` ${operator} `) || neutral;
 }
 
-/** The index after the first block from `from` on. */
-function endOfBlock(code: string, from: number): number {
-  return closingAfter(code, code.indexOf('{', from) + 1, '{}') + 1;
-}
-
-function afterElse(code: string): string | undefined {
-  const keyword = /^\s*else\b\s*/.exec(code);
-  return keyword ? code.slice(keyword[0].length) : undefined;
-}
-
-/** What follows a branch that is always taken, less what can no longer be reached. */
-function afterTakenBranch(before: string, branch: string, after: string): string {
-  let rest = after;
-  for (let other = afterElse(rest); other; other = afterElse(rest))
-    rest = other.slice(endOfBlock(other, 0));
-  if (!ENDS_IN_RETURN.test(branch) || before.trimEnd().endsWith('else')) return rest;
-  const end = closingAfter(rest, 0, '{}');
-  // An earlier `continue` still leads there.
-  return rest.slice(0, end).includes('continuing') ? rest : rest.slice(end);
-}
-
-function foldBranches(code: string): string {
-  const decided = DECIDED_BRANCH.exec(code);
-  if (!decided) return code;
-  const start = decided.index + decided[0].length;
-  const end = endOfBlock(code, start);
-  const [before, branch, after] = [
-    code.slice(0, decided.index),
-    code.slice(start, end),
-    code.slice(end)
-  ];
-  return foldBranches(
-    decided[1] === 'true'
-      ? before + branch + afterTakenBranch(before, branch, after)
-      : before + (afterElse(after) ?? `{}${after}`)
-  );
-}
-
 /** A declaration without the operands and the branches that can have no effect. */
 export function fold(code: string, truthOf: TruthOf): string {
   const hides = (name: string) =>
@@ -113,7 +75,7 @@ export function fold(code: string, truthOf: TruthOf): string {
     const truth = truthOf(name);
     return truth === undefined || hides(name) ? undefined : truth;
   };
-  return foldBranches(
+  return pruneBranches(
     code.replace(
       EXPRESSION,
       (_, keyword, expression) => `${keyword} ${foldExpression(expression, visibleTruthOf)}`

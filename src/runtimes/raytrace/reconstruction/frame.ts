@@ -1,3 +1,4 @@
+import type {RayTracingStatistics} from '../../../device/index.ts';
 import type {GBuffer, ViewBuffer} from '../../shared/index.ts';
 import type {FilmResources} from './layouts.ts';
 import type {ReconstructionOptions} from './parameters.ts';
@@ -41,13 +42,4 @@ export interface Band {
 /** Records a band's paths. It is called between passes. */
 export type Trace = (band: Band, resources: FilmResources) => void;
 
-export interface ReconstructionStatistics {
-  internalWidth: number;
-  internalHeight: number;
-  resolutionScale: number;
-  /** The share of the frame's pixels that it traced paths for. */
-  sampledPixelCoverage: number;
-  frameTimeMilliseconds: number;
-  /** Paths a pixel since the last change. */
-  accumulatedSamples: number;
-}
+export type ReconstructionStatistics = Omit<RayTracingStatistics, 'acceleration' | 'stages'>;

@@ -14,6 +14,7 @@ import {itemBindings, treeBuildBindings, treeBuildSource} from './layouts.ts';
 
 const CLUSTER_FIT_THREADS = 32;
 const TREELET_FIT_THREADS = 128;
+/** The kernels stride over their jobs with at most this many. */
 const MAX_WORKGROUPS = 16384;
 
 /** A cluster's tree, and the address of its mesh in the pool. */

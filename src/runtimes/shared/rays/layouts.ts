@@ -64,7 +64,7 @@ export const TREE_ITEM = new Layout('TreeItem', {
   isHidden: 'u32'
 });
 
-export const treeWriteBindings = {trees: bind.write('array<vec4u>')};
+const treeWriteBindings = {trees: bind.write('array<vec4u>')};
 export const topTreeBindings = {topTree: bind.uniform(TOP_TREE)};
 export const itemBindings = {items: bind.write('array<TreeItem>', structWgsl(TREE_ITEM))};
 

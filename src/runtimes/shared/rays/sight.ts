@@ -10,7 +10,7 @@ import type {View} from '../view/view.ts';
 const NEAR_PLACEMENTS = 4;
 
 /** A cut stays good until the camera has come this share of the way to any coarse cluster. */
-export const APPROACH = 0.2;
+const APPROACH = 0.2;
 
 /** Also where the camera is inside a sphere, so that a large enough error selects the roots. */
 export const MOST_PIXELS = 1e6;
