@@ -128,7 +128,7 @@ async function* measure(
       const work = [name, `lumen with ${tracing}`, ...Object.entries(varied).flat()].join(', ');
       yield {
         work,
-        bar: '4 ms',
+        bar: '4 ms; 5 ms in all',
         value: millisecondsOf(lit.times) - millisecondsOf(direct.times),
         unit: `${lit.times.gpuMilliseconds === undefined ? 'ms wall' : 'ms GPU'} over nanite`,
         times: lit.times,

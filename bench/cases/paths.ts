@@ -2,6 +2,8 @@ import {ToneMapMode} from 'lumanari';
 import type {Picture} from '../../examples/png.ts';
 import type {Case, Check} from '../harness/case.ts';
 import {linearOf, percent} from '../harness/checks.ts';
+import {differenceOf} from '../harness/difference.ts';
+import {type Circled, loadRoom} from '../harness/interiors.ts';
 import {newTimedFrame} from '../harness/measure.ts';
 import type {Options} from '../harness/options.ts';
 import type {Session} from '../harness/session.ts';
@@ -21,29 +23,19 @@ const PARAMETERS = {
   toneMapMode: ToneMapMode.none
 };
 
-/** Pictures are compared by the means of a grid of cells, in which their noise cancels. */
 const CELLS = 8;
-const BIAS_TOLERANCE = 0.02;
-const CELL_TOLERANCE = 0.04;
+const TOLERANCES = {bias: 0.02, error: 0.04};
 
-function cellMeans({data, width, height}: Picture): number[] {
-  const sums = new Array(CELLS * CELLS).fill(0);
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    const column = Math.floor(((pixel % width) * CELLS) / width);
-    const row = Math.floor((Math.floor(pixel / width) * CELLS) / height);
-    sums[row * CELLS + column] += linearOf(data[pixel * 4]);
-  }
-  return sums.map(sum => (sum * CELLS * CELLS) / (width * height));
-}
+const radianceOf = ({data, ...size}: Picture) => ({
+  ...size,
+  data: Float32Array.from(data, linearOf)
+});
 
-function compare(ourPicture: Picture, theirPicture: Picture): Check[] {
-  const [ours, theirs] = [ourPicture, theirPicture].map(cellMeans);
-  const sum = (values: number[]) => values.reduce((total, value) => total + value);
-  const bias = sum(ours) / sum(theirs) - 1;
-  const error = sum(ours.map((mean, cell) => Math.abs(mean - theirs[cell]))) / sum(theirs);
+function compare(ours: Picture, theirs: Picture): Check[] {
+  const {bias, error} = differenceOf(radianceOf(ours), radianceOf(theirs), {cells: CELLS});
   return [
-    {passed: Math.abs(bias) < BIAS_TOLERANCE, description: `${percent(bias)} brighter`},
-    {passed: error < CELL_TOLERANCE, description: `cells differ by ${percent(error)}`}
+    {passed: Math.abs(bias) < TOLERANCES.bias, description: `${percent(bias)} brighter`},
+    {passed: error < TOLERANCES.error, description: `cells differ by ${percent(error)}`}
   ];
 }
 
@@ -62,14 +54,17 @@ async function measurePeer(peer: PathPeer, options: Options) {
 }
 
 /** With the camera moving or at rest, whichever is slower. */
-async function measureOurs(session: Session, size: number) {
+async function measureOurs(session: Session, scene: Circled) {
   const anari = await session.device();
-  const scene = await session.dragonField(anari, size);
   const setup = {anari, scene, renderer: 'raytrace', parameters: PARAMETERS};
   const {frame, timed} = newTimedFrame(session, setup);
   try {
     await frame.settle();
-    const times = await timeFrames(timed, scene.viewpoint, session.options);
+    const times = await timeFrames(
+      timed,
+      {...scene.viewpoint, pivot: scene.pivot},
+      session.options
+    );
     // Paths in motion go on from the centre rays, so they are also timed as the peer's are.
     const resting = await timeQueued(timed.queue, session.options.frames, () => {
       timed.render();
@@ -85,32 +80,43 @@ async function measureOurs(session: Session, size: number) {
   }
 }
 
+/** Call it while the peer shows the same scene. */
+async function* measureBoth(session: Session, work: string, peer: PathPeer, scene: Circled) {
+  const row = async (name: string, measured: {value: number; pixels: Picture}) => {
+    const picture = await session.savePicture(name, measured.pixels);
+    return {...measured, work: name, unit: UNIT, picture, checks: []};
+  };
+  const theirs = await measurePeer(peer, session.options);
+  yield await row(`${work}, ${peer.name}`, theirs);
+  const ours = await measureOurs(session, scene);
+  yield await row(work, ours);
+  yield {
+    work: `${work}, against ${peer.name}`,
+    value: ours.value / theirs.value,
+    unit: 'times as many',
+    bar: '4 times',
+    checks: compare(ours.pixels, theirs.pixels)
+  };
+}
+
 export const paths: Case = {
-  description: 'Paths of four bounces in three dragon fields, beside three-gpu-pathtracer',
+  description: 'Paths of four bounces in three fields and the room, beside three-gpu-pathtracer',
   async *run(session) {
-    const {options} = session;
+    const {size: frameSize, smallField, mediumField, room} = session.options;
+    const anari = await session.device();
     const {createThreePaths} = await import('../peers/three-paths.ts');
     const settings = {bounces: BOUNCES, exposure: EXPOSURE};
-    const peer = await createThreePaths(await session.dragon(), settings, options.size);
-    const row = async (work: string, measured: {value: number; pixels: Picture}) => {
-      const picture = await session.savePicture(work, measured.pixels);
-      return {...measured, work, unit: UNIT, picture, checks: []};
-    };
+    const peer = await createThreePaths(await session.dragon(), settings, frameSize);
     try {
-      for (const size of new Set([1, options.smallField, options.mediumField])) {
-        const work = `Paths in field ${size}`;
+      for (const size of new Set([1, smallField, mediumField])) {
         peer.showField(size);
-        const theirs = await measurePeer(peer, options);
-        yield await row(`${work}, ${peer.name}`, theirs);
-        const ours = await measureOurs(session, size);
-        yield await row(work, ours);
-        yield {
-          work: `${work}, against ${peer.name}`,
-          value: ours.value / theirs.value,
-          unit: 'times as many',
-          bar: '3 times',
-          checks: compare(ours.pixels, theirs.pixels)
-        };
+        const field = await session.dragonField(anari, size);
+        yield* measureBoth(session, `Paths in field ${size}`, peer, field);
+      }
+      if (room) {
+        const interior = await loadRoom(anari, room);
+        await peer.showInterior(room, interior);
+        yield* measureBoth(session, 'Paths in the room', peer, interior);
       }
     } finally {
       peer.destroy();

@@ -6,6 +6,13 @@ import {type Scene, SUN} from '../../examples/scenes/field.ts';
 /** A scene whose camera goes round a vertical axis. */
 export type Circled = Scene & {pivot?: number[]};
 
+export interface Lighting {
+  lamps: {position: number[]; intensity: number}[];
+  sun?: {direction: number[]; irradiance: number};
+}
+
+export type Interior = Circled & {lighting: Lighting};
+
 /** Places are shares of the model's bounds. */
 interface Staging {
   camera: number[];
@@ -45,29 +52,31 @@ const LEVEL: Staging = {
   lampReach: 0.15
 };
 
-async function loadInterior(anari: ANARIDevice, path: string, staging: Staging): Promise<Circled> {
+async function loadInterior(anari: ANARIDevice, path: string, staging: Staging): Promise<Interior> {
   const {world, bounds} = await loadScene(anari, path);
   if (!bounds) throw new Error(`${path} has nothing to draw.`);
   const {min, max} = bounds;
   const at = (shares: number[]) =>
     shares.map((share, axis) => min[axis] + share * (max[axis] - min[axis]));
   const intensity = (staging.lampReach * (max[1] - min[1])) ** 2;
-  const light = staging.lamps.map(lamp => anari.newLight('point', {position: at(lamp), intensity}));
-  const {sunDirection: direction} = staging;
-  if (direction) light.unshift(anari.newLight('directional', {...SUN, direction}));
+  const lamps = staging.lamps.map(lamp => ({position: at(lamp), intensity}));
+  const sun = staging.sunDirection && {...SUN, direction: staging.sunDirection};
+  const light = lamps.map(lamp => anari.newLight('point', lamp));
+  if (sun) light.unshift(anari.newLight('directional', sun));
   world.setParameter('light', light).commitParameters();
   const [position, pivot] = [at(staging.camera), at(staging.pivot)];
   return {
     world,
     pivot,
+    lighting: {lamps, sun},
     viewpoint: {position, direction: [...new Vector3(pivot).subtract(position)]}
   };
 }
 
-export function loadRoom(anari: ANARIDevice, path: string): Promise<Circled> {
+export function loadRoom(anari: ANARIDevice, path: string): Promise<Interior> {
   return loadInterior(anari, path, ROOM);
 }
 
-export function loadLevel(anari: ANARIDevice, path: string): Promise<Circled> {
+export function loadLevel(anari: ANARIDevice, path: string): Promise<Interior> {
   return loadInterior(anari, path, LEVEL);
 }

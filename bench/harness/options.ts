@@ -54,7 +54,7 @@ export function parseCommandLine(cases: Record<string, Case>): {names: string[];
     .addOption(new Option('--skip <cases...>', 'to leave out').choices(Object.keys(cases)))
     .option('--out <folder>', 'for the pictures and results', 'output/bench')
     .option('--dragon <file>', 'the Stanford dragon, as .ply.gz', DRAGON_PATH)
-    .option('--room <file>', 'a furnished room, as glTF, for the denoiser and for lumen')
+    .option('--room <file>', 'a furnished room, as GLB, for raytrace and for lumen')
     .option('--level <file>', 'a game level, as glTF, for lumen')
     .option('--vary <name=a,b>', 'values of a renderer parameter; repeatable', combine, [{}])
     .option('--scratch <folder>', "for the terrain's files, which are deleted", tmpdir())

@@ -28,6 +28,7 @@ const COLUMNS: Record<string, (result: Result) => string | undefined> = {
   'Wall ms': ({times}) => figure(times?.wallMilliseconds),
   'Queued ms': ({times}) => figure(times?.queuedMilliseconds),
   'CPU ms': ({times}) => figure(times?.cpuMilliseconds),
+  'GPU ms': ({times}) => figure(times?.gpuMilliseconds),
   'Drawn triangles': ({times}) => figure(times?.drawnTriangleCount),
   'Stages, GPU ms': ({times}) =>
     Object.entries(times?.stageMilliseconds ?? {})

@@ -54,10 +54,9 @@ function gpuMedians(frames: TimedStatistics[]): Partial<FrameTimes> {
   if (frames.length === 0) return {};
   const drawnTriangleCount = median(frames.map(frame => frame.drawnTriangleCount));
   if (frames[0].gpuMilliseconds === undefined) return {drawnTriangleCount};
-  const stages = Object.keys(frames[0].stageMilliseconds).map(stage => [
-    stage,
-    median(frames.map(frame => frame.stageMilliseconds[stage] ?? 0))
-  ]);
+  const stages = [...new Set(frames.flatMap(frame => Object.keys(frame.stageMilliseconds)))].map(
+    stage => [stage, median(frames.map(frame => frame.stageMilliseconds[stage] ?? 0))]
+  );
   return {
     drawnTriangleCount,
     gpuMilliseconds: median(frames.map(frame => frame.gpuMilliseconds ?? 0)),

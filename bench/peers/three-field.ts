@@ -7,7 +7,7 @@ import {
   createRenderer,
   grey,
   type Mesh,
-  newCamera,
+  newFieldCamera,
   newGeometry,
   newScene
 } from './three-setup.ts';
@@ -30,7 +30,7 @@ export async function createThreeField(
   // three.js gives the sky's strength as irradiance.
   scene.add(new THREE.AmbientLight(grey(1), Math.PI * SKY_RADIANCE));
   scene.background = grey(SKY_RADIANCE);
-  const camera = newCamera(size, frameSize);
+  const camera = newFieldCamera(size, frameSize);
 
   return {
     name: `three.js r${THREE.REVISION}`,

@@ -1,13 +1,24 @@
 import * as THREE from 'three/webgpu';
 import {WebGPUPathTracer} from 'three-gpu-pathtracer/webgpu';
 import {ALBEDO, SKY_RADIANCE} from '../../examples/scenes/field.ts';
+import type {Interior} from '../harness/interiors.ts';
 import manifest from './package.json' with {type: 'json'};
 import type {Peer} from './three-field.ts';
-import {createRenderer, grey, type Mesh, newCamera, newGeometry, newScene} from './three-setup.ts';
+import {loadLitModel} from './three-model.ts';
+import {
+  createRenderer,
+  grey,
+  type Mesh,
+  newCamera,
+  newFieldCamera,
+  newGeometry,
+  newScene
+} from './three-setup.ts';
 
 export interface PathPeer extends Omit<Peer, 'moveCamera'> {
   /** Keeps the geometry's BVH and the compiled shaders that it can. */
   showField(size: number): void;
+  showInterior(path: string, interior: Interior): Promise<void>;
   /** The mean of its per-pixel counters. One `render` is a step of every path, and no sample. */
   readSampleCount(): Promise<number>;
 }
@@ -52,15 +63,17 @@ export async function createThreePaths(
     // It presents with a fragment shader, which is no part of what is compared.
     renderToCanvas: false
   });
+  const show = (scene: THREE.Scene, camera: THREE.Camera) =>
+    tracer.setScene(Object.assign(scene, {environment: sky, background: sky}), camera);
 
   return {
     name: `three-gpu-pathtracer ${manifest.dependencies['three-gpu-pathtracer']}`,
     queue,
-    showField(size) {
-      const scene = newScene(geometry, material, size);
-      scene.environment = sky;
-      scene.background = sky;
-      tracer.setScene(scene, newCamera(size, frameSize));
+    showField: size => show(newScene(geometry, material, size), newFieldCamera(size, frameSize)),
+    async showInterior(path, {lighting, viewpoint}) {
+      const scene = await loadLitModel(path, lighting);
+      const across = new THREE.Box3().setFromObject(scene).getSize(new THREE.Vector3()).length();
+      show(scene, newCamera(viewpoint, across, frameSize));
     },
     render: () => tracer.renderSample(),
     async readSampleCount() {

@@ -9,7 +9,14 @@ import {
 } from 'three-mesh-bvh-latest/webgpu';
 import type {Timed, TimedStatistics} from '../harness/timing.ts';
 import manifest from './package.json' with {type: 'json'};
-import {aim, createRenderer, type Mesh, newCamera, newGeometry, newScene} from './three-setup.ts';
+import {
+  aim,
+  createRenderer,
+  type Mesh,
+  newFieldCamera,
+  newGeometry,
+  newScene
+} from './three-setup.ts';
 
 export interface RayPeer extends Timed<TimedStatistics> {
   name: string;
@@ -40,7 +47,7 @@ export async function createThreeRays(
   const hierarchy = new BVHComputeData(scene);
   await hierarchy.update();
 
-  const camera = newCamera(size, frameSize);
+  const camera = newFieldCamera(size, frameSize);
   camera.coordinateSystem = THREE.WebGPUCoordinateSystem;
   camera.updateProjectionMatrix();
   const distances = new THREE.StorageBufferAttribute(width * height, 1);

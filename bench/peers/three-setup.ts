@@ -20,6 +20,18 @@ export function newGeometry({positions, indices}: Mesh): THREE.BufferGeometry {
     .setIndex(new THREE.BufferAttribute(indices.slice(), 1));
 }
 
+export function newSun({
+  direction,
+  irradiance
+}: {
+  direction: readonly number[];
+  irradiance: number;
+}) {
+  const sun = new THREE.DirectionalLight(grey(1), irradiance);
+  sun.position.fromArray(direction).negate();
+  return sun;
+}
+
 /** The field's objects, ground and sun. The sky is left to each peer. */
 export function newScene(
   geometry: THREE.BufferGeometry,
@@ -33,21 +45,22 @@ export function newScene(
     new THREE.PlaneGeometry(side, side).rotateX(-Math.PI / 2),
     material
   );
-  const sun = new THREE.DirectionalLight(grey(1), field.SUN.irradiance);
-  sun.position.fromArray(field.SUN.direction).negate();
-  return new THREE.Scene().add(dragons, ground, sun);
+  return new THREE.Scene().add(dragons, ground, newSun(field.SUN));
 }
 
-export function newCamera(size: number, [width, height]: readonly number[]) {
+export function newCamera(
+  viewpoint: field.Viewpoint,
+  far: number,
+  [width, height]: readonly number[]
+) {
   const degrees = THREE.MathUtils.radToDeg(field.FOVY);
-  const camera = new THREE.PerspectiveCamera(
-    degrees,
-    width / height,
-    0.05,
-    2 * field.groundSide(size)
-  );
-  aim(camera, field.fieldViewpoint(size));
+  const camera = new THREE.PerspectiveCamera(degrees, width / height, 0.05, far);
+  aim(camera, viewpoint);
   return camera;
+}
+
+export function newFieldCamera(size: number, frameSize: readonly number[]) {
+  return newCamera(field.fieldViewpoint(size), 2 * field.groundSide(size), frameSize);
 }
 
 export function aim(camera: THREE.Camera, {position, direction}: field.Viewpoint): void {
