@@ -139,18 +139,40 @@ fn softShadow(query: ShadowQuery, cone: ShadowCone, heights: vec2f) -> vec3f {
   return sum.rgb / max(sum.w, 1e-36);
 }
 
-// Blends the four texels around the receiver.
+// Blends the four texels around the receiver. Mostly they are in one page, which is then found once.
 fn hardShadow(query: ShadowQuery, texel: f32) -> vec3f {
-  let axes = shadowAxesOf(query.light, shadowFaceOf(query.light, query.fromLight));
-  let blend = fract(shadowPlaceOf(query.lightIndex, query.light, query.level, query.fromLight).inPage - 0.5);
+  let place = shadowPlaceOf(query.lightIndex, query.light, query.level, query.fromLight);
+  let entry = shadowEntryOf(place.page);
+  let first = floor(place.inPage - 0.5);
+  let blend = place.inPage - 0.5 - first;
+  let isInPage = entry.texels != 0u && all(first >= vec2f()) && all(first < vec2f(SHADOW_PAGE_SIDE - 1.0));
   var sum = vec4f();
   for (var index = 0u; index < 4u; index++) {
     let corner = vec2f(vec2u(index % 2u, index / 2u));
     let weights = mix(1.0 - blend, blend, corner);
-    let tap = tapShadow(query, query.level, query.fromLight + axes * vec3f((corner - blend) * texel, 0.0), 0.0);
+    var tap: ShadowTap;
+    if isInPage {
+      tap = readShadowTexel(query, ShadowPlace(place.page, first + corner), entry, 0.0);
+    } else {
+      let axes = shadowAxesOf(query.light, place.page.face);
+      tap = tapShadow(query, query.level, query.fromLight + axes * vec3f((corner - blend) * texel, 0.0), 0.0);
+    }
     sum += vec4f(tap.share, 1.0) * (tap.weight * weights.x * weights.y);
   }
   return sum.rgb / max(sum.w, 1e-36);
+}
+
+fn filteredShadow(query: ShadowQuery, texel: f32) -> vec3f {
+  if HAS_SUN_DISCS || HAS_AREA_LIGHTS {
+    let cone = shadowConeOf(query, texel);
+    if penumbraAt(cone, cone.top) > SHADOW_LEAST_PENUMBRA {
+      let heights = heightsOfCasters(query, cone);
+      if penumbraAt(cone, heights.y) > SHADOW_LEAST_PENUMBRA {
+        return softShadow(query, cone, heights);
+      }
+    }
+  }
+  return hardShadow(query, texel);
 }
 
 fn shadowQueryOf(lightIndex: u32, light: ShadowLight, receiver: ShadowReceiver) -> ShadowQuery {
@@ -179,29 +201,24 @@ fn unshadowedShare(lightIndex: u32, receiver: ShadowReceiver) -> vec3f {
   let query = shadowQueryOf(lightIndex, light, receiver);
   let texel = powerOfTwo(query.level) * shadowSpreadAt(light, query.fromLight);
 
-  // At the foot of a wall, a filter would reach the light behind it, so a first tap looks for such a
-  // wall from out of the crease. For a light that matters little that is the only tap, and is dithered.
   let isFiltered = receiver.coarseness < SHADOW_UNFILTERED_COARSENESS;
+  var filtered = vec3f(1.0);
+  if isFiltered {
+    filtered = filteredShadow(query, texel);
+    if all(filtered == vec3f()) || light.radius >= SHADOW_WIDE_SLOPE * shadowSpreadAt(light, query.fromLight) {
+      return filtered;
+    }
+  }
+
+  // At the foot of a wall, a filter reaches the light behind it, so one tap looks for such a wall
+  // from out of the crease. For a light that matters little that is the only tap, and is dithered.
   let dither = fract(query.noise * vec3f(1.0, 7.0, 19.0)) - 0.5;
   let offset = texel * select(dither + receiver.outwards / 2.0, receiver.outwards * SHADOW_CREASE_OFFSET, isFiltered);
   // Its offset already clears this much of the view's error.
   var lifted = query;
   lifted.viewError = clamp(query.viewError - dot(offset, query.normal), 0.0, query.viewError);
-  let first = tapShadow(lifted, query.level, query.fromLight + offset, dot(offset, query.toLight) + texel / 4.0);
-  let isInCrease = all(first.share == vec3f()) && first.height < SHADOW_CREASE_HEIGHT * texel;
-  if !isFiltered || (isInCrease && light.radius < SHADOW_WIDE_SLOPE * shadowSpreadAt(light, query.fromLight)) {
-    return first.share;
-  }
-
-  if HAS_SUN_DISCS || HAS_AREA_LIGHTS {
-    let cone = shadowConeOf(query, texel);
-    if penumbraAt(cone, cone.top) > SHADOW_LEAST_PENUMBRA {
-      let heights = heightsOfCasters(query, cone);
-      if penumbraAt(cone, heights.y) > SHADOW_LEAST_PENUMBRA {
-        return softShadow(query, cone, heights);
-      }
-    }
-  }
-  return hardShadow(query, texel);
+  let tap = tapShadow(lifted, query.level, query.fromLight + offset, dot(offset, query.toLight) + texel / 4.0);
+  let isInCrease = all(tap.share == vec3f()) && tap.height < SHADOW_CREASE_HEIGHT * texel;
+  return select(filtered, tap.share, isInCrease || !isFiltered);
 }
 `;

@@ -51,6 +51,15 @@ fn findShadowEntry(key: vec3u) -> ShadowEntry {
   return ShadowEntry();
 }
 
+fn shadowEntryOf(page: ShadowPage) -> ShadowEntry {
+  let key = keyOfShadowPage(page);
+  if any(key != lastShadowKey) {
+    lastShadowKey = key;
+    lastShadowEntry = findShadowEntry(key);
+  }
+  return lastShadowEntry;
+}
+
 struct ShadowCaster {
   height: f32,
   // 1 if it is clear of the receiver's plane on the lit side, -1 if on the other; else 0.
@@ -106,13 +115,9 @@ fn readShadowTexel(query: ShadowQuery, place: ShadowPlace, entry: ShadowEntry, l
 fn tapShadow(query: ShadowQuery, wantedLevel: i32, fromLight: vec3f, leastHeight: f32) -> ShadowTap {
   for (var level = wantedLevel; level <= query.light.coarsestLevel; level++) {
     let place = shadowPlaceOf(query.lightIndex, query.light, level, fromLight);
-    let key = keyOfShadowPage(place.page);
-    if any(key != lastShadowKey) {
-      lastShadowKey = key;
-      lastShadowEntry = findShadowEntry(key);
-    }
-    if lastShadowEntry.texels != 0u {
-      var tap = readShadowTexel(query, place, lastShadowEntry, leastHeight);
+    let entry = shadowEntryOf(place.page);
+    if entry.texels != 0u {
+      var tap = readShadowTexel(query, place, entry, leastHeight);
       tap.weight = powerOfTwo(-2 * max(level - wantedLevel - 1, 0));
       return tap;
     }
