@@ -3,6 +3,7 @@
 import type {MaterialSubtype} from 'lumanari';
 import {
   type ClusterFile,
+  ClusterFileError,
   type ClusterSource,
   isModelSampler,
   type OpenOptions,
@@ -12,14 +13,12 @@ import {
 import {partsBeside} from '#platform/model-files';
 import {asSentence, messageOf} from './errors.ts';
 import type {AccessOptions, ModelFile} from './input/model-file.ts';
+import {RedirectError} from './input/redirects.ts';
 import {memoize} from './memoize.ts';
 import type {Model, ModelMaterial, ModelPart} from './model.ts';
 import {origins} from './origins.ts';
 
-export function clusterSourceOf(
-  {location, name}: ModelFile,
-  {files = []}: AccessOptions
-): ClusterSource {
+function clusterSourceOf({location, name}: ModelFile, {files = []}: AccessOptions): ClusterSource {
   const isLaterPart = (part: File) => part.name.split('/').at(-1)?.startsWith(`${name}.`);
   return [location, ...[...files].filter(isLaterPart)];
 }
@@ -34,6 +33,16 @@ async function checkParts({location, name, resolve}: ModelFile): Promise<void> {
   }
 }
 
+/** A forbidden redirect is no passing failure, to be tried again. */
+function httpOptionsOf({name, request}: ModelFile): OpenOptions {
+  const refuse = (cause: unknown) => {
+    if (!(cause instanceof RedirectError)) throw cause;
+    throw new ClusterFileError('missing', `Cannot read ${name}: ${cause.message}.`, {cause});
+  };
+  const send = request?.fetch;
+  return {...request, fetch: send && ((url, init) => send(url, init).catch(refuse))};
+}
+
 const locations = new WeakMap<ClusterFile, URL | Blob>();
 
 /** @param open `openClusters` or `streamClusters`. */
@@ -44,7 +53,7 @@ export async function openClusterFile<Opened extends ClusterFile>(
 ): Promise<Opened> {
   await checkParts(file);
   const opened = await open(clusterSourceOf(file, options), {
-    ...file.request,
+    ...httpOptionsOf(file),
     signal: options.signal
   });
   locations.set(opened, file.location);

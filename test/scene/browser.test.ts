@@ -3,9 +3,10 @@ import {gzipSync} from 'node:zlib';
 import draco from 'draco3dgltf';
 import sharp from 'sharp';
 import {defaultClientConditions} from 'vite';
-import {beforeAll, expect, test} from 'vitest';
+import {beforeAll, expect, onTestFinished, test} from 'vitest';
 import {describeInChromium, useVite} from '../browser/browser.ts';
 import {sheet} from '../clusters/meshes.ts';
+import {serveFiles} from '../support/file-server.ts';
 import {quadrantsPng, squareDocument} from './files.ts';
 import {exrFile, hdrFile, QUADRANTS_KTX2} from './images.ts';
 
@@ -65,6 +66,20 @@ describeInChromium('loading in a browser', open => {
     material.getBaseColorTexture().setImage(QUADRANTS_KTX2.ETC1S).setMimeType('image/ktx2');
     expect(await quadrantsOf(await glb())).toEqual(['100', '010', '001', '110']);
     expect(await takeDecoders()).toContain('basis');
+  });
+
+  test('refuses a buffer that is redirected to another host, and takes one that is not', async () => {
+    const json = {asset: {version: '2.0'}, buffers: [{uri: 'a.bin'}]};
+    const files = {'a.gltf': Buffer.from(JSON.stringify(json)), 'b.bin': Buffer.of(1)};
+    const [own, other] = [await serveFiles(files), await serveFiles(files)];
+    onTestFinished(() => void Promise.all([own.close(), other.close()]));
+    const outcomeVia = server => {
+      const moved = {status: 302, headers: {location: server.url('b.bin')}};
+      own.behave = ({path}) => (path === 'a.bin' ? moved : undefined);
+      return page.evaluate(url => window.outcomeOf(url), own.url('a.gltf'));
+    };
+    expect(await outcomeVia(own)).toBe('loaded');
+    expect(await outcomeVia(other)).toContain('allowNetwork');
   });
 
   test('puts the images of meshes that meet into an atlas', async () => {

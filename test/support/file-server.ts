@@ -40,6 +40,8 @@ export interface Misbehaviour {
   ignoreRange?: boolean;
   /** Leaves out `Content-Range`, which is how a page on another origin sees most hosts. */
   hideRange?: boolean;
+  /** Leaves out `Content-Length`, as a server that compresses on the fly does. */
+  hideLength?: boolean;
 }
 
 export interface FileServer {
@@ -75,7 +77,7 @@ async function answer(
   const body = range ? file.subarray(range.start, range.end).subarray(0, how.rangeLimit) : file;
   const span = range && `${range.start}-${range.start + body.length - 1}`;
   begin(range ? 206 : 200, {
-    'content-length': body.length,
+    ...(!how.hideLength && {'content-length': body.length}),
     ...(span && !how.hideRange && {'content-range': `bytes ${span}/${file.length}`})
   }).flushHeaders();
 

@@ -2,6 +2,7 @@ import PQueue from 'p-queue';
 import pRetry from 'p-retry';
 import {onAbort} from '../../building/signals.ts';
 import {messageOf} from '../../common/messages.ts';
+import {unpackingCheckOf} from '../../common/unpacking.ts';
 import {ClusterFileError} from '../errors.ts';
 
 export interface HttpOptions {
@@ -68,6 +69,21 @@ function refusal(url: URL, response: Response): Error {
 function parseRange(headers: Headers): Reply['range'] {
   const match = headers.get('content-range')?.match(/^bytes (\d+)-\d+\/(\d+|\*)/i);
   return match ? {start: Number(match[1]), total: Number(match[2]) || undefined} : undefined;
+}
+
+/** The function returned passes each chunk on, until the body has unpacked to too much. */
+function bodyCounter(url: URL, response: Response) {
+  const check = unpackingCheckOf(response);
+  let bytes = 0;
+  return (chunk: Uint8Array | undefined) => {
+    bytes += chunk?.length ?? 0;
+    try {
+      check(bytes);
+    } catch (cause) {
+      throw new ClusterFileError('limit', `${displayUrl(url)} is refused: ${messageOf(cause)}.`);
+    }
+    return chunk;
+  };
 }
 
 function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
@@ -149,10 +165,11 @@ export class HttpClient {
     const response = await unlessStalled(send(url, init)).finally(stopWatching);
 
     const reader = response.body?.getReader();
+    const count = bodyCounter(url, response);
     const reply: Reply = {
       status: response.status,
       range: parseRange(response.headers),
-      next: async () => reader && (await unlessStalled(reader.read())).value,
+      next: async () => reader && count((await unlessStalled(reader.read())).value),
       cancel: () => void reader?.cancel().catch(() => {})
     };
     if (Object.values(STATUS).includes(reply.status)) return reply;

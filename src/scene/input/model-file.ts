@@ -1,8 +1,16 @@
 import {locate} from '#platform/byte-files';
+import {groupBy} from '../group-by.ts';
 import {isSameHost, type Permissions, permitted} from './access.ts';
 import {readRest, withStored} from './byte-reader.ts';
 import type {SizeLimit} from './limits.ts';
-import {type OpenedFile, type RequestOptions, Transfer, type TransferOptions} from './transfer.ts';
+import {fetchWithin} from './redirects.ts';
+import {
+  type FileRequest,
+  type OpenedFile,
+  type RequestOptions,
+  Transfer,
+  type TransferOptions
+} from './transfer.ts';
 
 /** A URL, a path in Node, or the file's contents. */
 export type ModelSource = string | URL | Blob | Uint8Array | ArrayBuffer;
@@ -21,7 +29,7 @@ export interface ModelFile {
   name: string;
   location: URL | Blob;
   /** What goes with each request for it. */
-  request?: RequestOptions;
+  request?: FileRequest;
   open(): Promise<OpenedFile>;
   /** The file that a URI reference in this one names. Rejects if the model may not read it. */
   resolve(reference: string): Promise<ModelFile>;
@@ -32,6 +40,10 @@ interface Context {
   root: URL | undefined;
   options: AccessOptions;
   transfer: Transfer;
+  /** That of the root, and that to which the root was redirected. */
+  origins: Set<string>;
+  /** The `files` of the options, by their folded names. */
+  companions: Map<string, File[]>;
 }
 
 /** A `%` that starts no escape stands for itself, as some exporters write it. */
@@ -47,11 +59,27 @@ function decodePath(path: string): string {
 
 const lastSegment = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
+/** The caller's own address may lead anywhere, but what a file names stays where that has led. */
+function requestFor(url: URL, {root, options, origins}: Context): FileRequest | undefined {
+  if (!isSameHost(url, root)) return undefined;
+  const {headers, credentials, allowNetwork} = options;
+  const fetchRoot: FileRequest['fetch'] = async (address, init) => {
+    const response = await fetch(address, init);
+    if (response.redirected) origins.add(new URL(response.url).origin);
+    return response;
+  };
+  const fetchNamed: FileRequest['fetch'] = (address, init) => fetchWithin(origins, address, init);
+  return {
+    headers,
+    credentials,
+    ...(!allowNetwork && {fetch: url === root ? fetchRoot : fetchNamed})
+  };
+}
+
 /** What a file names is relative to its own `url`, not to the `location` where a link leads. */
 function fileAtUrl(url: URL, location: URL, context: Context): ModelFile {
   const {root, options, transfer} = context;
-  const {headers, credentials} = options;
-  const request = isSameHost(url, root) ? {headers, credentials} : undefined;
+  const request = requestFor(url, context);
   return {
     name: url.pathname.startsWith('/') ? decodePath(lastSegment(url.pathname)) : 'model',
     location,
@@ -73,14 +101,16 @@ function pathOf(blob: Blob): string {
   return webkitRelativePath || name;
 }
 
+const fold = (path: string) => path.normalize().toLowerCase();
+
 /** The file whose path shares the longest end with the one wanted. Spelling settles a tie. */
-function findCompanion(files: File[], reference: string, from: Blob): File | undefined {
+function findCompanion({companions}: Context, reference: string, from: Blob): File | undefined {
   const segments = pathOf(from).split('/').slice(0, -1);
   for (const segment of decodePath(reference).split(/[\\/]/)) {
     if (segment === '..') segments.pop();
     else if (segment !== '.') segments.push(segment);
   }
-  const fold = (path: string) => path.normalize().toLowerCase();
+  const files = companions.get(fold(segments.at(-1) ?? '')) ?? [];
   for (let start = 0; start < segments.length; start++) {
     const end = `/${segments.slice(start).join('/')}`;
     const matches = files
@@ -108,7 +138,7 @@ function fileOfBlob(blob: Blob, context: Context): ModelFile {
         );
         return fileAtUrl(url, url, context);
       }
-      const companion = findCompanion([...(options.files ?? [])], reference, blob);
+      const companion = findCompanion(context, reference, blob);
       if (!companion) throw new Error('a Blob has no folder; pass what it names in "files"');
       return fileOfBlob(companion, context);
     }
@@ -125,19 +155,30 @@ function isModelFile(source: unknown): source is ModelFile {
   return typeof (source as ModelFile | undefined)?.resolve === 'function';
 }
 
+function contextOf(root: URL | undefined, options: AccessOptions): Context {
+  const nameOf = (file: File) => fold(lastSegment(pathOf(file)));
+  const namesakes = groupBy([...(options.files ?? [])], nameOf);
+  return {
+    root,
+    options,
+    transfer: new Transfer(options),
+    origins: new Set(root && [root.origin]),
+    companions: new Map(namesakes.map(files => [nameOf(files[0]), files]))
+  };
+}
+
 export function modelFile(source: FileSource, options: AccessOptions): ModelFile {
   if (isModelFile(source)) return source;
-  const transfer = new Transfer(options);
   if (typeof source === 'string' || source instanceof URL) {
     const root = locate(source);
-    return fileAtUrl(root, root, {root, options, transfer});
+    return fileAtUrl(root, root, contextOf(root, options));
   }
   const isBytes = source instanceof ArrayBuffer || source instanceof Uint8Array;
   if (!isBytes && !(source instanceof Blob)) {
     throw new Error(`A source must be a URL, a path, a Blob or bytes, not ${source}.`);
   }
   const blob = isBytes ? new Blob([source as BlobPart]) : source;
-  return fileOfBlob(blob, {root: undefined, options, transfer});
+  return fileOfBlob(blob, contextOf(undefined, options));
 }
 
 /** Stands for the file of a description that has none, so that its references have a folder. */

@@ -75,6 +75,7 @@ export class TextScanner {
     const bytes = this.#bytes;
     for (; ; this.#at++) {
       const byte = bytes[this.#at];
+      if (byte === SPACE) continue;
       if (byte === BACKSLASH && isLineBreak(bytes[this.#at + 1])) {
         this.skipLine();
         this.#at--;
@@ -132,6 +133,36 @@ export class TextScanner {
     const start = this.#at;
     while (this.hasLine && !isLineBreak(this.#bytes[this.#at])) this.#at++;
     return decoder.decode(this.#bytes.subarray(start, this.#at)).trim();
+  }
+
+  /** Bounds how many numbers the batch of lines holds, since a blank follows each. */
+  get mostNumbers(): number {
+    return this.#bytes.length >> 1;
+  }
+
+  /** Reads all that the batch of lines holds into `target`, and returns how many that is. */
+  readAllNumbers(target: Float64Array): number {
+    const bytes = this.#bytes;
+    let count = 0;
+    for (let at = this.#at; at < bytes.length; ) {
+      // Most are small whole numbers, which need none of the care that others do.
+      let end = at;
+      let value = 0;
+      for (let digit = bytes[end] - ZERO; digit >= 0 && digit <= 9; digit = bytes[++end] - ZERO) {
+        value = value * 10 + digit;
+      }
+      if (end > at && end - at <= EXACT_DIGITS && bytes[end] <= SPACE) {
+        target[count++] = value;
+        at = bytes[end] === SPACE ? end + 1 : end;
+        continue;
+      }
+      this.#at = at;
+      if (this.hasWord()) target[count++] = this.readNumber();
+      else this.skipLine();
+      at = this.#at;
+    }
+    this.#at = bytes.length;
+    return count;
   }
 
   readNumber(): number {

@@ -1,14 +1,18 @@
 // Opens files as streams that report their progress and stop when aborted.
 
 import {openFileUrl} from '#platform/model-files';
+import {contentLengthOf, type UnpackingCheck, unpackingCheckOf} from '../../common/unpacking.ts';
 import {messageOf} from '../errors.ts';
-import {checkUnpacked} from './limits.ts';
 
 export interface RequestOptions {
   /** Sent with each request to the origin of the source, and with none to another. */
   headers?: HeadersInit;
   /** As in `fetch`, for the same requests. */
   credentials?: RequestCredentials;
+}
+
+export interface FileRequest extends RequestOptions {
+  fetch?: (url: URL, init: RequestInit) => Promise<Response>;
 }
 
 export interface TransferOptions {
@@ -21,10 +25,12 @@ export interface OpenedFile {
   stream: ReadableStream<Uint8Array>;
   /** In bytes, where that is certain. */
   size?: number;
+  /** Of a reply, which may have been unpacked once already. */
+  checkUnpacked?: UnpackingCheck;
 }
 
-async function download(url: URL, init: RequestInit) {
-  const response = await fetch(url, init).catch(error => {
+async function download(url: URL, {fetch: send = fetch, ...init}: FileRequest & RequestInit) {
+  const response = await send(url, init).catch(error => {
     // Node keeps the reason for a failed fetch in `cause`.
     throw error?.cause ? new Error(messageOf(error.cause), {cause: error}) : error;
   });
@@ -34,13 +40,8 @@ async function download(url: URL, init: RequestInit) {
     throw new Error(`the server answered ${status} ${statusText}`.trim());
   }
   // The length is of the compressed body, and a host on another origin may hide that it is one.
-  const length = headers.get('content-length');
-  const sentBytes = length === null ? undefined : Number(length);
-  return {
-    stream: body,
-    sentBytes,
-    likelySize: headers.has('content-encoding') ? undefined : sentBytes
-  };
+  const likelySize = headers.has('content-encoding') ? undefined : contentLengthOf(response);
+  return {stream: body, likelySize, checkUnpacked: unpackingCheckOf(response)};
 }
 
 /** The reading of one source and of all the files that it names. */
@@ -54,12 +55,12 @@ export class Transfer {
     this.#options = options;
   }
 
-  async open(location: URL | Blob, request?: RequestOptions): Promise<OpenedFile> {
+  async open(location: URL | Blob, request?: FileRequest): Promise<OpenedFile> {
     const {signal} = this.#options;
     signal?.throwIfAborted();
     if (location instanceof URL && location.protocol !== 'file:') {
-      const {stream, likelySize, sentBytes} = await download(location, {...request, signal});
-      return {stream: this.#follow(stream, likelySize, sentBytes)};
+      const {stream, likelySize, checkUnpacked} = await download(location, {...request, signal});
+      return {stream: this.#follow(stream, likelySize, checkUnpacked), checkUnpacked};
     }
     const {stream, size} =
       location instanceof URL
@@ -68,8 +69,7 @@ export class Transfer {
     return {stream: this.#follow(stream, size), size};
   }
 
-  /** @param packedBytes Of a body that `fetch` may be unpacking. */
-  #follow(stream: ReadableStream<Uint8Array>, size: number | undefined, packedBytes = Infinity) {
+  #follow(stream: ReadableStream<Uint8Array>, size: number | undefined, check?: UnpackingCheck) {
     const {signal, onProgress} = this.#options;
     let ownBytes = 0;
     let left: number | undefined = 0;
@@ -87,7 +87,7 @@ export class Transfer {
     const meter = new TransformStream<Uint8Array, Uint8Array>({
       transform: (chunk, controller) => {
         ownBytes += chunk.length;
-        checkUnpacked(ownBytes, packedBytes);
+        check?.(ownBytes);
         this.#bytesRead += chunk.length;
         expect(left !== undefined && left >= chunk.length ? left - chunk.length : undefined);
         report();

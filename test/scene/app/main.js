@@ -19,6 +19,12 @@ window.quadrantsOf = async bytes => {
   return [at(4, 4), at(11, 4), at(4, 11), at(11, 11)];
 };
 
+window.outcomeOf = url =>
+  loadScene(anari, url).then(
+    () => 'loaded',
+    ({message}) => message
+  );
+
 window.firstTexelOf = async bytes => {
   const {state} = await loadEnvironment(anari, Uint8Array.from(bytes));
   return [...state.data.subarray(0, 3)];
