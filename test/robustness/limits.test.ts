@@ -3,8 +3,11 @@ import {truncateSync} from 'node:fs';
 import {promisify} from 'node:util';
 import {constants, deflateRawSync, gzipSync} from 'node:zlib';
 import CRC32 from 'crc-32';
-import {encodeClusters} from 'lumanari/clusters';
-import {expect, onTestFinished, test} from 'vitest';
+import {encodeClusters, openClusters} from 'lumanari/clusters';
+import {expect, onTestFinished, test, vi} from 'vitest';
+import {readRest} from '../../src/scene/input/byte-reader.ts';
+import {withInput} from '../../src/scene/input/gzip.ts';
+import {modelFile} from '../../src/scene/input/model-file.ts';
 import {terrain} from '../clusters/meshes.ts';
 import {build} from '../files/models.ts';
 import {room} from '../json/scenes.ts';
@@ -17,7 +20,7 @@ import {takeApart} from './resealed.ts';
 const CAP_BYTES = 2 ** 30;
 
 /** A gzip stream of `start` and then blanks, which would end with a false checksum. */
-function gzipBomb(start: string, mebibytes: number) {
+function gzipBomb(start: string | Uint8Array, mebibytes: number) {
   const piece = bytes => deflateRawSync(bytes, {finishFlush: constants.Z_FULL_FLUSH});
   const blanks = Array(mebibytes).fill(piece(Buffer.alloc(2 ** 20, '\n')));
   return Buffer.concat([gzipSync('').subarray(0, 10), piece(start), ...blanks]);
@@ -34,6 +37,17 @@ const torus = {'@@type': 'torus', majorSegments: 2048, minorSegments: 2048};
 const stars = {'@@type': 'starfield', surface: 'ball', count: 2 ** 24, radius: 1};
 const deflated = {source: 'data:,abc', compression: 'deflate', length: 2 ** 29};
 const paddedExr = Buffer.concat([exrFile([[[1, 1, 1]]], [16_384, 8192]), Buffer.alloc(9000)]);
+
+/** Nodes that each pose a copy of one large mesh. */
+function crowd(nodeAt) {
+  const attributes = {POSITION: 0, JOINTS_0: 0, WEIGHTS_0: 0};
+  return gltf({
+    accessors: [{...zeros, type: 'VEC4'}],
+    meshes: [{primitives: [{attributes, targets: [{POSITION: 0}]}]}],
+    skins: [{joints: [0]}],
+    nodes: times(999, nodeAt)
+  });
+}
 
 async function falseClusterFiles() {
   const {json, sealJson} = await takeApart(
@@ -65,6 +79,15 @@ test('what is past a limit, or claims more than it holds, is refused under a mem
     'header.hdr': [hdrFile([[[1, 1, 1, 1]]], {size: '-Y 8192 +X 16384'}), 'claims 16384 × 8192'],
     'header.exr': [paddedExr, 'claims 16384 × 8192'],
     'accessors.gltf': [gltf({accessors: times(99, () => zeros)}), 'over 1024 times'],
+    'skins.gltf': [crowd(() => ({mesh: 0, skin: 0})), 'each skinned or morphed node'],
+    'weights.gltf': [crowd(at => ({mesh: 0, weights: [at + 1]})), 'each skinned or morphed node'],
+    'targets.gltf': [
+      gltf({
+        meshes: [{primitives: [{attributes: {}, targets: times(30_000, () => ({}))}]}],
+        nodes: times(30_000, () => ({mesh: 0}))
+      }),
+      'over 1024 times'
+    ],
     'matrix.gltf': [gltf({nodes: [{matrix: {length: 4e9}}]}), 'loaded'],
     'long.gltf': [gltf({}).padEnd(5000), 'the limit for JSON'],
     'long.glb': ['glTF', 'the limit for a file that is read whole'],
@@ -106,8 +129,37 @@ test('a body that the server has compressed is held to the same ratio', async ()
   await expect(read(server.url('a.gltf'))).rejects.toThrow('unpacks to over 256 times its size');
 });
 
-test('gzip data that is cut short says so, and a file that is gzipped twice is read', async () => {
+test('one that tells no length has a limit of its own, which gzip inside it shares', async () => {
+  const how = {headers: {'content-encoding': 'gzip'}, hideLength: true};
+  const server = await serveFiles(
+    {'a.ply': gzipSync(gzipSync(Buffer.alloc(9 * 2 ** 20)))},
+    () => how
+  );
+  onTestFinished(() => server.close());
+  const file = await modelFile(server.url('a.ply'), {}).open();
+  const checkUnpacked = vi.fn(file.checkUnpacked);
+  await withInput({...file, checkUnpacked}, readRest);
+  expect(checkUnpacked.mock.lastCall[0]).toBe(9 * 2 ** 20);
+  expect(() => checkUnpacked(2 ** 30 + 1)).toThrow('a reply that the server compresses');
+});
+
+test('a .clusters file from a server that ignores ranges is held to the ratio too', async () => {
+  const {
+    'chunks.clusters': [claiming]
+  } = await falseClusterFiles();
+  // Its body and its manifest are said to be 200 MB long.
+  for (const at of [16, 24, 36]) claiming.writeUInt32LE(2e8, at);
+  claiming.writeUInt32LE(0, 40);
+  claiming.writeInt32LE(CRC32.buf(claiming.subarray(0, 44)), 44);
+  const how = {headers: {'content-encoding': 'gzip'}, ignoreRange: true};
+  const server = await serveFiles({'a.clusters': gzipBomb(claiming, 100)}, () => how);
+  onTestFinished(() => server.close());
+  await expect(openClusters(server.url('a.clusters'))).rejects.toMatchObject({code: 'limit'});
+});
+
+test('gzip data that is cut short says so, and a file that is padded or gzipped twice is read', async () => {
   const packed = gzipSync(terrainPly(9));
   await expect(readText(packed.subarray(0, 200))).rejects.toThrow('gzip data is damaged or cut');
+  await readText(Buffer.concat([packed, Buffer.alloc(512)]));
   expect((await readText(gzipSync(packed))).mesh.indices).toHaveLength(9 * 9 * 6);
 });

@@ -1,6 +1,6 @@
 import draco from 'draco3dgltf';
 import {MeshoptEncoder} from 'meshoptimizer';
-import {expect, test} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {
   areaOf,
   areaVectors,
@@ -264,4 +264,55 @@ test('a node whose transform is not all numbers is left out, with a warning', as
   const {parts, warnings} = await readText(JSON.stringify(json), {files});
   expect(parts.map(translations)).toEqual([[[2.5, 0, 0]]]);
   expect(warnings).toEqual(['model: node "lost" is left out: its "scale" must be 3 numbers.']);
+});
+
+/** A triangle, whose positions lie in `bytes` as `view` and `accessor` say. */
+function readTriangle(bytes, {view = {}, accessor = {}, ...rest} = {}) {
+  const json = {
+    asset: {version: '2.0'},
+    buffers: [{uri: `data:;base64,${Buffer.from(bytes).toString('base64')}`}],
+    bufferViews: [{buffer: 0, byteLength: bytes.byteLength, ...view}],
+    accessors: [{bufferView: 0, type: 'VEC3', componentType: 5126, count: 3, ...accessor}],
+    meshes: [{primitives: [{attributes: {POSITION: 0}}]}],
+    nodes: [{mesh: 0}],
+    ...rest
+  };
+  return readText(JSON.stringify(json));
+}
+
+const TRIANGLE = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0);
+
+test('accessors may be strided, signed and normalised, or off their alignment', async () => {
+  const signed = Int8Array.of(-128, 0, 0, 9, 127, -127, 0, 9, 0, 127, 0);
+  const accessor = {componentType: 5120, normalized: true};
+  const {mesh} = await readTriangle(signed.buffer, {view: {byteStride: 4}, accessor});
+  expect([...mesh.positions]).toEqual([-1, 0, 0, 1, -1, 0, 0, 1, 0]);
+  const shifted = Buffer.concat([Buffer.of(7), Buffer.from(TRIANGLE.buffer)]);
+  const unaligned = await readTriangle(shifted, {accessor: {byteOffset: 1}});
+  expect(unaligned.mesh.positions).toEqual(TRIANGLE);
+});
+
+test('a matrix may mirror, and a node that is listed twice is placed once', async () => {
+  const matrix = [0, 2, 0, 0, 3, 0, 0, 0, 0, 0, 4, 0, 5, 6, 7, 1];
+  const nodes = [{matrix, children: [1, 1]}, {mesh: 0}, {children: [1]}];
+  const {parts} = await readTriangle(TRIANGLE.buffer, {nodes, scenes: [{nodes: [0, 1, 2]}]});
+  expect([...parts[0].transforms]).toEqual(closeTo(matrix));
+});
+
+test('a later minor version is read, unless it or an extension is required', async () => {
+  const readWith = parts => readTriangle(TRIANGLE.buffer, parts);
+  expect((await readWith({asset: {version: '2.1'}})).surfaces).toHaveLength(1);
+  await expect(readWith({asset: {version: '2.1', minVersion: '2.1'}})).rejects.toThrow('glTF 2.1');
+  await expect(readWith({asset: {version: '1.0'}})).rejects.toThrow('needs glTF 1.0');
+  await expect(readWith({extensionsRequired: ['ACME_shape']})).rejects.toThrow('"ACME_shape"');
+});
+
+test('a file that is named in many spellings is read once', async () => {
+  const {json, resources} = await separateFiles();
+  json.buffers.push({uri: './shape.bin'}, {uri: 'shape.bin?again'});
+  delete json.images[0].uri;
+  const files = {'a.gltf': JSON.stringify(json), 'shape.bin': resources['shape.bin']};
+  const onProgress = vi.fn();
+  await read(folderWith(files)('a.gltf'), {onProgress});
+  expect(onProgress.mock.lastCall[0]).toBe(files['a.gltf'].length + files['shape.bin'].length);
 });

@@ -3,21 +3,24 @@
 import {Matrix4, mat4} from '@math.gl/core';
 import type {Model, ModelNode, ModelPlacement, ModelSkin, NodePose} from '../model.ts';
 
-export function localMatrix({translation, rotation, scale}: Omit<NodePose, 'weights'>): Matrix4 {
-  return mat4.fromRotationTranslationScale(new Matrix4(), rotation, translation, scale);
+const IDENTITY = [...Matrix4.IDENTITY];
+
+/** A plain array, which is many times faster to make and to copy than a `Matrix4`. */
+export function localMatrix({translation, rotation, scale}: Omit<NodePose, 'weights'>): number[] {
+  return mat4.fromRotationTranslationScale([...IDENTITY], rotation, translation, scale);
 }
 
 export class NodePoses {
   readonly #children = new Map<ModelNode, ModelNode[]>();
   readonly #poses = new Map<ModelNode, NodePose>();
-  readonly #matrices = new Map<ModelNode, Matrix4>();
+  readonly #matrices = new Map<ModelNode, number[]>();
   readonly #staged = new Set<ModelNode>();
 
   /** @param nodes Parents first. */
   constructor(nodes: readonly ModelNode[]) {
     for (const node of nodes) {
-      this.#children.set(node, []);
-      if (node.parent) this.#children.get(node.parent)?.push(node);
+      const {parent} = node;
+      if (parent && !this.#children.get(parent)?.push(node)) this.#children.set(parent, [node]);
       this.#place(node);
     }
   }
@@ -27,8 +30,8 @@ export class NodePoses {
   }
 
   /** To world space, as of the last `update`. */
-  matrixOf(node: ModelNode): Matrix4 {
-    return this.#matrices.get(node) as Matrix4;
+  matrixOf(node: ModelNode): number[] {
+    return this.#matrices.get(node) as number[];
   }
 
   /** Gives a node a value, or with none its own again. False if it had that value already. */
@@ -71,7 +74,7 @@ export class NodePoses {
   /** Writes the transforms of a placement, or of each of its GPU instances, among its part's. */
   writeTransforms({node, first, offsets}: ModelPlacement, transforms: Float64Array): void {
     // Joints alone place a skinned mesh.
-    const worldFromNode = node.skin ? Matrix4.IDENTITY : this.matrixOf(node);
+    const worldFromNode = node.skin ? IDENTITY : this.matrixOf(node);
     if (!offsets) transforms.set(worldFromNode, first * 16);
     for (let at = 0; offsets && at < offsets.length; at += 16) {
       const transform = transforms.subarray(first * 16 + at, first * 16 + at + 16);
@@ -95,10 +98,8 @@ export class NodePoses {
 
   #place(node: ModelNode): void {
     const matrix = localMatrix(this.poseOf(node));
-    this.#matrices.set(
-      node,
-      node.parent ? matrix.multiplyLeft(this.matrixOf(node.parent)) : matrix
-    );
+    if (node.parent) mat4.multiply(matrix, this.matrixOf(node.parent), matrix);
+    this.#matrices.set(node, matrix);
   }
 }
 

@@ -1,8 +1,13 @@
-// The library would read past the end of a view, make a shorter array without a word, or set memory
-// aside for any count that a file gives.
+// Checks the sizes and counts that a file gives, before any memory is set aside on their word.
 
-import {Accessor, GLB_BUFFER, type GLTF, type JSONDocument} from '@gltf-transform/core';
+import type {GLTF} from '@gltf-transform/core';
 import {quote} from '../errors.ts';
+import {COMPONENT_TYPES, ELEMENT_SIZES, sizeOf, typeOf} from './accessors.ts';
+import {dracoPrimitives, meshoptOf} from './compression.ts';
+import {instancingOf, targetCountOf} from './nodes.ts';
+
+/** Adds to the bytes that a file makes a reader hold, and throws once those are too many. */
+export type Claim = (bytes: number, what: string) => void;
 
 /** Draco has no least size for a mesh, but its decoder goes by its own data and not by the count. */
 const MOST_DRACO_ELEMENTS = 1 << 28;
@@ -10,53 +15,33 @@ const MOST_DRACO_ELEMENTS = 1 << 28;
 const MOST_FREE_ELEMENTS = 1 << 20;
 /** Above what meshoptimizer's codecs reach on constant data. */
 const MOST_MESHOPT_RATIO = 4096;
-
 /** What all of a file's parts may come to together, since any number of them can share its bytes. */
 const FREE_TOTAL_BYTES = 2 ** 28;
 const MOST_TOTAL_RATIO = 1024;
 const INDEX_BYTES = 4;
-const MATRIX_BYTES = 128;
+const WEIGHT_BYTES = 8;
+export const MATRIX_BYTES = 128;
 
-const GLB_HEADER_BYTES = 12;
-const CHUNK_HEADER_BYTES = 8;
+const isWhole = (value: unknown) => Number.isInteger(value) && (value as number) >= 0;
 
-export function checkBinaryHeader(bytes: Uint8Array): void {
-  if (new TextDecoder().decode(bytes.subarray(0, 4)) !== 'glTF') return;
-  const cutShort = new Error(`the file is cut short, at ${bytes.length} bytes`);
-  if (bytes.length < GLB_HEADER_BYTES + CHUNK_HEADER_BYTES) throw cutShort;
-  const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const version = header.getUint32(4, true);
-  if (version !== 2) throw new Error(`it is glTF ${version}; save it as glTF 2`);
-  const length = header.getUint32(8, true);
-  if (length > bytes.length) throw cutShort;
-  for (let at = GLB_HEADER_BYTES; at + CHUNK_HEADER_BYTES <= length; ) {
-    at += CHUNK_HEADER_BYTES + header.getUint32(at, true);
-    if (at > bytes.length) throw cutShort;
-  }
+function unpackedBytesOf(view: GLTF.IBufferView): number {
+  const packed = meshoptOf(view);
+  return packed ? packed.count * packed.byteStride : 0;
 }
 
-/** Where a view's bytes really are, and how many they unpack to if meshoptimizer has packed them. */
-function storageOf(view: GLTF.IBufferView) {
-  const extension = Object.entries(view.extensions ?? {}).find(([name]) =>
-    name.includes('meshopt')
-  );
-  const packed = extension?.[1] as (typeof view & {count: number}) | undefined;
-  const unpacked = packed ? Math.max(packed.count * (packed.byteStride ?? 0), view.byteLength) : 0;
-  return {...(packed ?? view), unpacked};
-}
-
-function checkViews({json: {buffers = [], bufferViews = []}, resources}: JSONDocument): void {
+function checkViews({buffers = [], bufferViews = []}: GLTF.IGLTF, data: Uint8Array[]): void {
   for (const [index, view] of bufferViews.entries()) {
-    const {buffer, byteOffset = 0, byteLength, unpacked} = storageOf(view);
-    if (![byteOffset, byteLength].every(Number.isInteger)) {
-      throw new Error(`the offset and the length of view ${index} must be whole numbers`);
+    const {buffer, byteOffset = 0, byteLength} = meshoptOf(view) ?? view;
+    const unpacked = unpackedBytesOf(view);
+    if (![byteOffset, byteLength, view.byteStride ?? 0, unpacked].every(isWhole)) {
+      throw new Error(`the offset, length and stride of view ${index} must be whole numbers`);
     }
     if (!buffers[buffer]) throw new Error(`view ${index} names no buffer`);
-    const {uri} = buffers[buffer];
-    const size = resources[uri ?? GLB_BUFFER]?.length ?? 0;
-    if (!(byteOffset >= 0 && byteOffset + byteLength <= size)) {
-      const name = uri && !uri.startsWith('__') ? quote(uri) : buffer;
-      throw new Error(`buffer ${name} is cut short: view ${index} ends past its ${size} bytes`);
+    const {length} = data[buffer];
+    if (byteOffset + byteLength > length) {
+      const {uri} = buffers[buffer];
+      const name = uri ? quote(uri) : buffer;
+      throw new Error(`buffer ${name} is cut short: view ${index} ends past its ${length} bytes`);
     }
     if (unpacked > byteLength * MOST_MESHOPT_RATIO) {
       throw new Error(`view ${index} claims ${unpacked} bytes, more than the file holds for it`);
@@ -64,28 +49,15 @@ function checkViews({json: {buffers = [], bufferViews = []}, resources}: JSONDoc
   }
 }
 
-function dracoAccessors({meshes = []}: GLTF.IGLTF): Set<number | undefined> {
-  const primitives = meshes.flatMap(mesh => mesh.primitives ?? []);
-  return new Set(
-    primitives.flatMap(({extensions, attributes, indices}) =>
-      extensions?.KHR_draco_mesh_compression ? [indices, ...Object.values(attributes)] : []
-    )
-  );
+function faultyFieldOf({count, type, componentType, sparse}: GLTF.IAccessor): string | undefined {
+  if (!isWhole(count) || (sparse && !isWhole(sparse.count))) return 'count';
+  if (!ELEMENT_SIZES.has(type)) return 'type';
+  const isSparseTyped = !sparse || COMPONENT_TYPES.has(sparse.indices?.componentType);
+  return COMPONENT_TYPES.has(componentType) && isSparseTyped ? undefined : 'componentType';
 }
 
-function checkAccessorFields({count, type, componentType, sparse}: GLTF.IAccessor, index: number) {
-  const componentTypes = [componentType, ...(sparse ? [sparse.indices?.componentType] : [])];
-  const faults = {
-    count: ![count, sparse ? sparse.count : 0].every(one => Number.isInteger(one) && one >= 0),
-    type: !Object.values(Accessor.Type).includes(type),
-    componentType: !componentTypes.every(one => Object.values(Accessor.ComponentType).includes(one))
-  };
-  const [key] = Object.entries(faults).find(([, isWrong]) => isWrong) ?? [];
-  if (key) throw new Error(`the "${key}" of accessor ${index} is missing or wrong`);
-}
-
-function elementBytesOf({type, componentType}: GLTF.IAccessor): number {
-  return Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
+function elementBytesOf(accessor: GLTF.IAccessor): number {
+  return sizeOf(accessor) * typeOf(accessor).Type.BYTES_PER_ELEMENT;
 }
 
 function checkAccessors(json: GLTF.IGLTF): void {
@@ -93,11 +65,20 @@ function checkAccessors(json: GLTF.IGLTF): void {
   const fits = (at: {bufferView?: number; byteOffset?: number}, count: number, bytes: number) => {
     const {bufferView = -1, byteOffset = 0} = at;
     const view = bufferViews[bufferView];
-    const end = byteOffset + (count - 1) * (view?.byteStride || bytes) + bytes;
-    return byteOffset >= 0 && end <= view?.byteLength;
+    if (!view || !isWhole(byteOffset)) return false;
+    const end = byteOffset + (count - 1) * (view.byteStride || bytes) + bytes;
+    return end <= (meshoptOf(view) ? unpackedBytesOf(view) : view.byteLength);
   };
-  accessors.forEach(checkAccessorFields);
-  const draco = dracoAccessors(json);
+  for (const [index, accessor] of accessors.entries()) {
+    const key = faultyFieldOf(accessor);
+    if (key) throw new Error(`the "${key}" of accessor ${index} is missing or wrong`);
+  }
+  const draco = new Set(
+    dracoPrimitives(json).flatMap(({attributes, indices}) => [
+      indices,
+      ...Object.values(attributes)
+    ])
+  );
   const longest = accessors
     .filter(({bufferView}, index) => bufferView !== undefined || draco.has(index))
     .reduce((most, {count}) => Math.max(most, count), MOST_FREE_ELEMENTS);
@@ -110,11 +91,7 @@ function checkAccessors(json: GLTF.IGLTF): void {
     const isSparseHeld =
       !sparse ||
       (fits(sparse.values, sparse.count, bytes) &&
-        fits(
-          sparse.indices,
-          sparse.count,
-          Accessor.getComponentSize(sparse.indices.componentType)
-        ));
+        fits(sparse.indices, sparse.count, typeOf(sparse.indices).Type.BYTES_PER_ELEMENT));
     if (isHeld && isSparseHeld) continue;
     const claimed = isHeld ? sparse?.count : count;
     throw new Error(
@@ -123,30 +100,40 @@ function checkAccessors(json: GLTF.IGLTF): void {
   }
 }
 
-function checkTotal({json, resources}: JSONDocument): void {
-  const {accessors = [], bufferViews = [], images = [], meshes = [], nodes = []} = json;
-  const countOf = (accessor = -1) => accessors[accessor]?.count ?? 0;
-  const placementCountOf = ({extensions}: GLTF.INode) => {
-    const {attributes = {}} = (extensions?.EXT_mesh_gpu_instancing ?? {}) as GLTF.IMeshPrimitive;
-    return countOf(Object.values<number>(attributes)[0]);
-  };
-  const sum = (sizes: number[]) => sizes.reduce((total, size) => total + Math.max(size || 0, 0), 0);
-  const claimed = sum([
-    ...accessors.map(accessor => accessor.count * elementBytesOf(accessor)),
-    ...bufferViews.map(view => storageOf(view).unpacked),
-    ...images.map(({bufferView = -1}) => bufferViews[bufferView]?.byteLength),
-    ...meshes
-      .flatMap(({primitives = []}) => primitives)
-      .map(({indices, attributes}) => INDEX_BYTES * countOf(indices ?? attributes?.POSITION)),
-    ...nodes.map(node => MATRIX_BYTES * placementCountOf(node))
-  ]);
-  const held = sum(Object.values(resources).map(resource => resource?.length));
-  if (claimed <= Math.max(FREE_TOTAL_BYTES, MOST_TOTAL_RATIO * held)) return;
-  throw new Error(`it claims ${claimed} bytes of data, over ${MOST_TOTAL_RATIO} times its ${held}`);
+export function sumOf<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0);
 }
 
-export function checkClaims(source: JSONDocument): void {
-  checkViews(source);
-  checkAccessors(source.json);
-  checkTotal(source);
+function dataBytesOf(json: GLTF.IGLTF): number {
+  const {accessors = [], bufferViews = [], images = [], meshes = [], nodes = []} = json;
+  const countOf = (accessor = -1) => accessors[accessor]?.count ?? 0;
+  const targetCounts = meshes.map(targetCountOf);
+  const bytesOfNode = (node: GLTF.INode) =>
+    MATRIX_BYTES * countOf(Object.values(instancingOf(node) ?? {})[0]) +
+    WEIGHT_BYTES * (targetCounts[node.mesh ?? -1] ?? 0);
+  const bytesOfPrimitive = ({indices, attributes}: GLTF.IMeshPrimitive) =>
+    INDEX_BYTES * countOf(indices ?? attributes?.POSITION);
+  return (
+    sumOf(accessors, accessor => accessor.count * elementBytesOf(accessor)) +
+    sumOf(bufferViews, unpackedBytesOf) +
+    sumOf(images, ({bufferView = -1}) => bufferViews[bufferView]?.byteLength || 0) +
+    sumOf(meshes, ({primitives = []}) => sumOf(primitives, bytesOfPrimitive)) +
+    sumOf(nodes, bytesOfNode)
+  );
+}
+
+/** @param fileBytes Of the file and those that it names. */
+export function checkClaims(json: GLTF.IGLTF, buffers: Uint8Array[], fileBytes: number): Claim {
+  checkViews(json, buffers);
+  checkAccessors(json);
+  let claimed = 0;
+  const claim: Claim = (bytes, what) => {
+    claimed += bytes;
+    if (claimed <= Math.max(FREE_TOTAL_BYTES, MOST_TOTAL_RATIO * fileBytes)) return;
+    throw new Error(
+      `with ${what} it comes to ${claimed} bytes, over ${MOST_TOTAL_RATIO} times its ${fileBytes}`
+    );
+  };
+  claim(dataBytesOf(json), 'its data');
+  return claim;
 }

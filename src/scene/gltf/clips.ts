@@ -1,55 +1,58 @@
-import type {AnimationChannel, Node, Root} from '@gltf-transform/core';
+import type {GLTF} from '@gltf-transform/core';
 import type {Keyframes} from '../animation/keyframes.ts';
 import {quote} from '../errors.ts';
-import type {ModelChannel, ModelClip, ModelNode, Warn} from '../model.ts';
-import {floatsOf} from './accessors.ts';
+import {memoize} from '../memoize.ts';
+import type {ModelChannel, ModelClip, ModelNode} from '../model.ts';
+import type {Document} from './document.ts';
 
-const INTERPOLATIONS = {STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubicSpline'} as const;
+const INTERPOLATIONS = new Map<string, Keyframes['interpolation']>([
+  ['STEP', 'step'],
+  ['LINEAR', 'linear'],
+  ['CUBICSPLINE', 'cubicSpline']
+]);
 const PATHS = ['translation', 'rotation', 'scale', 'weights'];
 
-function faultOf({times, values, interpolation}: Keyframes, size: number): string | undefined {
-  const areFinite = (numbers: ArrayLike<number>) =>
-    Array.prototype.every.call(numbers, Number.isFinite);
-  if (!interpolation) return 'its interpolation is unknown';
-  if (times.length === 0) return 'it has no keys';
-  if (values.length !== times.length * size * (interpolation === 'cubicSpline' ? 3 : 1)) {
-    return 'its values do not match its times';
-  }
-  if (!areFinite(times) || !areFinite(values)) return 'its keys are not all finite';
-  for (let key = 1; key < times.length; key++) {
-    if (times[key] < times[key - 1]) return 'its times are out of order';
-  }
-  return undefined;
+function areFinite(numbers: Float32Array): boolean {
+  for (let at = 0; at < numbers.length; at++) if (!Number.isFinite(numbers[at])) return false;
+  return true;
 }
 
-/** A phrase, for one that cannot be played. */
-function readChannel(
-  channel: AnimationChannel,
-  nodes: Map<Node, ModelNode>
-): ModelChannel | string {
-  const node = nodes.get(channel.getTargetNode() as Node);
-  const path = channel.getTargetPath();
-  const sampler = channel.getSampler();
-  const [input, output] = [sampler?.getInput(), sampler?.getOutput()];
-  if (!node || !path || !PATHS.includes(path))
-    return "it moves neither a node nor a node's weights";
-  if (!sampler || !input || !output) return 'it has no keys';
-  const keyframes = {
-    times: floatsOf(input),
-    values: floatsOf(output),
-    interpolation: INTERPOLATIONS[sampler.getInterpolation()],
-    isRotation: path === 'rotation'
+function areInOrder(times: Float32Array): boolean {
+  for (let key = 1; key < times.length; key++) if (times[key] < times[key - 1]) return false;
+  return true;
+}
+
+/** The function returned gives a phrase for a channel that cannot be played. */
+function channelReader({accessors}: Document, nodes: ModelNode[]) {
+  // Channels share their keys.
+  const [isSound, isRising] = [memoize(areFinite), memoize(areInOrder)];
+  return (
+    {target}: GLTF.IAnimationChannel,
+    sampler: Partial<GLTF.IAnimationSampler> = {}
+  ): ModelChannel | string => {
+    const [node, path] = [nodes[target?.node ?? -1], target?.path];
+    if (!node || !PATHS.includes(path)) return "it moves neither a node nor a node's weights";
+    const {input = -1, output = -1} = sampler;
+    if (!accessors.countOf(input) || !accessors.countOf(output)) return 'it has no keys';
+    const interpolation = INTERPOLATIONS.get(sampler.interpolation || 'LINEAR');
+    if (!interpolation) return 'its interpolation is unknown';
+    const [times, values] = [accessors.floatsOf(input), accessors.floatsOf(output)];
+    const size = node[path].length * (interpolation === 'cubicSpline' ? 3 : 1);
+    if (values.length !== times.length * size) return 'its values do not match its times';
+    if (!isSound(times) || !isSound(values)) return 'its keys are not all finite';
+    if (!isRising(times)) return 'its times are out of order';
+    return {node, path, keyframes: {times, values, interpolation, isRotation: path === 'rotation'}};
   };
-  return faultOf(keyframes, node[path].length) ?? {node, path, keyframes};
 }
 
-export function readClips(root: Root, nodes: Map<Node, ModelNode>, warn: Warn): ModelClip[] {
-  return root.listAnimations().flatMap((animation, index) => {
-    const name = animation.getName() || `clip ${index}`;
-    const channels = animation.listChannels().flatMap(channel => {
-      const read = readChannel(channel, nodes);
+export function readClips(document: Document, nodes: ModelNode[]): ModelClip[] {
+  const readChannel = channelReader(document, nodes);
+  return (document.json.animations ?? []).flatMap((animation, index) => {
+    const name = animation.name || `clip ${index}`;
+    const channels = (animation.channels ?? []).flatMap(channel => {
+      const read = readChannel(channel, animation.samplers?.[channel.sampler]);
       if (typeof read !== 'string') return [read];
-      warn(`a channel of the animation ${quote(name)} is skipped: ${read}`);
+      document.warn(`a channel of the animation ${quote(name)} is skipped: ${read}`);
       return [];
     });
     return channels.length > 0 ? [{name, channels}] : [];

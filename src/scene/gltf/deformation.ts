@@ -1,28 +1,35 @@
 // Reads the joints and morph targets of a primitive, and poses it on the host for those who want
 // a plain mesh.
 
-import type {Primitive} from '@gltf-transform/core';
+import type {GLTF} from '@gltf-transform/core';
 import {mat3, vec3} from '@math.gl/core';
-import {COMPONENTS, pick} from '../meshes/vertices.ts';
+import {COMPONENTS} from '../meshes/vertices.ts';
 import type {DeformableMesh, ModelMesh, Warn} from '../model.ts';
-import {floatsOf} from './accessors.ts';
+
+/** Gives `size` numbers for each vertex that is used, unless the accessor is of another length. */
+export type AttributeReader = (accessor: number, size: number) => Float32Array | undefined;
 
 const MORPHED = {POSITION: 'positions', NORMAL: 'normals', TANGENT: 'tangents'} as const;
 const JOINTS_A_SET = 4;
 
 type Semantic = keyof typeof MORPHED;
 
-export function readMorphTargets(primitive: Primitive, count: number, warn: Warn) {
-  return primitive.listTargets().map(target => {
+export function readMorphTargets(
+  {attributes, targets = []}: GLTF.IMeshPrimitive,
+  read: AttributeReader,
+  warn: Warn
+) {
+  return targets.map(target => {
     const offsets: Partial<Record<Semantic, Float32Array>> = {};
-    for (const semantic of target.listSemantics()) {
-      const accessor = target.getAttribute(semantic);
-      if (!Object.hasOwn(MORPHED, semantic)) warn(`morph targets of ${semantic} are skipped`);
-      else if (accessor?.getCount() !== count) {
-        warn(`a morph target's ${semantic} is skipped: it must have one element a vertex`);
-      } else if (primitive.getAttribute(semantic)) {
-        offsets[semantic as Semantic] = floatsOf(accessor, 3);
+    for (const [semantic, accessor] of Object.entries(target)) {
+      if (!Object.hasOwn(MORPHED, semantic)) {
+        warn(`morph targets of ${semantic} are skipped`);
+        continue;
       }
+      const values = read(accessor, 3);
+      if (!values)
+        warn(`a morph target's ${semantic} is skipped: it must have one element a vertex`);
+      else if (semantic in attributes) offsets[semantic as Semantic] = values;
     }
     return offsets;
   });
@@ -30,20 +37,21 @@ export function readMorphTargets(primitive: Primitive, count: number, warn: Warn
 
 /** All sets of joints as one. A joint that the skin lacks has no weight. */
 export function readInfluences(
-  primitive: Primitive,
-  count: number,
+  {attributes}: GLTF.IMeshPrimitive,
+  read: AttributeReader,
   jointCount: number,
   warn: Warn
 ) {
   const sets = [];
   for (let set = 0; ; set++) {
     const [joints, weights] = ['JOINTS', 'WEIGHTS'].map(name =>
-      primitive.getAttribute(`${name}_${set}`)
+      read(attributes[`${name}_${set}`], JOINTS_A_SET)
     );
-    if (joints?.getCount() !== count || weights?.getCount() !== count) break;
-    sets.push([floatsOf(joints, JOINTS_A_SET), floatsOf(weights, JOINTS_A_SET)]);
+    if (!joints || !weights) break;
+    sets.push([joints, weights]);
   }
   if (sets.length === 0) return {};
+  const count = sets[0][0].length / JOINTS_A_SET;
   const size = sets.length * JOINTS_A_SET;
   const joints = new Uint32Array(count * size);
   const weights = new Float32Array(count * size);
@@ -61,21 +69,6 @@ export function readInfluences(
     }
   }
   return {joints, weights};
-}
-
-type Deformation = Pick<DeformableMesh, 'joints' | 'weights' | 'morphTargets'>;
-
-/** Of the `used` vertices among `count`. */
-export function pickDeformation(from: Deformation, used: Uint32Array, count: number): Deformation {
-  const {joints, weights, morphTargets} = from;
-  const picked = <Numbers extends Float32Array | Uint32Array>(values: Numbers) =>
-    pick(values, used, values.length / count);
-  const pickTarget = (target: Record<string, Float32Array>) =>
-    Object.fromEntries(Object.entries(target).map(([name, offsets]) => [name, picked(offsets)]));
-  return {
-    ...(joints && weights && {joints: picked(joints), weights: picked(weights)}),
-    ...(morphTargets && {morphTargets: morphTargets.map(pickTarget)})
-  };
 }
 
 function morph(mesh: ModelMesh, {morphTargets = [], morphWeights = []}: DeformableMesh): ModelMesh {

@@ -1,99 +1,99 @@
-import {type Document, type JSONDocument, PlatformIO} from '@gltf-transform/core';
-import {ALL_EXTENSIONS} from '@gltf-transform/extensions';
-import {createDracoDecoder} from '#platform/draco';
+// Opens a file and all that it names. The JSON is read as it stands: an editable graph of objects,
+// as glTF libraries make, costs several times as much as all the rest.
+
+import type {GLTF} from '@gltf-transform/core';
+import pMap from 'p-map';
 import {messageOf, quote} from '../errors.ts';
+import {bytesOfBase64Url} from '../input/data-url.ts';
 import {type ModelFile, readWhole} from '../input/model-file.ts';
 import {missingTextureMessage} from '../input/named-files.ts';
-import type {Warn} from '../model.ts';
-import {checkBinaryHeader, checkClaims} from './claims.ts';
+import {memoize} from '../memoize.ts';
+import type {ModelImage, Warn} from '../model.ts';
+import {Accessors} from './accessors.ts';
+import {type Claim, checkClaims} from './claims.ts';
+import {decodeDraco, loadMeshopt, meshoptOf} from './compression.ts';
+import {openContainer} from './container.ts';
+import {checkExtensions} from './extensions.ts';
 import {repairMaterialNumbers, repairNodeNumbers} from './numbers.ts';
 import {checkReferences} from './references.ts';
 
-/** The extensions that are drawn, or that need nothing drawn. */
-const HANDLED_EXTENSIONS = new RegExp(
-  `^(KHR|EXT)_(${[
-    'draco_mesh_compression|meshopt_compression|mesh_quantization|mesh_gpu_instancing',
-    'lights_punctual|node_visibility|xmp_json_ld|texture_(transform|webp|avif|basisu)',
-    'materials_(variants|unlit|emissive_strength|ior|specular|pbrSpecularGlossiness)',
-    'materials_(transmission|volume|clearcoat|sheen|iridescence|anisotropy)'
-  ].join('|')})$`
-);
-
-/** Gives the library the one file, and leaves what that names to `readResources`. */
-class SingleFileIO extends PlatformIO {
-  readonly #bytes: Uint8Array<ArrayBuffer>;
-
-  constructor(bytes: Uint8Array<ArrayBuffer>) {
-    super();
-    this.#bytes = bytes;
-  }
-
-  protected readURI(uri: string, type: 'view'): Promise<Uint8Array<ArrayBuffer>>;
-  protected readURI(uri: string, type: 'text'): Promise<string>;
-  protected async readURI(uri: string): Promise<Uint8Array | string> {
-    return uri === '' ? this.#bytes : new Uint8Array(0);
-  }
-
-  protected resolve(_base: string, path: string): string {
-    return path;
-  }
-
-  protected dirname(): string {
-    return '';
-  }
+/** A file whose indices, numbers and sizes have been checked. */
+export interface Document {
+  json: GLTF.IGLTF;
+  accessors: Accessors;
+  /** Undefined for one that is missing. */
+  imageAt(index: number): ModelImage | undefined;
+  claim: Claim;
+  warn: Warn;
 }
 
-async function readResources({json, resources}: JSONDocument, file: ModelFile, warn: Warn) {
-  const externalUris = (list: {uri?: string}[] = []) =>
-    new Set(list.flatMap(({uri}) => (uri && resources[uri]?.length === 0 ? [uri] : [])));
-  const read = async (uri: string) => {
-    resources[uri] = await readWhole(await file.resolve(uri));
+/** Thousands at once would run out of descriptors. */
+const FILES_AT_ONCE = 32;
+
+const isEmbedded = (uri: string) => /^data:/i.test(uri);
+
+/** By URI. A file is read once, in however many ways it is spelled. */
+async function readResources(json: GLTF.IGLTF, file: ModelFile, warn: Warn) {
+  const urisOf = (list: {uri?: string}[] = []) => new Set(list.flatMap(({uri}) => uri || []));
+  const buffers = urisOf(json.buffers);
+  const readings = new Map<string | Blob, Promise<Uint8Array>>();
+  const readOnce = async (uri: string) => {
+    const named = await file.resolve(uri);
+    const key = named.location instanceof URL ? named.location.href : named.location;
+    if (!readings.has(key)) readings.set(key, readWhole(named));
+    return readings.get(key);
   };
-  const buffers = Array.from(externalUris(json.buffers), uri =>
-    read(uri).catch(error => {
-      throw new Error(`its buffer ${quote(uri)} cannot be read: ${messageOf(error)}`);
-    })
-  );
-  const images = Array.from(externalUris(json.images), uri =>
-    read(uri).catch(error => warn(missingTextureMessage(uri, error)))
-  );
-  await Promise.all([...buffers, ...images]);
+  const read = async (uri: string) => {
+    try {
+      return [uri, bytesOfBase64Url(uri) ?? (await readOnce(uri))] as const;
+    } catch (error) {
+      if (buffers.has(uri)) {
+        throw new Error(`its buffer ${quote(uri)} cannot be read: ${messageOf(error)}`);
+      }
+      warn(missingTextureMessage(uri, error));
+      return [uri, undefined] as const;
+    }
+  };
+  const uris = new Set([...buffers, ...urisOf(json.images)]);
+  return new Map(await pMap(uris, read, {concurrency: FILES_AT_ONCE}));
 }
 
-async function decodersFor(extensions: string[]): Promise<Record<string, unknown>> {
-  const decoders: Record<string, unknown> = {};
-  if (extensions.includes('KHR_draco_mesh_compression')) {
-    decoders['draco3d.decoder'] = await createDracoDecoder();
-  }
-  if (extensions.some(name => name.endsWith('_meshopt_compression'))) {
-    const {MeshoptDecoder} = await import('meshoptimizer/decoder');
-    await MeshoptDecoder.ready;
-    decoders['meshopt.decoder'] = MeshoptDecoder;
-  }
-  return decoders;
+async function viewReader({bufferViews = []}: GLTF.IGLTF, buffers: Uint8Array[]) {
+  const unpack = bufferViews.some(meshoptOf) ? await loadMeshopt() : undefined;
+  return memoize((index: number) => {
+    const packed = meshoptOf(bufferViews[index]);
+    const {buffer, byteOffset = 0, byteLength} = packed ?? bufferViews[index];
+    const bytes = buffers[buffer].subarray(byteOffset, byteOffset + byteLength);
+    return packed && unpack ? unpack(packed, bytes) : bytes;
+  });
 }
 
 export async function readDocument(
-  bytes: Uint8Array<ArrayBuffer>,
+  bytes: Uint8Array,
   file: ModelFile,
   warn: Warn
 ): Promise<Document> {
-  checkBinaryHeader(bytes);
-  const ignore = () => {};
-  const io = new SingleFileIO(bytes)
-    .setLogger({debug: ignore, info: ignore, warn: ignore, error: warn})
-    .registerExtensions(ALL_EXTENSIONS);
-  const source = await io.readAsJSON('');
-  const {asset, extensionsUsed = []} = source.json;
-  if (typeof asset?.version !== 'string')
-    throw new Error('it is JSON, but not glTF: it has no "asset" version');
-  checkReferences(source.json, warn);
-  await readResources(source, file, warn);
-  checkClaims(source);
-  repairMaterialNumbers(source.json, warn);
-  repairNodeNumbers(source.json, warn);
-  for (const name of extensionsUsed) {
-    if (!HANDLED_EXTENSIONS.test(name)) warn(`the extension ${quote(name)} is skipped`);
-  }
-  return io.registerDependencies(await decodersFor(extensionsUsed)).readJSON(source);
+  const {json, binary} = openContainer(bytes);
+  checkReferences(json, warn);
+  checkExtensions(json, warn);
+  const resources = await readResources(json, file, warn);
+  const buffers = (json.buffers ?? []).map(
+    ({uri}) => (uri ? resources.get(uri) : binary) ?? new Uint8Array()
+  );
+  const named = new Set([...resources].map(([uri, data]) => (isEmbedded(uri) ? undefined : data)));
+  const fileBytes = [...named].reduce((sum, data) => sum + (data?.length ?? 0), bytes.length);
+  const claim = checkClaims(json, buffers, fileBytes);
+  repairMaterialNumbers(json, warn);
+  repairNodeNumbers(json, warn);
+
+  const viewAt = await viewReader(json, buffers);
+  const imageAt = memoize((index: number) => {
+    const {bufferView, uri = '', name} = json.images?.[index] ?? {};
+    // A copy, so that it does not keep the whole file alive.
+    const bytes = bufferView === undefined ? resources.get(uri) : viewAt(bufferView).slice();
+    if (!bytes?.length) return undefined;
+    return {name: (!isEmbedded(uri) && uri) || name || `image ${index}`, bytes};
+  });
+  const accessors = new Accessors(json, viewAt, await decodeDraco(json, viewAt));
+  return {json, accessors, imageAt, claim, warn};
 }

@@ -1,72 +1,42 @@
-import type {Document} from '@gltf-transform/core';
-import type {Light, Variant} from '@gltf-transform/extensions';
 import {movingNodes, NodePoses} from '../animation/node-poses.ts';
 import {messageOf} from '../errors.ts';
 import {type Input, readRest} from '../input/byte-reader.ts';
 import type {ModelFile} from '../input/model-file.ts';
-import type {Model, ModelNode, Warn} from '../model.ts';
+import type {Model, Warn} from '../model.ts';
 import {readClips} from './clips.ts';
-import {readDocument} from './document.ts';
-import {convertCamera, convertLight, readNodes, visibleNodes} from './nodes.ts';
-import {partCollector} from './parts.ts';
+import {type Document, readDocument} from './document.ts';
+import {equip} from './lights-and-cameras.ts';
+import {variantNames} from './materials.ts';
+import {readHierarchy} from './nodes.ts';
+import {readParts} from './parts.ts';
 
-/** Each gets a name of its own, by which surfaces can refer to it. */
-function nameVariants(document: Document): string[] {
-  const extension = document
-    .getRoot()
-    .listExtensionsUsed()
-    .find(({extensionName}) => extensionName === 'KHR_materials_variants');
-  const variants =
-    extension?.listProperties().filter(each => each.propertyType === 'Variant') ?? [];
-  const names: string[] = [];
-  for (const [index, variant] of (variants as Variant[]).entries()) {
-    const name = variant.getName();
-    if (!name || names.includes(name)) variant.setName(`${name || 'variant'} ${index}`);
-    names.push(variant.getName());
-  }
-  return names;
-}
-
-function convertDocument(document: Document, warn: Warn): Model {
-  const root = document.getRoot();
-  const variants = nameVariants(document);
-  for (const [index, texture] of root.listTextures().entries()) {
-    texture.setName(texture.getName() || `image ${index}`);
-  }
-  const converted = readNodes(root);
-  const nodes = [...converted.values()];
-  const clips = readClips(root, converted, warn);
-  const poses = new NodePoses(nodes);
+function convertDocument(document: Document): Model {
+  const {json} = document;
+  const hierarchy = readHierarchy(document);
+  const {nodes, parentsFirst, shown} = hierarchy;
+  const clips = readClips(document, nodes);
+  const poses = new NodePoses(parentsFirst);
   const weighted = clips.flatMap(clip => clip.channels).filter(({path}) => path === 'weights');
   const morphing = new Set(weighted.map(({node}) => node));
-  const parts = partCollector({poses, moving: movingNodes({nodes, clips}), morphing}, warn);
-
+  const moving = movingNodes({nodes: parentsFirst, clips});
   const {lights, cameras}: Pick<Model, 'lights' | 'cameras'> = {lights: [], cameras: []};
-  for (const source of visibleNodes(root)) {
-    const node = converted.get(source) as ModelNode;
-    const mesh = source.getMesh();
-    const camera = source.getCamera();
-    const light = source.getExtension<Light>('KHR_lights_punctual');
-    if (mesh) parts.place(mesh, source, node);
-    if (camera) {
-      node.camera = convertCamera(camera, node.name || camera.getName(), poses.viewOf(node));
-      cameras.push(node.camera);
-    }
-    if (light) {
-      node.light = convertLight(light, node.name || light.getName(), poses.viewOf(node));
-      lights.push(node.light);
-    }
+  for (const index of shown) {
+    const node = nodes[index];
+    equip(node, json.nodes?.[index] ?? {}, json, poses);
+    if (node.camera) cameras.push(node.camera);
+    if (node.light) lights.push(node.light);
   }
-  return {parts: parts.finish(), lights, cameras, nodes, clips, variants};
+  const parts = readParts(document, hierarchy, {poses, moving, morphing});
+  return {parts, lights, cameras, nodes: parentsFirst, clips, variants: variantNames(json)};
 }
 
 /** Reads the default scene of a glTF 2 file, text or binary. */
 export async function readGltf(input: Input, file: ModelFile, warn: Warn): Promise<Model> {
   const bytes = await readRest(input);
   try {
-    return convertDocument(await readDocument(bytes, file, warn), warn);
+    return convertDocument(await readDocument(bytes, file, warn));
   } catch (error) {
-    // The library does not validate, so a reference to nothing shows as a fault in its code.
+    // Only what could go wrong unseen is checked beforehand.
     if (![TypeError, SyntaxError, RangeError].some(Type => error instanceof Type)) throw error;
     throw new Error(`it is not valid glTF (${messageOf(error)})`, {cause: error});
   }

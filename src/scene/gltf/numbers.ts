@@ -1,5 +1,4 @@
-// The library passes on whatever a file gives for a number, and one bad value would fail the whole
-// model, or lose a part of it without a word.
+// One bad value would fail the whole model, or lose a part of it without a word.
 
 import type {GLTF} from '@gltf-transform/core';
 import {quote} from '../errors.ts';
@@ -52,22 +51,20 @@ export function repairMaterialNumbers({materials = []}: GLTF.IGLTF, warn: Warn):
 }
 
 const TRANSFORM_LENGTHS = {matrix: 16, translation: 3, rotation: 4, scale: 3};
+const TRANSFORM_KEYS = Object.keys(TRANSFORM_LENGTHS) as (keyof typeof TRANSFORM_LENGTHS)[];
 
 /** A node whose transform is not all numbers has no place, and gets the matrix that hides it. */
 export function repairNodeNumbers({nodes = []}: GLTF.IGLTF, warn: Warn): void {
   for (const [index, node] of nodes.entries()) {
-    const keys = (Object.keys(TRANSFORM_LENGTHS) as (keyof typeof TRANSFORM_LENGTHS)[]).filter(
-      key => node[key]
-    );
-    const fault = keys.find(key => {
-      const numbers = [node[key]].flat().map(toNumber);
+    const fault = TRANSFORM_KEYS.find(key => {
+      if (!node[key]) return false;
+      const numbers = Array.isArray(node[key]) ? node[key].map(toNumber) : [];
       node[key] = numbers;
       return numbers.length !== TRANSFORM_LENGTHS[key] || numbers.some(Number.isNaN);
     });
     if (!fault) continue;
     const name = node.name ? quote(node.name) : index;
     warn(`node ${name} is left out: its "${fault}" must be ${TRANSFORM_LENGTHS[fault]} numbers`);
-    for (const key of keys) delete node[key];
     node.matrix = Array(16).fill(0);
   }
 }

@@ -1,9 +1,10 @@
-import {type Accessor, Primitive} from '@gltf-transform/core';
+import type {GLTF} from '@gltf-transform/core';
 import {memoize} from '../memoize.ts';
-import {COMPONENTS, pickVertices, type Vertices, vertexCompactor} from '../meshes/vertices.ts';
-import type {DeformableMesh, Warn} from '../model.ts';
-import {floatsOf} from './accessors.ts';
-import {pickDeformation, readInfluences, readMorphTargets} from './deformation.ts';
+import {COMPONENTS, pick, vertexCompactor} from '../meshes/vertices.ts';
+import type {DeformableMesh} from '../model.ts';
+import type {Accessors} from './accessors.ts';
+import {type AttributeReader, readInfluences, readMorphTargets} from './deformation.ts';
+import type {Document} from './document.ts';
 
 const SEMANTICS = {
   positions: 'POSITION',
@@ -14,7 +15,9 @@ const SEMANTICS = {
   colors: 'COLOR_0'
 } as const;
 
-const {TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN, POINTS} = Primitive.Mode;
+const NAMES = Object.keys(SEMANTICS) as (keyof typeof SEMANTICS)[];
+
+const [POINTS, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN] = [0, 4, 5, 6] as const;
 
 /** Which of a strip's or fan's vertices is at a corner of one of its triangles. */
 function vertexInSequence(mode: number, triangle: number, corner: number): number {
@@ -23,16 +26,19 @@ function vertexInSequence(mode: number, triangle: number, corner: number): numbe
   return triangle + (triangle % 2 === 1 && corner > 0 ? 3 - corner : corner);
 }
 
-function triangleIndices(primitive: Primitive, vertexCount: number): Uint32Array {
-  const stored = primitive.getIndices()?.getArray();
-  const sequence = stored
-    ? new Uint32Array(stored)
-    : new Uint32Array(vertexCount).map((_, vertex) => vertex);
+function triangleIndices(
+  accessors: Accessors,
+  {indices, mode = TRIANGLES}: GLTF.IMeshPrimitive,
+  vertexCount: number
+): Uint32Array {
+  const sequence =
+    indices === undefined
+      ? new Uint32Array(vertexCount).map((_, vertex) => vertex)
+      : accessors.integersOf(indices);
   for (let at = 0; at < sequence.length; at++) {
     if (sequence[at] < vertexCount) continue;
     throw new Error(`a primitive names vertex ${sequence[at]}, but has ${vertexCount}`);
   }
-  const mode = primitive.getMode();
   if (mode === TRIANGLES) return sequence.subarray(0, sequence.length - (sequence.length % 3));
   return new Uint32Array(Math.max(sequence.length - 2, 0) * 3).map(
     (_, at) => sequence[vertexInSequence(mode, Math.floor(at / 3), at % 3)]
@@ -40,48 +46,45 @@ function triangleIndices(primitive: Primitive, vertexCount: number): Uint32Array
 }
 
 /** The function returned gives a primitive's triangles at rest, or undefined if it has none. */
-export function primitiveReader(warn: Warn) {
-  // Many primitives may index a few vertices each of one large accessor.
-  const floatsBySize = memoize((size: number) =>
-    memoize((accessor: Accessor) => floatsOf(accessor, size))
-  );
+export function primitiveReader({accessors, warn}: Document) {
   const compactorFor = memoize(vertexCompactor);
 
-  const verticesOf = (primitive: Primitive, count: number): Vertices => {
-    const vertices: Partial<Record<keyof Vertices, Float32Array>> = {};
-    for (const name of Object.keys(SEMANTICS) as (keyof Vertices)[]) {
-      const accessor = primitive.getAttribute(SEMANTICS[name]);
-      if (!accessor) continue;
-      if (accessor.getCount() === count) vertices[name] = floatsBySize(COMPONENTS[name])(accessor);
-      else warn(`a ${SEMANTICS[name]} attribute is skipped: it must have one element a vertex`);
-    }
-    return vertices as Vertices;
-  };
-
-  const read = (primitive: Primitive, jointCount: number): DeformableMesh | undefined => {
-    const mode = primitive.getMode();
-    if (![TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(mode)) {
+  const read = (primitive: GLTF.IMeshPrimitive, jointCount: number) => {
+    const {mode = TRIANGLES, attributes = {}} = primitive;
+    if (mode !== TRIANGLES && mode !== TRIANGLE_STRIP && mode !== TRIANGLE_FAN) {
       warn(`its ${mode === POINTS ? 'points' : 'lines'} are skipped`);
       return undefined;
     }
-    const count = primitive.getAttribute(SEMANTICS.positions)?.getCount();
+    const count = accessors.countOf(attributes.POSITION);
     if (!count) return undefined;
-    const indices = triangleIndices(primitive, count);
+    const indices = triangleIndices(accessors, primitive, count);
     if (indices.length === 0) return undefined;
-    const vertices = verticesOf(primitive, count);
-    const morphTargets = readMorphTargets(primitive, count, warn);
-    const deformation = {
-      ...(jointCount > 0 && readInfluences(primitive, count, jointCount, warn)),
-      ...(morphTargets.length > 0 && {morphTargets})
+    // Many primitives may index a few vertices each of one large accessor.
+    const used = indices.length < count ? compactorFor(count)(indices) : undefined;
+    const readAttribute: AttributeReader = (accessor, size) => {
+      if (accessors.countOf(accessor) !== count) return undefined;
+      const values = accessors.floatsOf(accessor, size);
+      return used ? pick(values, used, size) : values;
     };
-    if (indices.length >= count) return {...vertices, ...deformation, indices};
-    const used = compactorFor(count)(indices);
-    return {...pickVertices(vertices, used), ...pickDeformation(deformation, used, count), indices};
+
+    const mesh: Partial<DeformableMesh> = {indices};
+    for (const name of NAMES) {
+      const accessor = attributes[SEMANTICS[name]];
+      if (accessor === undefined) continue;
+      const values = readAttribute(accessor, COMPONENTS[name]);
+      if (values) mesh[name] = values;
+      else warn(`a ${SEMANTICS[name]} attribute is skipped: it must have one element a vertex`);
+    }
+    if (primitive.targets?.length)
+      mesh.morphTargets = readMorphTargets(primitive, readAttribute, warn);
+    if (jointCount > 0)
+      Object.assign(mesh, readInfluences(primitive, readAttribute, jointCount, warn));
+    return mesh as DeformableMesh;
   };
 
   // Characters that share a mesh, each with a skin of its own, share its clusters.
   const readerFor = memoize((jointCount: number) =>
-    memoize((primitive: Primitive) => read(primitive, jointCount))
+    memoize((primitive: GLTF.IMeshPrimitive) => read(primitive, jointCount))
   );
-  return (primitive: Primitive, jointCount: number) => readerFor(jointCount)(primitive);
+  return (primitive: GLTF.IMeshPrimitive, jointCount: number) => readerFor(jointCount)(primitive);
 }

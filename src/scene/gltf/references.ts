@@ -1,5 +1,4 @@
-// The library does not validate. An index to nothing would lose a part of the model without a word,
-// or show as a fault in the library's own code.
+// An index to nothing would lose a part of the model without a word, or fail with no clear cause.
 
 import type {GLTF} from '@gltf-transform/core';
 import type {Warn} from '../model.ts';
@@ -30,53 +29,73 @@ const OPTIONAL = {
   'nodes.*.extensions.EXT_mesh_gpu_instancing.attributes.*': 'accessors',
   'skins.*.inverseBindMatrices': 'accessors',
   'meshes.*.primitives.*.material': 'materials',
+  'meshes.*.primitives.*.extensions.KHR_materials_variants.mappings.*.material': 'materials',
+  'materials.*.*.index': 'textures',
+  'materials.*.pbrMetallicRoughness.*.index': 'textures',
+  'materials.*.extensions.*.*.index': 'textures',
   'textures.*.source': 'images',
+  'textures.*.extensions.*.source': 'images',
   'textures.*.sampler': 'samplers'
 };
 
 const LISTS = [
   ...new Set([...Object.values(REQUIRED), ...Object.values(OPTIONAL)]),
-  ...['textures', 'animations', 'meshes.*.primitives']
+  ...['animations', 'meshes.*.primitives', 'meshes.*.primitives.*.targets']
 ];
+
+const TEXTS = ['*.*.name', 'extensions.*.*.*.name', 'buffers.*.uri', 'images.*.uri'];
 
 const isOwner = (value: unknown): value is Owner => typeof value === 'object' && value !== null;
 
-/** Calls `use` for each value that matches the pattern. */
-function visit(
-  owner: unknown,
-  pattern: string[],
-  use: (owner: Owner, key: string, path: string) => void,
-  above = ''
-): void {
-  if (!isOwner(owner)) return;
-  const [wanted, ...rest] = pattern;
-  for (const key of wanted === '*' ? Object.keys(owner) : [wanted]) {
-    if (owner[key] === undefined) continue;
-    if (rest.length > 0) visit(owner[key], rest, use, `${above}${key}.`);
-    else use(owner, key, above + key);
-  }
+/** Calls `use` for each value that matches the pattern, with the keys that lead to it. */
+function visit(root: unknown, pattern: string, use: (owner: Owner, path: string[]) => void): void {
+  const keys = pattern.split('.');
+  const path: (string | number)[] = [];
+  const enter = (owner: Owner, key: string | number, depth: number) => {
+    if (owner[key] === undefined) return;
+    path[depth] = key;
+    if (depth + 1 < keys.length) search(owner[key], depth + 1);
+    else use(owner, path as string[]);
+  };
+  const search = (owner: unknown, depth: number) => {
+    if (!isOwner(owner)) return;
+    if (keys[depth] !== '*') enter(owner, keys[depth], depth);
+    else if (Array.isArray(owner))
+      for (let at = 0; at < owner.length; at++) enter(owner, at, depth);
+    else for (const key in owner) enter(owner, key, depth);
+  };
+  search(root, 0);
 }
 
-/** Refuses lists that are none, and then indices past them. */
+/** Refuses lists that are none, and indices past them. Names that are not text are dropped. */
 export function checkReferences(json: GLTF.IGLTF, warn: Warn): void {
   for (const pattern of LISTS) {
-    visit(json, pattern.split('.'), (owner, key, path) => {
+    visit(json, pattern, (owner, path) => {
+      const key = path[path.length - 1];
       const list = owner[key];
       if (list === null) delete owner[key];
       else if (!Array.isArray(list) || !list.every(isOwner)) {
-        throw new Error(`${path} must be a list of objects`);
+        throw new Error(`${path.join('.')} must be a list of objects`);
       }
+    });
+  }
+  for (const pattern of TEXTS) {
+    visit(json, pattern, (owner, path) => {
+      const key = path[path.length - 1];
+      if (typeof owner[key] === 'number') owner[key] = String(owner[key]);
+      else if (typeof owner[key] !== 'string') delete owner[key];
     });
   }
   for (const [pattern, name] of Object.entries({...REQUIRED, ...OPTIONAL})) {
     const list = (json[name as keyof GLTF.IGLTF] ?? []) as unknown[];
-    visit(json, pattern.split('.'), (owner, key, path) => {
-      if (isOwner(list[owner[key] as number])) return;
+    visit(json, pattern, (owner, path) => {
+      const key = path[path.length - 1];
+      if (isOwner(list[owner[key] as number]) || path.includes('extras')) return;
       const fault = `it must be the index of one of the ${list.length} ${name}`;
       // Some exporters write null for what they leave out.
       const isUnset = owner[key] === null && !pattern.endsWith('*');
-      if (pattern in REQUIRED && !isUnset) throw new Error(`${path} is wrong: ${fault}`);
-      if (!isUnset) warn(`${path} is skipped: ${fault}`);
+      if (pattern in REQUIRED && !isUnset) throw new Error(`${path.join('.')} is wrong: ${fault}`);
+      if (!isUnset) warn(`${path.join('.')} is skipped: ${fault}`);
       delete owner[key];
     });
   }
