@@ -100,3 +100,7 @@ test('files that are never closed let Node end, even in mid-download', async () 
   expect(stdout).toBe(`${first.meshes[0].pages[1].length}\n`.repeat(3));
   expect(server.bytesServed).toBeLessThan(bytes.length / 2);
 });
+
+test.runIf(process.platform === 'linux')('a folder that cannot be made is an error', async () => {
+  await expect(saveClusters({meshes: []}, '/proc/none/a.clusters')).rejects.toThrow('/proc/none');
+});

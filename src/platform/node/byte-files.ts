@@ -1,4 +1,5 @@
 import {randomUUID} from 'node:crypto';
+import {existsSync} from 'node:fs';
 import {type FileHandle, mkdir, open, readdir, rename, rm, stat} from 'node:fs/promises';
 import {basename, dirname, join} from 'node:path';
 import {fileURLToPath, pathToFileURL} from 'node:url';
@@ -73,6 +74,15 @@ function durableStream(path: string): WritableStream<Uint8Array> {
   });
 }
 
+/** Node's recursive `mkdir` never ends where a folder exists but takes no entries, as /proc does. */
+async function makeFolder(folder: string): Promise<void> {
+  if (existsSync(folder)) return;
+  if (dirname(folder) !== folder) await makeFolder(dirname(folder));
+  await mkdir(folder).catch(error => {
+    if (error.code !== 'EEXIST') throw error;
+  });
+}
+
 /**
  * Writes parts under other names, then moves them into place, the first one last. That one rename
  * turns readers from the old file to the new, since later parts of the two differ in name.
@@ -89,7 +99,7 @@ export async function replaceFiles<Result>(
   // Before the work, so that a path that cannot be written is reported at once.
   const existing = await stat(first).catch(() => undefined);
   if (existing?.isDirectory()) throw new Error(`${first} is a folder.`);
-  await mkdir(folder, {recursive: true});
+  await makeFolder(folder);
   await (await open(draftOf(0), 'wx')).close();
   await rm(draftOf(0));
   try {
