@@ -46,7 +46,7 @@ export function formatOf(bytes: Uint8Array, name: string, size: number | undefin
 /** Whether a JSON file is glTF, and not a scene. */
 export function isGltf(text: string): boolean {
   try {
-    return 'asset' in JSON.parse(text);
+    return text.includes('"asset"') && 'asset' in JSON.parse(text);
   } catch {
     return false;
   }

@@ -10,9 +10,9 @@ export {type DescribedScene, isDescribedScene} from './json/loaded.ts';
 export {
   type DescribeOptions,
   describeScene,
-  formatScene,
   type SceneParts
 } from './json/save/describe-scene.ts';
+export {formatScene} from './json/save/format-scene.ts';
 export {type LoadOptions, loadScene} from './load-scene.ts';
 export type {
   AnyModel,

@@ -1,5 +1,5 @@
 import {type Command, Option} from 'commander';
-import {JOINS} from '../../scene/join/index.ts';
+import {JOINS} from '../../scene/join/kinds.ts';
 import {
   addReadingOptions,
   addReportingOptions,

@@ -1,27 +1,11 @@
 // Finds the meshes that meet: where one has an open edge, and another has its reverse.
 
 import {groupBy} from '../group-by.ts';
+import {hashPositions} from '../meshes/weld.ts';
 import type {ModelMesh} from '../model.ts';
 
 /** Within what a Map holds. Meshes that meet share many edges, so the rest can be done without. */
 const MOST_OPEN_EDGES = 1 << 22;
-
-function hashPositions(positions: ModelMesh['positions']): Int32Array {
-  const point = new Float64Array(3);
-  const words = new Int32Array(point.buffer);
-  const hashes = new Int32Array(positions.length / 3);
-  for (let vertex = 0; vertex < hashes.length; vertex++) {
-    // Adding 0 makes -0 hash as 0 does.
-    for (let axis = 0; axis < 3; axis++) point[axis] = positions[vertex * 3 + axis] + 0;
-    let hash = 1;
-    for (let word = 0; word < words.length; word++) {
-      hash = Math.imul(hash ^ words[word], 0x9e3779b1);
-      hash ^= hash >>> 15;
-    }
-    hashes[vertex] = hash;
-  }
-  return hashes;
-}
 
 /** Exact in a double. */
 function keyOfEdge(from: number, to: number): number {

@@ -9,12 +9,8 @@ import type {Model, ModelImage, ModelMesh, ModelPart, ModelSurface} from '../mod
 import {layOutAtlas, type ModelAtlas, type SizeOf} from './atlas-layout.ts';
 import {setsThatMeet} from './borders.ts';
 import {concatenate} from './concatenate.ts';
+import {JOINS, type Join} from './kinds.ts';
 import {atlasSamplersOf, findLooks, type Look, textOf} from './looks.ts';
-
-export const JOINS = ['none', 'images', 'colors'] as const;
-
-/** What may differ between the materials of meshes that are joined. `colors` includes `images`. */
-export type Join = (typeof JOINS)[number];
 
 type AnyPart = ModelPart<ModelMesh | StreamedMesh, ModelImage | TiledImage>;
 type JoinedSurface = ModelSurface<ModelMesh, ModelImage | ModelAtlas>;

@@ -28,7 +28,9 @@ export function isSame(one: unknown, other: unknown): boolean {
   if (one === other || Object.is(one, other)) return true;
   if (isList(one) && isList(other)) {
     if (one.length !== other.length) return false;
-    for (let at = 0; at < one.length; at++) if (!isSame(one[at], other[at])) return false;
+    for (let at = 0; at < one.length; at++) {
+      if (one[at] !== other[at] && !isSame(one[at], other[at])) return false;
+    }
     return true;
   }
   return isPlainObject(one) && isPlainObject(other) && differences(one, other).length === 0;

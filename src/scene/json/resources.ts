@@ -8,6 +8,7 @@ import {openClusterFile} from '../cluster-model.ts';
 import {createScene, type Scene} from '../create-scene.ts';
 import {loadEnvironment} from '../environment/index.ts';
 import {asSentence, messageOf, quote} from '../errors.ts';
+import {bytesOfBase64Url} from '../input/data-url.ts';
 import {type ModelFile, modelFile, readWhole} from '../input/model-file.ts';
 import type {LoadOptions} from '../load-scene.ts';
 import {origins} from '../origins.ts';
@@ -163,9 +164,10 @@ export class ResourceLoader {
   /** Rejects if the scene may not read it. */
   async fileAt(source: string): Promise<ModelFile> {
     try {
-      const file = await this.#file.resolve(source);
+      if (!isDataUrl(source)) return await this.#file.resolve(source);
+      const bytes = bytesOfBase64Url(source) ?? (await readWhole(await this.#file.resolve(source)));
       // As a Blob, it can be read in ranges.
-      return isDataUrl(source) ? modelFile(await readWhole(file), this.#options) : file;
+      return modelFile(bytes, this.#options);
     } catch (cause) {
       throw new Error(`${quote(source)} cannot be read: ${messageOf(cause)}`, {cause});
     }

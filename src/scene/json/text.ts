@@ -7,6 +7,9 @@ import {type Path, type Place, SceneError} from './errors.ts';
 /** A description is about a dozen levels deep at most. */
 const DEEPEST_NESTING = 64;
 
+/** Most of a large description, and nothing that `JSON.parse` does not check much faster. */
+const NUMBER_LIST = /\[[\s\d.,eE+-]*\]/g;
+
 const SYNTAX_FAULTS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   CommaExpected: 'a comma is missing before this',
   ColonExpected: 'a colon is missing before this',
@@ -27,8 +30,8 @@ function placeAt(file: string, line: number, column: number): Place {
   return {file, line: line + 1, column: column + 1};
 }
 
-/** Unlike `JSON.parse`, it refuses a repeated key, of which one value would be lost unseen. */
-export function parseText(text: string, file: string): unknown {
+/** Throws at the first fault of syntax, repeated key or excess of nesting. */
+function checkText(text: string, file: string): void {
   const open: Set<string>[] = [];
   const enter: JSONVisitor['onObjectBegin'] = (_offset, _length, line, column) => {
     if (open.push(new Set()) <= DEEPEST_NESTING) return;
@@ -52,7 +55,18 @@ export function parseText(text: string, file: string): unknown {
     }
   };
   visit(text, visitor, {disallowComments: true});
-  return JSON.parse(text);
+}
+
+/** Unlike `JSON.parse`, it refuses a repeated key, of which one value would be lost unseen. */
+export function parseText(text: string, file: string): unknown {
+  try {
+    checkText(text.replace(NUMBER_LIST, '[]'), file);
+    return JSON.parse(text);
+  } catch {
+    // Only the whole text has the fault's true place.
+    checkText(text, file);
+    return JSON.parse(text);
+  }
 }
 
 /** Where the text comes nearest to `path`: at its last key, or at an item of a list. */

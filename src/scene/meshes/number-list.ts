@@ -51,7 +51,7 @@ export class NumberList<Data extends Numbers> {
   }
 
   push(value: number): void {
-    const at = this.extend(1);
+    const at = this.length < this.data.length ? this.length++ : this.extend(1);
     this.data[at] = value;
   }
 

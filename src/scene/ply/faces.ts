@@ -53,7 +53,7 @@ export class FaceReader {
 
   consume(run: Run): void {
     const {indices, texture} = this.#properties;
-    const isPlain = this.#cornerKey.length === 0 && texture < 0 && run.isInteger(indices);
+    const isPlain = this.#cornerKey.length === 0 && texture < 0;
     if (isPlain && run.lengthOf(indices) === 3) this.#addTriangles(run);
     else this.#addPolygons(run);
   }
@@ -98,6 +98,10 @@ export class FaceReader {
     const triangles = this.#trianglesOf(0);
     const start = triangles.extend(run.count * 3);
     const {data, length} = triangles;
+    if (!run.isInteger(this.#properties.indices)) {
+      data.set(this.#checkedIndices(run).subarray(0, run.count * 3), start);
+      return;
+    }
     const vertexCount = this.#vertexCount;
     run.copy(this.#properties.indices, data, start, 3);
     for (let at = start; at < length; at++) {

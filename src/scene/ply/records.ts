@@ -1,7 +1,7 @@
 import {quote} from '../errors.ts';
 import {ByteReader} from '../input/byte-reader.ts';
 import {TextScanner} from '../input/text-scanner.ts';
-import {NumberList, type Numbers} from '../meshes/number-list.ts';
+import type {Numbers} from '../meshes/number-list.ts';
 import {
   type PlyElement,
   type PlyHeader,
@@ -100,9 +100,11 @@ export class Run {
     for (let item = 0; item < length; item++) {
       let at = this.#start + offset + item * bytes;
       let to = start + item;
-      // Nearly all of a large file is one of these two, which a loop of its own reads faster.
+      // Nearly all of a large file is one of these, which a loop of its own reads faster.
       if (bytes === 4 && kind === FLOAT) {
         for (; to < end; to += step, at += stride) target[to] = view.getFloat32(at, little);
+      } else if (bytes === 8) {
+        for (; to < end; to += step, at += stride) target[to] = view.getFloat64(at, little);
       } else if (bytes === 4 && kind === SIGNED) {
         for (; to < end; to += step, at += stride) target[to] = view.getInt32(at, little);
       }
@@ -155,14 +157,11 @@ export class Run {
 export function textAsDoubles(reader: ByteReader, firstLine: number): ByteReader {
   const scanner = new TextScanner(reader);
   scanner.line = firstLine;
-  const numbers = new NumberList(Float64Array);
+  let numbers = new Float64Array();
   return new ByteReader(async () => {
     if (!(await scanner.load())) return undefined;
-    numbers.length = 0;
-    for (; scanner.hasLine; scanner.skipLine()) {
-      while (scanner.hasWord()) numbers.push(scanner.readNumber());
-    }
-    return new Uint8Array(numbers.data.buffer, 0, numbers.length * TYPE_BYTES.float64);
+    if (numbers.length < scanner.mostNumbers) numbers = new Float64Array(2 * scanner.mostNumbers);
+    return new Uint8Array(numbers.buffer, 0, scanner.readAllNumbers(numbers) * TYPE_BYTES.float64);
   });
 }
 

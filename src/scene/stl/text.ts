@@ -29,8 +29,11 @@ export async function readTextFacets(
     const count = loop.length / 3;
     if (count < 3) shortLoopCount++;
     while (corners.length < count) corners.push(corners.length);
-    for (const corner of triangulate(loop.data, corners, count)) {
-      for (let axis = 0; axis < 3; axis++) positions.push(loop.data[corner * 3 + axis]);
+    const split = triangulate(loop.data, corners, count);
+    const start = positions.extend(split.length * 3);
+    const [from, to] = [loop.data, positions.data];
+    for (let at = 0; at < split.length; at++) {
+      for (let axis = 0; axis < 3; axis++) to[start + at * 3 + axis] = from[split[at] * 3 + axis];
     }
     loop.length = 0;
   };

@@ -1,6 +1,6 @@
 // What moves in a description, and how it stands at given times.
 
-import {Matrix4} from '@math.gl/core';
+import {Matrix4, mat4} from '@math.gl/core';
 import {sampleKeyframes} from '../../animation/keyframes.ts';
 import {lookUp, type Path, SceneError} from '../errors.ts';
 import type {NodeEntry, Playback, TargetType, TrackEntry} from '../format/animation.ts';
@@ -218,15 +218,38 @@ export class Pose {
   }
 }
 
+type Vector = readonly number[];
+
 /** @param rotation A quaternion, or angles about x, y and z of which z turns first. */
 export function compose(
-  translation: readonly number[] = [0, 0, 0],
-  rotation: readonly number[] = [0, 0, 0],
-  scale: readonly number[] = [1, 1, 1]
+  translation: Vector = [0, 0, 0],
+  rotation: Vector = [0, 0, 0],
+  scale: Vector = [1, 1, 1]
 ): Matrix4 {
-  const matrix = new Matrix4().translate(translation);
-  if (rotation.length === 3) return matrix.rotateXYZ(rotation).scale(scale);
-  const length = Math.hypot(...rotation) || 1;
-  const turn = new Matrix4().fromQuaternion(rotation.map(component => component / length));
-  return matrix.multiplyRight(turn).scale(scale);
+  return composeInto(new Matrix4(), translation, rotation, scale);
+}
+
+export function turnByAngles(matrix: number[], angles: Vector): void {
+  if (angles[0] !== 0) mat4.rotateX(matrix, matrix, angles[0]);
+  if (angles[1] !== 0) mat4.rotateY(matrix, matrix, angles[1]);
+  if (angles[2] !== 0) mat4.rotateZ(matrix, matrix, angles[2]);
+}
+
+export function composeInto<Matrix extends number[]>(
+  matrix: Matrix,
+  translation: Vector,
+  rotation: Vector,
+  scale: Vector
+): Matrix {
+  if (rotation.length === 3) turnByAngles(mat4.identity(matrix) as Matrix, rotation);
+  else {
+    const length = Math.hypot(...rotation) || 1;
+    mat4.fromQuat(
+      matrix,
+      rotation.map(component => component / length)
+    );
+  }
+  for (let axis = 0; axis < 3; axis++) matrix[12 + axis] = translation[axis];
+  mat4.scale(matrix, matrix, scale);
+  return matrix;
 }

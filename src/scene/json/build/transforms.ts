@@ -1,7 +1,7 @@
 // The matrices of instances and of joints.
 
 import {Matrix4, mat4} from '@math.gl/core';
-import {compose, type Pose} from '../animation/choreography.ts';
+import {compose, composeInto, type Pose, turnByAngles} from '../animation/choreography.ts';
 import {displacementOf, motionsOf} from '../animation/motions.ts';
 import type {NumberReader} from '../animation/tracks.ts';
 import {type Path, SceneError} from '../errors.ts';
@@ -22,10 +22,14 @@ function slice(numbers: ArrayLike<number>, start: number, length: number): numbe
   return part;
 }
 
+/** @param matrixAt May give the same array each time. */
 function matricesOf(count: number, matrixAt: (index: number) => ArrayLike<number>): Float64Array {
   if (count > MOST_PLACEMENTS) throw new Error(`${count} placements are over ${MOST_PLACEMENTS}`);
   const matrices = new Float64Array(count * 16);
-  for (let index = 0; index < count; index++) matrices.set(matrixAt(index), index * 16);
+  for (let index = 0; index < count; index++) {
+    const matrix = matrixAt(index);
+    for (let at = 0; at < 16; at++) matrices[index * 16 + at] = matrix[at];
+  }
   return matrices;
 }
 
@@ -51,10 +55,17 @@ function readParts(entry: InstanceEntry, read: NumberReader, path: Path) {
     const value = entry[key] ?? AT_REST[key];
     const numbers = typeof value === 'number' ? [value, value, value] : read(value, [...path, key]);
     const {length} = numbers;
-    if (length === 3 || (length === 4 && key === 'rotation'))
-      return () => slice(numbers, 0, length);
+    if (length === 3 || (length === 4 && key === 'rotation')) {
+      const shared = slice(numbers, 0, length);
+      return () => shared;
+    }
     count ??= Math.floor(length / 3);
-    if (length === count * 3) return (index: number) => slice(numbers, index * 3, 3);
+    if (length === count * 3)
+      return (index: number) => [
+        numbers[index * 3],
+        numbers[index * 3 + 1],
+        numbers[index * 3 + 2]
+      ];
     const reason = `it must be 3 numbers, or 3 for each placement, not ${length}`;
     throw new SceneError([...path, key], reason);
   });
@@ -88,13 +99,27 @@ function localTransformsOf(entry: InstanceEntry, pose: Pose, read: NumberReader,
   }
   const {count, readers} = readParts(entry, read, path);
   const [positionAt, rotationAt, scaleAt] = readers;
+  const matrix: number[] = [];
+  if (motionsOf(entry).length === 0) {
+    return matricesOf(count, at =>
+      composeInto(matrix, positionAt(at), rotationAt(at), scaleAt(at))
+    );
+  }
   const {offset, turn, gain} = displace(positionAt(0));
   return matricesOf(count, index => {
     const position = positionAt(index).map((value, axis) => value + offset[axis]);
     const scale = scaleAt(index).map(value => value * gain);
     const rotation = rotationAt(index);
-    if (rotation.length === 4) return compose(position, rotation).rotateXYZ(turn).scale(scale);
-    return compose(position, turn.clone().add(rotation), scale);
+    if (rotation.length === 3) {
+      return composeInto(
+        matrix,
+        position,
+        rotation.map((angle, axis) => angle + turn[axis]),
+        scale
+      );
+    }
+    turnByAngles(composeInto(matrix, position, rotation, AT_REST.scale), turn);
+    return mat4.scale(matrix, matrix, scale);
   });
 }
 
@@ -115,11 +140,12 @@ function hash(seed: number, index: number): number {
 
 /** Evenly over a sphere, by Archimedes' theorem. */
 export function starfieldTransforms({count, radius, seed = 0}: DistributionEntry): Float64Array {
+  const matrix: number[] = [];
   return matricesOf(count, star => {
     const y = radius * (2 * hash(seed, 2 * star + 1) - 1);
     const angle = 2 * Math.PI * hash(seed, 2 * star + 2);
     const level = Math.sqrt(radius ** 2 - y ** 2);
-    return new Matrix4().translate([level * Math.cos(angle), y, level * Math.sin(angle)]);
+    return mat4.fromTranslation(matrix, [level * Math.cos(angle), y, level * Math.sin(angle)]);
   });
 }
 

@@ -3,7 +3,7 @@
 
 import type {ANARIDevice} from 'lumanari';
 import * as v from 'valibot';
-import {JOINS} from '../../join/index.ts';
+import {JOINS} from '../../join/kinds.ts';
 import {tablesOf} from '../tables.ts';
 import {clip, motions, node, playback} from './animation.ts';
 import {

@@ -2,7 +2,7 @@ import {toJsonSchema} from '@valibot/to-json-schema';
 import type {ANARIDevice} from 'lumanari';
 import {motion} from './animation.ts';
 import {sceneFormat} from './description.ts';
-import {numbers} from './values.ts';
+import {checkedNumbers} from './values.ts';
 
 /**
  * The JSON Schema (draft 7) of scene descriptions, with the renderers that are registered now.
@@ -12,7 +12,7 @@ import {numbers} from './values.ts';
  */
 export function sceneSchema(anari: ANARIDevice): Record<string, unknown> {
   const {$schema, ...schema} = toJsonSchema(sceneFormat(anari), {
-    definitions: {numbers, motion},
+    definitions: {numbers: checkedNumbers, motion},
     // Neither refuses anything that JSON can hold.
     ignoreActions: ['finite', 'normalize']
   });

@@ -30,7 +30,7 @@ export function whole(least: number, most = Number.MAX_SAFE_INTEGER) {
 }
 
 /** Stopping at the first fault matters here, where a list may hold millions. */
-export const numbers = v.config(
+export const checkedNumbers = v.config(
   v.union(
     [v.array(number), v.array(v.array(number)), id],
     'it must be a list of numbers, a list of such lists, or the id of an array'
@@ -38,6 +38,19 @@ export const numbers = v.config(
   {abortEarly: true}
 );
 
+function isFiniteList(input: unknown): input is number[] {
+  if (!Array.isArray(input)) return false;
+  for (let at = 0; at < input.length; at++) if (!Number.isFinite(input[at])) return false;
+  return true;
+}
+
+const copiedList = v.pipe(
+  v.any(),
+  v.transform((list: number[]) => list.slice())
+);
+
+/** A schema for each item is slow, and only needed to name one that is at fault. */
+export const numbers = v.lazy(input => (isFiniteList(input) ? copiedList : checkedNumbers));
 export type Numbers = v.InferOutput<typeof numbers>;
 
 export function choice<const Choice extends string | number>(choices: readonly Choice[]) {

@@ -192,10 +192,3 @@ export async function describeScene(
   if (loaded) warnOfDetachedModels(anari, loaded, writer);
   return description;
 }
-
-/** A description as indented JSON, with each list of numbers on one line. */
-export function formatScene(description: SceneDescription): string {
-  // A string holds no raw line break, so none is matched.
-  const onOneLine = (list: string) => list.replace(/\s+/g, '').replaceAll(',', ', ');
-  return `${JSON.stringify(description, null, 2).replace(/\[\n[\s\d.,e+-]*\]/g, onOneLine)}\n`;
-}

@@ -66,10 +66,14 @@ function shortFloat32(value: number): number {
 
 /** A copy as plain lists, or undefined if it holds a number that JSON cannot. */
 export function plainList(list: ArrayLike<unknown>): unknown[] | undefined {
-  const copy = Array.from(list, item => (isList(item) ? plainList(item) : item));
-  const isLost = (item: unknown) =>
-    item === undefined || (typeof item === 'number' && !Number.isFinite(item));
-  return copy.some(isLost) ? undefined : copy;
+  const copy = [];
+  for (let at = 0; at < list.length; at++) {
+    const item = list[at];
+    const plain = typeof item === 'object' && isList(item) ? plainList(item) : item;
+    if (plain === undefined || (typeof plain === 'number' && !Number.isFinite(plain))) return;
+    copy.push(plain);
+  }
+  return copy;
 }
 
 export function arrayEntryOf({data = [], elementType, dimensions}: ArrayParameters): ArrayEntry {
