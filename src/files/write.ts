@@ -10,7 +10,7 @@ import {
   type ImageOptions,
   type WritableImage
 } from './encode-image.ts';
-import {type EncodedMesh, encodeMesh} from './encode-mesh.ts';
+import {encodeMeshes} from './encode-mesh.ts';
 import {encodeManifest} from './manifest/manifest.ts';
 import {type ClusterModel, checkModel, completeModel, keepMeshes} from './model.ts';
 import {byteLengthOf, concatenate} from './sources/byte-source.ts';
@@ -137,22 +137,17 @@ export async function writeClusters(
   checkImageOptions(options.images);
   const pool = {workers: workerCountOf({workers}), signal, onFallback};
   signal?.throwIfAborted();
-  const reporter = (stage: 'mesh' | 'image', index: number) => (done: number, total: number) =>
-    onProgress?.({stage, index, done, total});
-
-  const meshes: EncodedMesh[] = [];
-  const hasTriangles: boolean[] = [];
-  for await (const mesh of content.meshes) {
-    signal?.throwIfAborted();
-    const report = reporter('mesh', hasTriangles.length);
-    hasTriangles.push(mesh.pages.length > 0);
-    if (mesh.pages.length > 0) meshes.push(await encodeMesh(mesh, pool, report));
-  }
+  const encoded = await encodeMeshes(content.meshes, pool, (index, done, total) =>
+    onProgress?.({stage: 'mesh', index, done, total})
+  );
+  const meshes = encoded.filter(mesh => mesh !== undefined);
+  const hasTriangles = encoded.map(Boolean);
   const images: EncodedImage[] = [];
   for await (const image of content.images ?? []) {
     const {lossless = options.images?.lossless, quality = options.images?.quality} = image;
-    const control = {signal, onProgress: reporter('image', images.length)};
-    images.push(await encodeImage(image, {lossless, quality}, control));
+    const report = (done: number, total: number) =>
+      onProgress?.({stage: 'image', index: images.length, done, total});
+    images.push(await encodeImage(image, {lossless, quality}, {signal, onProgress: report}));
   }
 
   const model = completeModel(content, hasTriangles.length);
