@@ -3,6 +3,9 @@ import {basename} from 'node:path';
 import {type Command, InvalidArgumentError} from 'commander';
 import {UsageError} from './reporting.ts';
 
+/** What follows a picture's name in that of the folder of its tiles. */
+export const TILES_SUFFIX = '.tiles';
+
 function numbersIn(text: string): number[] {
   return text.split(',').map(part => (part.trim() === '' ? Number.NaN : Number(part)));
 }

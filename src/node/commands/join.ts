@@ -1,54 +1,5 @@
 import type {Command} from 'commander';
-import {EXTENSIONS, formatOf} from '../stills/formats.ts';
-import {saveStill} from '../stills/save-still.ts';
-import {openTiles, TILES_SUFFIX} from '../stills/tile-files.ts';
-import {addReportingOptions, checkOutputPath} from './arguments.ts';
-import {Progress} from './progress.ts';
-import {interruption, printResult, UsageError} from './reporting.ts';
-
-interface JoinOptions {
-  out?: string;
-  json?: boolean;
-  progress?: boolean;
-}
-
-async function joinFolder(folder: string, out: string, signal: AbortSignal, bar: Progress) {
-  const format = formatOf(out);
-  if (!format)
-    throw new UsageError(`${out} must end in one of ${EXTENSIONS.join(', ')}; set --out.`);
-  checkOutputPath(out);
-  const {picture, count, read} = await openTiles(folder);
-  const {width, height, channel} = picture;
-  if (channel !== format.channel || Math.max(width, height) > format.longestSide) {
-    throw new UsageError(
-      `${format.name} cannot hold the ${width}x${height} ${channel} of ${folder}.`
-    );
-  }
-  await saveStill(out, {format, width, height, signal}, async still => {
-    for (let index = 0; index < count; index++) {
-      signal.throwIfAborted();
-      bar.update('Joining', index / count);
-      await still.write(await read(index));
-    }
-    bar.update('Encoding', 1);
-  });
-}
-
-async function join(folders: string[], options: JoinOptions): Promise<void> {
-  if (options.out && folders.length > 1) throw new UsageError('--out suits one folder only.');
-  const [signal, bar] = [interruption(), new Progress(options.progress)];
-  const paths = [];
-  for (const folder of folders) {
-    const {out = folder.replace(new RegExp(`\\${TILES_SUFFIX}[\\\\/]*$`), '')} = options;
-    await joinFolder(folder, out, signal, bar).finally(() => bar.clear());
-    paths.push(out);
-  }
-  printResult(
-    options.json,
-    {paths},
-    `Wrote ${paths.length > 1 ? `${paths.length} pictures` : paths[0]}.`
-  );
-}
+import {addReportingOptions, TILES_SUFFIX} from './arguments.ts';
 
 const EXAMPLES = `
 Examples:
@@ -61,5 +12,7 @@ export function addJoinCommand(program: Command): void {
     .description('join the tiles of "render --tiles" into pictures; needs no GPU')
     .argument('<folders...>', 'each holds all the tiles of one picture')
     .option('-o, --out <image>', `the file to write (default: the folder without ${TILES_SUFFIX})`);
-  addReportingOptions(command).addHelpText('after', EXAMPLES).action(join);
+  addReportingOptions(command)
+    .addHelpText('after', EXAMPLES)
+    .action(async (folders, options) => (await import('./join-tiles.ts')).join(folders, options));
 }

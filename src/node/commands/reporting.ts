@@ -59,6 +59,7 @@ export function printResult(
   );
 }
 
+/** `toLocaleString` would first load a locale, which takes longer than a frame. */
 export function formatCount(count: number): string {
-  return count.toLocaleString('en');
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }

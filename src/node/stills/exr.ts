@@ -4,6 +4,7 @@
 import {open} from 'node:fs/promises';
 import {promisify} from 'node:util';
 import {deflate} from 'node:zlib';
+import {pMapIterable} from 'p-map';
 import {type Spool, writeAt} from './spool.ts';
 
 const MAGIC = 20000630;
@@ -13,6 +14,11 @@ const ZIP_COMPRESSION = 3;
 const INCREASING_Y = 0;
 /** Fixed by the compression. */
 const ROWS_A_CHUNK = 16;
+/** OpenEXR's own choice. Higher levels take twice as long, for a percent or two. */
+const DEFLATE = {level: 4, chunkSize: 1 << 20};
+/** As many as Node has threads for, unless the rows are very long. */
+const CHUNKS_AT_ONCE = 4;
+const PIXELS_AT_ONCE = 1 << 22;
 /** Channels are stored in the order of their names. Each has its place in an RGBA pixel. */
 const CHANNELS = Object.entries({A: 3, B: 2, G: 1, R: 0});
 
@@ -71,7 +77,7 @@ function predict(bytes: Uint8Array): Uint8Array {
 async function chunkAt(spool: Spool, y: number): Promise<Buffer> {
   const rows = await spool.readRows(y, Math.min(ROWS_A_CHUNK, spool.height - y));
   const planes = planesOf(new Float32Array(rows), spool.width);
-  const compressed = await promisify(deflate)(predict(planes));
+  const compressed = await promisify(deflate)(predict(planes), DEFLATE);
   // Readers take a chunk that is no smaller than its pixels to be uncompressed.
   const stored = compressed.length < planes.length ? compressed : planes;
   return Buffer.concat([integers(y, stored.length), stored]);
@@ -83,11 +89,15 @@ export async function writeExr(spool: Spool, path: string, signal?: AbortSignal)
   const file = await open(path, 'wx');
   try {
     let position = header.length + offsets.byteLength;
-    for (const index of offsets.keys()) {
+    let index = 0;
+    const fitting = Math.ceil(PIXELS_AT_ONCE / (spool.width * ROWS_A_CHUNK));
+    const chunks = pMapIterable(offsets.keys(), at => chunkAt(spool, at * ROWS_A_CHUNK), {
+      concurrency: Math.min(fitting, CHUNKS_AT_ONCE)
+    });
+    for await (const chunk of chunks) {
       signal?.throwIfAborted();
-      const chunk = await chunkAt(spool, index * ROWS_A_CHUNK);
       await writeAt(file, chunk, position);
-      offsets[index] = BigInt(position);
+      offsets[index++] = BigInt(position);
       position += chunk.length;
     }
     await writeAt(file, Buffer.concat([header, Buffer.from(offsets.buffer)]), 0);

@@ -1,4 +1,5 @@
 import {type FileHandle, open, writeFile} from 'node:fs/promises';
+import pMap from 'p-map';
 import type {Tile} from '../../device/tiles.ts';
 
 export type StillChannel = 'color' | 'radiance';
@@ -13,6 +14,7 @@ export interface SpoolShape {
 
 const HEADER_BYTES = 512;
 const BANDS = 4;
+const WRITES_AT_ONCE = 16;
 /** With TIFF's numbers for unsigned and for floating-point samples. */
 const SAMPLES = {color: {bytes: 1, format: 1}, radiance: {bytes: 4, format: 3}};
 /** "II", version 43, offsets of 8 bytes. */
@@ -78,12 +80,15 @@ export class Spool {
     return new Spool(path, await open(path, 'r+'), shape);
   }
 
-  async write({x, y, height, data}: StillTile): Promise<void> {
-    const rowBytes = data.byteLength / height;
-    for (let row = 0; row < height; row++) {
-      const bytes = new Uint8Array(data.buffer, data.byteOffset + row * rowBytes, rowBytes);
-      await writeAt(this.#file, bytes, this.#offsetOf(x, y + row));
-    }
+  async write({x, y, width, height, data}: StillTile): Promise<void> {
+    // The rows of a tile as wide as the picture follow each other.
+    const runCount = width === this.width ? 1 : height;
+    const runBytes = data.byteLength / runCount;
+    const writeRun = (run: number) => {
+      const bytes = new Uint8Array(data.buffer, data.byteOffset + run * runBytes, runBytes);
+      return writeAt(this.#file, bytes, this.#offsetOf(x, y + run));
+    };
+    await pMap(Array(runCount).keys(), writeRun, {concurrency: WRITES_AT_ONCE});
   }
 
   async readRows(first: number, count: number): Promise<ArrayBuffer> {

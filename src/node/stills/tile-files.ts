@@ -11,11 +11,11 @@ import * as v from 'valibot';
 import {replaceFiles} from '#platform/byte-files';
 import type {StillTile} from './spool.ts';
 
-export const TILES_SUFFIX = '.tiles';
-
 const VERSION = 1;
 const LONGEST_HEADER = 1024;
 const MOST_LISTED = 10;
+/** Each waits for a turn of the event loop. */
+const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 10;
 const PIXEL_BYTES = {color: 4, radiance: 16};
 
@@ -42,7 +42,10 @@ export async function saveTile(folder: string, picture: Header['picture'], tile:
     picture,
     tile: {x, y, width, height, index, count}
   };
-  const parts = [`${JSON.stringify(header)}\n`, await promisify(deflate)(data, {level: 1})];
+  const parts = [
+    `${JSON.stringify(header)}\n`,
+    await promisify(deflate)(data, {level: 1, chunkSize: CHUNK_BYTES})
+  ];
   const file = new Blob(parts as BlobPart[]);
   const path = pathOf(folder, index);
   await replaceFiles(path, async sink =>
@@ -64,7 +67,9 @@ async function readTile(path: string, {picture, tile}: Header): Promise<StillTil
   const file = await readFile(path);
   const maxOutputLength = tile.width * tile.height * PIXEL_BYTES[picture.channel];
   const packed = file.subarray(file.indexOf(NEWLINE) + 1);
-  const data = await promisify(inflate)(packed, {maxOutputLength}).catch(() => undefined);
+  const data = await promisify(inflate)(packed, {maxOutputLength, chunkSize: CHUNK_BYTES}).catch(
+    () => undefined
+  );
   if (data?.length !== maxOutputLength) throw new Error(`${path} is damaged; render it again.`);
   return {...tile, data};
 }

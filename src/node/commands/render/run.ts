@@ -4,8 +4,8 @@ import {isDescribedScene, type Scene} from '../../../scene/index.ts';
 import type {StillFormat} from '../../stills/formats.ts';
 import {saveStill} from '../../stills/save-still.ts';
 import type {StillTile} from '../../stills/spool.ts';
-import {saveTile, TILES_SUFFIX} from '../../stills/tile-files.ts';
-import {rangeOf} from '../arguments.ts';
+import {saveTile} from '../../stills/tile-files.ts';
+import {rangeOf, TILES_SUFFIX} from '../arguments.ts';
 import {Progress} from '../progress.ts';
 import {formatCount, interruption, printResult, reportStatus, UsageError} from '../reporting.ts';
 import {openScene} from './open.ts';
@@ -16,6 +16,11 @@ import {addStatistics, type Statistics, Stopwatch} from './statistics.ts';
 
 /** The options that may differ between machines that share a picture. */
 const LOCAL_OPTIONS = /^(out|tiles|frameRange|runtime|json|progress|portable|allow.*)$/;
+
+/** A small picture takes longer to encode than to render, so the next need not wait for it. */
+const ENCODINGS_AT_ONCE = 4;
+/** Each waits on disk meanwhile. */
+const PIXELS_AT_ONCE = 2 ** 25;
 
 /** Tells the tiles of one picture from those of another, such as an earlier try. */
 function fingerprintOf(scene: Scene, options: RenderOptions): string {
@@ -47,6 +52,8 @@ class Shoot {
   readonly #stage: Stage;
   readonly #format: StillFormat;
   readonly #job: Job;
+  /** The pictures that are still being written, oldest first. */
+  readonly #savings: Promise<void>[] = [];
 
   constructor(stage: Stage, format: StillFormat, job: Job) {
     this.#stage = stage;
@@ -54,14 +61,28 @@ class Shoot {
     this.#job = job;
   }
 
+  /** May resolve before the picture is written. */
   async savePicture({path}: Shot, onProgress: (share: number) => void): Promise<void> {
     const {size, signal, bar, frameRange} = this.#job;
     const [width, height] = size;
-    await saveStill(path, {format: this.#format, width, height, signal}, async still => {
-      await this.#render(tile => still.write(tile), onProgress);
-      if (!frameRange) bar.update('Encoding', 1);
+    await new Promise<void>((onRendered, onFailed) => {
+      const saving = saveStill(path, {format: this.#format, width, height, signal}, async still => {
+        await this.#render(tile => still.write(tile), onProgress);
+        if (!frameRange) bar.update('Encoding', 1);
+        onRendered();
+      });
+      saving.catch(onFailed);
+      this.#savings.push(saving);
     });
     this.paths.push(path);
+    const most = Math.min(PIXELS_AT_ONCE / (width * height), ENCODINGS_AT_ONCE);
+    if (this.#savings.length >= most) await this.#savings.shift();
+  }
+
+  /** Waits for all that is being written, and then rejects if any of it has failed. */
+  async finish(): Promise<void> {
+    await Promise.allSettled(this.#savings);
+    await Promise.all(this.#savings);
   }
 
   async saveTiles({path, seconds}: Shot, fingerprint: string, onProgress: (share: number) => void) {
@@ -99,6 +120,7 @@ async function shoot(file: string, options: RenderOptions, job: Job): Promise<Sh
     openScene(file, job),
     job.tiles ?? format.loadEncoder()
   ]);
+  let result: Shoot | undefined;
   try {
     job.bar.update('Rendering', 0);
     const stage = await job.stopwatch.time('staging', () => setStage(anari, contents, job));
@@ -109,7 +131,7 @@ async function shoot(file: string, options: RenderOptions, job: Job): Promise<Sh
     const fingerprint = job.tiles && fingerprintOf(contents.scene, options);
     // Between two pictures no tile shows the world, which would lose its GPU memory.
     if (shots.length > 1) await stage.frame.settle({signal: job.signal});
-    const result = new Shoot(stage, format, job);
+    result = new Shoot(stage, format, job);
     for (const [index, shot] of shots.entries()) {
       const onProgress = (share: number) =>
         job.bar.update('Rendering', (index + share) / shots.length);
@@ -117,8 +139,11 @@ async function shoot(file: string, options: RenderOptions, job: Job): Promise<Sh
       if (fingerprint) await result.saveTiles(shot, fingerprint, onProgress);
       else await result.savePicture(shot, onProgress);
     }
+    await result.finish();
     return result;
   } finally {
+    // They must clear their drafts away before the process ends.
+    await result?.finish().catch(() => {});
     anari.destroy();
     anari.device.destroy();
   }
