@@ -11,6 +11,7 @@ import {foliage} from './cases/foliage.ts';
 import {forward} from './cases/forward.ts';
 import {illumination} from './cases/illumination.ts';
 import {lights} from './cases/lights.ts';
+import {loading} from './cases/loading.ts';
 import {manyObjects} from './cases/many-objects.ts';
 import {materials} from './cases/materials.ts';
 import {meshes} from './cases/meshes.ts';
@@ -42,6 +43,7 @@ const CASES: Record<string, Case> = {
   placements,
   'first-frame': firstFrame,
   'file-size': fileSize,
+  loading,
   foliage,
   terrain,
   textures,
