@@ -23,7 +23,7 @@ export interface ChangeSet {
   dirtyMaterials: Span[];
 }
 
-const NO_SPANS: readonly Span[] = [];
+export const NO_SPANS: readonly Span[] = [];
 const FIRST_ALONE: readonly Span[] = [{first: 0, count: 1}];
 
 export const NO_CHANGES: Readonly<ChangeSet> = Object.freeze(emptyChangeSet());
@@ -41,7 +41,9 @@ export function emptyChangeSet(): ChangeSet {
 }
 
 export function countOf(spans: readonly Span[]): number {
-  return spans.reduce((sum, {count}) => sum + count, 0);
+  let sum = 0;
+  for (const {count} of spans) sum += count;
+  return sum;
 }
 
 export function indicesOf(spans: readonly Span[]): number[] {
@@ -50,22 +52,19 @@ export function indicesOf(spans: readonly Span[]): number[] {
   return indices;
 }
 
-/** The list itself if it is in order, as most are. */
-export function sortedBy<Item>(items: readonly Item[], keyOf: (item: Item) => number) {
+/** The list itself if it is sorted, as most are. */
+export function inOrder<Item extends {first: number}>(items: readonly Item[]): readonly Item[] {
   for (let at = 1; at < items.length; at++) {
-    if (keyOf(items[at]) < keyOf(items[at - 1]))
-      return items.toSorted((a, b) => keyOf(a) - keyOf(b));
+    if (items[at].first < items[at - 1].first) return items.toSorted((a, b) => a.first - b.first);
   }
   return items;
 }
-
-const firstOf = ({first}: Span) => first;
 
 /** Sorts spans, joins those that touch, and cuts off what lies past `end`. Those that stay whole are shared. */
 export function mergeSpans(spans: readonly Span[], end: number): Span[] {
   const merged: Span[] = [];
   let last: Span | undefined;
-  for (const span of sortedBy(spans, firstOf)) {
+  for (const span of inOrder(spans)) {
     const {first} = span;
     const count = Math.min(span.count, end - first);
     if (count <= 0) continue;
@@ -109,23 +108,33 @@ export function haveSameTransform(before: Placements, after: Placements, index: 
   return true;
 }
 
-function isSamePlacement(before: Placements, after: Placements, index: number): boolean {
+function isOtherPlacement(before: Placements, after: Placements, index: number): boolean {
   return (
-    before.attributes === after.attributes &&
-    haveSameTransform(before, after, index) &&
-    valueAt(before.visible, index) === valueAt(after.visible, index) &&
-    (before.ids && valueAt(before.ids, index)) === (after.ids && valueAt(after.ids, index))
+    before.attributes !== after.attributes ||
+    !haveSameTransform(before, after, index) ||
+    valueAt(before.visible, index) !== valueAt(after.visible, index) ||
+    (before.ids && valueAt(before.ids, index)) !== (after.ids && valueAt(after.ids, index))
   );
 }
 
-/** The runs of placements that differ between two commits with the same count. */
-export function changedPlacements(before: Placements, after: Placements): readonly Span[] {
-  if (after.count === 1) return isSamePlacement(before, after, 0) ? NO_SPANS : FIRST_ALONE;
+/** Of the placements that two commits both have, the runs that differ in some way. */
+export function spansWhere(
+  differs: (before: Placements, after: Placements, index: number) => boolean,
+  before: Placements,
+  after: Placements
+): readonly Span[] {
+  if (before === after) return NO_SPANS;
+  const count = Math.min(before.count, after.count);
+  if (count === 1) return differs(before, after, 0) ? FIRST_ALONE : NO_SPANS;
   const spans: Span[] = [];
-  for (let index = 0, first = 0; before !== after && index <= after.count; index++) {
-    if (index < after.count && !isSamePlacement(before, after, index)) continue;
+  for (let index = 0, first = 0; index <= count; index++) {
+    if (index < count && differs(before, after, index)) continue;
     if (index > first) spans.push({first, count: index - first});
     first = index + 1;
   }
   return spans;
+}
+
+export function changedPlacements(before: Placements, after: Placements): readonly Span[] {
+  return spansWhere(isOtherPlacement, before, after);
 }

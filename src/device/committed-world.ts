@@ -20,6 +20,7 @@ import {compareRanges, compareSurface, markPlacements} from './compare-layouts.t
 import {takeQueued} from './instance-uses.ts';
 import {LayoutBuilder} from './layout-builder.ts';
 import {MaterialSlots} from './material-slots.ts';
+import {changeOfRange, isSameState, type RangeState, stateOfRange} from './range-change.ts';
 import type {Surroundings} from './surroundings.ts';
 import {WorldBounds} from './world-bounds.ts';
 import {
@@ -31,13 +32,7 @@ import {
   type WorldLayout
 } from './world-layout.ts';
 import {areSameLights, placeLights} from './world-lights.ts';
-import {
-  isSameState,
-  type RangeChange,
-  type RangePair,
-  stateOfRange,
-  WorldWatch
-} from './world-watch.ts';
+import {type RangePair, WorldWatch} from './world-watch.ts';
 
 /** A consumer that has missed more versions than this is told that everything changed. */
 const JOURNAL_LENGTH = 32;
@@ -92,8 +87,8 @@ export class CommittedWorld {
   #litInstances: InstanceEntry[] = [];
   readonly #bounds = new WorldBounds();
   readonly #pending = new Set<ANARIObject>();
-  /** The ranges that this update has changed in place. */
-  #edited: RangeChange[] = [];
+  /** The ranges that this update has changed in place, and what they were before it. */
+  readonly #edited = {ranges: [] as PlacementRange[], states: [] as RangeState[]};
   readonly #journal: ChangeSet[] = [];
   readonly #watches = new Set<WorldWatch>();
 
@@ -258,15 +253,18 @@ export class CommittedWorld {
     for (const range of ranges) {
       if (range.editedIn > this.version) continue;
       range.editedIn = this.version + 1;
-      this.#edited.push({range, before: stateOfRange(this.layout, range)});
+      this.#edited.ranges.push(range);
+      this.#edited.states.push(stateOfRange(this.layout, range));
     }
   }
 
   #tellWatches(): void {
-    const edited = this.#edited;
-    if (edited.length === 0) return;
-    this.#edited = [];
-    for (const watch of this.#watches) watch.noteChanges(edited);
+    const {ranges, states} = this.#edited;
+    if (ranges.length === 0) return;
+    const changes = ranges.map((range, at) => changeOfRange(this.layout, range, states[at]));
+    ranges.length = 0;
+    states.length = 0;
+    for (const watch of this.#watches) watch.noteChanges(changes);
   }
 
   #count(ranges: readonly PlacementRange[], sign: number): void {

@@ -23,7 +23,8 @@ const PLACED_ONCE: Placements = {
   transforms: IDENTITY,
   visible: [1],
   ids: undefined,
-  visibleCount: 1
+  visibleCount: 1,
+  attributes: undefined
 };
 
 const NO_LIGHTS: readonly ANARILight[] = [];

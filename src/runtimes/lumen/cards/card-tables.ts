@@ -89,10 +89,10 @@ export class CardTables {
       );
     const changed = new Set<number>();
     const retinted = new Set<number>();
-    for (const {range, before} of this.#watch.take()) {
+    for (const {range, surface, before, placements, hasOnlyMoved} of this.#watch.take()) {
       if (!range || !before) continue;
-      const isRetinted = before.placements.attributes !== range.owner.placements.attributes;
-      (isRetinted ? retinted : changed).add(range.surface);
+      const isRetinted = !hasOnlyMoved && before.placements.attributes !== placements.attributes;
+      (isRetinted ? retinted : changed).add(surface);
     }
     return [...retinted, ...[...changed].filter(followsWorld)];
   }

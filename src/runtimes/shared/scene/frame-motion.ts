@@ -1,4 +1,4 @@
-import {type RangeChange, visitMoves, type WorldWatch} from '../../../device/index.ts';
+import {copiesOf, countOf, type RangeChange, type WorldWatch} from '../../../device/index.ts';
 import {type Heap, merge, Words} from '../../gpu/index.ts';
 import {MOVED, PLACEMENT} from './layouts.ts';
 import {packTransforms} from './pack-placements.ts';
@@ -49,13 +49,13 @@ export class FrameMotion {
 
   /** Returns the number of spans. */
   #writeMoves(changes: readonly RangeChange[]): number {
-    const {world, surfaces} = this.scene;
+    const {surfaces} = this.scene;
     let spanCount = 0;
     let placementCount = 0;
-    visitMoves(world.layout, changes, (_range, _first, count) => {
-      spanCount++;
-      placementCount += count;
-    });
+    for (const {moved, before} of changes) {
+      spanCount += moved.length;
+      placementCount += before ? countOf(moved) * copiesOf(before.geometry) : 0;
+    }
     // Without room for where they were, placements count as still.
     const fits = this.#spans.tryReserve(spanCount) && this.#transforms.tryReserve(placementCount);
     if (!fits || spanCount === 0) return 0;
@@ -66,15 +66,22 @@ export class FrameMotion {
     const transforms = new Words(placementCount * PLACEMENT.words);
     let row = 0;
     let at = 0;
-    visitMoves(world.layout, changes, (range, first, count, {geometry, placements}) => {
-      spans[row + offsets.first] = range.first + first;
-      spans[row + offsets.count] = count;
-      spans[row + offsets.address] = address + at;
-      const origin = surfaces.originOf(range.surface);
-      packTransforms(transforms, at, first, count, geometry, placements, origin);
-      row += MOVED.words;
-      at += count * PLACEMENT.words;
-    });
+    for (const {first: rangeStart, surface, before, moved} of changes) {
+      if (!before) continue;
+      const {geometry, placements} = before;
+      const copies = copiesOf(geometry);
+      const origin = surfaces.originOf(surface);
+      for (const span of moved) {
+        const first = span.first * copies;
+        const count = span.count * copies;
+        spans[row + offsets.first] = rangeStart + first;
+        spans[row + offsets.count] = count;
+        spans[row + offsets.address] = address + at;
+        packTransforms(transforms, at, first, count, geometry, placements, origin);
+        row += MOVED.words;
+        at += count * PLACEMENT.words;
+      }
+    }
     this.#spans.write(0, spans);
     this.#transforms.write(0, transforms.u32);
     return spanCount;

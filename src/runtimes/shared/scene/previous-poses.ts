@@ -71,14 +71,13 @@ export class PreviousPoses {
   #reposedIn(changes: readonly RangeChange[]) {
     const {surfaces, world} = this.#scene;
     const bySlot = new Map<number, {slot: number; before: Pose; now: Pose}>();
-    for (const {range, before: was} of changes) {
-      if (!range || !was) continue;
-      const {surface, bounds, geometry} = world.layout.surfaces[range.surface];
+    for (const {range, surface: slot, before: was, hasOnlyMoved} of changes) {
+      if (hasOnlyMoved || !range || !was) continue;
+      const {surface, bounds, geometry} = world.layout.surfaces[slot];
       if (was.bounds === bounds || was.geometry.mesh !== geometry.mesh) continue;
       const mesh = surfaces.deformed.get(surface);
       const before = deforms(was.geometry) ? this.#drawn.get(surface) : mesh?.tables.restPose;
-      if (before && mesh?.pose)
-        bySlot.set(range.surface, {slot: range.surface, before, now: mesh.pose});
+      if (before && mesh?.pose) bySlot.set(slot, {slot, before, now: mesh.pose});
     }
     return [...bySlot.values()];
   }

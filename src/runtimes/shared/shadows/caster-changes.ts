@@ -84,7 +84,7 @@ export class CasterChanges {
     this.#watch.visitBoxes(
       MAX_CHANGE_BOXES - MAX_RANGE_BOXES,
       pack,
-      ({surface}) => this.#stateOf(surface).way !== ''
+      slot => this.#stateOf(slot).way !== ''
     );
     altered.forEach(pack);
     return {
