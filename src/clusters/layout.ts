@@ -47,6 +47,14 @@ export class Words {
     this.i32 = new Int32Array(buffer, byteOffset, length);
     this.f32 = new Float32Array(buffer, byteOffset, length);
   }
+
+  /** These words if they are that many; otherwise a copy that is cut short or filled with zeros. */
+  resized(length: number): Words {
+    if (length === this.u32.length) return this;
+    const words = new Words(length);
+    words.u32.set(this.u32.subarray(0, length));
+    return words;
+  }
 }
 
 export function roundUp(value: number, multiple: number): number {
@@ -84,16 +92,21 @@ export class Layout<const Declared extends Fields = Fields> {
     this.words = roundUp(end, 4);
   }
 
-  write(target: Words, at: number, values: FieldValues<Declared>): void {
+  write({u32, f32}: Words, at: number, values: FieldValues<Declared>): void {
     const {fields} = this;
     for (let index = 0; index < fields.length; index++) {
       const {name, scalar, offset, words, bits} = fields[index];
       const value = values[name] as number | ArrayLike<number>;
-      const view = target[scalar];
-      if (typeof value !== 'number') {
-        for (let word = 0; word < words; word++) view[at + offset + word] = value[word];
-      } else if (bits && bits.first > 0) view[at + offset] |= value << bits.first;
-      else view[at + offset] = value;
+      const first = at + offset;
+      // Each line sees few kinds of array, or it would be several times slower. Integers wrap.
+      if (typeof value === 'number') {
+        if (scalar === 'f32') f32[first] = value;
+        else u32[first] = bits?.first ? u32[first] | (value << bits.first) : value;
+      } else if (scalar !== 'f32') {
+        for (let word = 0; word < words; word++) u32[first + word] = value[word];
+      } else if (Array.isArray(value)) {
+        for (let word = 0; word < words; word++) f32[first + word] = value[word];
+      } else for (let word = 0; word < words; word++) f32[first + word] = value[word];
     }
   }
 

@@ -9,7 +9,7 @@ export type Merged<Parts extends readonly unknown[]> = Parts extends readonly [
   : unknown;
 
 /**
- * As `{...first, ...second}`, for code that runs each frame. In Node 20, a literal that adds to a
+ * As `{...first, ...second}`, for code that runs often. In Node 20, a literal that adds to a
  * leading spread gets a new hidden class each time, and all code that reads it misses its caches.
  */
 export function merge<Parts extends (object | undefined)[]>(...parts: Parts): Merged<Parts> {

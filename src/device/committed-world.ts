@@ -31,7 +31,7 @@ import {
   type PlacementRange,
   type WorldLayout
 } from './world-layout.ts';
-import {areSameLights, placeLights} from './world-lights.ts';
+import {WorldLights} from './world-lights.ts';
 import {type RangePair, WorldWatch} from './world-watch.ts';
 
 /** A consumer that has missed more versions than this is told that everything changed. */
@@ -74,8 +74,6 @@ export class CommittedWorld {
   version = 0;
   /** Replaced when the structure changes. */
   layout = EMPTY_LAYOUT;
-  /** In world space. */
-  lights: readonly LightState[] = [];
   readonly counts = {surfaceCount: 0, instanceCount: 0, triangleCount: 0};
 
   readonly #builder: LayoutBuilder;
@@ -85,6 +83,7 @@ export class CommittedWorld {
   #slotsOf = new Map<ANARIObject, number[]>();
   readonly #materialSlots = new MaterialSlots();
   #litInstances: InstanceEntry[] = [];
+  readonly #lights = new WorldLights();
   readonly #bounds = new WorldBounds();
   readonly #pending = new Set<ANARIObject>();
   /** The ranges that this update has changed in place, and what they were before it. */
@@ -96,6 +95,11 @@ export class CommittedWorld {
     this.world = world;
     this.#builder = new LayoutBuilder(world, this.#materialSlots, this.#queue);
     this.#pending.add(world);
+  }
+
+  /** In world space. */
+  get lights(): readonly LightState[] {
+    return this.#lights.placed;
   }
 
   /** Holds all that is visible, and perhaps where some of it was. Empty if `min` exceeds `max`. */
@@ -141,7 +145,7 @@ export class CommittedWorld {
     mergeDirtySpans(changes, this.layout);
     this.#bounds.update(this.layout, changes.dirtyPlacements, hasLost);
 
-    if (changes.lights) this.#relight(changes);
+    changes.lights &&= this.#lights.update(this.#litInstances);
     if (this.#journal.push(changes) > JOURNAL_LENGTH) this.#journal.shift();
     this.version++;
   }
@@ -293,12 +297,15 @@ export class CommittedWorld {
 
     compareRanges(before, layout, changes);
     const pairs: RangePair[] = [];
-    matchRanges(before, layout, (old, range) => pairs.push([old, range]));
-    for (const watch of this.#watches) watch.noteLayout(before, pairs);
-    return pairs.some(
-      ([old, range]) =>
-        old && !(range && isSameState(stateOfRange(before, old), stateOfRange(layout, range)))
-    );
+    let hasLost = false;
+    matchRanges(before, layout, (old, range) => {
+      const was = old && stateOfRange(before, old);
+      const isSame = Boolean(range && isSameState(was, layout, range));
+      hasLost ||= Boolean(old) && !isSame;
+      pairs.push({old, range, before: isSame ? undefined : was, isSame});
+    });
+    for (const watch of this.#watches) watch.noteLayout(pairs);
+    return hasLost;
   }
 
   /** Indexes the surfaces and materials of a new layout, and marks those that differ from before. */
@@ -338,11 +345,5 @@ export class CommittedWorld {
     this.#follow(slot);
     changes.materials = true;
     changes.dirtyMaterials.push({first: slot, count: 1});
-  }
-
-  #relight(changes: ChangeSet): void {
-    const lights = placeLights(this.#litInstances);
-    changes.lights = !areSameLights(lights, this.lights);
-    this.lights = lights;
   }
 }

@@ -97,8 +97,22 @@ export class CoreDevice implements ObjectOwner {
   readonly #builds: ClusterBuilds;
   readonly #host: FrameHost;
   readonly #closing = new AbortController();
-  readonly #clustersSubtype = clustersSubtype(this.#closing.signal);
   readonly #frameSubtype = frameSubtype(() => this.device);
+  /** Those of renderers are the registry's. */
+  readonly #subtypes: Record<ObjectType, Record<string, Subtype<unknown>>> = {
+    array: {default: arraySubtype},
+    geometry: {...geometrySubtypes, clusters: clustersSubtype(this.#closing.signal)},
+    material: materialSubtypes,
+    sampler: samplerSubtypes,
+    surface: {default: surfaceSubtype},
+    group: {default: groupSubtype},
+    instance: {default: instanceSubtype},
+    world: {default: worldSubtype},
+    light: lightSubtypes,
+    camera: cameraSubtypes,
+    renderer: {},
+    frame: {default: this.#frameSubtype}
+  };
 
   constructor(graphics: Device, {onStatus = logStatus}: DeviceOptions = {}) {
     this.#report = reportOnce(onStatus);
@@ -301,21 +315,9 @@ export class CoreDevice implements ObjectOwner {
   }
 
   #definitions(type: ObjectType): Record<string, Subtype<unknown>> {
-    const byType: Record<ObjectType, () => Record<string, Subtype<unknown>>> = {
-      array: () => ({default: arraySubtype}),
-      geometry: () => ({...geometrySubtypes, clusters: this.#clustersSubtype}),
-      material: () => materialSubtypes,
-      sampler: () => samplerSubtypes,
-      surface: () => ({default: surfaceSubtype}),
-      group: () => ({default: groupSubtype}),
-      instance: () => ({default: instanceSubtype}),
-      world: () => ({default: worldSubtype}),
-      light: () => lightSubtypes,
-      camera: () => cameraSubtypes,
-      renderer: () => this.#host.registry.definitions,
-      frame: () => ({default: this.#frameSubtype})
-    };
-    if (Object.hasOwn(byType, type)) return byType[type]();
+    const byType = this.#subtypes;
+    if (type === 'renderer') return this.#host.registry.definitions;
+    if (Object.hasOwn(byType, type)) return byType[type];
     throw new Error(`Unknown object type "${type}"; use one of ${Object.keys(byType).join(', ')}.`);
   }
 

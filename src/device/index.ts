@@ -10,7 +10,7 @@ export {
 } from '../objects/bounds.ts';
 export type {CameraState} from '../objects/camera.ts';
 export type {GeometryState, SphereList, TriangleMesh} from '../objects/geometry/mesh.ts';
-export {type Placements, valueAt} from '../objects/instance.ts';
+export {matrixOf, type Placements, valueAt} from '../objects/instance.ts';
 export type {Environment} from '../objects/light/environment.ts';
 export {channelOf, packTexel} from '../objects/light/shared-exponent.ts';
 export type {LightState} from '../objects/light.ts';

@@ -1,5 +1,6 @@
 // Flattens a world's object graph into the lists that runtimes turn into GPU tables.
 
+import {merge} from '../common/records.ts';
 import type {GroupState} from '../objects/group.ts';
 import type {ANARIInstance, Placements} from '../objects/instance.ts';
 import type {ANARILight} from '../objects/light.ts';
@@ -111,7 +112,7 @@ export class LayoutBuilder {
         const dropped = ranges.splice(countWithin(ranges, keptCount));
         const placementCount = dropped.reduce((sum, {count}) => sum - count, entry.placementCount);
         const material = this.#materialSlots.acquire(entry.surface.state.material);
-        return {...entry, ranges, placementCount, material};
+        return merge(entry, {ranges, placementCount, material});
       });
     return {
       surfaces,

@@ -49,11 +49,16 @@ export function stateOfRange(
   return {placements: owner.placements, geometry, bounds, isVisible};
 }
 
-export function isSameState(before: RangeState | undefined, after: RangeState): boolean {
+/** Whether a range shows now what it did. */
+export function isSameState(
+  before: RangeState | undefined,
+  {surfaces}: WorldLayout,
+  {surface, owner}: PlacementRange
+): boolean {
   return (
-    before?.placements === after.placements &&
-    before.bounds === after.bounds &&
-    before.isVisible === after.isVisible
+    before?.placements === owner.placements &&
+    before.bounds === surfaces[surface].bounds &&
+    before.isVisible === surfaces[surface].isVisible
   );
 }
 

@@ -1,4 +1,5 @@
 import {vec3} from '@math.gl/core';
+import {merge} from '../common/records.ts';
 import {equalContents} from '../objects/array.ts';
 import {
   type Bounds,
@@ -60,7 +61,7 @@ export class WorldBounds {
 
   around(layout: WorldLayout, point: Vector3): Surroundings {
     if (this.#latest && equalContents(this.#latest.point, point)) return this.#latest;
-    this.#latest = {...surroundingsOf(layout, point, this.box, this.#smallestSize), point};
+    this.#latest = merge(surroundingsOf(layout, point, this.box, this.#smallestSize), {point});
     return this.#latest;
   }
 

@@ -98,38 +98,46 @@ export function matchRanges(
   let shared = 0;
   while (shared < after.instances.length && before.instances[shared] === after.instances[shared])
     shared++;
-  const surfaceOf = ({surfaces}: WorldLayout, {surface}: PlacementRange) =>
-    surfaces[surface].surface;
+  const instanceOf = ({instance}: InstanceEntry) => instance;
+  const surfacesOf = [before, after].map(
+    ({surfaces}) =>
+      (range: PlacementRange) =>
+        surfaces[range.surface].surface
+  );
   matchLists(
     before.instances.slice(shared),
     after.instances.slice(shared),
-    [({instance}) => instance, ({instance}) => instance],
-    (old, entry) =>
-      matchLists(
-        old?.ranges ?? [],
-        entry?.ranges ?? [],
-        [range => surfaceOf(before, range), range => surfaceOf(after, range)],
-        visit
-      )
+    [instanceOf, instanceOf],
+    (old, entry) => matchLists(old?.ranges ?? [], entry?.ranges ?? [], surfacesOf, visit)
   );
   return after.rangeStarts[countWithin(after.ranges, shared)] ?? after.placementCount;
 }
 
-/** Pairs items with the same key, in order. */
+/** Pairs items with the same key. It visits those of `after` in order, and then those that have gone. */
 function matchLists<Item>(
   before: readonly Item[],
   after: readonly Item[],
-  [oldKeyOf, keyOf]: ((item: Item) => unknown)[],
+  keys: ((item: Item) => unknown)[],
   visit: (old: Item | undefined, item: Item | undefined) => void
 ): void {
-  const shared = Math.min(before.length, after.length);
-  let at = 0;
-  for (; at < shared && oldKeyOf(before[at]) === keyOf(after[at]); at++)
-    visit(before[at], after[at]);
-  if (at === before.length && at === after.length) return;
+  const oldKeyOf = keys[0];
+  const keyOf = keys[1];
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  for (; head < shorter && oldKeyOf(before[head]) === keyOf(after[head]); head++)
+    visit(before[head], after[head]);
+  if (head === before.length && head === after.length) return;
+  let [oldEnd, end] = [before.length, after.length];
+  while (Math.min(oldEnd, end) > head && oldKeyOf(before[oldEnd - 1]) === keyOf(after[end - 1])) {
+    oldEnd--;
+    end--;
+  }
   const unmatched = new Map<unknown, Item[]>();
-  for (const old of before.slice(at).reverse()) append(unmatched, oldKeyOf(old), old);
-  for (const item of after.slice(at)) visit(unmatched.get(keyOf(item))?.pop(), item);
+  for (const old of before.slice(head, oldEnd).reverse()) append(unmatched, oldKeyOf(old), old);
+  for (let at = head; at < after.length; at++) {
+    const item = after[at];
+    visit(at < end ? unmatched.get(keyOf(item))?.pop() : before[at - end + oldEnd], item);
+  }
   for (const old of [...unmatched.values()].flat()) visit(old, undefined);
 }
 

@@ -1,6 +1,6 @@
 import {mat4, vec3} from '@math.gl/core';
 import {equalContents} from '../objects/array.ts';
-import {valueAt} from '../objects/instance.ts';
+import {matrixOf, type Placements, valueAt} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
 import type {Vector3} from '../objects/parameter.ts';
 import type {InstanceEntry} from './world-layout.ts';
@@ -45,19 +45,6 @@ function placeLight(light: LightState, matrix: number[]): LightState {
   return placed;
 }
 
-/** Every light in world space, once for each visible placement of its instance. */
-export function placeLights(instances: readonly InstanceEntry[]): LightState[] {
-  const placed: LightState[] = [];
-  for (const {placements, lights} of instances) {
-    for (let index = 0; lights.length > 0 && index < placements.count; index++) {
-      if (!valueAt(placements.visible, index)) continue;
-      const matrix = Array.from({length: 16}, (_, at) => placements.transforms[index * 16 + at]);
-      for (const light of lights) placed.push(placeLight(light.state, matrix));
-    }
-  }
-  return placed;
-}
-
 function isSameLight(a: LightState, b: LightState): boolean {
   for (const name in a) {
     const [one, other] = [a[name as keyof LightState], b[name as keyof LightState]];
@@ -67,6 +54,40 @@ function isSameLight(a: LightState, b: LightState): boolean {
   return true;
 }
 
-export function areSameLights(a: readonly LightState[], b: readonly LightState[]): boolean {
-  return a.length === b.length && a.every((light, index) => isSameLight(light, b[index]));
+/** A world's lights in world space, once for each visible placement of their instances. */
+export class WorldLights {
+  /** A light that stays the same, at the same place in the list, stays the same object. */
+  placed: readonly LightState[] = [];
+  /** What each of those was made from. */
+  readonly #sources: {state: LightState; placements: Placements; index: number}[] = [];
+
+  /** Returns whether any is another. */
+  update(instances: readonly InstanceEntry[]): boolean {
+    const sources = this.#sources;
+    const placed: LightState[] = [];
+    for (const {placements, lights} of instances) {
+      for (let index = 0; index < placements.count; index++) {
+        if (!valueAt(placements.visible, index)) continue;
+        for (const {state} of lights) {
+          const old = this.placed[placed.length];
+          const source = sources[placed.length];
+          if (
+            source?.state === state &&
+            source.placements === placements &&
+            source.index === index
+          ) {
+            placed.push(old);
+            continue;
+          }
+          sources[placed.length] = {state, placements, index};
+          const light = placeLight(state, matrixOf(placements, index));
+          placed.push(old && isSameLight(light, old) ? old : light);
+        }
+      }
+    }
+    sources.length = placed.length;
+    if (equalContents(placed, this.placed)) return false;
+    this.placed = placed;
+    return true;
+  }
 }

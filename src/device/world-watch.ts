@@ -11,13 +11,19 @@ import {
   lossOfRange,
   type RangeChange,
   type RangeState,
-  stateOfRange,
   visitPlaced
 } from './range-change.ts';
 import type {PlacementRange, WorldLayout} from './world-layout.ts';
 
 /** A range of one layout and its partner in the next. */
-export type RangePair = [old: PlacementRange | undefined, range: PlacementRange | undefined];
+export interface RangePair {
+  old: PlacementRange | undefined;
+  range: PlacementRange | undefined;
+  /** Whether both show the same. */
+  isSame: boolean;
+  /** Otherwise, what the old one showed. */
+  before: RangeState | undefined;
+}
 
 /** Made by `CommittedWorld.watch`. It keeps at most one state for each range. */
 export class WorldWatch {
@@ -86,14 +92,15 @@ export class WorldWatch {
   }
 
   /** The world calls this when it has replaced its layout, with the ranges that the two do not share. */
-  noteLayout(oldLayout: WorldLayout, pairs: readonly RangePair[]): void {
-    const {layout} = this.#world;
+  noteLayout(pairs: readonly RangePair[]): void {
     const earlier = this.#earlier;
     this.#remember([]);
-    for (const [old, range] of pairs) {
-      const before = old && (earlier.has(old) ? earlier.get(old) : stateOfRange(oldLayout, old));
-      if (old) earlier.delete(old);
-      if (range && !isSameState(before, stateOfRange(layout, range))) earlier.set(range, before);
+    for (const {old, range, isSame, before: shown} of pairs) {
+      const isKnown = old && earlier.size > 0 && earlier.has(old);
+      if (isSame && !isKnown) continue;
+      const before = isKnown ? earlier.get(old) : shown;
+      if (isKnown) earlier.delete(old);
+      if (range && !isSameState(before, this.#world.layout, range)) earlier.set(range, before);
       if (!range && before) this.#gone.push(lossOfRange(before));
     }
   }

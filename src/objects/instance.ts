@@ -39,6 +39,13 @@ export function valueAt(values: ArrayLike<number>, placement: number): number {
   return values[values.length === 1 ? 0 : placement];
 }
 
+export function matrixOf(
+  {transforms}: Pick<Placements, 'transforms'>,
+  placement: number
+): number[] {
+  return IDENTITY.map((_, at) => transforms[placement * 16 + at]);
+}
+
 const [HIDDEN, SHOWN] = [[0], [1]];
 
 const flags = parameterKind<boolean | 0 | 1 | readonly boolean[] | NumericInput, ArrayLike<number>>(
@@ -141,12 +148,21 @@ export class ANARIInstance extends ANARIObject<InstanceParameters, InstanceState
 
   /** The box around the visible placements as committed, or null if there are none. */
   get bounds(): Bounds | null {
-    const {groups, count, transforms, visible} = this.state;
-    const content = unionOfBounds(groups.map(group => group.bounds));
-    const bounds = emptyBounds();
+    return boundsOfInstances([this]);
+  }
+}
+
+export function boundsOfInstances(instances: readonly ANARIInstance[]): Bounds | null {
+  const bounds = emptyBounds();
+  const contents = new Map<InstanceState['groups'], Bounds | null>();
+  for (const {state} of instances) {
+    const {groups, count, transforms, visible} = state;
+    if (!contents.has(groups))
+      contents.set(groups, unionOfBounds(groups.map(group => group.bounds)));
+    const content = contents.get(groups);
     for (let index = 0; content && index < count; index++) {
       if (valueAt(visible, index)) includeTransformed(bounds, content, transforms, index * 16);
     }
-    return boundsOrNull(bounds);
   }
+  return boundsOrNull(bounds);
 }

@@ -9,23 +9,21 @@ const physicalDefaults = Object.fromEntries(
   Object.entries(physicalParameters).map(([name, parameter]) => [name, parameter.default])
 ) as Values<typeof physicalParameters>;
 
+/** Inherited, since a copy would be most of a commit. */
+const MATTE = {...physicalDefaults, metallic: 0, specular: 0};
+
 export const materialSubtypes = {
   matte: defineSubtype({
     description: 'A Lambertian surface.',
     parameters: {color: baseColor([0.8, 0.8, 0.8]), ...commonParameters},
     finalize: values =>
-      materialState({
-        ...physicalDefaults,
-        ...values,
-        baseColor: values.color,
-        metallic: 0,
-        specular: 0
-      })
+      materialState(Object.assign(Object.create(MATTE), values, {baseColor: values.color}))
   }),
 
   physicallyBased: defineSubtype({
     description: "glTF's metallic-roughness model, with its extensions.",
     parameters: {...physicalParameters, ...commonParameters},
+    readsByName: true,
     finalize: materialState
   })
 };

@@ -1,3 +1,4 @@
+import {merge} from '../common/records.ts';
 import type {NumericInput} from './array.ts';
 import {IDENTITY} from './matrices.ts';
 import {ANARIObject, defineSubtype} from './object.ts';
@@ -111,7 +112,7 @@ export const samplerSubtypes = {
       wrapMode1: choice(WRAP_MODES, {description: 'Along u.', default: 'clampToEdge'}),
       wrapMode2: choice(WRAP_MODES, {description: 'Along v.', default: 'clampToEdge'})
     },
-    finalize: (values): SamplerState => ({...values, kind: 'image'})
+    finalize: (values): SamplerState => merge(values, {kind: 'image'} as const)
   }),
 
   primitive: defineSubtype({
@@ -126,13 +127,14 @@ export const samplerSubtypes = {
       }),
       ...output
     },
-    finalize: (values): SamplerState => ({...values, kind: 'primitive', inAttribute: 'primitiveId'})
+    finalize: (values): SamplerState =>
+      merge(values, {kind: 'primitive', inAttribute: 'primitiveId'} as const)
   }),
 
   transform: defineSubtype({
     description: 'An attribute, under a matrix and an offset.',
     parameters: {...input, ...output},
-    finalize: (values): SamplerState => ({...values, kind: 'transform'})
+    finalize: (values): SamplerState => merge(values, {kind: 'transform'} as const)
   })
 };
 

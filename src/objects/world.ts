@@ -1,7 +1,7 @@
 import {referenceList} from './array.ts';
 import {type Bounds, unionOfBounds} from './bounds.ts';
 import {boundsOfSurfaces, groupParameters} from './group.ts';
-import type {ANARIInstance} from './instance.ts';
+import {type ANARIInstance, boundsOfInstances} from './instance.ts';
 import {ANARIObject, defineSubtype} from './object.ts';
 import type {Inputs} from './parameter.ts';
 
@@ -27,6 +27,6 @@ export class ANARIWorld extends ANARIObject<
   /** The box around all that is visible as committed, or null if nothing is. */
   get bounds(): Bounds | null {
     const {surface, instance} = this.state;
-    return unionOfBounds([boundsOfSurfaces(surface), ...instance.map(each => each.bounds)]);
+    return unionOfBounds([boundsOfSurfaces(surface), boundsOfInstances(instance)]);
   }
 }

@@ -1,6 +1,7 @@
 // Commits meshes. While the triangles stay the same, so do the mesh that clusters are built from and
 // its clusters: new vertices become a shape to deform them to, and new attributes are read from tables.
 
+import {merge} from '../../common/records.ts';
 import {equalContents} from '../array.ts';
 import type {Finalization} from '../object.ts';
 import {morphedBounds} from '../pose.ts';
@@ -85,7 +86,7 @@ function newMeshState(
     mesh[stream] = spreadOver(topology, scope, attribute.values, attribute.size);
     builtAttributes[name] = attribute;
   }
-  return {...restState(mesh, positionPrecision), topology, builtAttributes};
+  return merge(restState(mesh, positionPrecision), {topology, builtAttributes});
 }
 
 function haveSameTriangles(
@@ -116,7 +117,7 @@ function reshapedState(previous: GeometryState, triangles: TriangleMesh): Geomet
     tangents: kept('tangents')
   };
   if (haveSameArrays(shape, last)) return previous;
-  return {...previous, shape, shapeBounds: boundsOfMesh(triangles)};
+  return merge(previous, {shape, shapeBounds: boundsOfMesh(triangles)});
 }
 
 /** Commits the triangles of a list of primitives. */
@@ -147,13 +148,12 @@ export function meshState(
   const isSamePose = base === previous && skinning === base.skinning && morphing === base.morphing;
   if (isSamePose) return attributes === base.attributes ? base : {...base, attributes};
   const unmorphed = base.shapeBounds ?? base.meshBounds;
-  return {
-    ...base,
+  return merge(base, {
     attributes,
     skinning,
     morphing,
     bounds: unmorphed && morphedBounds(unmorphed, morphing)
-  };
+  });
 }
 
 /** A single shape has one vertex and one primitive, so all its attributes are constant. */
@@ -176,7 +176,7 @@ export function shapeState(
   const {previous} = finalization;
   const {positionPrecision} = values;
   const primitiveIds = new Uint32Array(shape.indices.length / 3);
-  const mesh = usableTriangles({...shape, primitiveIds}, finalization);
+  const mesh = usableTriangles(merge(shape, {primitiveIds}), finalization);
   const attributes = constantAttributes(values, previous?.attributes);
   const canKeep =
     previous &&
@@ -184,5 +184,5 @@ export function shapeState(
     previous.positionPrecision === positionPrecision &&
     equalContents(previous.mesh.positions, mesh.positions);
   if (canKeep && attributes === previous.attributes) return previous;
-  return {...(canKeep ? previous : restState(mesh, positionPrecision)), attributes};
+  return merge(canKeep ? previous : restState(mesh, positionPrecision), {attributes});
 }

@@ -83,6 +83,7 @@ const SCALARS = [
   'anisotropyStrength'
 ] as const;
 const COLORS = ['baseColor', 'emissive', 'specularColor', 'sheenColor'] as const;
+const REPLACEABLE = [...SCALARS, ...COLORS];
 
 /** Absorbs all that shows, and keeps the coefficient finite. */
 const DARKEST_ATTENUATION = 1e-30;
@@ -93,20 +94,24 @@ function mapsOf(values: MaterialValues): MaterialMap[] {
     if (sampler instanceof ANARISampler) maps.push({target, sampler, channel, isPacked});
   };
   for (const [name, target, channel] of TEXTURES) add(target, values[name], channel);
-  for (const name of [...SCALARS, ...COLORS, 'occlusion'] as const) add(name, values[name]);
-  for (const name of ['normal', 'clearcoatNormal'] as const) {
-    add(name, values[name] ?? values[`${name}Texture`], RED, !values[name]);
-  }
+  for (const name of REPLACEABLE) add(name, values[name]);
+  add('occlusion', values.occlusion);
+  const {normal, normalTexture, clearcoatNormal, clearcoatNormalTexture} = values;
+  add('normal', normal ?? normalTexture, RED, !normal);
+  add('clearcoatNormal', clearcoatNormal ?? clearcoatNormalTexture, RED, !clearcoatNormal);
   return maps;
 }
 
 function attributeMapsOf(values: MaterialValues): AttributeMap[] {
-  return [...SCALARS, ...COLORS].flatMap(target => {
+  const maps: AttributeMap[] = [];
+  for (const target of REPLACEABLE) {
     const name = values[target];
     // Vertex colours tint the base colour anyway.
-    if (typeof name !== 'string' || (target === 'baseColor' && name === 'color')) return [];
-    return {target, sampler: {state: attributeSamplerState(name)}, channel: RED, isPacked: false};
-  });
+    if (typeof name !== 'string' || (target === 'baseColor' && name === 'color')) continue;
+    const sampler = {state: attributeSamplerState(name)};
+    maps.push({target, sampler, channel: RED, isPacked: false});
+  }
+  return maps;
 }
 
 function constantsOf<Name extends keyof MaterialValues, Value>(
@@ -114,9 +119,13 @@ function constantsOf<Name extends keyof MaterialValues, Value>(
   names: readonly Name[],
   one: Value
 ) {
-  const isVarying = (value: unknown) => value instanceof ANARISampler || typeof value === 'string';
-  const entries = names.map(name => [name, isVarying(values[name]) ? one : values[name]]);
-  return Object.fromEntries(entries) as Record<Name, Value>;
+  const constants = {} as Record<Name, Value>;
+  for (const name of names) {
+    const value = values[name];
+    const isVarying = value instanceof ANARISampler || typeof value === 'string';
+    constants[name] = isVarying ? one : (value as Value);
+  }
+  return constants;
 }
 
 function anisotropyDirectionOf({anisotropyDirection: [x, y], anisotropyRotation}: MaterialValues) {
@@ -125,20 +134,21 @@ function anisotropyDirectionOf({anisotropyDirection: [x, y], anisotropyRotation}
 }
 
 export function materialState(values: MaterialValues) {
-  const {opacity, ...scalars} = constantsOf(values, SCALARS, 1);
+  const {opacity, transmission, ...scalars} = constantsOf(values, SCALARS, 1);
   const colors = constantsOf(values, COLORS, WHITE);
   const [red, green, blue, alpha] = colors.baseColor;
   const emissive = colors.emissive.slice(0, 3).map(channel => channel * values.emissiveStrength);
   const isBlended = values.alphaMode === 'blend';
-  const isTransmissive = scalars.transmission > 0 && !values.unlit;
+  const isTransmissive = transmission > 0 && !values.unlit;
   return {
-    ...scalars,
     /** With opacity in alpha. */
     baseColor: [red, green, blue, alpha * opacity] as Vector4,
+    // Not first, or each state would have a hidden class of its own.
+    ...scalars,
     emissive,
     specularColor: colors.specularColor,
     sheenColor: colors.sheenColor.slice(0, 3),
-    transmission: isTransmissive ? scalars.transmission : 0,
+    transmission: isTransmissive ? transmission : 0,
     /** Per world unit. */
     absorption: values.attenuationColor
       .slice(0, 3)

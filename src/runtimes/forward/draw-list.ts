@@ -16,7 +16,8 @@ export interface Draw extends MeshSpan {
   kind: DrawKind;
   /** The address of its page table. */
   mesh: number;
-  ranges: PlacementRange[];
+  /** Of each slot that has its surface. */
+  ranges: PlacementRange[][];
   firstInstance: number;
   placementCount: number;
 }
@@ -27,11 +28,10 @@ export function drawKindsOf(
   includesTranslucent: boolean
 ): (DrawKind | undefined)[] {
   const triangleCounts = new Map<SurfaceEntry['surface'], number>();
-  for (const {surface: slot, count} of layout.ranges) {
-    const {surface, geometry} = layout.surfaces[slot];
+  for (const {surface, geometry, placementCount} of layout.surfaces) {
     triangleCounts.set(
       surface,
-      (triangleCounts.get(surface) ?? 0) + count * geometry.triangleCount
+      (triangleCounts.get(surface) ?? 0) + placementCount * geometry.triangleCount
     );
   }
   return layout.surfaces.map(({surface, isVisible, material}): DrawKind | undefined => {
@@ -50,23 +50,21 @@ export function listDraws(
   spans: ReadonlyMap<PooledMesh, MeshSpan>
 ): Draw[] {
   const bySurface = new Map<SurfaceEntry['surface'], Draw>();
-  for (const [slot, {surface, ranges}] of world.layout.surfaces.entries()) {
+  for (const [slot, {surface, ranges, placementCount}] of world.layout.surfaces.entries()) {
     const kind = kinds[slot];
     const mesh = surfaces.meshes[slot];
     if (!kind || !mesh) continue;
     const draw = bySurface.get(surface) ?? {
-      ...(spans.get(mesh) as MeshSpan),
       kind,
+      ...(spans.get(mesh) as MeshSpan),
       mesh: mesh.table.address,
       ranges: [],
       firstInstance: 0,
       placementCount: 0
     };
     bySurface.set(surface, draw);
-    for (const range of ranges) {
-      draw.ranges.push(range);
-      draw.placementCount += range.count;
-    }
+    draw.ranges.push(ranges);
+    draw.placementCount += placementCount;
   }
   const draws = [...bySurface.values()].filter(({placementCount}) => placementCount > 0);
   let instanceCount = 0;
@@ -81,8 +79,10 @@ export function listDraws(
 export function placementsOf(draws: readonly Draw[]): Uint32Array {
   const placements = new Uint32Array(draws.reduce((sum, draw) => sum + draw.placementCount, 0));
   let at = 0;
-  for (const {first, count} of draws.flatMap(({ranges}) => ranges)) {
-    for (let index = first; index < first + count; index++) placements[at++] = index;
+  for (const ranges of draws.flatMap(draw => draw.ranges)) {
+    for (const {first, count} of ranges) {
+      for (let index = first; index < first + count; index++) placements[at++] = index;
+    }
   }
   return placements;
 }

@@ -1,6 +1,7 @@
 import type {Buffer} from '@luma.gl/core';
 import {mat4} from '@math.gl/core';
 import {
+  matrixOf,
   mergeSpans,
   type Placements,
   type Span,
@@ -45,7 +46,7 @@ function placedAreaOf({count, transforms, visible}: Placements): number {
     const end = Math.min(first + stride, count);
     let index = first;
     while (index < end - 1 && !valueAt(visible, index)) index++;
-    const matrix = Array.from({length: 16}, (_, at) => transforms[index * 16 + at]);
+    const matrix = matrixOf({transforms}, index);
     const [x, y, z] = mat4.getScaling([], matrix).sort((a: number, b: number) => b - a);
     area += ((x * y + y * z + z * x) / 3) * valueAt(visible, index) * (end - index);
   }

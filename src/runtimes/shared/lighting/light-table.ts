@@ -13,7 +13,7 @@ import {
   LIGHT_NODE,
   LIGHT_SUMMARY
 } from './layouts.ts';
-import {brightnessOf, buildLightTree} from './light-tree.ts';
+import {brightnessOf, LightTree} from './light-tree.ts';
 
 /** Up to this many local lights, raster shading takes each by itself at every pixel. */
 const MOST_UNCLUSTERED = 16;
@@ -50,6 +50,9 @@ export class LightTable {
   environments: EnvironmentStore;
   readonly #gpu: Gpu;
   readonly #tables;
+  readonly #tree = new LightTree();
+  /** The rows as they were last packed. */
+  #packed = {words: new Words(0), rows: this.rows, leaves: this.#tree.leaves};
 
   constructor({gpu, heap}: SceneStorage) {
     this.#gpu = gpu;
@@ -141,7 +144,9 @@ export class LightTable {
 
   /** Gives the address of each. */
   #writeDistributions(): Map<LightState['distribution'], number> {
-    const distinct = [...new Set(this.rows.flatMap(({distribution}) => distribution ?? []))];
+    const distinct = [...new Set(this.rows.map(({distribution}) => distribution))].filter(
+      one => one !== undefined
+    );
     const values = Float32Array.from(distinct.flatMap(one => [...one.values]));
     const words = new Words(roundUp(values.length, INTENSITY_ROW.words));
     words.f32.set(values);
@@ -164,9 +169,10 @@ export class LightTable {
       .map((light, index) => (index < imageSunCount ? 0 : this.#irradianceOf(light)));
     const farIrradiance = irradiances.reduce((sum, one) => sum + one, 0);
     const stored = [...this.environments.entries.keys()];
-    const {nodes, leaves} = buildLightTree(rows, farCount);
+    this.#tree.update(rows, farCount);
+    const {nodes, leaves} = this.#tree;
     const distributions = this.#writeDistributions();
-    const packed = rows.map((light, index) => ({
+    const rowOf = (light: LightState, index: number) => ({
       kind: LIGHT_KINDS.indexOf(light.kind),
       positionHigh: light.position,
       positionLow: lowParts(light.position),
@@ -184,9 +190,18 @@ export class LightTable {
       share: irradiances[index] / farIrradiance || 0,
       distributionSize: light.distribution?.size ?? [0, 0],
       distribution: distributions.get(light.distribution) ?? 0
-    }));
-    fill(tables.lights, LIGHT.pack(packed), LIGHT.words);
-    fill(tables.nodes, nodes, LIGHT_NODE.words);
+    });
+    const before = this.#packed;
+    const words = before.words.resized(rows.length * LIGHT.words);
+    rows.forEach((light, index) => {
+      const standsAlone = index >= farCount && !light.distribution;
+      if (standsAlone && light === before.rows[index] && leaves[index] === before.leaves[index])
+        return;
+      LIGHT.write(words, index * LIGHT.words, rowOf(light, index));
+    });
+    this.#packed = {words, rows, leaves};
+    fill(tables.lights, words.u32, LIGHT.words);
+    fill(tables.nodes, nodes.u32, LIGHT_NODE.words);
     const summary = {sunCount, farCount, farIrradiance, nodes: tables.nodes.address};
     fill(tables.summary, LIGHT_SUMMARY.pack([summary]), LIGHT_SUMMARY.words);
   }

@@ -5,6 +5,7 @@ import type {LightState} from '../../../device/index.ts';
 import {Words} from '../../gpu/index.ts';
 import {lowParts} from '../view/view-buffer.ts';
 import {LIGHT_NODE} from './layouts.ts';
+import {LightOrder} from './light-order.ts';
 
 type Vector = readonly number[];
 
@@ -35,7 +36,7 @@ const ALIKE_RADIANS = 0.02;
 /** About how far a group of spots strays from its mean profile, as a share of its peak intensity. */
 const UNEVEN_ERROR = 0.3;
 
-// Spelled out, since the tree is built again whenever a light moves.
+// Spelled out, since all lights may move in every frame.
 const minus = (a: Vector, b: Vector) => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 const plus = (a: Vector, b: Vector) => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 const times = (a: Vector, factor: number) => [a[0] * factor, a[1] * factor, a[2] * factor];
@@ -136,56 +137,64 @@ function join(a: Branch, b: Branch, lights: readonly LightState[]): Branch {
   };
 }
 
-function divide(members: number[], isFirst: (member: number) => boolean): [number[], number[]] {
-  const parts: [number[], number[]] = [[], []];
-  for (const member of members) parts[isFirst(member) ? 0 : 1].push(member);
-  return parts;
+/** A node as it was packed. */
+interface Node {
+  branch: Branch;
+  /** What it was made from: a light and its index, or two children. */
+  parts: [LightState, number] | [Node, Node];
 }
 
-/** Parts kinds of light; then halves the longest side of their box, or else their number. */
-function split(lights: readonly LightState[], members: number[]): [number[], number[]] {
-  const {kind} = lights[members[0]];
-  const kinds = divide(members, member => lights[member].kind === kind);
-  if (kinds[1].length > 0) return kinds;
+/**
+ * The tree over a world's local lights. Each update gives the tree that a new one would, but joins
+ * and packs only the nodes that differ from those that were at their places.
+ */
+export class LightTree {
+  nodes = new Words(0);
+  /** For each light, the node that is its leaf. */
+  leaves = new Uint32Array(0);
+  readonly #known: Node[] = [];
+  #lights: readonly LightState[] = [];
+  #end = 0;
 
-  let longest = {axis: 0, length: 0, middle: 0};
-  for (let axis = 0; axis < 3; axis++) {
-    let [low, high] = [Infinity, -Infinity];
-    for (const member of members) {
-      low = Math.min(low, lights[member].position[axis]);
-      high = Math.max(high, lights[member].position[axis]);
-    }
-    if (high - low > longest.length) longest = {axis, length: high - low, middle: (low + high) / 2};
+  /** Takes the lights from `first` on. */
+  update(lights: readonly LightState[], first: number): void {
+    const count = lights.length - first;
+    const nodeCount = Math.max(2 * count - 1, 0);
+    this.nodes = this.nodes.resized(nodeCount * LIGHT_NODE.words);
+    this.leaves = new Uint32Array(lights.length);
+    this.#known.length = Math.min(this.#known.length, nodeCount);
+    this.#lights = lights;
+    this.#end = 0;
+    if (count > 0) this.#build(new LightOrder(lights, first), 0, count);
   }
-  const halves = divide(members, member => lights[member].position[longest.axis] < longest.middle);
-  if (halves.every(half => half.length > 0)) return halves;
-  return [members.slice(0, members.length >> 1), members.slice(members.length >> 1)];
-}
 
-/** Packs a tree over the lights from `first` on, and gives the node that is each one's leaf. */
-export function buildLightTree(lights: readonly LightState[], first: number) {
-  const count = lights.length - first;
-  const nodes = new Words(Math.max(2 * count - 1, 0) * LIGHT_NODE.words);
-  const leaves = new Uint32Array(lights.length);
-  let end = 0;
-
-  function build(members: number[]): Branch {
-    const index = end++;
-    let branch: Branch;
-    if (members.length === 1) {
-      leaves[members[0]] = index;
-      branch = leafOf(lights, members[0]);
-    } else {
-      const [below, above] = split(lights, members);
-      branch = join(build(below), build(above), lights);
+  #build(order: LightOrder, start: number, end: number): Node {
+    const lights = this.#lights;
+    const index = this.#end++;
+    const known = this.#known[index];
+    if (end - start === 1) {
+      const light = order.members[start];
+      this.leaves[light] = index;
+      if (known?.parts[0] === lights[light] && known.parts[1] === light) return known;
+      return this.#pack(index, {branch: leafOf(lights, light), parts: [lights[light], light]});
     }
+    const middle = order.split(start, end);
+    const below = this.#build(order, start, middle);
+    const above = this.#build(order, middle, end);
+    if (known?.parts[0] === below && known.parts[1] === above) return known;
+    const branch = join(below.branch, above.branch, lights);
+    return this.#pack(index, {branch, parts: [below, above]});
+  }
+
+  #pack(index: number, node: Node): Node {
+    const {branch} = node;
     const {center, light, low, high, radius, variances, covariances, axis, intensity} = branch;
-    const {kind, distribution} = lights[light];
+    const {kind, distribution} = this.#lights[light];
     const coneCosine = Math.cos(branch.angle);
-    LIGHT_NODE.write(nodes, index * LIGHT_NODE.words, {
+    LIGHT_NODE.write(this.nodes, index * LIGHT_NODE.words, {
       centerHigh: center,
       centerLow: lowParts(center),
-      end,
+      end: this.#end,
       light,
       hasSurface: Number(branch.hasSurface),
       low,
@@ -201,9 +210,7 @@ export function buildLightTree(lights: readonly LightState[], first: number) {
       variances,
       covariances
     });
-    return branch;
+    this.#known[index] = node;
+    return node;
   }
-
-  if (count > 0) build(Array.from({length: count}, (_, index) => first + index));
-  return {nodes: nodes.u32, leaves};
 }

@@ -1,5 +1,5 @@
 import type {ANARIMaterial, MaterialState, Span} from '../../../device/index.ts';
-import type {Features, Gpu, Heap} from '../../gpu/index.ts';
+import {type Features, type Gpu, type Heap, Words} from '../../gpu/index.ts';
 import {Table} from '../scene/table.ts';
 import type {TextureStore} from '../textures/texture-store.ts';
 import {FeatureCounts} from './features.ts';
@@ -18,9 +18,10 @@ function rowOf(state: MaterialState, maps: MapList) {
     ({target, sampler}) => target === 'baseColor' && sampler.state.inAttribute === 'color'
   );
   return {
+    mapCount: maps.count,
+    // Not first, or each row would have a hidden class of its own.
     ...state,
     maps: maps.address,
-    mapCount: maps.count,
     isSingleSided: Number(!state.doubleSided),
     isUnlit: Number(state.unlit),
     isEmissive: Number(state.isEmissive),
@@ -67,11 +68,13 @@ export class MaterialTable {
     const spans = hasMoved ? [{first: 0, count: materials.length}] : dirty;
     const replaced = this.#holdings.splice(materials.length);
     for (const {first, count} of spans) {
+      const rows = new Words(count * MATERIAL.words);
       for (let slot = first; slot < first + count; slot++) {
         const material = materials[slot];
         replaced.push(this.#holdings[slot]);
-        this.#holdings[slot] = material && this.#write(slot, material.state);
+        this.#holdings[slot] = material && this.#write(rows, slot - first, material.state);
       }
+      this.#table.write(first, rows.u32);
     }
     // Last, so that an image that only changes hands stays where it is.
     this.#release(replaced);
@@ -82,9 +85,9 @@ export class MaterialTable {
     this.#table.free();
   }
 
-  #write(slot: number, state: MaterialState): Holding {
+  #write(rows: Words, row: number, state: MaterialState): Holding {
     const maps = this.#mapLists.store(state);
-    this.#table.write(slot, MATERIAL.pack([rowOf(state, maps)]));
+    MATERIAL.write(rows, row * MATERIAL.words, rowOf(state, maps));
     return {features: this.#counts.add(state), maps};
   }
 

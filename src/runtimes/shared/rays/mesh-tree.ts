@@ -83,7 +83,7 @@ export class MeshTree {
     const pages = new Set(cut.clusters.map(({page}) => mesh.pages.get(page) as TraceablePage));
     let words = (cut.clusters.length * TREE_NODE.words) / 2;
     for (const page of pages) words += wordsOfTrees(page);
-    return {...cut, pages, words};
+    return {clusters: cut.clusters, wanted: cut.wanted, pages, words};
   }
 
   /** Takes a selection. If its clusters are others, the tree is empty until it is assembled. */

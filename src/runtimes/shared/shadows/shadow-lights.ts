@@ -1,6 +1,6 @@
 import {vec3} from '@math.gl/core';
 import type {LightState, Vector3} from '../../../device/index.ts';
-import {merge} from '../../gpu/index.ts';
+import {areAlike, merge, Words} from '../../gpu/index.ts';
 import {lowParts} from '../view/view-buffer.ts';
 import {FIRST_LIGHT, LEVELS, LIGHT_KINDS, PAGE_SIZE, SHADOW_GRID, SHADOW_LIGHT} from './layouts.ts';
 
@@ -25,9 +25,9 @@ const KINDS: Partial<Record<LightState['kind'], (typeof LIGHT_KINDS)[number]>> =
 };
 
 /** All that a light's pages depend on. Its colour and a spot's aim are not among it. */
-function poseOf({kind, position, direction, radius}: LightState): string {
-  if (kind === 'directional') return direction.join();
-  return [KINDS[kind], position, radius, kind === 'quad' && direction].join();
+function poseOf({kind, position, direction, radius}: LightState): unknown[] {
+  if (kind === 'directional') return [direction];
+  return [KINDS[kind], position, radius, kind === 'quad' && direction];
 }
 
 /** As the GPU has them, so that the grids are those that it would find. */
@@ -77,6 +77,8 @@ export class ShadowLights {
   #sunCount = 0;
   #ids: number[] = [];
   #lastId = 0;
+  /** A row for each light, of which those of the suns are not used. */
+  #words = new Words(0);
 
   /** Where their part of the buffer ends. */
   get end(): number {
@@ -87,10 +89,15 @@ export class ShadowLights {
   update(rows: readonly LightState[]): void {
     const isAsBefore = (light: LightState, index: number) =>
       index < this.rows.length &&
-      (light === this.rows[index] || poseOf(light) === poseOf(this.rows[index]));
+      (light === this.rows[index] || areAlike(poseOf(light), poseOf(this.rows[index])));
     this.#ids = rows.map((light, index) =>
       isAsBefore(light, index) ? this.#ids[index] : ++this.#lastId
     );
+    this.#words = this.#words.resized(rows.length * SHADOW_LIGHT.words);
+    rows.forEach((light, index) => {
+      if (light === this.rows[index]) return;
+      SHADOW_LIGHT.write(this.#words, index * SHADOW_LIGHT.words, rowOf(light, this.#ids[index]));
+    });
     this.rows = rows;
     this.#sunCount = rows.filter(({kind}) => kind === 'directional').length;
     this.castingCount = rows.filter(({kind}) => KINDS[kind]).length;
@@ -99,11 +106,8 @@ export class ShadowLights {
 
   /** The rows of all but the suns. */
   packLocal(): Patch {
-    const first = this.#sunCount;
-    const rows = this.rows
-      .slice(first)
-      .map((light, index) => rowOf(light, this.#ids[first + index]));
-    return [FIRST_LIGHT + first * SHADOW_LIGHT.words, SHADOW_LIGHT.pack(rows)];
+    const first = this.#sunCount * SHADOW_LIGHT.words;
+    return [FIRST_LIGHT + first, this.#words.u32.subarray(first)];
   }
 
   /** The rows and the grids of the suns, about a point near what is seen. */
