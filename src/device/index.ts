@@ -28,6 +28,7 @@ export {
   float,
   type Inputs,
   integer,
+  limit,
   type Parameter,
   type ParameterTable,
   positive,

@@ -2,7 +2,7 @@ import {mat4, vec3} from '@math.gl/core';
 import {equalContents} from '../objects/array.ts';
 import {matrixOf, type Placements, valueAt} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
-import type {Vector3} from '../objects/parameter.ts';
+import {LARGEST_FLOAT, type Vector3} from '../objects/parameter.ts';
 import type {InstanceEntry} from './world-layout.ts';
 
 type Triple = [number, number, number];
@@ -40,7 +40,11 @@ function placeLight(light: LightState, matrix: number[]): LightState {
   const position = vec3.transformMat4([], [...light.position], matrix) as Triple;
   const placed = {...light, ...placeShape(light, matrix), position};
   if (light.keepsRadiance) {
-    placed.emission = scaled(light.emission, (placed.radius / light.radius) ** 2);
+    const growth = (placed.radius / light.radius) ** 2;
+    placed.emission = scaled(
+      light.emission,
+      Math.min(growth, LARGEST_FLOAT / Math.max(1, ...light.emission))
+    );
   }
   return placed;
 }

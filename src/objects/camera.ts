@@ -4,6 +4,7 @@ import {
   direction,
   float,
   type Inputs,
+  limit,
   numbers,
   ParameterFault,
   positive,
@@ -36,7 +37,7 @@ const common = {
   up: direction({description: 'Points to the top of the image.', default: [0, 1, 0]}),
   aspect: positive({description: "Width over height. Unset, the frame's."}),
   near: float({description: 'Clips what is nearer. Unset, only what is behind the camera.'}),
-  far: float({description: 'Clips what is farther. Unset, nothing.'}),
+  far: limit({description: 'Clips what is farther. Unset, nothing.'}),
   imageRegion: numbers(4)({
     description: 'Left, bottom, right and top of the part of the image to render.',
     default: [0, 0, 1, 1]

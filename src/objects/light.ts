@@ -9,6 +9,7 @@ import {
 import {ANARIObject, defineSubtype} from './object.ts';
 import {
   boolean,
+  checkProduct,
   choice,
   color,
   direction,
@@ -73,9 +74,12 @@ function lightState(
   strength: number,
   shape: Partial<LightState> = {}
 ): LightState {
+  const emission = [red * strength, green * strength, blue * strength] as const;
+  const peak = Math.max(...emission) * (shape.environment?.unit ?? 1);
+  checkProduct([peak], 'color', "the light's strength");
   return {
     kind,
-    emission: [red * strength, green * strength, blue * strength],
+    emission,
     keepsRadiance: false,
     visible,
     position: [0, 0, 0],

@@ -66,6 +66,17 @@ export function isList(input: unknown): input is ArrayLike<unknown> {
   return Array.isArray(input) || (ArrayBuffer.isView(input) && !(input instanceof DataView));
 }
 
+/** Of 32 bits, as the GPU has them. */
+export const LARGEST_FLOAT = 2 ** 128 - 2 ** 104;
+const TOO_LARGE = 'beyond the 3.4e38 that a 32-bit float holds';
+
+/** For numbers that each fit a float, but which the GPU gets multiplied together. */
+export function checkProduct(products: readonly number[], name: string, factor: string): void {
+  const product = products.find(value => !(Math.abs(value) <= LARGEST_FLOAT));
+  if (product === undefined) return;
+  throw new ParameterFault(`times ${factor} is ${product}, ${TOO_LARGE}; lower one of them`, name);
+}
+
 export function readNumber(input: unknown, {minimum, maximum}: ParameterOptions): number {
   if (typeof input !== 'number' || !Number.isFinite(input)) {
     throw new ParameterFault(`must be a finite number, not ${describe(input)}`);
@@ -76,6 +87,7 @@ export function readNumber(input: unknown, {minimum, maximum}: ParameterOptions)
   if (maximum !== undefined && input > maximum) {
     throw new ParameterFault(`must be at most ${maximum}, not ${input}`);
   }
+  if (!Number.isFinite(Math.fround(input))) throw new ParameterFault(`is ${input}, ${TOO_LARGE}`);
   return input;
 }
 
@@ -134,11 +146,25 @@ export const float = parameterKind<number, number>('float', readNumber);
 
 export const integer = parameterKind<number, number>('integer', readInteger);
 
-export const positive = parameterKind<number, number>('float', (input, options) => {
+export function readPositive(input: unknown, options: ParameterOptions): number {
   const value = readNumber(input, options);
   if (value <= 0) throw new ParameterFault(`must be greater than 0, not ${value}`);
+  if (Math.fround(value) === 0)
+    throw new ParameterFault(`is ${value}, which is 0 as a 32-bit float`);
   return value;
-});
+}
+
+export const positive = parameterKind<number, number>('float', readPositive);
+
+/** Lets a number such as `Number.MAX_VALUE` stand for the largest float. */
+export function saturated(input: unknown): unknown {
+  return Number.isFinite(input) ? Math.min(input as number, LARGEST_FLOAT) : input;
+}
+
+/** A float that limits something, and so may be as large as one likes. */
+export const limit = parameterKind<number, number>('float', (input, options) =>
+  readNumber(saturated(input), options)
+);
 
 export const boolean = parameterKind<boolean, boolean>('boolean', input => {
   if (typeof input === 'boolean') return input;

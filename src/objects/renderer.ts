@@ -1,5 +1,14 @@
 import {ANARIObject, defineSubtype, type Subtype} from './object.ts';
-import {choice, color, float, type Inputs, type ParameterTable, type Values} from './parameter.ts';
+import {
+  checkProduct,
+  choice,
+  color,
+  float,
+  type Inputs,
+  limit,
+  type ParameterTable,
+  type Values
+} from './parameter.ts';
 
 /** The values of `toneMapMode`. */
 export const ToneMapMode = {none: 0, reinhard: 1, pbrNeutral: 2, aces: 3} as const;
@@ -27,7 +36,7 @@ const rendererParameters = {
     default: 0,
     minimum: 0
   }),
-  bloomThreshold: float({
+  bloomThreshold: limit({
     description: 'What exposed radiance has beyond this glows.',
     default: 0.62,
     minimum: 0
@@ -62,7 +71,11 @@ export function rendererSubtype(
     description,
     parameters: {...rendererParameters, ...parameters},
     open: !parameters,
-    finalize: values => values
+    finalize(values) {
+      const sky = values.ambientColor.slice(0, 3).map(tint => tint * values.ambientRadiance);
+      checkProduct(sky, 'ambientRadiance', '"ambientColor"');
+      return values;
+    }
   });
 }
 

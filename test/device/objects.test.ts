@@ -68,6 +68,50 @@ describe('parameters', () => {
     expect(() => context.anari[method](subtype, parameters)).toThrow(message);
   });
 
+  test('no number that is infinite as a 32-bit float reaches a runtime', () => {
+    const {anari} = context;
+    const image = anari.newArray({data: [1, 1, 1], dimensions: [1, 1]});
+    const required = {hdri: {radiance: image}, triangle: {'vertex.position': TRIANGLE}};
+    const makers = {
+      light: 'newLight',
+      material: 'newMaterial',
+      camera: 'newCamera',
+      renderer: 'newRenderer',
+      geometry: 'newGeometry'
+    };
+    const accepted = new Set();
+    for (const [type, maker] of Object.entries(makers)) {
+      for (const subtype of anari.getObjectSubtypes(type).filter(name => name !== 'clusters')) {
+        for (const name of anari.getObjectInfo(type, subtype).parameters) {
+          const kind = anari.getParameterInfo(type, subtype, name).type.split(' ')[0];
+          const value = {float: 1e39, integer: 1e39, color: [1e39, 1, 1], vec3: [1e39, 1, 1]}[kind];
+          if (!value) continue;
+          try {
+            const {state} = anari[maker](subtype, {...required[subtype], [name]: value});
+            expect(Math.fround(state[name] ?? 0)).toBeLessThan(Infinity);
+            accepted.add(name);
+          } catch (error) {
+            expect(error.message).toContain(`parameter "${name}"`);
+          }
+        }
+      }
+    }
+    const limits = /^(far|attenuationDistance|bloomThreshold|pixelError|\w+BudgetBytes)$/;
+    expect([...accepted].filter(name => !limits.test(name))).toEqual([]);
+    expect(accepted).toContain('far');
+  });
+
+  test.each([
+    ['newLight', 'point', {intensity: 1e39}, /"intensity" is 1e\+39, beyond .* 32-bit float/],
+    ['newLight', 'point', {intensity: 1e30, color: [1, 1e9, 1]}, /"color" times .* strength/],
+    ['newLight', 'point', {radiance: 1e20, radius: 1e10}, /"color" times .* strength/],
+    ['newMaterial', 'physicallyBased', {emissive: [9, 0, 0], emissiveStrength: 1e38}, /times/],
+    ['newRenderer', 'nanite', {ambientColor: [9, 0, 0], ambientRadiance: 1e38}, /times/],
+    ['newCamera', 'orthographic', {height: 1e-50}, /"height" .* 0 as a 32-bit float/]
+  ])('%s %s refuses %o, which the GPU cannot hold', (maker, subtype, parameters, message) => {
+    expect(() => context.anari[maker](subtype, parameters)).toThrow(message);
+  });
+
   test('references, transforms and sizes are checked', () => {
     const {anari, graphics} = context;
     const group = anari.newGroup();

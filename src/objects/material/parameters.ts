@@ -10,8 +10,10 @@ import {
   positive,
   readColor,
   readNumber,
+  readPositive,
   readReference,
   reference,
+  saturated,
   type Vector4
 } from '../parameter.ts';
 import {type ANARISampler, type AttributeName, SAMPLER_ATTRIBUTES} from '../sampler.ts';
@@ -46,8 +48,8 @@ const mappedShare: typeof mappedFloat = options =>
 const mappedLength: typeof mappedFloat = options => mappedFloat({minimum: 0, ...options});
 const mappedColor = mapped<ArrayLike<number>, Vector4>('color', readColor);
 
-const distance = parameterKind<number, number>('float', (input, options, owner) =>
-  input === Infinity ? input : positive({...options, required: true}).read(input as number, owner)
+const distance = parameterKind<number, number>('float', (input, options) =>
+  input === Infinity ? input : readPositive(saturated(input), options)
 );
 
 export function baseColor(fallback: readonly number[]) {

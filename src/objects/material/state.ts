@@ -1,4 +1,4 @@
-import type {Values, Vector4} from '../parameter.ts';
+import {checkProduct, LARGEST_FLOAT, type Values, type Vector4} from '../parameter.ts';
 import {ANARISampler, attributeSamplerState} from '../sampler.ts';
 import {type commonParameters, type physicalParameters, WHITE} from './parameters.ts';
 
@@ -128,6 +128,13 @@ function constantsOf<Name extends keyof MaterialValues, Value>(
   return constants;
 }
 
+function absorptionOf({attenuationColor, attenuationDistance}: MaterialValues): number[] {
+  return attenuationColor.slice(0, 3).map(left => {
+    const depth = -Math.log(Math.max(left, DARKEST_ATTENUATION));
+    return Math.min(depth / attenuationDistance, LARGEST_FLOAT);
+  });
+}
+
 function anisotropyDirectionOf({anisotropyDirection: [x, y], anisotropyRotation}: MaterialValues) {
   const angle = Math.atan2(y, x) + anisotropyRotation;
   return [Math.cos(angle), Math.sin(angle)];
@@ -138,6 +145,7 @@ export function materialState(values: MaterialValues) {
   const colors = constantsOf(values, COLORS, WHITE);
   const [red, green, blue, alpha] = colors.baseColor;
   const emissive = colors.emissive.slice(0, 3).map(channel => channel * values.emissiveStrength);
+  checkProduct(emissive, 'emissiveStrength', '"emissive"');
   const isBlended = values.alphaMode === 'blend';
   const isTransmissive = transmission > 0 && !values.unlit;
   return {
@@ -150,9 +158,7 @@ export function materialState(values: MaterialValues) {
     sheenColor: colors.sheenColor.slice(0, 3),
     transmission: isTransmissive ? transmission : 0,
     /** Per world unit. */
-    absorption: values.attenuationColor
-      .slice(0, 3)
-      .map(left => -Math.log(Math.max(left, DARKEST_ATTENUATION)) / values.attenuationDistance),
+    absorption: absorptionOf(values),
     anisotropyDirection: anisotropyDirectionOf(values),
     ior: values.ior,
     iridescenceIor: values.iridescenceIor,

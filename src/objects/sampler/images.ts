@@ -7,7 +7,7 @@ import {
   unitOf
 } from '../array.ts';
 import type {ObjectOwner} from '../object.ts';
-import {describe, ParameterFault, parameterKind} from '../parameter.ts';
+import {describe, LARGEST_FLOAT, ParameterFault, parameterKind} from '../parameter.ts';
 
 interface ImageBase {
   width: number;
@@ -47,7 +47,8 @@ function toRgba({data}: NumericData, components: number): Uint8Array | Float32Ar
   for (let texel = 0; texel < count; texel++) {
     texels[texel * 4 + 3] = isBytes ? 0xff : 1;
     for (let component = 0; component < components; component++) {
-      texels[texel * 4 + component] = data[texel * components + component] * scale;
+      const value = data[texel * components + component] * scale;
+      texels[texel * 4 + component] = Math.max(-LARGEST_FLOAT, Math.min(value, LARGEST_FLOAT));
     }
   }
   return texels;

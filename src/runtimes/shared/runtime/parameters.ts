@@ -1,14 +1,14 @@
-import {float, integer, type RendererState, type Values} from '../../../device/index.ts';
+import {integer, limit, type RendererState, type Values} from '../../../device/index.ts';
 
 /** The sizes of the pools that every runtime draws from. */
 const budgetParameters = {
-  geometryBudgetBytes: float({
+  geometryBudgetBytes: limit({
     description:
       'GPU memory for cluster pages and what deforms them. Pages also keep to one buffer.',
     default: 512 << 20,
     minimum: 0
   }),
-  textureBudgetBytes: float({
+  textureBudgetBytes: limit({
     description: 'GPU memory for the tiles of images. Past it, their detail is lowered evenly.',
     default: 512 << 20,
     minimum: 0
@@ -18,7 +18,7 @@ const budgetParameters = {
 /** The detail that a runtime draws a scene at, and the memory that it may spend on it. */
 export function sceneParameters(defaults: {pixelError: number}) {
   return {
-    pixelError: float({
+    pixelError: limit({
       description:
         'How far, in pixels, the drawn surface may be from the true one. 0 is full detail.',
       default: defaults.pixelError,

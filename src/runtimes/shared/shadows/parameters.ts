@@ -1,8 +1,8 @@
-import {boolean, float, type Values} from '../../../device/index.ts';
+import {boolean, limit, type Values} from '../../../device/index.ts';
 
 export const shadowParameters = {
   shadows: boolean({description: 'Whether surfaces block direct light.', default: true}),
-  shadowBudgetBytes: float({
+  shadowBudgetBytes: limit({
     description: "GPU memory for the pages of a frame's shadow maps. Past it, shadows are coarser.",
     default: 256 << 20,
     minimum: 0
