@@ -14,11 +14,12 @@ export const firstFrame: Case = {
     for (const renderer of RENDERERS) {
       const parameters = [renderer, ...options.size.map(String)];
       const details = await runScript<FirstFrame>(script, parameters, UNCACHED);
-      const {milliseconds, backgroundCount, blockingCount, coveredShare} = details;
+      const {milliseconds, stallMilliseconds, backgroundCount, blockingCount, coveredShare} =
+        details;
       const checks = [
         {
           passed: backgroundCount > 0 && blockingCount === 0,
-          description: `${backgroundCount} pipelines made in the background, ${blockingCount} on the spot`
+          description: `${backgroundCount} pipelines made in the background, ${blockingCount} on the spot; the longest task took ${Math.round(stallMilliseconds)} ms`
         },
         {passed: coveredShare > 0, description: `surfaces cover ${percent(coveredShare)}`}
       ];

@@ -1,6 +1,7 @@
 // One renderer's first frame, in a process of its own, so that no compiled shader is at hand.
 
 import {monitorEventLoopDelay} from 'node:perf_hooks';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {ANARIDevice} from 'lumanari';
 import {createHeadlessDevice} from 'lumanari/node';
 import {FOVY, newField, SKY} from '../../examples/scenes/field.ts';
@@ -37,6 +38,8 @@ for (const name of ['createComputePipeline', 'createRenderPipeline'] as const) {
 
 const delays = monitorEventLoopDelay({resolution: 1});
 delays.enable();
+// It measures from its first tick on, and would miss the task that starts the frame.
+await sleep(10);
 const start = performance.now();
 const anari = new ANARIDevice(graphics);
 const {world, viewpoint} = newField(anari, anari.newGeometry('sphere', {radius: 0.5}), FIELD_SIZE);
