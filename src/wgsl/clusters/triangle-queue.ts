@@ -2,7 +2,7 @@
 // each band of rows that a workgroup will scan.
 
 export const triangleQueueWgsl = /* wgsl */ `
-const BAND_ROWS = 64i;
+const BAND_ROWS = 32i;
 const FOR_HARDWARE = -1i;
 
 struct QueuedTriangle {
