@@ -25,9 +25,9 @@ export class JobWorker {
     await this.#nextReply();
   }
 
-  async call(request: Request): Promise<unknown> {
+  async call(request: Request, transfer: ArrayBuffer[]): Promise<unknown> {
     await this.wake();
-    this.#handle?.post(request);
+    this.#handle?.post(request, transfer);
     return this.#nextReply();
   }
 

@@ -42,6 +42,10 @@ export const JOBS = {
 };
 
 export type JobName = keyof typeof JOBS;
+
+/** The jobs whose inputs are made for them alone, and so are handed over too. */
+export const TAKES_INPUT: ReadonlySet<JobName> = new Set(['reduceChunk']);
+
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
 export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
 

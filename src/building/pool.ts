@@ -2,7 +2,8 @@
 
 import {availableCores, nextTask} from '#platform/workers';
 import {JobWorker} from './job-worker.ts';
-import {callJob, type JobInput, type JobName, type JobOutput} from './jobs.ts';
+import {callJob, type JobInput, type JobName, type JobOutput, TAKES_INPUT} from './jobs.ts';
+import {buffersOf} from './protocol.ts';
 
 export interface PoolOptions {
   /** The most workers to use; 0 works on the calling thread. Default: one a core, up to 16. */
@@ -87,7 +88,9 @@ async function runInWorker(task: Task, lane: number): Promise<void> {
     startError ??= error;
     return submit(task);
   }
-  await task.run((name, input) => worker.call({name, input})).finally(() => worker.rest());
+  const call = (name: JobName, input: unknown) =>
+    worker.call({name, input}, TAKES_INPUT.has(name) ? buffersOf(input) : []);
+  await task.run(call).finally(() => worker.rest());
 }
 
 async function work(lane: number, first: Task): Promise<void> {

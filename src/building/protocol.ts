@@ -7,7 +7,7 @@ export interface WorkerEvents {
 }
 
 export interface WorkerHandle {
-  post(request: Request): void;
+  post(request: Request, transfer: ArrayBuffer[]): void;
   /** Whether the worker keeps its process from ending. It does at first. */
   setBusy(isBusy: boolean): void;
   terminate(): void;
@@ -20,3 +20,18 @@ export interface Request {
 
 /** A worker sends an empty output once it has loaded, and then one reply to each request. */
 export type Reply = {output: unknown} | {error: unknown};
+
+function collectBuffers(value: unknown, buffers: Set<ArrayBuffer>): Set<ArrayBuffer> {
+  if (ArrayBuffer.isView(value)) {
+    const {buffer, byteLength} = value;
+    if (byteLength > 0 && byteLength === buffer.byteLength) buffers.add(buffer as ArrayBuffer);
+  } else if (typeof value === 'object' && value) {
+    for (const member of Object.values(value)) collectBuffers(member, buffers);
+  }
+  return buffers;
+}
+
+/** Those to hand over with a value: the ones that its arrays fill. One that is partly used may be shared. */
+export function buffersOf(value: unknown): ArrayBuffer[] {
+  return [...collectBuffers(value, new Set())];
+}

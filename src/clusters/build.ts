@@ -18,7 +18,7 @@ import {writePages} from './pages.ts';
 import {reduceChunk} from './reduce-chunk.ts';
 import {checkShape, type EncodingOptions, type SourceMesh} from './source-mesh.ts';
 import {type Steps, withoutPauses} from './steps.ts';
-import {type Encoding, survey} from './survey.ts';
+import {type Encoding, survey, usedVertices} from './survey.ts';
 import {VertexTable} from './vertex-table.ts';
 
 export {builderReady} from './reduce-chunk.ts';
@@ -62,8 +62,9 @@ export class StagedBuild {
 
   static *begin(source: SourceMesh, options: EncodingOptions): Steps<StagedBuild> {
     checkShape(source, options);
-    const encoding = yield* survey(source, options);
-    const division = yield* divideSource(source, encoding.grid);
+    const isUsed = yield* usedVertices(source);
+    const encoding = yield* survey(source, isUsed, options);
+    const division = yield* divideSource(source, isUsed, encoding.grid);
     return new StagedBuild(encoding, division, source.indices.length / 3);
   }
 

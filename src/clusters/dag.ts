@@ -9,7 +9,7 @@ import {packSpatially, partition} from './partition.ts';
 import {type Patch, PatchCutter} from './patch.ts';
 import {simplify, VERTEX_LOCKED} from './simplify.ts';
 import {splitPatch} from './split.ts';
-import {type Topology, topologyOf} from './topology.ts';
+import {claimSites, type Topology, topologyOf} from './topology.ts';
 import {enclosingSphere, ROUNDING_MARGIN, sphereOfBox} from './volumes.ts';
 
 /** The levels that the last chunk has made. */
@@ -37,21 +37,6 @@ const LONGEST_CHUNK_BORDER = 0.2;
 
 // Loops over vertices have small functions of their own. One inside a method that calls much else
 // has V8 compile all of that again, in every worker, which takes longer than building a chunk.
-
-/** Locks the sites of a cluster that a group other than `owner` has used. */
-function claimSites(
-  {vertices}: Cluster,
-  owner: number,
-  sites: Uint32Array,
-  owners: Int32Array,
-  flags: Uint8Array
-): void {
-  for (let at = 0; at < vertices.length; at++) {
-    const site = sites[vertices[at]];
-    if (owners[site] >= 0 && owners[site] !== owner) flags[site] |= VERTEX_LOCKED;
-    owners[site] = owner;
-  }
-}
 
 function flagsOf({vertices}: Patch, sites: Uint32Array, siteFlags: Uint8Array): Uint8Array {
   const flags = new Uint8Array(vertices.length);

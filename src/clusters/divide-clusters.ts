@@ -2,10 +2,11 @@
 
 import {chunkCountOf, type Division, type LooseCluster, tableOfLoose, turning} from './chunk.ts';
 import {maxGroupSizeOf} from './encode-group.ts';
-import {partition} from './partition.ts';
+import {type Outline, partition} from './partition.ts';
 import {partitionSpace} from './spatial-split.ts';
 import {inSpans, type Steps} from './steps.ts';
-import type {VertexStream} from './vertex-table.ts';
+import {claimSites} from './topology.ts';
+import type {VertexStream, VertexTable} from './vertex-table.ts';
 import {sphereOfBox} from './volumes.ts';
 import {hashOfRow, slotCountFor, weld} from './weld.ts';
 
@@ -80,6 +81,21 @@ export function* divideClusters(
   };
 }
 
+function lockedPositions(
+  outlines: readonly Outline[],
+  siteFlags: Uint8Array,
+  {data, stride}: VertexTable
+): Int32Array {
+  const positions: number[] = [];
+  for (const {vertices: sites} of outlines) {
+    for (let at = 0; at < sites.length; at++) {
+      const row = sites[at] * stride;
+      if (siteFlags[sites[at]]) positions.push(data[row], data[row + 1], data[row + 2]);
+    }
+  }
+  return new Int32Array(positions);
+}
+
 /**
  * Groups all clusters at once and deals the groups out, for one level. Such chunks can be small
  * at no cost in quality, since they lock nothing that their groups would not.
@@ -102,16 +118,21 @@ export function* divideGroups(clusters: LooseCluster[], streams: VertexStream[])
   const count = Math.ceil(groups.length / GROUPS_PER_CHUNK);
   const groupsOf = (chunk: number) =>
     groups.slice(chunk * GROUPS_PER_CHUNK, (chunk + 1) * GROUPS_PER_CHUNK);
-  const chunks = Array.from({length: count}, (_, chunk) =>
-    groupsOf(chunk).flatMap(group => group.map(({cluster}) => cluster))
-  );
-  const borders = yield* findBorders(chunks, stride);
+  const chunks = Array.from({length: count}, (_, chunk) => groupsOf(chunk).flat());
+  const owners = new Int32Array(sites.length).fill(-1);
+  const flags = new Uint8Array(sites.length);
+  for (const [chunk, members] of chunks.entries()) {
+    for (const outline of members) claimSites(outline, chunk, sites, owners, flags);
+  }
   return {
     count,
     *gather(chunk) {
       yield;
-      const groupSizes = groupsOf(chunk).map(({length}) => length);
-      return {geometry: chunks[chunk], border: Int32Array.from(borders[chunk]), groupSizes};
+      return {
+        geometry: chunks[chunk].map(({cluster}) => cluster),
+        border: lockedPositions(chunks[chunk], flags, table),
+        groupSizes: groupsOf(chunk).map(({length}) => length)
+      };
     }
   };
 }

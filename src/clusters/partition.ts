@@ -6,7 +6,7 @@ import {splitItems} from './spatial-split.ts';
 import {sphereOfBox, unionOfBoxes} from './volumes.ts';
 
 /** All that grouping needs to know of a cluster. */
-type Outline = Pick<Cluster, 'vertices' | 'box'>;
+export type Outline = Pick<Cluster, 'vertices' | 'box'>;
 
 interface Part<Item = Outline> {
   /** Empty once the part has joined another. */

@@ -127,9 +127,10 @@ export function pickRows<Rows extends Float32Array | Float64Array | Uint32Array>
   rows: Uint32Array
 ): Rows {
   const picked = new (source.constructor as new (length: number) => Rows)(rows.length * size);
-  for (let index = 0; index < rows.length; index++) {
-    const from = rows[index] * size;
-    for (let at = 0; at < size; at++) picked[index * size + at] = source[from + at];
+  // By columns, as a loop over so few of them costs more than its body.
+  for (let at = 0; at < size; at++) {
+    for (let index = 0; index < rows.length; index++)
+      picked[index * size + at] = source[rows[index] * size + at];
   }
   return picked;
 }

@@ -23,11 +23,15 @@ const UV_STEP = 2 ** -16;
 const LARGEST_UV_INTEGER = 2 ** 29;
 const PARALLEL_COSINE = 0.99995;
 
-/** The box around the vertices that triangles use. */
-function* boundsOf(mesh: SourceMesh): Steps<Box> {
+/** 1 for each vertex that a triangle uses. Throws if one is missing. */
+export function* usedVertices(mesh: SourceMesh): Steps<Uint8Array> {
   const isUsed = new Uint8Array(mesh.positions.length / 3);
-  const box = Float64Array.from(emptyBox());
   yield* inSpans(mesh.indices.length, (start, end) => markUsed(mesh, isUsed, start, end));
+  return isUsed;
+}
+
+function* boundsOf(mesh: SourceMesh, isUsed: Uint8Array): Steps<Box> {
+  const box = Float64Array.from(emptyBox());
   yield* inSpans(isUsed.length, (start, end) => includeVertices(box, mesh, isUsed, start, end));
   return [...box] as Box;
 }
@@ -136,10 +140,14 @@ function* chooseStreams(mesh: SourceMesh, {vertexIds}: EncodingOptions): Steps<V
   return streams;
 }
 
-/** Throws if a triangle uses a vertex that is missing or not finite. */
-export function* survey(mesh: SourceMesh, options: EncodingOptions): Steps<Encoding> {
+/** Throws if a vertex that is used is not finite. */
+export function* survey(
+  mesh: SourceMesh,
+  isUsed: Uint8Array,
+  options: EncodingOptions
+): Steps<Encoding> {
   return {
-    grid: yield* chooseGrid(mesh, yield* boundsOf(mesh), options.positionPrecision),
+    grid: yield* chooseGrid(mesh, yield* boundsOf(mesh, isUsed), options.positionPrecision),
     streams: yield* chooseStreams(mesh, options),
     withPrimitiveIds: options.primitiveIds ?? true,
     keepsCoverage: options.keepCoverage ?? true

@@ -49,3 +49,18 @@ export function topologyOf(vertices: VertexTable, border?: Int32Array): Topology
   }
   return {vertices, sites, twins, flags, border};
 }
+
+/** Locks the sites of a cluster that a group or chunk other than `owner` has used. */
+export function claimSites(
+  {vertices}: {vertices: Uint32Array},
+  owner: number,
+  sites: Uint32Array,
+  owners: Int32Array,
+  flags: Uint8Array
+): void {
+  for (let at = 0; at < vertices.length; at++) {
+    const site = sites[vertices[at]];
+    if (owners[site] >= 0 && owners[site] !== owner) flags[site] |= VERTEX_LOCKED;
+    owners[site] = owner;
+  }
+}

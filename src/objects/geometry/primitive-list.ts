@@ -123,7 +123,7 @@ export function readScalars(
   if (data.length !== count) {
     throw new ParameterFault(`must have ${count} numbers, not ${data.length}`, parameter);
   }
-  const faulty = data.findIndex(value => !(value >= 0 && value < Infinity));
+  const faulty = data.findIndex(value => !(value >= 0 && Math.fround(value) < Infinity));
   if (faulty >= 0) {
     throw new ParameterFault(
       `must be finite and not negative, but element ${faulty} is ${data[faulty]}`,

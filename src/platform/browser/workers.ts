@@ -34,7 +34,7 @@ export function startWorker({onMessage, onError}: WorkerEvents): WorkerHandle {
     onError(new Error(event.message ?? "The worker's script did not load."));
   };
   return {
-    post: request => worker.postMessage(request),
+    post: (request, transfer) => worker.postMessage(request, transfer),
     setBusy() {},
     terminate: () => worker.terminate()
   };

@@ -33,7 +33,7 @@ export function startWorker({onMessage, onError}: WorkerEvents): WorkerHandle {
     .on('error', onError)
     .on('exit', code => onError(new Error(`A worker ended with code ${code}.`)));
   return {
-    post: request => worker.postMessage(request),
+    post: (request, transfer) => worker.postMessage(request, transfer),
     setBusy: isBusy => (isBusy ? worker.ref() : worker.unref()),
     terminate: () => worker.terminate()
   };
