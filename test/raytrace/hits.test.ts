@@ -67,6 +67,17 @@ test.each([
   return expectRayCast(objects, {...camera, ...lens});
 });
 
+test('so is a mesh whose clusters mix a few long spikes with many small triangles', () => {
+  const {positions, indices} = blob(24);
+  const random = seededRandom(3);
+  for (let spike = 0; spike < 40; spike++) {
+    const at = 3 * Math.floor((random() * positions.length) / 3);
+    for (let axis = 0; axis < 3; axis++) positions[at + axis] += 6 * (random() - 0.5);
+  }
+  const objects = [{mesh: {positions, indices}, transforms: [placed({turn: [1, 2, 3]})]}];
+  return expectRayCast(objects, lookingAt([0.3, 1, 4]));
+});
+
 test('an orthographic camera sees behind itself, as far as its near plane', async () => {
   const {objects} = stillLife();
   const camera = {position: [0, 0.1, 0], direction: [-0.3, -1, -4], height: 5, near: -1.2};

@@ -5,6 +5,7 @@ import {type ClusterMesh, INDEX_BITS, RECORD} from '../format.ts';
 import {roundUp, Words} from '../layout.ts';
 import {BOX_FLOATS} from './binary-tree.ts';
 import {CLUSTER_HEAD, EMPTY_LINK, nodeLink, RANK_SHIFT, TREE_NODE} from './format.ts';
+import type {ClusterTree} from './open-clusters.ts';
 import {pairTriangles, writePairBox} from './triangle-pairs.ts';
 import {buildWideTree, NO_CHILD, TREE_WIDTH} from './wide-tree.ts';
 
@@ -77,6 +78,19 @@ export function buildPageTrees({words, records}: PageClusters): PageTrees {
     return nodeCount;
   });
   return {roots, nodeCounts, topology: new Uint32Array(topology)};
+}
+
+/** One of a page's trees, for the host to look into. */
+export function clusterTreeOf(
+  {words, records}: PageClusters,
+  {nodeCounts, topology}: PageTrees,
+  cluster: number
+): ClusterTree {
+  const first = nodeCounts.slice(0, cluster).reduce((sum, count) => sum + count, 0);
+  return {
+    positions: trianglesOnGrid(new Words(words), records[cluster]).positions,
+    linkAt: (node, child) => topology[(first + node) * TOPOLOGY_WORDS + child]
+  };
 }
 
 /** The trees as they lie on the GPU, but for their boxes and vertices. */

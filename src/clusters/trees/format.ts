@@ -35,13 +35,17 @@ export const CLUSTER_HEAD = new Layout('ClusterHead', {
 
 /**
  * A link's top two bits. Below them are the distance to a node, in nodes and modulo 2³⁰; a pair's
- * four vertex numbers; or a placement's index.
+ * four vertex numbers; a placement's index; or the node and child of a pair in another tree.
  */
-export const LinkKind = {node: 0, pair: 1, placement: 2} as const;
+export const LinkKind = {node: 0, pair: 1, placement: 2, borrowed: 3} as const;
 export const LINK_KIND_SHIFT = 30;
 
 /** A pair with no triangle. */
 export const EMPTY_LINK = LinkKind.pair << LINK_KIND_SHIFT;
+
+export function borrowedLink(node: number, child: number): number {
+  return ((LinkKind.borrowed << LINK_KIND_SHIFT) | (node << 2) | child) >>> 0;
+}
 
 export function nodeLink(from: number, to: number): number {
   return (to - from) & (2 ** LINK_KIND_SHIFT - 1);

@@ -36,6 +36,16 @@ fn childBoxOf(node: TreeNode, child: u32) -> Box {
   return Box(node.origin + low * stepsOf(node), node.origin + high * stepsOf(node));
 }
 
+fn boxOfPair(headRow: u32, link: u32) -> Box {
+  let vertices = pairVertices(link);
+  var box = EMPTY_BOX;
+  for (var corner = 0u; corner < 4u; corner++) {
+    let position = vertexAt(headRow, vertices[corner]);
+    box = unionOf(box, Box(position, position));
+  }
+  return box;
+}
+
 fn boxOfNode(index: u32) -> Box {
   let node = nodeAt(index);
   var box = EMPTY_BOX;
@@ -101,13 +111,7 @@ fn fitNode(index: u32) -> array<Box, 2> {
 /** A thread a cluster. It copies the vertices out of the page, so it follows deformation too. */
 export const fitClustersWgsl = /* wgsl */ `
 fn boxOfLeaf(index: u32, node: TreeNode, link: u32) -> Box {
-  let vertices = pairVertices(link);
-  var box = EMPTY_BOX;
-  for (var corner = 0u; corner < 4u; corner++) {
-    let position = vertexAt(headRowOf(index, node), vertices[corner]);
-    box = unionOf(box, Box(position, position));
-  }
-  return box;
+  return boxOfPair(headRowOf(index, node), link);
 }
 
 @compute @workgroup_size(CLUSTER_FIT_THREADS)
@@ -132,6 +136,10 @@ export const fitTreeletsWgsl = /* wgsl */ `
 var<workgroup> growths: array<f32, TREELET_FIT_THREADS>;
 
 fn boxOfLeaf(index: u32, node: TreeNode, link: u32) -> Box {
+  if kindOf(link) == LINK_BORROWED {
+    let pair = borrowedPair(link);
+    return boxOfPair(pair.headRow, pair.link);
+  }
   let item = items[link & LINK_MASK];
   if item.isHidden != 0u {
     return EMPTY_BOX;

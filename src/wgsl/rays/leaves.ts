@@ -99,8 +99,12 @@ fn meetLeaf(walk: ptr<function, Walk>, query: RayQuery) -> bool {
   if HAS_SPHERES && walk.link == SPHERE_LINK {
     crossings = crossUnitSphere(walk.ray, isOnSource, query.start);
   } else {
-    primitives = vec2u(primitiveAt(walk.node, walk.child, false), primitiveAt(walk.node, walk.child, true));
-    crossings = crossPair(walk.ray, walk.headRow, walk.link);
+    var pair = Pair(walk.node, walk.child, walk.link, walk.headRow);
+    if kindOf(walk.link) == LINK_BORROWED {
+      pair = borrowedPair(walk.link);
+    }
+    primitives = vec2u(primitiveAt(pair.node, pair.child, false), primitiveAt(pair.node, pair.child, true));
+    crossings = crossPair(walk.ray, pair.headRow, pair.link);
     crossings.isMet &= !(vec2(isOnSource) & (primitives == query.source.yy));
   }
 

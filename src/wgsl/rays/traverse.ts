@@ -142,7 +142,7 @@ fn stepWalk(walk: ptr<function, Walk>, view: View, query: RayQuery) {
     openNode(walk, walk.link, vec2f(query.start, walk.hit.distance));
     walk.link = nextLink(walk, view, query);
   }
-  if kindOf(walk.link) == LINK_PAIR || walk.link == SPHERE_LINK {
+  if kindOf(walk.link) == LINK_PAIR || (kindOf(walk.link) == LINK_BORROWED && walk.link != FINISHED) {
     traversalCost++;
     if meetLeaf(walk, query) {
       walk.link = FINISHED;

@@ -35,6 +35,19 @@ fn headRowOf(index: u32, node: TreeNode) -> u32 {
   return (index + node.rank) * NODE_ROWS;
 }
 
+// Two triangles, as a child of a node in their cluster's tree.
+struct Pair {
+  node: u32,
+  child: u32,
+  link: u32,
+  headRow: u32,
+}
+
+fn borrowedPair(link: u32) -> Pair {
+  let node = (link & LINK_MASK) >> 2u;
+  return Pair(node, link & 3u, linkAt(node, link & 3u), headRowOf(node, nodeAt(node)));
+}
+
 fn vertexRow(headRow: u32, vertex: u32) -> u32 {
   return headRow + 1u + vertex;
 }

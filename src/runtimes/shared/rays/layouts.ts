@@ -1,6 +1,7 @@
 // The trees on the GPU. All lie in one buffer, with what rays need to enter a placement.
 
 import {
+  borrowedLink,
   CLUSTER_HEAD,
   EMPTY_LINK,
   LINK_KIND_SHIFT,
@@ -26,8 +27,8 @@ import {
 import {clusterSource, poolBindings} from '../geometry/cluster-source.ts';
 import {sceneBindings, sceneSource} from '../scene/layouts.ts';
 
-/** Stands for the root of a surface whose placements are of the unit sphere. */
-export const SPHERE_LINK = (3 << LINK_KIND_SHIFT) >>> 0;
+/** Stands for the root of a surface whose placements are of the unit sphere. There is no node 0. */
+export const SPHERE_LINK = borrowedLink(0, 0);
 
 /** The tree over a world's placements (TLAS). */
 export const TOP_TREE = new Layout('TopTree', {

@@ -1,7 +1,9 @@
 import {RECORD, ROOT_PAGE} from '../../../clusters/format.ts';
 import {BOX_FLOATS} from '../../../clusters/trees/binary-tree.ts';
+import {clusterTreeOf, type PageTrees} from '../../../clusters/trees/cluster-trees.ts';
 import {layOutCutTree} from '../../../clusters/trees/cut-tree.ts';
 import {EMPTY_LINK, TREE_NODE} from '../../../clusters/trees/format.ts';
+import {openLargeClusters} from '../../../clusters/trees/open-clusters.ts';
 import {buildWideTree, TREE_WIDTH} from '../../../clusters/trees/wide-tree.ts';
 import {NO_ID} from '../../../device/index.ts';
 import type {Block, Words} from '../../gpu/index.ts';
@@ -107,20 +109,25 @@ export class MeshTree {
     const trees = this.#trees;
     const {clusters, pages} = this.selection;
     if (![...pages].every(page => trees.place(page))) return false;
-    const roots = clusters.map(({page, offset}) => {
-      const traceable = this.mesh.pages.get(page) as TraceablePage;
-      return trees.rootOf(traceable, traceable.records.indexOf(offset));
+    const places = clusters.map(cluster => {
+      const page = this.mesh.pages.get(cluster.page) as TraceablePage;
+      return {page, index: page.records.indexOf(cluster.offset)};
     });
+    const roots = places.map(({page, index}) => trees.rootOf(page, index));
     if (roots.length === 1) {
       this.root = roots[0];
       return true;
     }
 
-    const tree = buildWideTree(boxesOf(clusters), clusters.length);
+    const {boxes, targets} = openLargeClusters({boxes: boxesOf(clusters), targets: roots}, at => {
+      const {page, index} = places[at];
+      return clusterTreeOf(page, page.trees as PageTrees, index);
+    });
+    const tree = buildWideTree(boxes, targets.length);
     this.#block = trees.heap.allocate((tree.length / TREE_WIDTH) * TREE_NODE.words);
     if (!this.#block) return false;
     const firstNode = this.#block.address / TREE_NODE.words;
-    const {words, nodeCount, rankCount} = layOutCutTree(tree, firstNode, roots);
+    const {words, nodeCount, rankCount} = layOutCutTree(tree, firstNode, targets);
     trees.heap.write(this.#block.address, words);
     const ofPlacements = {perUnit: 0, firstItem: 0, itemCount: 0, firstSurvivor: 0};
     this.#treelet = {firstNode, nodeCount, rankCount, costSlot: NO_ID, ...ofPlacements};
