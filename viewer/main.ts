@@ -117,10 +117,11 @@ async function start(): Promise<void> {
 
   const model = query.get('model');
   const {isFallbackAdapter} = (graphics.handle as GPUDevice).adapterInfo;
-  await (model ? viewer.open(model) : viewer.openFiles(demoFiles(isFallbackAdapter)));
+  const opening = model ? viewer.open(model) : viewer.openFiles(demoFiles(isFallbackAdapter));
   const environment = query.get('environment');
   // A plain word is the name of one of the viewer's own.
-  if (environment && /[./]/.test(environment)) await viewer.openEnvironment(environment);
+  const isFile = environment && /[./]/.test(environment);
+  await Promise.all([opening, isFile && viewer.openEnvironment(environment, opening)]);
 }
 
 start().catch(showFailure);

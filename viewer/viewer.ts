@@ -78,8 +78,9 @@ export class Viewer {
     await (isPanorama ? this.openEnvironment(file) : this.open(file, files));
   }
 
-  async openEnvironment(source: Source): Promise<void> {
-    const radiance = await this.#loader.openEnvironment(source);
+  /** @param opening Of a scene, which would reset the lighting. Both are read at once. */
+  async openEnvironment(source: Source, opening?: Promise<void>): Promise<void> {
+    const [radiance] = await Promise.all([this.#loader.openEnvironment(source), opening]);
     if (!radiance) return;
     this.#lighting.addEnvironment(titleOf(source), radiance);
     this.#refresh();

@@ -24,7 +24,7 @@ export default defineConfig({
     license: {fileName: 'licenses.md'},
     chunkSizeWarningLimit: 1000,
     rolldownOptions: {
-      // glTF-Transform and Draco name these, in code that runs only in Node.
+      // Draco names these, in code that runs only in Node.
       external: ['node:fs', 'node:path'],
       // The page's import map gives `runtimes.js` the last two, which share the page's own modules.
       input: {

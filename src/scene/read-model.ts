@@ -36,7 +36,8 @@ interface Contents {
 
 type Reader = (input: Input, file: ModelFile, warn: Warn) => Promise<Model>;
 
-const readGltf: Reader = async (...inputs) => (await import('./gltf/index.ts')).readGltf(...inputs);
+const importGltf = () => import('./gltf/index.ts');
+const readGltf: Reader = async (...inputs) => (await importGltf()).readGltf(...inputs);
 
 const READERS: Record<Exclude<Format, 'clusters'>, Reader> = {
   ply: readPly,
@@ -66,6 +67,8 @@ export async function readContents(
 ): Promise<Contents> {
   const {name} = file;
   if (/\.clusters$/i.test(name)) return {};
+  // In a page, this saves a round trip. Any failure shows when the reader is needed.
+  if (/\.(glb|gltf)(\.gz)?$/i.test(name)) importGltf().catch(() => {});
   const read = async (input: Input): Promise<Contents> => {
     const format = formatOf(await input.reader.peek(HEAD_BYTES), name, input.size);
     if (format === 'clusters') return {};

@@ -6,8 +6,8 @@ import {partsBeside} from '#platform/model-files';
 import {type AccessOptions, type ModelFile, modelFile} from '../../../scene/input/model-file.ts';
 import {readContents} from '../../../scene/read-model.ts';
 
-/** By the decoded path of the URL that names each, where it really is. */
-export type NeededFiles = Map<string, string>;
+/** Takes the decoded path of the URL that names a file, and where the file really is. */
+type Note = (path: string, realPath: string) => void;
 
 /** A file that cannot be read is left out. The page meets the same fault, and reports it. */
 const ignore = () => {};
@@ -19,7 +19,7 @@ interface NamedFile extends ModelFile {
 }
 
 /** `file`, noting all that it and those files in turn are allowed to name. */
-function recording(file: ModelFile, url: URL, needed: NeededFiles): NamedFile {
+function recording(file: ModelFile, url: URL, note: Note): NamedFile {
   return {
     ...file,
     url,
@@ -27,8 +27,8 @@ function recording(file: ModelFile, url: URL, needed: NeededFiles): NamedFile {
       const named = await file.resolve(reference);
       const target = new URL(reference, url);
       if (target.protocol === 'file:')
-        needed.set(decodePath(target.pathname), fileURLToPath(named.location as URL));
-      return recording(named, target, needed);
+        note(decodePath(target.pathname), fileURLToPath(named.location as URL));
+      return recording(named, target, note);
     }
   };
 }
@@ -52,16 +52,37 @@ async function resolveParts(file: NamedFile): Promise<void> {
 async function follow(file: NamedFile, options: AccessOptions, mayBeScene = false): Promise<void> {
   await resolveParts(file).catch(ignore);
   const {description} = await readContents(file, {...options, onStatus: ignore}, mayBeScene);
-  for (const source of description ? sourcesIn(description) : [])
-    await file
-      .resolve(source)
-      .then(named => follow(named, options))
-      .catch(ignore);
+  // All are noted before any is read, so that the page need not wait for that.
+  const sources = description ? sourcesIn(description) : [];
+  const named = await Promise.all(sources.map(source => file.resolve(source).catch(ignore)));
+  for (const each of named) if (each) await follow(each, options).catch(ignore);
 }
 
 /** What the model or JSON scene at `url` names, as far as `options` let it. */
-export async function neededFiles(url: URL, options: AccessOptions): Promise<NeededFiles> {
-  const needed: NeededFiles = new Map();
-  await follow(recording(modelFile(url, options), url, needed), options, true).catch(ignore);
-  return needed;
+export class NeededFiles {
+  readonly #realPaths = new Map<string, string>();
+  readonly #onFound = new Map<string, (() => void)[]>();
+  readonly #search: Promise<void>;
+
+  constructor(url: URL, options: AccessOptions) {
+    const note: Note = (path, realPath) => {
+      this.#realPaths.set(path, realPath);
+      for (const wake of this.#onFound.get(path) ?? []) wake();
+    };
+    this.#search = follow(recording(modelFile(url, options), url, note), options, true).catch(
+      ignore
+    );
+  }
+
+  /** As soon as the search has come upon `path`, or else undefined once it has ended. */
+  async realPathOf(path: string): Promise<string | undefined> {
+    if (!this.#realPaths.has(path)) {
+      await new Promise<void>(wake => {
+        this.#onFound.set(path, [...(this.#onFound.get(path) ?? []), wake]);
+        this.#search.then(wake);
+      });
+      this.#onFound.delete(path);
+    }
+    return this.#realPaths.get(path);
+  }
 }

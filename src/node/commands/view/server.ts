@@ -8,7 +8,7 @@ import {unescape as decodePath} from 'node:querystring';
 import {fileURLToPath} from 'node:url';
 import send from 'send';
 import {locate} from '#platform/byte-files';
-import {type NeededFiles, neededFiles} from './needed-files.ts';
+import {NeededFiles} from './needed-files.ts';
 
 export interface ViewerOptions {
   renderer?: string;
@@ -62,7 +62,7 @@ class Site {
   readonly #given: {model?: URL; environment?: URL};
   readonly #runtime: string | undefined;
   /** Found when the page first asks for a file that the user did not name. */
-  #needed: Promise<NeededFiles> | undefined;
+  #needed: NeededFiles | undefined;
 
   constructor(file: string | undefined, options: ViewerOptions) {
     const {environment, runtime, page = PACKAGE_PAGE} = options;
@@ -129,8 +129,8 @@ class Site {
     const given = Object.values(this.#given).find(isThis);
     if (given) return fileURLToPath(given);
     if (model?.protocol !== 'file:') return undefined;
-    this.#needed ??= neededFiles(model, this.#options);
-    return (await this.#needed).get(path);
+    this.#needed ??= new NeededFiles(model, this.#options);
+    return this.#needed.realPathOf(path);
   }
 }
 
