@@ -179,3 +179,12 @@ test('headers and progress cover the files that a scene on the web names', async
   const total = Buffer.concat(Object.values(read)).length;
   expect(reports.at(-1)).toEqual([total, total]);
 });
+
+test('arrays that lie in one file have it read once', async () => {
+  const part = at => [`a${at}`, {source: 'a.bin', byteOffset: 4 * at, length: 1}];
+  const arrays = Object.fromEntries([0, 1, 2].map(part));
+  const server = await serveFiles({'a.bin': new Uint8Array(12)});
+  onTestFinished(() => server.close());
+  await loadScene(context.anari, {version: 1, arrays}, {base: server.url('')});
+  expect(server.requests).toHaveLength(1);
+});

@@ -130,3 +130,16 @@ test("a material is found however its name's accents and spaces are stored", asy
   const {surfaces, warnings} = await readText(text, {files: [library]});
   expect([surfaces[0].material.parameters.baseColor, warnings]).toEqual([[1, 0, 0], []]);
 });
+
+test('a texture that is spelled in several ways is one image', async () => {
+  const faces = ['a', 'b'].map(name => `usemtl ${name}\nf 1/1 2/1 3/1\n`).join('');
+  const pathOf = folderWith({
+    'a.obj': `mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n${faces}`,
+    'a.mtl': 'newmtl a\nmap_Kd a.png\nnewmtl b\nmap_Kd ./A.png',
+    'a.png': 'bytes'
+  });
+  const [one, other] = (await read(pathOf('a.obj'))).surfaces.map(
+    ({material}) => material.samplers
+  );
+  expect(one.baseColorTexture.image).toBe(other.baseColorTexture.image);
+});

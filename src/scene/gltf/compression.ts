@@ -24,7 +24,7 @@ export function meshoptOf(view: GLTF.IBufferView): MeshoptView | undefined {
   );
 }
 
-export function dracoOf(primitive: GLTF.IMeshPrimitive): DracoPrimitive | undefined {
+function dracoOf(primitive: GLTF.IMeshPrimitive): DracoPrimitive | undefined {
   return extensionOf(primitive, 'KHR_draco_mesh_compression');
 }
 

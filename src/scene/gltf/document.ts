@@ -5,7 +5,7 @@ import type {GLTF} from '@gltf-transform/core';
 import pMap from 'p-map';
 import {messageOf, quote} from '../errors.ts';
 import {bytesOfBase64Url} from '../input/data-url.ts';
-import {type ModelFile, readWhole} from '../input/model-file.ts';
+import {type ModelFile, oncePerFile, readWhole} from '../input/model-file.ts';
 import {missingTextureMessage} from '../input/named-files.ts';
 import {memoize} from '../memoize.ts';
 import type {ModelImage, Warn} from '../model.ts';
@@ -32,20 +32,14 @@ const FILES_AT_ONCE = 32;
 
 const isEmbedded = (uri: string) => /^data:/i.test(uri);
 
-/** By URI. A file is read once, in however many ways it is spelled. */
+/** By URI. */
 async function readResources(json: GLTF.IGLTF, file: ModelFile, warn: Warn) {
   const urisOf = (list: {uri?: string}[] = []) => new Set(list.flatMap(({uri}) => uri || []));
   const buffers = urisOf(json.buffers);
-  const readings = new Map<string | Blob, Promise<Uint8Array>>();
-  const readOnce = async (uri: string) => {
-    const named = await file.resolve(uri);
-    const key = named.location instanceof URL ? named.location.href : named.location;
-    if (!readings.has(key)) readings.set(key, readWhole(named));
-    return readings.get(key);
-  };
+  const readOnce = oncePerFile(readWhole);
   const read = async (uri: string) => {
     try {
-      return [uri, bytesOfBase64Url(uri) ?? (await readOnce(uri))] as const;
+      return [uri, bytesOfBase64Url(uri) ?? (await readOnce(await file.resolve(uri)))] as const;
     } catch (error) {
       if (buffers.has(uri)) {
         throw new Error(`its buffer ${quote(uri)} cannot be read: ${messageOf(error)}`);
@@ -68,6 +62,27 @@ async function viewReader({bufferViews = []}: GLTF.IGLTF, buffers: Uint8Array[])
   });
 }
 
+/** Images that have the same bytes are one object, which is decoded once. */
+function imageReader(
+  {images = []}: GLTF.IGLTF,
+  resources: ReadonlyMap<string, Uint8Array | undefined>,
+  viewAt: (index: number) => Uint8Array
+) {
+  const known = new Map<Uint8Array, ModelImage>();
+  return (index: number) => {
+    const {bufferView, uri = '', name} = images[index];
+    const stored = bufferView === undefined ? resources.get(uri) : viewAt(bufferView);
+    if (!stored?.length) return undefined;
+    const image = known.get(stored) ?? {
+      name: (!isEmbedded(uri) && uri) || name || `image ${index}`,
+      // A view would keep the whole file alive.
+      bytes: bufferView === undefined ? stored : stored.slice()
+    };
+    known.set(stored, image);
+    return image;
+  };
+}
+
 export async function readDocument(
   bytes: Uint8Array,
   file: ModelFile,
@@ -87,13 +102,7 @@ export async function readDocument(
   repairNodeNumbers(json, warn);
 
   const viewAt = await viewReader(json, buffers);
-  const imageAt = memoize((index: number) => {
-    const {bufferView, uri = '', name} = json.images?.[index] ?? {};
-    // A copy, so that it does not keep the whole file alive.
-    const bytes = bufferView === undefined ? resources.get(uri) : viewAt(bufferView).slice();
-    if (!bytes?.length) return undefined;
-    return {name: (!isEmbedded(uri) && uri) || name || `image ${index}`, bytes};
-  });
+  const imageAt = imageReader(json, resources, viewAt);
   const accessors = new Accessors(json, viewAt, await decodeDraco(json, viewAt));
   return {json, accessors, imageAt, claim, warn};
 }

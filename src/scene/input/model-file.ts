@@ -1,8 +1,9 @@
 import {locate} from '#platform/byte-files';
-import {groupBy} from '../group-by.ts';
 import {isSameHost, type Permissions, permitted} from './access.ts';
 import {readRest, withStored} from './byte-reader.ts';
+import {Companions} from './companions.ts';
 import type {SizeLimit} from './limits.ts';
+import {decodePath, escapeLonePercents, lastSegment, pathOf} from './paths.ts';
 import {fetchWithin} from './redirects.ts';
 import {
   type FileRequest,
@@ -42,22 +43,8 @@ interface Context {
   transfer: Transfer;
   /** That of the root, and that to which the root was redirected. */
   origins: Set<string>;
-  /** The `files` of the options, by their folded names. */
-  companions: Map<string, File[]>;
+  companions: Companions;
 }
-
-/** A `%` that starts no escape stands for itself, as some exporters write it. */
-function escapeLonePercents(reference: string): string {
-  return reference.replace(/%(?![\da-f]{2})/gi, '%25');
-}
-
-/** Decoded as a query is, since `decodeURIComponent` throws on an escape that is not UTF-8. */
-function decodePath(path: string): string {
-  const query = `path=${path.replace(/[+&]/g, encodeURIComponent)}`;
-  return new URLSearchParams(query).get('path') as string;
-}
-
-const lastSegment = (path: string) => path.slice(path.lastIndexOf('/') + 1);
 
 /** The caller's own address may lead anywhere, but what a file names stays where that has led. */
 function requestFor(url: URL, {root, options, origins}: Context): FileRequest | undefined {
@@ -96,33 +83,6 @@ function fileAtUrl(url: URL, location: URL, context: Context): ModelFile {
   };
 }
 
-function pathOf(blob: Blob): string {
-  const {webkitRelativePath, name = 'model'} = blob as File;
-  return webkitRelativePath || name;
-}
-
-const fold = (path: string) => path.normalize().toLowerCase();
-
-/** The file whose path shares the longest end with the one wanted. Spelling settles a tie. */
-function findCompanion({companions}: Context, reference: string, from: Blob): File | undefined {
-  const segments = pathOf(from).split('/').slice(0, -1);
-  for (const segment of decodePath(reference).split(/[\\/]/)) {
-    if (segment === '..') segments.pop();
-    else if (segment !== '.') segments.push(segment);
-  }
-  const files = companions.get(fold(segments.at(-1) ?? '')) ?? [];
-  for (let start = 0; start < segments.length; start++) {
-    const end = `/${segments.slice(start).join('/')}`;
-    const matches = files
-      .filter(file => fold(`/${pathOf(file)}`).endsWith(fold(end)))
-      .sort((a, b) => pathOf(a).length - pathOf(b).length);
-    if (matches.length > 0) {
-      return matches.find(file => `/${pathOf(file)}`.endsWith(end)) ?? matches[0];
-    }
-  }
-  return undefined;
-}
-
 function fileOfBlob(blob: Blob, context: Context): ModelFile {
   const {options, transfer} = context;
   return {
@@ -138,7 +98,7 @@ function fileOfBlob(blob: Blob, context: Context): ModelFile {
         );
         return fileAtUrl(url, url, context);
       }
-      const companion = findCompanion(context, reference, blob);
+      const companion = context.companions.find(reference, blob);
       if (!companion) throw new Error('a Blob has no folder; pass what it names in "files"');
       return fileOfBlob(companion, context);
     }
@@ -156,15 +116,9 @@ function isModelFile(source: unknown): source is ModelFile {
 }
 
 function contextOf(root: URL | undefined, options: AccessOptions): Context {
-  const nameOf = (file: File) => fold(lastSegment(pathOf(file)));
-  const namesakes = groupBy([...(options.files ?? [])], nameOf);
-  return {
-    root,
-    options,
-    transfer: new Transfer(options),
-    origins: new Set(root && [root.origin]),
-    companions: new Map(namesakes.map(files => [nameOf(files[0]), files]))
-  };
+  const origins = new Set(root && [root.origin]);
+  const companions = new Companions(options.files);
+  return {root, options, transfer: new Transfer(options), origins, companions};
 }
 
 export function modelFile(source: FileSource, options: AccessOptions): ModelFile {
@@ -194,4 +148,16 @@ export async function readWhole(
 ): Promise<Uint8Array<ArrayBuffer>> {
   const bytes = await withStored(await file.open(), input => readRest(input, limit));
   return bytes.length === bytes.buffer.byteLength ? bytes : bytes.slice();
+}
+
+/** Calls `read` once for each file, in however many ways that is named. */
+export function oncePerFile<Result>(
+  read: (file: ModelFile) => Result
+): (file: ModelFile) => Result {
+  const results = new Map<string | Blob, Result>();
+  return file => {
+    const key = file.location instanceof URL ? file.location.href : file.location;
+    if (!results.has(key)) results.set(key, read(file));
+    return results.get(key) as Result;
+  };
 }

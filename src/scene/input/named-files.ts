@@ -1,26 +1,17 @@
 import {messageOf, quote} from '../errors.ts';
 import type {ModelImage, Warn} from '../model.ts';
-import type {SizeLimit} from './limits.ts';
-import {type ModelFile, readWhole} from './model-file.ts';
-
-export interface NamedFile {
-  file: ModelFile;
-  bytes: Uint8Array;
-}
+import {type ModelFile, oncePerFile, readWhole} from './model-file.ts';
 
 /**
  * Reads a file that OBJ, MTL or PLY names by a path. That is often a path on the author's machine,
  * so a file of the same name beside `from` stands in for it.
  */
-export async function readNamedFile(
+export async function readNamedFile<Contents>(
   from: ModelFile,
   path: string,
-  limit?: SizeLimit
-): Promise<NamedFile> {
-  const readAt = async (reference: string) => {
-    const file = await from.resolve(reference);
-    return {file, bytes: await readWhole(file, limit)};
-  };
+  read: (file: ModelFile) => Promise<Contents>
+): Promise<Contents> {
+  const readAt = async (reference: string) => read(await from.resolve(reference));
   if (/^https?:\/\//i.test(path)) return readAt(path);
   const segments = path
     .replace(/^"(.*)"$/, '$1')
@@ -38,15 +29,18 @@ export function missingTextureMessage(name: string, cause: unknown): string {
   return `the texture ${quote(name)} is left out: ${messageOf(cause)}`;
 }
 
-export async function readNamedImage(
-  from: ModelFile,
-  path: string,
-  warn: Warn
-): Promise<ModelImage | undefined> {
-  try {
-    return {name: path, bytes: (await readNamedFile(from, path)).bytes};
-  } catch (error) {
-    warn(missingTextureMessage(path, error));
-    return undefined;
-  }
+/** The function returned gives the same object for the same file, so that it is decoded once. */
+export function namedImageReader(warn: Warn) {
+  const readOnce = oncePerFile(readWhole);
+  const images = new Map<Uint8Array, ModelImage>();
+  return async (from: ModelFile, path: string): Promise<ModelImage | undefined> => {
+    try {
+      const bytes = await readNamedFile(from, path, readOnce);
+      if (!images.has(bytes)) images.set(bytes, {name: path, bytes});
+      return images.get(bytes);
+    } catch (error) {
+      warn(missingTextureMessage(path, error));
+      return undefined;
+    }
+  };
 }

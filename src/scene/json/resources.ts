@@ -11,6 +11,7 @@ import {asSentence, messageOf, quote} from '../errors.ts';
 import {bytesOfBase64Url} from '../input/data-url.ts';
 import {type ModelFile, modelFile, readWhole} from '../input/model-file.ts';
 import type {LoadOptions} from '../load-scene.ts';
+import {memoize} from '../memoize.ts';
 import {origins} from '../origins.ts';
 import {openModel} from '../read-model.ts';
 import {createImage} from '../scene-objects.ts';
@@ -110,6 +111,8 @@ export class ResourceLoader {
       return this.#cached(key, make);
     };
     const clusterFile = (source: string) => once(['clusters', source], () => this.#open(source));
+    // Many arrays may lie in one file.
+    const bytesAt = memoize(async (source: string) => readWhole(await this.fileAt(source)));
     const jobs: [Path, () => Promise<unknown>][] = [];
     const add = <Key, Value>(
       path: Path,
@@ -124,7 +127,7 @@ export class ResourceLoader {
     }
     for (const [id, entry] of Object.entries(arrays)) {
       add(['arrays', id], resources.arrays, id, () =>
-        once(['array', id, entry], () => this.#array(id, entry))
+        once(['array', id, entry], () => this.#array(id, entry, bytesAt))
       );
     }
     for (const [id, entry] of Object.entries(geometries)) {
@@ -184,12 +187,16 @@ export class ResourceLoader {
     return loading;
   }
 
-  async #array(name: string, entry: ArrayEntry): Promise<ANARIArray> {
+  async #array(
+    name: string,
+    entry: ArrayEntry,
+    bytesAt: (source: string) => Promise<Uint8Array>
+  ): Promise<ANARIArray> {
     const {data: list, source, elementType, dimensions} = entry;
     if (!list === !source) throw new Error('it needs either "data" or a "source"');
     const data = list
       ? numbersOfList(list, entry)
-      : numbersOfBytes(await readWhole(await this.fileAt(source as string)), entry);
+      : numbersOfBytes(await bytesAt(source as string), entry);
     return this.#anari.newArray({name, data, elementType, dimensions});
   }
 

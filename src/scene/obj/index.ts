@@ -2,8 +2,8 @@ import {messageOf, quote} from '../errors.ts';
 import {checkIsContent, headText} from '../formats.ts';
 import type {Input} from '../input/byte-reader.ts';
 import {MATERIAL_LIBRARY} from '../input/limits.ts';
-import type {ModelFile} from '../input/model-file.ts';
-import {type NamedFile, readNamedFile, readNamedImage} from '../input/named-files.ts';
+import {type ModelFile, oncePerFile, readWhole} from '../input/model-file.ts';
+import {namedImageReader, readNamedFile} from '../input/named-files.ts';
 import {TextScanner} from '../input/text-scanner.ts';
 import {memoize} from '../memoize.ts';
 import {
@@ -72,31 +72,23 @@ async function readStatements({reader}: Input, warn: Warn) {
   return {meshes, libraries};
 }
 
-/** An `mtllib` statement gives one name, which may hold spaces, or several. */
-async function readLibraries(file: ModelFile, statement: string, warn: Warn): Promise<NamedFile[]> {
-  const libraries: NamedFile[] = [];
-  for (const path of statement.split(/(?<=\.mtl"?)\s+/i)) {
-    try {
-      const library = await readNamedFile(file, path, MATERIAL_LIBRARY);
-      checkIsContent(headText(library.bytes));
-      libraries.push(library);
-    } catch (error) {
-      warn(`the material library ${quote(path)} is left out: ${messageOf(error)}`);
-    }
-  }
-  return libraries;
-}
-
 /** Materials are converted when first used, so that unused textures are not read. */
-async function readMaterials(file: ModelFile, statements: Set<string>, warn: Warn) {
+async function readMaterials(model: ModelFile, statements: Set<string>, warn: Warn) {
   const converters = new Map<string, () => Promise<ModelMaterial>>();
-  for (const statement of statements) {
-    for (const library of await readLibraries(file, statement, warn)) {
-      const readImage = memoize((path: string) => readNamedImage(library.file, path, warn));
-      for (const [name, found] of parseMaterialLibrary(new TextDecoder().decode(library.bytes))) {
-        converters.set(materialKey(name), () => convertMaterial(name, found, readImage, warn));
-      }
+  const readImage = namedImageReader(warn);
+  const addLibrary = oncePerFile(async library => {
+    const bytes = await readWhole(library, MATERIAL_LIBRARY);
+    checkIsContent(headText(bytes));
+    const imageAt = memoize((path: string) => readImage(library, path));
+    for (const [name, found] of parseMaterialLibrary(new TextDecoder().decode(bytes))) {
+      converters.set(materialKey(name), () => convertMaterial(name, found, imageAt, warn));
     }
+  });
+  // A statement gives one name, which may hold spaces, or several.
+  for (const path of [...statements].flatMap(statement => statement.split(/(?<=\.mtl"?)\s+/i))) {
+    await readNamedFile(model, path, addLibrary).catch(error =>
+      warn(`the material library ${quote(path)} is left out: ${messageOf(error)}`)
+    );
   }
   return memoize(async (name: string) => {
     if (!converters.has(name)) warn(`the material ${quote(name)} is not defined, so it is grey`);

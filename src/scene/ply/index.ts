@@ -1,7 +1,7 @@
 import {quote} from '../errors.ts';
 import type {Input} from '../input/byte-reader.ts';
 import type {ModelFile} from '../input/model-file.ts';
-import {readNamedImage} from '../input/named-files.ts';
+import {namedImageReader} from '../input/named-files.ts';
 import {
   type Model,
   type ModelImage,
@@ -83,10 +83,11 @@ async function readMeshes(
 /** Reads Stanford's polygon format as a stream, in text or either byte order. */
 export async function readPly(input: Input, file: ModelFile, warn: Warn): Promise<Model> {
   const header = await readHeader(input.reader);
+  const readImage = namedImageReader(warn);
   const surfaces: ModelSurface[] = [];
   for (const [texture, mesh] of await readMeshes(input, header, warn)) {
     const path = mesh.uv0 && header.textureFiles[texture];
-    surfaces.push(surfaceOf(mesh, path ? await readNamedImage(file, path, warn) : undefined));
+    surfaces.push(surfaceOf(mesh, path ? await readImage(file, path) : undefined));
   }
   return modelOfSurfaces(file.name, surfaces);
 }

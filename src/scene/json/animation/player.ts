@@ -11,7 +11,7 @@ import {camerasOf, type Times} from './choreography.ts';
 import {motionsOf, periodOf} from './motions.ts';
 
 /** Of the clip of a scene that moves without any keyframes of its own. */
-export const MOTIONS_CLIP = 'motions';
+const MOTIONS_CLIP = 'motions';
 
 function timesIn({clips = [], time}: SceneDescription): Times {
   const posed = clips.flatMap(({name, time}) =>
