@@ -16,6 +16,12 @@ export const BufferUsage = {
   readback: Buffer.MAP_READ | Buffer.COPY_DST
 } as const;
 
+/**
+ * Nothing draws to them. But Dawn clears a new attachment on the GPU, and any other texture by
+ * uploading zeros, which holds the first submit for about a millisecond a megabyte.
+ */
+export const STORAGE_TEXTURE_USAGE = Texture.STORAGE | Texture.SAMPLE | Texture.RENDER;
+
 /** Luma.gl's resources keep their WebGPU object in `handle`. */
 export function nativeBuffer(buffer: Buffer): GPUBuffer {
   return buffer.handle as GPUBuffer;
@@ -69,7 +75,7 @@ export class Gpu {
 
   /** A texture that kernels write and read. */
   createStorageTexture(props: TextureProps): Texture {
-    return this.memory.createTexture({usage: Texture.STORAGE | Texture.SAMPLE, ...props});
+    return this.memory.createTexture({usage: STORAGE_TEXTURE_USAGE, ...props});
   }
 
   /** Destroys resources once the commands recorded so far have been submitted. */

@@ -2,7 +2,14 @@ export {type Fields, type FieldValues, Layout, roundUp, Words} from '../../clust
 export {areAlike, merge} from '../../common/records.ts';
 export {type Binding, type Bindings, bind, type Resource, type Resources} from './bindings.ts';
 export {DrawProgram, drawProgram} from './draw-program.ts';
-export {BufferUsage, Gpu, nativeBuffer, nativeTexture, WORD_BYTES} from './gpu.ts';
+export {
+  BufferUsage,
+  Gpu,
+  nativeBuffer,
+  nativeTexture,
+  STORAGE_TEXTURE_USAGE,
+  WORD_BYTES
+} from './gpu.ts';
 export {type Allocator, type Block, Heap, ROW_WORDS} from './heap.ts';
 export {HeapShare} from './heap-share.ts';
 export {Kernel, kernel, lazyKernel, MOST_WORKGROUPS} from './kernel.ts';

@@ -175,7 +175,7 @@ fn fitTreelets(
     workgroupBarrier();
     if thread == 0u && treelet.costSlot != NO_ID {
       var cost = 0.0;
-      for (var other = 0u; other < TREELET_FIT_THREADS; other++) {
+      for (var other = 0u; other < min(treelet.nodeCount, TREELET_FIT_THREADS); other++) {
         cost += growths[other];
       }
       costs[treelet.costSlot] = cost;

@@ -1,7 +1,7 @@
 import {Texture} from '@luma.gl/core';
 import {TILE_BYTES} from '../../../clusters/image-tiles.ts';
 import {TILE_SIZE} from '../../../clusters/streamed.ts';
-import type {Gpu} from '../../gpu/index.ts';
+import {type Gpu, STORAGE_TEXTURE_USAGE} from '../../gpu/index.ts';
 import {SLOTS_ACROSS} from './tile-layout.ts';
 
 const SLOTS_PER_LAYER = SLOTS_ACROSS * SLOTS_ACROSS;
@@ -125,7 +125,7 @@ export class TilePool {
       size: capacity > 0 ? extentOf(capacity) : [1, 1, 1],
       format: 'rgba8unorm',
       viewFormats: ['rgba8unorm-srgb'],
-      usage: Texture.SAMPLE | Texture.STORAGE | Texture.COPY_SRC | Texture.COPY_DST
+      usage: STORAGE_TEXTURE_USAGE | Texture.COPY_SRC | Texture.COPY_DST
     };
     const {memory, handle} = this.#gpu;
     this.#texture = memory.allocate(capacity * TILE_BYTES, () => handle.createTexture(descriptor));
