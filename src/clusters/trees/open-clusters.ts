@@ -12,6 +12,7 @@ import {TREE_WIDTH} from './wide-tree.ts';
 const LEAST_SHARE = 1 / 256;
 const LEAST_MEDIANS = 4;
 /** Each must be decoded whenever its cut changes. */
+const MOST_OPENED = 256;
 
 /** What a cut's tree is built over. */
 export interface CutItems {
@@ -76,6 +77,7 @@ export function openLargeClusters(
     LEAST_SHARE * areaOf(unionOf(boxes)),
     LEAST_MEDIANS * areas[(areas.length - 1) >> 1]
   );
+  const largestCluster = Math.max(largestPart, areas.at(-MOST_OPENED - 1) ?? 0);
   if (areas[areas.length - 1] <= largestCluster) return clusters;
 
   const open = (part: Part): Part[] =>
