@@ -1,4 +1,16 @@
 import {defineConfig} from 'vitest/config';
+import {BaseSequencer, type TestSpecification} from 'vitest/node';
+
+const SLOWEST_FOLDERS = ['browser', 'features', 'lumen', 'reliability', 'raytrace', 'nanite'];
+
+/** The slowest first, so that no core idles at the end, and a folder's files together, since they share shaders. */
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rankOf = ({moduleId}: TestSpecification) =>
+      [...SLOWEST_FOLDERS.map(folder => moduleId.includes(`/test/${folder}/`)), true].indexOf(true);
+    return [...files].sort((a, b) => rankOf(a) - rankOf(b) || a.moduleId.localeCompare(b.moduleId));
+  }
+}
 
 /** What all suites share. Those that need outside data, a registry or much time have their own config. */
 export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
@@ -8,7 +20,10 @@ export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
     test: {
       ...files,
       execArgv: ['--conditions=lumanari-source'],
-      setupFiles: ['test/support/pace-dawn.ts'],
+      setupFiles: ['test/support/pace-dawn.ts', 'test/support/restore-spies.ts'],
+      // The files of a process share its modules, build workers and graphics devices.
+      isolate: false,
+      sequence: {sequencer: SlowestFirst},
       // The default leaves a core idle, which on two cores is half of them.
       maxWorkers: '100%',
       // A software driver with a cold cache compiles the largest shaders for minutes.

@@ -1,6 +1,6 @@
-import {afterEach, describe, expect, test, vi} from 'vitest';
-import {buildClusters} from '../../src/building/build-clusters.ts';
-import {buildClustersNow} from '../../src/clusters/build.ts';
+import {beforeEach, describe, expect, test, vi} from 'vitest';
+import * as building from '../../src/building/build-clusters.ts';
+import * as buildingNow from '../../src/clusters/build.ts';
 import {sheet, torus, unwelded} from '../clusters/meshes.ts';
 import {useDevice} from '../support/gpu.ts';
 import {
@@ -14,9 +14,10 @@ import {
 import {placed} from '../support/shapes.ts';
 import {commit, expectToShow, geometryOf, mapPoints, skinned, twoJoints} from './support.ts';
 
-vi.mock('../../src/building/build-clusters.ts', {spy: true});
-vi.mock('../../src/clusters/build.ts', {spy: true});
-afterEach(() => vi.clearAllMocks());
+beforeEach(() => {
+  vi.spyOn(building, 'buildClusters');
+  vi.spyOn(buildingNow, 'buildClustersNow');
+});
 
 const RENDERERS = {
   nanite: {temporalAntialiasing: false},
@@ -29,7 +30,7 @@ const FROM_ABOVE = {...lookingAt([0.5, 0.5, 3], [0.5, 0.5, 0]), height: 1, aspec
 const ring = torus(40, 20);
 const flat = sheet(48, 48, (u, v) => [u, v, 0]).mesh;
 const buildCount = () =>
-  vi.mocked(buildClusters).mock.calls.length + vi.mocked(buildClustersNow).mock.calls.length;
+  building.buildClusters.mock.calls.length + buildingNow.buildClustersNow.mock.calls.length;
 const once = (mesh, positions, transform = placed()) => ({
   mesh: {...mesh, positions},
   transforms: [transform]

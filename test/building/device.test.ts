@@ -1,21 +1,18 @@
 import {decodeCluster} from 'lumanari/clusters';
-import {afterEach, describe, expect, test, vi} from 'vitest';
-import {buildClusters} from '../../src/building/build-clusters.ts';
+import {beforeEach, describe, expect, test, vi} from 'vitest';
+import * as building from '../../src/building/build-clusters.ts';
 import {buildStandIn} from '../../src/clusters/stand-in.ts';
 import {checkStructure, cutAtLevel} from '../clusters/invariants.ts';
 import {meshOf, soup, torus} from '../clusters/meshes.ts';
 import {useDevice} from '../support/gpu.ts';
 import {countWhere, frameOf, lookingAt, surfaceOf} from '../support/scenes.ts';
 
-vi.mock('../../src/building/build-clusters.ts', {spy: true});
-
 const SIDE = 64;
 const large = torus(240, 110);
-const signals = () => vi.mocked(buildClusters).mock.calls.map(([, {signal}]) => signal);
+const signals = () => building.buildClusters.mock.calls.map(([, {signal}]) => signal);
 
-afterEach(() => {
-  vi.useRealTimers();
-  vi.clearAllMocks();
+beforeEach(() => {
+  vi.spyOn(building, 'buildClusters');
 });
 
 describe("a device's builds", () => {
@@ -65,7 +62,7 @@ describe("a device's builds", () => {
   test('a small mesh is final in its first frame', async () => {
     const {frame} = await sceneOf(torus(30, 20));
     expect(frame.render()).toMatchObject({pendingGeometryCount: 0, buildProgress: 1});
-    expect(buildClusters).not.toHaveBeenCalled();
+    expect(building.buildClusters).not.toHaveBeenCalled();
   });
 
   test('a large mesh has a stand-in of its shape in its first frame', async () => {
@@ -117,7 +114,7 @@ describe("a device's builds", () => {
     const last = await coverageOf(frame);
     const differing = countWhere(last, (isCovered, at) => isCovered !== first[at]);
     expect(differing / countWhere(last, Boolean)).toBeLessThan(0.05);
-    expect(buildClusters).toHaveBeenCalledTimes(1);
+    expect(building.buildClusters).toHaveBeenCalledTimes(1);
   });
 
   test('a geometry that changes in every frame does not stay frozen', async () => {
@@ -171,7 +168,7 @@ describe("a device's builds", () => {
     show(...Array.from({length: 200}, () => surfaceOf(context.anari, torus(3, 3))));
     const {pendingGeometryCount} = frame.render();
     expect(pendingGeometryCount).toBeGreaterThan(0);
-    expect(buildClusters).toHaveBeenCalledTimes(pendingGeometryCount);
+    expect(building.buildClusters).toHaveBeenCalledTimes(pendingGeometryCount);
     await frame.settle();
     expect(frame.render().pendingGeometryCount).toBe(0);
   });

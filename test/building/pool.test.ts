@@ -6,7 +6,7 @@ import {promisify} from 'node:util';
 import {build} from 'esbuild';
 import {buildClusters} from 'lumanari/clusters';
 import {MeshoptSimplifier} from 'meshoptimizer/simplifier';
-import {afterEach, expect, onTestFinished, test, vi} from 'vitest';
+import {expect, onTestFinished, test, vi} from 'vitest';
 import {digestOf} from '../clusters/invariants.ts';
 import {meshOf, texturedTorus, torus} from '../clusters/meshes.ts';
 
@@ -17,8 +17,6 @@ async function runNode(...parameters: string[]) {
   const {stdout} = await promisify(execFile)(process.execPath, parameters);
   return JSON.parse(stdout);
 }
-
-afterEach(() => vi.restoreAllMocks());
 
 test('the bytes do not depend on the number of workers', async () => {
   for (const source of [torus(400, 250), large, torus(20, 10)]) {

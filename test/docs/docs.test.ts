@@ -68,10 +68,7 @@ describe('the code in Node', () => {
   beforeEach(() => {
     warn = vi.spyOn(console, 'warn');
   });
-  afterEach(() => {
-    process.chdir(CHECKOUT);
-    vi.restoreAllMocks();
-  });
+  afterEach(() => process.chdir(CHECKOUT));
 
   test.each(PAGES.filter(page => nodeBlocksOf(page).length > 0))('of %s runs', async page => {
     const blocks = nodeBlocksOf(page);

@@ -35,8 +35,6 @@ const STAGE = {material: matte([1, 1, 1])};
 /** Each setting's square is far from all else that could shade it. */
 const stageY = index => 20 * (index + 1);
 
-// These are the largest shaders and the smallest pictures, so lavapipe need not optimise them.
-process.env.GALLIVM_PERF ??= 'nopt';
 const context = useDevice({portable: true});
 
 function place(anari, object, y) {

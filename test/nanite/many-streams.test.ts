@@ -1,5 +1,5 @@
 import {buildClusters} from 'lumanari/clusters';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {PooledMesh} from '../../src/runtimes/shared/geometry/page-pool.ts';
 import {useDevice} from '../support/gpu.ts';
 import {frameOf, lookingAt} from '../support/scenes.ts';
@@ -21,7 +21,6 @@ test('settling many streamed meshes looks at each a few times, not once for ever
     [16, 16]
   );
   const lookUp = vi.spyOn(PooledMesh.prototype, 'page');
-  onTestFinished(() => lookUp.mockRestore());
   await frame.settle();
 
   expect((await frame.readStatistics()).drawnTriangleCount).toBe(count * built.triangleCount);

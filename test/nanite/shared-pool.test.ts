@@ -2,7 +2,7 @@
 
 import {setTimeout as sleep} from 'node:timers/promises';
 import {buildClusters, encodeClusters} from 'lumanari/clusters';
-import {beforeAll, expect, onTestFinished, test, vi} from 'vitest';
+import {beforeAll, expect, test, vi} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {change, frameOf, instanceOf, lookingAt} from '../support/scenes.ts';
 import {blob, placed} from '../support/shapes.ts';
@@ -146,8 +146,7 @@ test('settles though failures take longer than the wait before a retry, and reco
   // Each failure takes a minute by the clock that times the retries.
   let skipped = 0;
   const now = performance.now.bind(performance);
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + skipped);
-  onTestFinished(() => clock.mockRestore());
+  vi.spyOn(performance, 'now').mockImplementation(() => now() + skipped);
   let isDown = true;
   const failLate = async index => {
     if (!isDown) return;

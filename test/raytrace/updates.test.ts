@@ -1,5 +1,5 @@
 import {buildClusters} from 'lumanari/clusters';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test, vi} from 'vitest';
 import {Gpu} from '../../src/runtimes/gpu/index.ts';
 import {streamedFrom, streamedSurface} from '../nanite/streamed-meshes.ts';
 import {useDevice} from '../support/gpu.ts';
@@ -211,8 +211,7 @@ test('one of a far crowd that comes near gets a finer cut', async () => {
 test('placements that fit in no gap of the buffer move the meshes, and then coarsen them', async () => {
   const {anari} = context;
   // Filling a real binding would take a million placements.
-  const limit = vi.spyOn(Gpu.prototype, 'largestBinding', 'get').mockReturnValue(3 << 19);
-  onTestFinished(() => limit.mockRestore());
+  vi.spyOn(Gpu.prototype, 'largestBinding', 'get').mockReturnValue(3 << 19);
   const objects = Array.from({length: 7}, () => ({mesh: blob(17), transforms: [placed()]}));
   const world = worldOf(anari, objects);
   const frame = tracedFrameOf(anari, world, CAMERA, {}, SIZE);

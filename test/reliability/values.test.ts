@@ -1,7 +1,7 @@
 // Values that no renderer can draw end in the right picture, or in an error that leaves it intact.
 
 import {ANARIDevice} from 'lumanari';
-import {describe, expect, onTestFinished, test, vi} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {change, instanceOf, surfaceOf} from '../support/scenes.ts';
 import {blob, cube, placed} from '../support/shapes.ts';
@@ -112,7 +112,6 @@ describe.each(RUNTIMES)('$name', runtime => {
     const stage = newStage(anari);
     spoil(anari, stage);
     const submit = vi.spyOn(graphics, 'submit');
-    onTestFinished(() => submit.mockRestore());
     await expectPlainStage(newFrame(anari, runtime, stage.world), runtime);
     expect(submit.mock.calls.length).toBeLessThan(MOST_SUBMITS);
     expect(warnings()).toEqual(expected.map(pattern => expect.stringMatching(pattern)));

@@ -1,6 +1,18 @@
 import {ANARIDevice} from 'lumanari';
 import {createHeadlessDevice} from 'lumanari/node';
-import {afterAll, afterEach, beforeAll, beforeEach, describe, expect} from 'vitest';
+import {afterEach, beforeAll, beforeEach, describe, expect} from 'vitest';
+
+async function watchedDevice(portable: boolean) {
+  const graphics = await createHeadlessDevice({portable});
+  const errors = [];
+  // While it debugs, luma.gl takes the errors of a submission in its own scopes, and only logs them.
+  graphics.props.debug = false;
+  graphics.handle.addEventListener('uncapturederror', ({error}) => errors.push(error.message));
+  return {graphics, errors};
+}
+
+/** By whether they are portable. All files of a process share them, and so their compiled shaders. */
+const devices = new Map<boolean, ReturnType<typeof watchedDevice>>();
 
 /**
  * Gives each test of the calling suite a fresh ANARI device on a real graphics device, and fails
@@ -8,17 +20,12 @@ import {afterAll, afterEach, beforeAll, beforeEach, describe, expect} from 'vite
  */
 export function useDevice({portable = false} = {}) {
   const context = {graphics: undefined, anari: undefined, statuses: [], portable};
-  const errors = [];
+  let errors;
 
   beforeAll(async () => {
-    context.graphics = await createHeadlessDevice({portable});
-    // While it debugs, luma.gl takes the errors of a submission in its own scopes, and only logs them.
-    context.graphics.props.debug = false;
-    context.graphics.handle.addEventListener('uncapturederror', ({error}) =>
-      errors.push(error.message)
-    );
+    if (!devices.has(portable)) devices.set(portable, watchedDevice(portable));
+    ({graphics: context.graphics, errors} = await devices.get(portable));
   });
-  afterAll(() => context.graphics?.destroy());
 
   beforeEach(() => {
     context.statuses.length = 0;

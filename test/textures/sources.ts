@@ -1,7 +1,7 @@
 // One image of noise, behind sources that a test can watch and hold back.
 
 import {tileCountOf, tileImage} from 'lumanari/clusters';
-import {afterEach, expect, vi} from 'vitest';
+import {expect} from 'vitest';
 import {BYTE_TOLERANCE, worstError} from './compare.ts';
 import {imageOf, mipsOf, noise, sampleLevels} from './images.ts';
 import {frameOf, showing} from './square.ts';
@@ -41,8 +41,6 @@ export function gated() {
 
 /** What the tests of a suite on one device share. */
 export function useStreaming(context) {
-  afterEach(() => vi.restoreAllMocks());
-
   const frameShowing = (source, options, sampler) =>
     frameOf(context.anari, showing(context.anari, source, sampler), options);
   const warnings = () => context.statuses.map(({message}) => message);

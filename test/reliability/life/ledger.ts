@@ -51,6 +51,11 @@ export class Ledger {
     return Array.from(this.#live.values(), ({label, bytes}) => `${label}: ${bytes}`).sort();
   }
 
+  /** Leaves the device as it was. */
+  close(): void {
+    for (const method of [...Object.keys(KINDS), 'createShaderModule']) delete this.#handle[method];
+  }
+
   /** So that one test's leak does not fail the next. */
   clear(): void {
     this.#live.clear();
@@ -81,6 +86,7 @@ export function useAuditedDevice(options = {portable: true}) {
   const context = Object.assign(useDevice(options), {ledger: undefined});
   beforeAll(() => {
     context.ledger = new Ledger(context.graphics);
+    return () => context.ledger.close();
   });
   // Hooks that follow a test run last to first, so no further submission helps this one.
   afterEach(async () => {
