@@ -221,6 +221,19 @@ test('the cost view is hotter on a mesh than beside it', async () => {
   expect(pixelOf(picture, 32, 24)[1]).toBeGreaterThan(100);
 });
 
+test('a stray placement does not make rays visit all the others', async () => {
+  const row = Array.from({length: 200}, (_, at) => placed({at: [3 * at, 0, 0]}));
+  const costWith = async strays => {
+    const world = worldOf(context.anari, [{mesh: cube(), transforms: [...row, ...strays]}]);
+    const renderer = {debugView: 'traversalCost'};
+    const frame = tracedFrameOf(context.anari, world, lookingAt([0, 0, 4]), renderer, [1, 1]);
+    return pixelOf(await frame.map('color'), 0, 0);
+  };
+  const [red] = await costWith([]);
+  for (const far of [1e12, -1e38])
+    expect((await costWith([placed({at: [far, 0, 0]})]))[0]).toBe(red);
+});
+
 test('an empty world shows its background, and picks nothing', async () => {
   const renderer = {background: [0.1, 0.2, 0.3, 0.5]};
   const frame = tracedFrameOf(context.anari, context.anari.newWorld({}), {}, renderer, [1, 1]);

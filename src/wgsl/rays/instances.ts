@@ -2,6 +2,8 @@
 export const placeInstancesWgsl = /* wgsl */ `
 // Of its size: the thickness that a flattened placement is given, so that it has an inverse.
 const LEAST_THICKNESS = 0x1p-20;
+// From the tree's anchor. Distances to farther planes overflow along a ray's least component.
+const TREE_REACH = vec3f(0x1p80);
 
 // The cofactors of a flat matrix map just what it loses to just where it does not reach.
 fn thickened(shape: mat3x3f) -> mat3x3f {
@@ -72,6 +74,9 @@ fn placeInstances(@builtin(global_invocation_id) thread: vec3u) {
   let offset = differenceOfPairs(placement.translationHigh, low, topTree.anchor, vec3f());
   let margin = 4.0 * FLOAT_ROUNDING * (abs(offset) + max(abs(box.low), abs(box.high)));
   let link = (LINK_PLACEMENT << LINK_KIND_SHIFT) | index;
-  items[index] = TreeItem(box.low + offset - margin, link, box.high + offset + margin, u32(isHidden));
+  let whole = Box(box.low + offset - margin, box.high + offset + margin);
+  let isOutOfReach = any(whole.low > TREE_REACH) || any(whole.high < -TREE_REACH);
+  items[index] = TreeItem(
+    clamp(whole.low, -TREE_REACH, TREE_REACH), link, clamp(whole.high, -TREE_REACH, TREE_REACH), u32(isHidden || isOutOfReach));
 }
 `;

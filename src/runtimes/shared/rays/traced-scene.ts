@@ -50,7 +50,7 @@ export class TracedScene {
     // If anything below throws, the next call starts afresh.
     this.#seen = merge(seen, {scene: undefined});
 
-    if (rebuilds) this.#layOutPlacements(scene);
+    if (rebuilds) this.#layOutPlacements(request);
     const hasMoved = isRestructured || changes.transforms;
     const moved = isRestructured ? ('all' as const) : changes.dirtyPlacements;
     this.cuts.update(merge(request, {moved}));
@@ -89,8 +89,10 @@ export class TracedScene {
   }
 
   /** Placements need one block, and cannot be coarsened, so the cuts make way and take what is left. */
-  #layOutPlacements({world: {layout, bounds}}: SceneTables): void {
-    const {placementCount, surfaces} = layout;
+  #layOutPlacements({scene: {world}, view}: TraceRequest): void {
+    const {placementCount, surfaces} = world.layout;
+    // Centred between the view and a stray object, the tree's floats would tell nothing near apart.
+    const {bounds} = world.around(view.origin);
     const layOut = () => this.#placements.layOut(placementCount, surfaces.length, bounds);
     if (layOut()) return;
     this.cuts.vacate();
