@@ -18,7 +18,9 @@ const WEBGPU_FLAGS = [
 const NO_CHROMIUM = 'Chromium was not found; put it on the PATH or set LUMANARI_CHROMIUM.';
 const TIMEOUT = 120_000;
 
-export const VIEWPORT = {width: 320, height: 200};
+/** Small, since SwiftShader's time goes with the pixels. */
+export const VIEWPORT = {width: 96, height: 60};
+export const MIDDLE = [VIEWPORT.width / 2, VIEWPORT.height / 2];
 export const VIEWER = join(import.meta.dirname, '../../viewer');
 /** Vite's settings for a page that takes lumanari from this checkout. */
 export const FROM_SOURCE = {
@@ -141,5 +143,6 @@ export async function screenshot(page, name, {isSettled = true, isWhole = false}
   const pixels = Array.from({length: width * height}, (_, pixel) => [
     ...data.subarray(pixel * channels, pixel * channels + 3)
   ]);
-  return {width, height, pixels, at: (x, y) => pixels[y * width + x]};
+  const at = (x, y) => pixels[y * width + x];
+  return {width, height, pixels, at, middle: at(width >> 1, height >> 1)};
 }

@@ -1,5 +1,7 @@
 // Files for the viewer, and ways to work its page.
 
+import {MIDDLE} from './browser.ts';
+
 /** An upright square in the plane z = 0, with a colour at all of its corners. */
 export function squarePly([red, green, blue]) {
   const corners = ['-1 -1', '1 -1', '1 1', '-1 1'].map(xy => `${xy} 0 ${red} ${green} ${blue}`);
@@ -85,10 +87,12 @@ export const useTool = (page, name) =>
 export const choose = (page, name, contents) =>
   page.setInputFiles('#files', {name, mimeType: '', buffer: Buffer.from(contents)});
 
-export async function drag(page, fromX, toX) {
-  await page.mouse.move(fromX, 100);
+/** From the middle to the right, and past the window's edge if need be. */
+export async function drag(page, pixels) {
+  const [x, y] = MIDDLE;
+  await page.mouse.move(x, y);
   await page.mouse.down();
-  await page.mouse.move(toX, 100);
+  await page.mouse.move(x + pixels, y);
   await page.mouse.up();
 }
 

@@ -10,6 +10,7 @@ import {hdrFile} from '../scene/images.ts';
 import {serveFiles} from '../support/file-server.ts';
 import {
   describeInChromium,
+  MIDDLE,
   PLAIN,
   screenshot,
   settled,
@@ -51,21 +52,18 @@ function gate() {
   return {open, passed};
 }
 
-function countSubmissions() {
+/** Runs in the page: counts its submissions, and keeps its last device. */
+function watchGpu() {
   const {submit} = GPUQueue.prototype;
   window.submissionCount = 0;
   GPUQueue.prototype.submit = function (commands) {
     window.submissionCount++;
     return submit.call(this, commands);
   };
-}
-
-function keepDevices() {
   const {requestDevice} = GPUAdapter.prototype;
-  window.devices = [];
   GPUAdapter.prototype.requestDevice = async function (descriptor) {
-    window.devices.push(await requestDevice.call(this, descriptor));
-    return window.devices.at(-1);
+    window.device = await requestDevice.call(this, descriptor);
+    return window.device;
   };
 }
 
@@ -92,8 +90,8 @@ describeInChromium('the viewer', open => {
     const model = `data:application/octet-stream;base64,${btoa(text)}`;
     const page = await open(`${site.url}?${query}&model=${encodeURIComponent(model)}`, options);
     await page.waitForSelector('#title:not(:empty)', {state: 'attached'});
-    // At this size the cards cover the canvas.
-    await page.addStyleTag({content: '.card {pointer-events: none}'});
+    // At this size the controls cover the canvas.
+    await page.addStyleTag({content: 'body > :not(canvas) {pointer-events: none}'});
     return page;
   }
 
@@ -104,7 +102,7 @@ describeInChromium('the viewer', open => {
   async function showModel(text) {
     shared ??= openModel(squarePly([0, 0, 0]), {
       query: `${PLAIN}&historySampleLimit=2&denoise=false&adaptiveResolution=false`,
-      beforeLoad: countSubmissions,
+      beforeLoad: watchGpu,
       isShared: true,
       hasTouch: true
     });
@@ -118,9 +116,7 @@ describeInChromium('the viewer', open => {
   }
 
   test('shows the demo scene and its statistics', async () => {
-    const page = await open(`${site.url}?${PLAIN}&pixelError=4`, {
-      viewport: {width: 96, height: 60}
-    });
+    const page = await open(`${site.url}?${PLAIN}&pixelError=4`);
     const shaded = await screenshot(page, 'knots');
     const share = isColor => shaded.pixels.filter(isColor).length / shaded.pixels.length;
     expect(share(([red, , blue]) => red > blue + 60)).toBeGreaterThan(0.03);
@@ -131,9 +127,9 @@ describeInChromium('the viewer', open => {
   });
 
   test('shows the same picture after the GPU is lost', async () => {
-    const page = await openModel(squarePly([255, 0, 0]), {beforeLoad: keepDevices});
+    const page = await showModel(squarePly([255, 0, 0]));
     const before = await screenshot(page, 'before the loss');
-    await page.evaluate(() => window.devices[0].destroy());
+    await page.evaluate(() => window.device.destroy());
     await page.getByText('the scene has been restored').waitFor({state: 'attached'});
     expect(redCount(before)).toBeGreaterThan(0);
     expect((await screenshot(page, 'after the loss')).pixels).toEqual(before.pixels);
@@ -141,27 +137,31 @@ describeInChromium('the viewer', open => {
 
   test('orbits, zooms, picks and resizes', async () => {
     const page = await showModel(squarePly([255, 0, 0]));
-    const start = await screenshot(page, 'square');
-
-    await page.mouse.click(160, 100);
+    // An odd size has a pixel in its very middle.
+    await page.setViewportSize({width: 97, height: 61});
+    await settled(page);
+    await page.mouse.click(...MIDDLE);
     const position = (await rowOf(page, 'Position')).split(', ').map(Number);
     expect(Math.hypot(...position)).toBeLessThan(0.03);
+    await page.setViewportSize(VIEWPORT);
+    const start = await screenshot(page, 'square');
 
     // The view starts 24.2° to the right of the square's normal, and turns 0.006 radians a pixel.
-    await drag(page, 260, 260 - 191);
+    await drag(page, -191);
     expect(redCount(await screenshot(page, 'square-edge-on'))).toBeLessThan(redCount(start) / 100);
     // A drag is no click, so the square is still what is picked.
     expect(await page.locator('#picked dd').count()).toBeGreaterThan(0);
-    await drag(page, 260 - 191, 260);
+    await drag(page, 191);
     expect(redCount(await screenshot(page, 'square-turned-back'))).toBe(redCount(start));
 
+    await page.mouse.move(...MIDDLE);
     await page.mouse.wheel(0, 200);
     const zoomed = await screenshot(page, 'square-zoomed');
     expect(redCount(zoomed) / redCount(start)).toBeLessThan(0.75);
 
-    await page.setViewportSize({width: 400, height: 400});
+    await page.setViewportSize({width: 120, height: 120});
     const resized = await screenshot(page, 'square-resized');
-    expect(await page.$eval('canvas', ({width, height}) => [width, height])).toEqual([400, 400]);
+    expect(await page.$eval('canvas', ({width, height}) => [width, height])).toEqual([120, 120]);
     expect(redCount(resized) / redCount(zoomed) / 4).toBeCloseTo(1, 1);
   });
 
@@ -170,9 +170,9 @@ describeInChromium('the viewer', open => {
     const start = await screenshot(page, 'square-before-pinch');
     const session = await page.context().newCDPSession(page);
     const touch = (type, xs) =>
-      session.send('Input.dispatchTouchEvent', {type, touchPoints: xs.map(x => ({x, y: 100}))});
-    await touch('touchStart', [80, 240]);
-    await touch('touchMove', [120, 200]);
+      session.send('Input.dispatchTouchEvent', {type, touchPoints: xs.map(x => ({x, y: 30}))});
+    await touch('touchStart', [8, 88]);
+    await touch('touchMove', [28, 68]);
     await touch('touchEnd', []);
     const pinched = await screenshot(page, 'square-pinched');
     expect(redWidth(pinched) / redWidth(start)).toBeCloseTo(0.5, 1);
@@ -182,7 +182,7 @@ describeInChromium('the viewer', open => {
     const page = await showModel(squarePly([255, 0, 0]));
     const submissionsAtRest = () => settled(page).then(() => page.evaluate('submissionCount'));
     const count = await submissionsAtRest();
-    await page.mouse.move(100, 100);
+    await page.mouse.move(30, 30);
     for (let wait = 0; wait < 5; wait++) expect(await submissionsAtRest()).toBe(count);
     expect(await page.isHidden('#progress')).toBe(true);
     await page.mouse.wheel(0, 100);
@@ -191,27 +191,27 @@ describeInChromium('the viewer', open => {
 
   test('flies: a drag turns where it stands, and keys move it', async () => {
     const page = await showModel(squarePly([255, 0, 0]));
-    const pickAt = async x => {
+    const pickAt = async (x = MIDDLE[0]) => {
       await settled(page);
       await page.evaluate(() => document.getElementById('picked').replaceChildren());
-      await page.mouse.click(x, 100);
+      await page.mouse.click(x, MIDDLE[1]);
       return Number(await rowOf(page, 'Distance'));
     };
-    const distance = await pickAt(160);
+    const distance = await pickAt();
     await useTool(page, 'Fly');
     onTestFinished(() => useTool(page, 'Fly'));
-    // A turn of 0.18 radians to the right, in a view whose focal length is 317 pixels.
-    await drag(page, 130, 160);
-    expect((await pickAt(160 - 55)) / distance).toBeCloseTo(1, 1);
-    await drag(page, 160, 130);
+    // A turn of 0.18 radians to the right, in a view whose focal length is 95 pixels.
+    await drag(page, 30);
+    expect((await pickAt(MIDDLE[0] - 17)) / distance).toBeCloseTo(1, 1);
+    await drag(page, -30);
 
     await page.keyboard.down('s');
     await page.waitForTimeout(100);
     await page.evaluate(() => new Promise(requestAnimationFrame));
     await page.keyboard.up('s');
-    expect(await pickAt(160)).toBeGreaterThan(1.01 * distance);
+    expect(await pickAt()).toBeGreaterThan(1.01 * distance);
     await page.keyboard.press('f');
-    expect(await pickAt(160)).toBe(distance);
+    expect(await pickAt()).toBe(distance);
   });
 
   test('switches renderers, each with debug views of its own', async () => {
@@ -220,11 +220,10 @@ describeInChromium('the viewer', open => {
     const lit = await screenshot(page, 'square-nanite');
     expect(await optionsOf('Renderer')).toEqual(expect.arrayContaining(['lumen', 'deferred']));
     await setControl(page, 'Debug view', 'clusters');
-    const {at} = await screenshot(page, 'square-clusters');
-    expect(at(160, 100)).not.toEqual(lit.at(160, 100));
+    expect((await screenshot(page, 'square-clusters')).middle).not.toEqual(lit.middle);
 
     await setControl(page, 'Renderer', 'debugNormals');
-    const [red, green, blue] = (await screenshot(page, 'square-normals')).at(160, 100);
+    const [red, green, blue] = (await screenshot(page, 'square-normals')).middle;
     expect([red, blue]).toEqual([green, 255]);
 
     await setControl(page, 'Renderer', 'raytrace');
@@ -232,7 +231,7 @@ describeInChromium('the viewer', open => {
     expect(await optionsOf('Debug view')).toContain('traversalCost');
     const traced = await screenshot(page, 'square-raytrace');
     expect(redCount(traced) / redCount(lit)).toBeCloseTo(1, 1);
-    expect(Math.abs(traced.at(160, 100)[0] - lit.at(160, 100)[0])).toBeLessThan(8);
+    expect(Math.abs(traced.middle[0] - lit.middle[0])).toBeLessThan(8);
   });
 
   test('splits the view between two renderers, and saves that picture', async () => {
@@ -240,12 +239,12 @@ describeInChromium('the viewer', open => {
     await useTool(page, 'Split view');
     await setControl(page, 'Renderer', 'debugNormals', 'last');
     const split = await screenshot(page, 'split');
-    expect(isRed(split.at(140, 100))).toBe(true);
-    expect(split.at(180, 100)[2]).toBe(255);
+    expect(isRed(split.at(42, 30))).toBe(true);
+    expect(split.at(54, 30)[2]).toBe(255);
 
     await page.locator('#split').fill('40');
     const moved = await screenshot(page, 'split-moved');
-    expect(moved.at(140, 100)[2]).toBe(255);
+    expect(moved.at(42, 30)[2]).toBe(255);
     const [saved] = await Promise.all([
       page.waitForEvent('download'),
       useTool(page, 'Save picture')
@@ -258,7 +257,7 @@ describeInChromium('the viewer', open => {
     expect(errors.filter(error => error > 1)).toEqual([]);
 
     await useTool(page, 'Split view');
-    expect(isRed((await screenshot(page, 'split-closed')).at(180, 100))).toBe(true);
+    expect(isRed((await screenshot(page, 'split-closed')).at(54, 30))).toBe(true);
   });
 
   test('lights a model by the sun, and by a panorama that is opened', async () => {
@@ -267,7 +266,7 @@ describeInChromium('the viewer', open => {
     await setControl(page, 'Ambient radiance', '0');
     await setControl(page, 'Elevation', 60);
     await setControl(page, 'Sun', 1);
-    expectColor((await screenshot(page, 'sun')).at(160, 100), [Math.cos(Math.PI / 3) / Math.PI]);
+    expectColor((await screenshot(page, 'sun')).middle, [Math.cos(Math.PI / 3) / Math.PI]);
 
     await setControl(page, 'Sun', 0);
     await choose(page, 'green.hdr', hdrFile(Array(8).fill(Array(16).fill([0, 128, 0, 128]))));
@@ -276,7 +275,7 @@ describeInChromium('the viewer', open => {
     const lit = await screenshot(page, 'panorama');
     await setControl(page, 'Environment', 'none');
     expectColor(lit.at(2, 2).slice(1, 2), [0.25]);
-    expect(lit.at(160, 100)[1]).toBeGreaterThan(lit.at(160, 100)[0] + 80);
+    expect(lit.middle[1]).toBeGreaterThan(lit.middle[0] + 80);
   });
 
   test('plays a clip, and holds the time that is chosen', async () => {
@@ -285,16 +284,16 @@ describeInChromium('the viewer', open => {
     await page.waitForFunction(() => document.getElementById('time').valueAsNumber > 0.1);
     await page.locator('#time').fill('0');
     await settled(page);
-    await page.mouse.click(160, 100);
+    await page.mouse.click(...MIDDLE);
     expect(await rowOf(page, 'Picked')).toBe('Sail');
     await page.locator('#time').fill('2');
-    expect(isRed((await screenshot(page, 'slid')).at(160, 100))).toBe(false);
+    expect(isRed((await screenshot(page, 'slid')).middle)).toBe(false);
     expect(await page.textContent('#clock')).toBe('2.00 / 10.00 s');
   });
 
   test('applies edits of a JSON scene, and keeps the last good one', async () => {
     const page = await showModel(JSON.stringify(unlitScene(LINEAR_COLOR)));
-    expectColor((await screenshot(page, 'scene')).at(160, 100), LINEAR_COLOR);
+    expectColor((await screenshot(page, 'scene')).middle, LINEAR_COLOR);
     await useTool(page, 'Edit JSON');
     const edited = JSON.stringify(unlitScene([0.1, 0.2, 0.7]));
     await typeScene(page, edited);
@@ -303,7 +302,7 @@ describeInChromium('the viewer', open => {
     await page.waitForSelector('#editor-status[data-severity=error]');
     expect(await page.textContent('#editor-status')).toMatch(/baseColour.*"baseColor"/);
     await useTool(page, 'Edit JSON');
-    expectColor((await screenshot(page, 'scene-edited')).at(160, 100), [0.1, 0.2, 0.7]);
+    expectColor((await screenshot(page, 'scene-edited')).middle, [0.1, 0.2, 0.7]);
   });
 
   test('edits a model as a scene that names it', async () => {
@@ -315,7 +314,7 @@ describeInChromium('the viewer', open => {
     await typeScene(page, JSON.stringify(scene));
     await page.waitForSelector('#editor-status:has-text("Applied")');
     await useTool(page, 'Edit JSON');
-    expect(isRed((await screenshot(page, 'model-edited')).at(160, 100))).toBe(true);
+    expect(isRed((await screenshot(page, 'model-edited')).middle)).toBe(true);
     expect(await rowOf(page, 'Placements')).toBe('3');
   });
 
@@ -327,7 +326,7 @@ describeInChromium('the viewer', open => {
       query: `${PLAIN}&hdr`
     });
     await setControl(page, 'Tone map', 'none');
-    expectColor((await screenshot(page, `unlit${query}`)).at(160, 100), LINEAR_COLOR);
+    expectColor((await screenshot(page, `unlit${query}`)).middle, LINEAR_COLOR);
     const actual = await page.$eval('canvas', canvas => {
       const {format, toneMapping} = canvas.getContext('webgpu').getConfiguration();
       return `${format} ${toneMapping.mode}`;
@@ -336,7 +335,7 @@ describeInChromium('the viewer', open => {
 
     await setControl(page, 'Exposure', -1);
     const halved = LINEAR_COLOR.map(value => value / 2);
-    expectColor((await screenshot(page, `unlit-darker${query}`)).at(160, 100), halved);
+    expectColor((await screenshot(page, `unlit-darker${query}`)).middle, halved);
   });
 
   test('opens dropped and chosen files, and keeps its scene after a bad one', async () => {
@@ -350,7 +349,7 @@ describeInChromium('the viewer', open => {
     });
     await page.dispatchEvent('canvas', 'drop', {dataTransfer});
     await titled(page, 'a.obj');
-    const [red, green] = (await screenshot(page, 'dropped')).at(160, 100);
+    const [red, green] = (await screenshot(page, 'dropped')).middle;
     expect(green).toBeGreaterThan(red + 80);
 
     await choose(page, '<b>red.ply', squarePly([255, 0, 0]));
@@ -358,7 +357,7 @@ describeInChromium('the viewer', open => {
     await choose(page, 'notes.txt', 'Not a model.');
     await page.waitForSelector('#messages [data-severity=error]');
     expect(await page.textContent('#messages')).toContain('notes.txt');
-    expect(isRed((await screenshot(page, 'chosen')).at(160, 100))).toBe(true);
+    expect(isRed((await screenshot(page, 'chosen')).middle)).toBe(true);
   });
 
   test('streams a .clusters file: coarse before any page has come, then sharp', async () => {
@@ -378,9 +377,7 @@ describeInChromium('the viewer', open => {
     const [opening, pages] = [gate(), gate()];
     server.behave = ({index}) => ({delay: (index < openingCount ? opening : pages).passed});
 
-    const page = await open(`${site.url}?${PLAIN}&model=${url}`, {
-      viewport: {width: 160, height: 100}
-    });
+    const page = await open(`${site.url}?${PLAIN}&model=${url}`);
     await page.waitForSelector('#progress-label:text("Loading ripples.clusters")');
     opening.open();
     await page.waitForSelector('dt:text-is("Triangles") + dd:text-is("180K")', {state: 'attached'});
@@ -426,9 +423,9 @@ describeInChromium('the viewer', open => {
     });
     onTestFinished(() => server.close());
     const page = await open(server.url);
-    expect(isRed((await screenshot(page, 'melted')).at(160, 100))).toBe(true);
+    expect(isRed((await screenshot(page, 'melted')).middle)).toBe(true);
     await setControl(page, 'Blend', '0');
-    expect(isRed((await screenshot(page, 'apart')).at(160, 100))).toBe(false);
+    expect(isRed((await screenshot(page, 'apart')).middle)).toBe(false);
   });
 
   test('says so where WebGPU is missing', async () => {
