@@ -1,19 +1,17 @@
 import {type ChildProcess, execFile} from 'node:child_process';
-import {createRequire} from 'node:module';
-import {fileURLToPath, pathToFileURL} from 'node:url';
+import {join} from 'node:path';
 import sharp from 'sharp';
+import {programOf} from '../support/program.ts';
 
-const CLI = fileURLToPath(new URL('../../src/node/cli.ts', import.meta.url));
-const LOADER = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
+const CLI = await programOf(join(import.meta.dirname, '../../src/node/cli.ts'));
 
 /** Runs the command line in `folder`, until it exits by itself. The promise has its `child`. */
 export function lumanari(folder, line) {
-  const flags = ['--import', LOADER, '--conditions=lumanari-source', CLI];
   let child: ChildProcess;
   const result = new Promise(resolve => {
     child = execFile(
       process.execPath,
-      [...flags, ...line.split(' ')],
+      [...CLI, ...line.split(' ')],
       {cwd: folder},
       (_, stdout, stderr) => resolve({code: child.exitCode, stdout, stderr})
     );

@@ -5,6 +5,7 @@ import {encodeClusters, openClusters, tileCountOf} from 'lumanari/clusters';
 import {afterEach, describe, expect, test, vi} from 'vitest';
 import {randomNumbers} from '../clusters/meshes.ts';
 import {serveFiles} from '../support/file-server.ts';
+import {programOf} from '../support/program.ts';
 import {isWhole, readEverything, readPages, smallModel, writeParts} from './models.ts';
 
 const content = await smallModel();
@@ -220,9 +221,11 @@ describe('on a server that ignores Range', () => {
   test('a download that nobody reads does not keep Node from exiting', async () => {
     const half = {ignoreRange: true, stallAfter: bytes.length >> 1};
     server = await serveFiles({'model.clusters': bytes}, () => half);
-    const program = [join(import.meta.dirname, 'open-and-exit.ts'), server.url('model.clusters')];
-    const flags = ['--import', 'tsx', '--conditions=lumanari-source'];
-    const {stdout} = await promisify(execFile)(process.execPath, [...flags, ...program]);
+    const program = await programOf(join(import.meta.dirname, 'open-and-exit.ts'));
+    const {stdout} = await promisify(execFile)(process.execPath, [
+      ...program,
+      server.url('model.clusters')
+    ]);
     expect(Number(stdout)).toBe(content.meshes[0].pages[1].length);
   });
 

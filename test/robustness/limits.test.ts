@@ -1,5 +1,6 @@
 import {execFile} from 'node:child_process';
 import {truncateSync} from 'node:fs';
+import {join} from 'node:path';
 import {promisify} from 'node:util';
 import {constants, deflateRawSync, gzipSync} from 'node:zlib';
 import CRC32 from 'crc-32';
@@ -14,6 +15,7 @@ import {room} from '../json/scenes.ts';
 import {folderWith, read, readText, terrainPly} from '../scene/files.ts';
 import {exrFile, hdrFile} from '../scene/images.ts';
 import {serveFiles} from '../support/file-server.ts';
+import {programOf} from '../support/program.ts';
 import {takeApart} from './resealed.ts';
 
 /** Each file claims, or unpacks to, several times this. */
@@ -114,9 +116,9 @@ test('what is past a limit, or claims more than it holds, is refused under a mem
 
   // Where a system does not enforce the cap, the peak still shows that it was kept.
   const capped = `ulimit -d ${CAP_BYTES / 1024} 2>/dev/null; exec "$@"`;
-  const node = [process.execPath, '--import', 'tsx', '--conditions=lumanari-source'];
-  const script = ['test/robustness/read-under-cap.ts', pathOf()];
-  const {stdout} = await promisify(execFile)('sh', ['-c', capped, 'sh', ...node, ...script]);
+  const program = await programOf(join(import.meta.dirname, 'read-under-cap.ts'));
+  const command = [process.execPath, ...program, pathOf()];
+  const {stdout} = await promisify(execFile)('sh', ['-c', capped, 'sh', ...command]);
   const {outcomes, peakBytes} = JSON.parse(stdout);
   expect(outcomes).toEqual(each(([, cause]) => expect.stringContaining(cause)));
   expect(peakBytes).toBeLessThan(CAP_BYTES);
