@@ -185,7 +185,13 @@ export class ClusterPipeline {
 
   #rasterize(target: ClusterTarget, job: Job, phase: number): void {
     this.#passes.compute('softwareRaster', pass => {
-      job.programs.software(pass, job.resources, phase, job.plan.visibleCapacity);
+      job.programs.software(
+        pass,
+        job.resources,
+        phase,
+        job.plan.visibleCapacity,
+        target.pixelCount
+      );
       this.#culler.control(
         pass,
         job,
@@ -203,7 +209,13 @@ export class ClusterPipeline {
   ): void {
     this.#passes.compute('softwareRaster', pass => {
       for (const phase of phases) {
-        programs.software(pass, resources, phase + PAYLOAD_PASS, plan.visibleCapacity);
+        programs.software(
+          pass,
+          resources,
+          phase + PAYLOAD_PASS,
+          plan.visibleCapacity,
+          target.pixelCount
+        );
         programs.bands(pass, resources, phase + PAYLOAD_PASS, target.pixelCount);
       }
     });

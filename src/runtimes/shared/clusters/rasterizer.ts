@@ -56,6 +56,8 @@ import {
  */
 export const MAX_RASTER_WORKGROUPS = 8192;
 const WIDE_ATOMICS = 'atomic-vec2u-min-max';
+/** A small target has few clusters to draw, and a software driver pays dearly for each idle workgroup. */
+const SMALL_TARGET = {pixelsPerWorkgroup: 128, leastWorkgroups: 128};
 const PIXELS_PER_BAND_WORKGROUP = 512;
 const NO_FEATURES: Features = {};
 
@@ -89,7 +91,8 @@ export interface RasterPrograms {
     pass: GPUComputePassEncoder,
     resources: RasterResources,
     rasterPass: number,
-    mostClusters: number
+    mostClusters: number,
+    pixelCount: number
   ): void;
   /** Scans the large triangles that `software` queued, in a target of so many pixels. */
   bands(
@@ -190,8 +193,10 @@ export class ClusterRasterizer {
       combine(resources, {rasterPass: gpu.constant(rasterPass)});
     return {
       requestsTiles: holes === 'requested',
-      software(pass, resources, rasterPass, mostClusters) {
-        const workgroups = Math.min(mostClusters, MAX_RASTER_WORKGROUPS);
+      software(pass, resources, rasterPass, mostClusters, pixelCount) {
+        const {pixelsPerWorkgroup, leastWorkgroups} = SMALL_TARGET;
+        const useful = Math.max(Math.ceil(pixelCount / pixelsPerWorkgroup), leastWorkgroups);
+        const workgroups = Math.min(mostClusters, useful, MAX_RASTER_WORKGROUPS);
         software.dispatch(pass, inPass(resources, rasterPass), workgroups);
       },
       bands(pass, resources, rasterPass, pixelCount) {
