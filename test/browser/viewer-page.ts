@@ -81,6 +81,13 @@ export function setControl(page, label, value, which?) {
   }, value);
 }
 
+export function slide(page, selector, value) {
+  return page.locator(selector).evaluate((slider, value) => {
+    slider.value = value;
+    slider.dispatchEvent(new Event('input'));
+  }, value);
+}
+
 export const useTool = (page, name) =>
   page.getByRole('button', {name, exact: true}).dispatchEvent('click');
 

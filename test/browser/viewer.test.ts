@@ -24,6 +24,7 @@ import {
   drag,
   rowOf,
   setControl,
+  slide,
   squarePly,
   titled,
   typeScene,
@@ -91,7 +92,7 @@ describeInChromium('the viewer', open => {
     const page = await open(`${site.url}?${query}&model=${encodeURIComponent(model)}`, options);
     await page.waitForSelector('#title:not(:empty)', {state: 'attached'});
     // At this size the controls cover the canvas.
-    await page.addStyleTag({content: 'body > :not(canvas) {pointer-events: none}'});
+    await page.addStyleTag({content: 'body :not(canvas) {pointer-events: none !important}'});
     return page;
   }
 
@@ -242,7 +243,7 @@ describeInChromium('the viewer', open => {
     expect(isRed(split.at(42, 30))).toBe(true);
     expect(split.at(54, 30)[2]).toBe(255);
 
-    await page.locator('#split').fill('40');
+    await slide(page, '#split', 40);
     const moved = await screenshot(page, 'split-moved');
     expect(moved.at(42, 30)[2]).toBe(255);
     const [saved] = await Promise.all([
@@ -282,11 +283,11 @@ describeInChromium('the viewer', open => {
     const page = await showModel(unlitGltf([1, 0, 0], {moves: true}));
     expect(await page.textContent('#clip')).toBe('Slide');
     await page.waitForFunction(() => document.getElementById('time').valueAsNumber > 0.1);
-    await page.locator('#time').fill('0');
+    await slide(page, '#time', 0);
     await settled(page);
     await page.mouse.click(...MIDDLE);
     expect(await rowOf(page, 'Picked')).toBe('Sail');
-    await page.locator('#time').fill('2');
+    await slide(page, '#time', 2);
     expect(isRed((await screenshot(page, 'slid')).middle)).toBe(false);
     expect(await page.textContent('#clock')).toBe('2.00 / 10.00 s');
   });
