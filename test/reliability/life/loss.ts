@@ -19,7 +19,8 @@ async function doomedDevice() {
   Object.defineProperty(handle, 'lost', {value: lost});
   const statuses = [];
   const anari = new ANARIDevice(graphics, {onStatus: status => statuses.push(status)});
-  onTestFinished(() => graphics.destroy());
+  // Dawn has been seen to abort Node as it destroyed a device for the second time.
+  onTestFinished(() => void (graphics.isLost || graphics.destroy()));
   return {anari, graphics, statuses, lose: () => handle.destroy()};
 }
 
