@@ -83,7 +83,7 @@ export class StagedBuild {
     const firstGroupId = (this.#earlierChunks + chunk) * GROUP_IDS_PER_CHUNK;
     const keepsTips = this.chunkCount === 1 || this.#remainingClusters <= MOST_TIPPED_CLUSTERS;
     const contents = yield* this.#division.gather(chunk);
-    return {...contents, encoding: this.#encoding, firstGroupId, keepsTips};
+    return {encoding: this.#encoding, firstGroupId, keepsTips, ...contents};
   }
 
   /** @param results In the order of their chunks. */
@@ -120,8 +120,8 @@ export class StagedBuild {
     const sourceTriangleCount = this.#sourceTriangleCount;
     if (!root) return {...structuredClone(EMPTY_MESH), ...grid, sourceTriangleCount};
     return {
-      ...grid,
       sourceTriangleCount,
+      ...grid,
       ...(yield* writePages(root, this.#groups, grid.step)),
       clusterCount: this.#groups.reduce((sum, {sources}) => sum + sources.length, 1),
       levelCount: root.level + 1,

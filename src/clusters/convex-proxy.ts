@@ -2,7 +2,7 @@
 // covers half the sum of |n · d| over its faces (Cauchy), so the fit has an exact gradient.
 
 import type {Viewpoint} from './silhouette.ts';
-import {areaNormal} from './source-mesh.ts';
+import {areaNormal, writeCross} from './source-mesh.ts';
 
 const POINT_COUNT = 8;
 
@@ -20,6 +20,7 @@ const START = [
 
 const normal = new Float64Array(3);
 const pull = new Float64Array(3);
+const product = new Float64Array(3);
 
 /** The outward faces, found by trying every three points. Corners are offsets into `points`. */
 function hullOf(points: Float64Array): number[] {
@@ -48,27 +49,27 @@ function hullOf(points: Float64Array): number[] {
 // The fit runs once a mesh, too seldom for V8 to compile it well, so its inner loops stand apart.
 // A face's `facings` are 1 for the views that see it, and 0 for the others.
 
-function along(directions: Float64Array, view: number, vector: Float64Array): number {
-  const at = view * 3;
-  return (
-    vector[0] * directions[at] + vector[1] * directions[at + 1] + vector[2] * directions[at + 2]
-  );
+/** Adds to each view's area what it sees of the face whose `areaNormal` is in `normal`, and notes which do. */
+function addFace(areas: Float64Array, directions: Float64Array, facings: Uint8Array): void {
+  const x = normal[0] / 2;
+  const y = normal[1] / 2;
+  const z = normal[2] / 2;
+  for (let view = 0, at = 0; view < areas.length; view++, at += 3) {
+    const area = x * directions[at] + y * directions[at + 1] + z * directions[at + 2];
+    facings[view] = +(area > 0);
+    areas[view] += (area + Math.abs(area)) / 2;
+  }
 }
 
-function findFacings(directions: Float64Array, facings: Uint8Array): void {
-  for (let view = 0; view < facings.length; view++)
-    facings[view] = +(along(directions, view, normal) > 0);
-}
-
-/** Adds to each view's sum what it sees of a face with this `areaNormal`. */
-function addSeenArea(
-  sums: Float64Array,
-  directions: Float64Array,
-  facings: Uint8Array,
-  vector: Float64Array
-): void {
-  for (let view = 0; view < sums.length; view++)
-    sums[view] += (facings[view] * along(directions, view, vector)) / 2;
+/** Adds how each view's area changes when a face's `areaNormal` changes by `normal`. */
+function addChange(changes: Float64Array, directions: Float64Array, facings: Uint8Array): void {
+  const x = normal[0] / 2;
+  const y = normal[1] / 2;
+  const z = normal[2] / 2;
+  for (let view = 0, at = 0; view < changes.length; view++, at += 3) {
+    changes[view] +=
+      facings[view] * (x * directions[at] + y * directions[at + 1] + z * directions[at + 2]);
+  }
 }
 
 /** Sets `pull` to the way in which the views that see a face want its `areaNormal` to grow. */
@@ -100,9 +101,8 @@ function addEdgeCross(
   const x = points[next] - points[last];
   const y = points[next + 1] - points[last + 1];
   const z = points[next + 2] - points[last + 2];
-  sum[to] += y * vectors[from + 2] - z * vectors[from + 1];
-  sum[to + 1] += z * vectors[from] - x * vectors[from + 2];
-  sum[to + 2] += x * vectors[from + 1] - y * vectors[from];
+  writeCross(product, x, y, z, vectors[from], vectors[from + 1], vectors[from + 2]);
+  for (let axis = 0; axis < 3; axis++) sum[to + axis] += product[axis];
 }
 
 /** What a hull covers from each view, and how that depends on its points. */
@@ -128,8 +128,7 @@ class HullAreas {
       const first = face * 3;
       areaNormal(this.#points, corners[first], corners[first + 1], corners[first + 2], normal);
       this.#facings[face] ??= new Uint8Array(this.areas.length);
-      findFacings(this.#directions, this.#facings[face]);
-      addSeenArea(this.areas, this.#directions, this.#facings[face], normal);
+      addFace(this.areas, this.#directions, this.#facings[face]);
     }
   }
 
@@ -158,7 +157,7 @@ class HullAreas {
         const last = corners[first + ((own + 2) % 3)];
         addEdgeCross(this.#points, last, next, moves, corners[first + own], normal, 0);
       }
-      addSeenArea(changes, this.#directions, this.#facings[first / 3], normal);
+      addChange(changes, this.#directions, this.#facings[first / 3]);
     }
   }
 }

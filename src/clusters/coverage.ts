@@ -28,11 +28,16 @@ const EFFORTS = [
   {leastTriangles: 1024, viewpoints: spreadViewpoints(48), steps: 60},
   {leastTriangles: 0, viewpoints: spreadViewpoints(24), steps: 16}
 ];
-const OUTLINE_VIEWPOINTS = spreadViewpoints(10);
+const OUTLINE_DIRECTIONS = spreadViewpoints(10).flatMap(({direction: [x, y, z]}) => [
+  [x, y, z],
+  [-x, -y, -z]
+]);
 
 /** What the coarse levels should cover. */
 interface Goal {
   reference: Patch;
+  /** The reference's. */
+  outline: number[];
   viewpoints: readonly Viewpoint[];
   areas: number[];
   weights: number[];
@@ -48,10 +53,11 @@ function mean(values: number[]): number {
 }
 
 /** A level above the root is close enough to the reference that a third of the views measure it. */
-function withFewerViews({reference, viewpoints, areas, weights}: Goal): Goal {
+function withFewerViews({reference, outline, viewpoints, areas, weights}: Goal): Goal {
   const thinned = <Item>(items: readonly Item[]) => items.filter((_, view) => view % 3 === 1);
   return {
     reference,
+    outline,
     viewpoints: thinned(viewpoints),
     areas: thinned(areas),
     weights: thinned(weights)
@@ -68,7 +74,9 @@ function scaleToGoal(patch: Patch, {viewpoints, areas: wanted, weights}: Goal): 
   }
   const misses = areas.map((area, view) => (area * growth ** 2 - wanted[view]) * weights[view]);
   return {
-    ...patch,
+    vertices: patch.vertices,
+    indices: patch.indices,
+    primitives: patch.primitives,
     positions: patch.positions.map(
       (value, at) => centroid[at % 3] + (value - centroid[at % 3]) * growth
     ),
@@ -112,17 +120,14 @@ function convexProxy(goal: Goal, steps: number): Shape {
   return scaleToGoal(proxy, goal);
 }
 
+/** How far a patch reaches to each side. */
+function outlineOf({positions}: Patch): number[] {
+  return OUTLINE_DIRECTIONS.map(([x, y, z]) => support(positions, x, y, z).reach);
+}
+
 /** How far a shape's outline is from the reference's, from the side where it is farthest. */
-function outlineError({positions}: Shape, {reference}: Goal): number {
-  let error = 0;
-  for (const {direction} of OUTLINE_VIEWPOINTS) {
-    for (const side of [1, -1]) {
-      const [x, y, z] = direction.map(part => part * side);
-      const miss = support(positions, x, y, z).reach - support(reference.positions, x, y, z).reach;
-      error = Math.max(error, Math.abs(miss));
-    }
-  }
-  return error;
+function outlineError(shape: Shape, {outline}: Goal): number {
+  return Math.max(...outlineOf(shape).map((reach, side) => Math.abs(reach - outline[side])));
 }
 
 /** The finest whole level that is quick to measure. */
@@ -192,7 +197,7 @@ export function restoreCoverage(dag: Dag, table: VertexTable): void {
   const floor = AREA_FLOOR * mean(areas);
   if (floor === 0) return;
   const weights = areas.map(area => (1 + AREA_FLOOR) / (area + floor));
-  const goal = {reference, viewpoints, areas, weights};
+  const goal = {reference, outline: outlineOf(reference), viewpoints, areas, weights};
   const roughGoal = withFewerViews(goal);
   const first = reference.vertices[0] * table.stride;
   const origin = table.data.slice(first, first + 3);

@@ -46,7 +46,7 @@ export function snap(
   target[at + 2] = Math.floor((positions[vertex * 3 + 2] - origin[2]) * scale + 0.5);
 }
 
-function sortedEdgeLengths({positions, indices}: SourceMesh, triangles: number[]): Float64Array {
+function edgeLengths({positions, indices}: SourceMesh, triangles: number[]): Float64Array {
   const lengths = new Float64Array(triangles.length * 3);
   let count = 0;
   for (let edge = 0; edge < lengths.length; edge++) {
@@ -58,7 +58,13 @@ function sortedEdgeLengths({positions, indices}: SourceMesh, triangles: number[]
       squared += (positions[to + axis] - positions[from + axis]) ** 2;
     if (squared > 0) lengths[count++] = Math.sqrt(squared);
   }
-  return lengths.subarray(0, count).sort();
+  return lengths.subarray(0, count);
+}
+
+function countUnder(values: Float64Array, limit: number): number {
+  let count = 0;
+  for (let at = 0; at < values.length; at++) count += +(values[at] < limit);
+  return count;
 }
 
 function hasFlatFaces(mesh: SourceMesh, triangles: number[]): boolean {
@@ -79,15 +85,21 @@ function* defaultStep(mesh: SourceMesh, extent: number): Steps<number> {
   const triangles = Array.from({length: Math.min(triangleCount, SAMPLES)}, (_, sample) =>
     sampledTriangle(sample, SAMPLES, triangleCount)
   );
-  const edges = sortedEdgeLengths(mesh, triangles);
+  const edges = edgeLengths(mesh, triangles);
+  const fineStep = extent / FINE_STEPS;
+  const mayBeScan = triangleCount >= SMALLEST_SCAN;
+  // Most meshes are spared the sort.
+  if (!mayBeScan && countUnder(edges, STEPS_PER_EDGE * fineStep) <= edges.length >> 1)
+    return fineStep;
+  edges.sort();
   yield;
   const median = edges[edges.length >> 1] ?? extent;
   const isScan =
-    triangleCount >= SMALLEST_SCAN &&
+    mayBeScan &&
     edges[Math.floor(edges.length * 0.99)] < SCAN_EDGE_SPREAD * median &&
     edges[Math.floor(edges.length * 0.1)] > median / SCAN_EDGE_SPREAD &&
     !hasFlatFaces(mesh, triangles);
-  return Math.min(median / STEPS_PER_EDGE, isScan ? Infinity : extent / FINE_STEPS);
+  return Math.min(median / STEPS_PER_EDGE, isScan ? Infinity : fineStep);
 }
 
 /** @param box Around the vertices that triangles use. */

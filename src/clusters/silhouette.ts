@@ -1,3 +1,10 @@
+// How many triangles cover a pixel is the winding number of their edges around it, if each is
+// turned to face the viewer. Edges between triangles that face alike cancel, so only the few on
+// borders and contours are drawn.
+
+import {areaNormal} from './source-mesh.ts';
+import {weld} from './weld.ts';
+
 type Direction = readonly [number, number, number];
 
 /** A way to look at a mesh: along `direction`, with two image axes. */
@@ -7,7 +14,7 @@ export interface Viewpoint {
   up: Direction;
 }
 
-/** The side of the bitmap that silhouettes are measured on: one 32-bit word a row. */
+/** The side of the bitmap that silhouettes are measured on. */
 const RESOLUTION = 32;
 
 /** Views spread evenly over a hemisphere, on a Fibonacci spiral. The opposite ones see the same. */
@@ -25,129 +32,139 @@ export function spreadViewpoints(count: number): Viewpoint[] {
   });
 }
 
-/** Projects positions on an axis, and widens `range` to hold them. */
-function projectInto(
-  positions: Float32Array,
-  axis: Direction,
-  target: Float32Array,
-  range: Float32Array
-): void {
+/** An edge is its two vertices, the triangle that has it so, and the one that has it reversed. */
+const EDGE_WORDS = 4;
+
+/** By row, how the winding number changes at each pixel. The last column lies outside the bitmap. */
+const steps = new Int32Array(RESOLUTION * (RESOLUTION + 1));
+
+/** Each triangle's sides as unordered pairs of sites. */
+function sidesOf(indices: Uint32Array, sites: Uint32Array): Uint32Array {
+  const sides = new Uint32Array(indices.length * 2);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const from = sites[indices[corner]];
+    const to = sites[indices[corner % 3 === 2 ? corner - 2 : corner + 1]];
+    sides[2 * corner] = Math.min(from, to);
+    sides[2 * corner + 1] = Math.max(from, to);
+  }
+  return sides;
+}
+
+/** A border names the triangle after the last as its second. */
+function edgesOf(positions: Float32Array, indices: Uint32Array): Uint32Array {
+  const bits = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
+  const sites = weld(bits, 3, 3, positions.length / 3);
+  const sides = sidesOf(indices, sites);
+  const firstAlike = weld(sides, 2, 2, indices.length);
+  const none = indices.length / 3;
+  const edges = new Uint32Array(indices.length * EDGE_WORDS);
+  const edgeOfSide = new Uint32Array(indices.length);
+  let end = 0;
+  for (let side = 0; side < indices.length; side++) {
+    const from = sites[indices[side]];
+    const first = edgeOfSide[firstAlike[side]];
+    if (firstAlike[side] !== side && edges[first + 1] === from && edges[first + 3] === none) {
+      edges[first + 3] = side / 3;
+      continue;
+    }
+    edgeOfSide[side] = end;
+    edges[end++] = from;
+    edges[end++] = sides[2 * side] + sides[2 * side + 1] - from;
+    edges[end++] = side / 3;
+    edges[end++] = none;
+  }
+  return edges.subarray(0, end);
+}
+
+function normalsOf(positions: Float32Array, indices: Uint32Array): Float64Array {
+  const normals = new Float64Array(indices.length);
+  const normal = new Float64Array(3);
+  for (let at = 0; at < indices.length; at += 3) {
+    areaNormal(positions, 3 * indices[at], 3 * indices[at + 1], 3 * indices[at + 2], normal);
+    for (let axis = 0; axis < 3; axis++) normals[at + axis] = normal[axis];
+  }
+  return normals;
+}
+
+/** Writes 1 for each triangle that faces along a direction, and -1 for the others. */
+function findFacings(normals: Float64Array, direction: Direction, facings: Int8Array): void {
+  const x = direction[0];
+  const y = direction[1];
+  const z = direction[2];
+  for (let triangle = 0, at = 0; at < normals.length; triangle++, at += 3) {
+    facings[triangle] = 2 * +(normals[at] * x + normals[at + 1] * y + normals[at + 2] * z > 0) - 1;
+  }
+}
+
+function project(positions: Float32Array, axis: Direction, target: Float64Array) {
   const x = axis[0];
   const y = axis[1];
   const z = axis[2];
-  for (let vertex = 0; vertex < target.length; vertex++) {
-    target[vertex] =
-      positions[vertex * 3] * x + positions[vertex * 3 + 1] * y + positions[vertex * 3 + 2] * z;
-    if (target[vertex] < range[0]) range[0] = target[vertex];
-    if (target[vertex] > range[1]) range[1] = target[vertex];
+  let least = Infinity;
+  let most = -Infinity;
+  for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
+    const distance = positions[at] * x + positions[at + 1] * y + positions[at + 2] * z;
+    target[vertex] = distance;
+    if (distance < least) least = distance;
+    if (distance > most) most = distance;
   }
+  return {least, most};
 }
 
-function rescale(values: Float32Array, min: number, scale: number): void {
-  for (let at = 0; at < values.length; at++) values[at] = (values[at] - min) * scale;
-}
-
-/** Projects positions on an axis, stretched to fill the bitmap. Returns the size of a pixel. */
-function project(
-  positions: Float32Array,
-  axis: Direction,
-  {coordinates, beyond}: Projection
-): number {
-  // Each loop has a function of its own: V8 kept discarding the code of one that had both.
-  const range = Float32Array.of(Infinity, -Infinity);
-  projectInto(positions, axis, coordinates, range);
-  const pixel = (range[1] - range[0]) / RESOLUTION;
-  rescale(coordinates, range[0], 1 / (pixel || 1));
-  markBeyond(coordinates, beyond);
-  return pixel;
-}
-
-/** Flips the pixels from an edge's crossing to the end of each row that it crosses. */
-function flipRightOf(rows: Int32Array, x0: number, y0: number, x1: number, y1: number): void {
-  const end = (Math.max(y0, y1) + 0.5) | 0;
-  const slope = (x1 - x0) / (y1 - y0);
-  for (let row = (Math.min(y0, y1) + 0.5) | 0; row < end; row++) {
-    const x = (x0 + slope * (row + 0.5 - y0) + 0.5) | 0;
-    if (x < RESOLUTION) rows[row] ^= -1 << x;
-  }
-}
-
-const triangleRows = new Int32Array(RESOLUTION);
-
-/** For each coordinate, a bit for each row or column whose centre lies beyond it. */
-function markBeyond(coordinates: Float32Array, masks: Int32Array): void {
-  for (let at = 0; at < masks.length; at++) {
-    const first = (coordinates[at] + 0.5) | 0;
-    masks[at] = first < RESOLUTION ? -1 << first : 0;
-  }
-}
-
-/** The rows or columns whose centres lie between a triangle's corners. */
-function spanOf(beyond: Int32Array, a: number, b: number, c: number): number {
-  return (beyond[a] ^ beyond[b]) | (beyond[a] ^ beyond[c]);
-}
-
-/** A mesh's vertices along one axis of the bitmap. */
-interface Projection {
-  coordinates: Float32Array;
-  beyond: Int32Array;
+function rescale(values: Float64Array, least: number, scale: number): void {
+  for (let at = 0; at < values.length; at++) values[at] = (values[at] - least) * scale + 0.5;
 }
 
 /**
- * Lists the first corners of the triangles whose boxes hold a pixel's centre. Most lie between
- * the centres, but which cannot be predicted, so nothing branches on it.
+ * Projects positions on an axis, stretched to fill the bitmap, so that the whole part of each is
+ * the first pixel whose centre lies beyond it. Returns the size of a pixel.
  */
-function listCandidates(
-  {beyond: columnsBeyond}: Projection,
-  {beyond: rowsBeyond}: Projection,
-  indices: Uint32Array,
-  list: Uint32Array
-): Uint32Array {
-  let count = 0;
-  for (let at = 0; at < indices.length; at += 3) {
-    const a = indices[at];
-    const b = indices[at + 1];
-    const c = indices[at + 2];
-    list[count] = at;
-    count += +(spanOf(columnsBeyond, a, b, c) !== 0) & +(spanOf(rowsBeyond, a, b, c) !== 0);
-  }
-  return list.subarray(0, count);
+function fitToBitmap(positions: Float32Array, axis: Direction, target: Float64Array): number {
+  const {least, most} = project(positions, axis, target);
+  const pixel = (most - least) / RESOLUTION;
+  rescale(target, least, 1 / (pixel || 1));
+  return pixel;
 }
 
-function fillTriangles(
-  rows: Int32Array,
-  across: Projection,
-  down: Projection,
-  indices: Uint32Array,
-  candidates: Uint32Array
-) {
-  const {coordinates: xs, beyond: columnsBeyond} = across;
-  const {coordinates: ys, beyond: rowsBeyond} = down;
-  for (let at = 0; at < candidates.length; at++) {
-    const a = indices[candidates[at]];
-    const b = indices[candidates[at] + 1];
-    const c = indices[candidates[at] + 2];
-    const rowSpan = spanOf(rowsBeyond, a, b, c);
-    const first = 31 - Math.clz32(rowSpan & -rowSpan);
-    const end = 32 - Math.clz32(rowSpan);
-    // Most of these lie over pixels that are covered already.
-    let covered = rows[first] & rows[end - 1];
-    for (let row = first + 1; row < end - 1; row++) covered &= rows[row];
-    if ((spanOf(columnsBeyond, a, b, c) & ~covered) === 0) continue;
-    flipRightOf(triangleRows, xs[a], ys[a], xs[b], ys[b]);
-    flipRightOf(triangleRows, xs[b], ys[b], xs[c], ys[c]);
-    flipRightOf(triangleRows, xs[c], ys[c], xs[a], ys[a]);
-    for (let row = first; row < end; row++) {
-      rows[row] |= triangleRows[row];
-      triangleRows[row] = 0;
+/** Lists the edges that do not cancel and that cross a row's centre. */
+function listContours(edges: Uint32Array, facings: Int8Array, ys: Float64Array, list: Uint32Array) {
+  let count = 0;
+  for (let at = 0; at < edges.length; at += EDGE_WORDS) {
+    if (facings[edges[at + 2]] === facings[edges[at + 3]]) continue;
+    list[count] = at;
+    count += +((ys[edges[at]] | 0) !== (ys[edges[at + 1]] | 0));
+  }
+  return count;
+}
+
+function drawEdges(
+  edges: Uint32Array,
+  list: Uint32Array,
+  facings: Int8Array,
+  xs: Float64Array,
+  ys: Float64Array
+): void {
+  for (let index = 0; index < list.length; index++) {
+    const at = list[index];
+    const rises = +(ys[edges[at]] > ys[edges[at + 1]]);
+    const top = edges[at + rises];
+    const bottom = edges[at + 1 - rises];
+    const winding = (facings[edges[at + 2]] - facings[edges[at + 3]]) * (1 - 2 * rises);
+    const slope = (xs[bottom] - xs[top]) / (ys[bottom] - ys[top]);
+    for (let row = ys[top] | 0; row < (ys[bottom] | 0); row++) {
+      steps[row * (RESOLUTION + 1) + ((xs[top] + slope * (row + 1 - ys[top])) | 0)] += winding;
     }
   }
 }
 
-function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+/** Every row's steps add up to 0, so one sum runs through them all. */
+function countCovered(): number {
+  let covered = 0;
+  for (let at = 0, winding = 0; at < steps.length; at++) {
+    winding += steps[at];
+    covered += +(winding !== 0);
+  }
+  return covered;
 }
 
 /** The area that a mesh covers from each viewpoint. */
@@ -156,17 +173,16 @@ export function silhouetteAreas(
   indices: Uint32Array,
   viewpoints: readonly Viewpoint[]
 ): number[] {
-  const [xs, ys] = [0, 1].map(() => ({
-    coordinates: new Float32Array(positions.length / 3),
-    beyond: new Int32Array(positions.length / 3)
-  }));
-  const rows = new Int32Array(RESOLUTION);
-  const list = new Uint32Array(indices.length / 3);
-  return viewpoints.map(({right, up}) => {
-    const pixelArea = project(positions, right, xs) * project(positions, up, ys);
-    fillTriangles(rows.fill(0), xs, ys, indices, listCandidates(xs, ys, indices, list));
-    let covered = 0;
-    for (let row = 0; row < RESOLUTION; row++) covered += countBits(rows[row]);
-    return covered * pixelArea;
+  const edges = edgesOf(positions, indices);
+  const normals = normalsOf(positions, indices);
+  const facings = new Int8Array(indices.length / 3 + 1);
+  const [xs, ys] = [0, 1].map(() => new Float64Array(positions.length / 3));
+  const list = new Uint32Array(edges.length / EDGE_WORDS);
+  return viewpoints.map(({direction, right, up}) => {
+    const pixelArea = fitToBitmap(positions, right, xs) * fitToBitmap(positions, up, ys);
+    findFacings(normals, direction, facings);
+    steps.fill(0);
+    drawEdges(edges, list.subarray(0, listContours(edges, facings, ys, list)), facings, xs, ys);
+    return countCovered() * pixelArea;
   });
 }

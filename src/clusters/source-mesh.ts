@@ -76,6 +76,20 @@ export function checkShape(source: SourceMesh, {positionPrecision}: EncodingOpti
   }
 }
 
+export function writeCross(
+  product: Float64Array,
+  ux: number,
+  uy: number,
+  uz: number,
+  vx: number,
+  vy: number,
+  vz: number
+): void {
+  product[0] = uy * vz - uz * vy;
+  product[1] = uz * vx - ux * vz;
+  product[2] = ux * vy - uy * vx;
+}
+
 /**
  * Writes the normal of the triangle at three offsets into `positions`, as long as twice its area.
  * The page codec predicts with it, so stored files depend on the order of these operations.
@@ -93,9 +107,7 @@ export function areaNormal(
   const vx = positions[c] - positions[a];
   const vy = positions[c + 1] - positions[a + 1];
   const vz = positions[c + 2] - positions[a + 2];
-  normal[0] = uy * vz - uz * vy;
-  normal[1] = uz * vx - ux * vz;
-  normal[2] = ux * vy - uy * vx;
+  writeCross(normal, ux, uy, uz, vx, vy, vz);
 }
 
 /** Writes the `areaNormal` of a mesh's triangle, and returns its length. */
