@@ -1,7 +1,7 @@
 // Finds the meshes that meet: where one has an open edge, and another has its reverse.
 
 import {groupBy} from '../group-by.ts';
-import {hashPositions} from '../meshes/weld.ts';
+import {hashPosition} from '../meshes/weld.ts';
 import type {ModelMesh} from '../model.ts';
 
 /** Within what a Map holds. Meshes that meet share many edges, so the rest can be done without. */
@@ -29,7 +29,10 @@ function forEachEdge(
  * its reverse cancel in a sum at each end, so only the few edges with sums left need a look-up.
  */
 function openEdgesOf({positions, indices}: ModelMesh): Map<number, number> {
-  const hashes = hashPositions(positions);
+  const hashes = new Int32Array(positions.length / 3);
+  for (let at = 0; at < positions.length; at += 3) {
+    hashes[at / 3] = hashPosition(positions[at], positions[at + 1], positions[at + 2]);
+  }
   const sums = new Int32Array(2 ** Math.ceil(Math.log2(2 * hashes.length + 1)));
   const mask = sums.length - 1;
   forEachEdge(indices, hashes, (from, to) => {

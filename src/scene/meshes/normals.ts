@@ -1,16 +1,22 @@
 import {setsThatMeet} from '../join/borders.ts';
 import {concatenate} from '../join/concatenate.ts';
 import type {Model, ModelMesh} from '../model.ts';
-import {firstAtPosition} from './weld.ts';
+import {pick} from './vertices.ts';
+import {Welder} from './weld.ts';
 
 /** The mean of the faces around each position, weighted by area. */
-function smoothNormals({positions, indices}: ModelMesh): Float32Array {
-  const first = firstAtPosition(positions);
-  const normals = new Float32Array(positions.length);
+function smoothNormals({positions: own, indices}: ModelMesh): Float32Array {
+  const welder = new Welder(Float64Array);
+  const welded = new Uint32Array(own.length / 3);
+  for (let at = 0; at < own.length; at += 3) {
+    welded[at / 3] = welder.vertexAt(own[at], own[at + 1], own[at + 2]);
+  }
+  const positions = welder.positions.data;
+  const normals = new Float32Array(welder.positions.length);
   for (let corner = 0; corner < indices.length; corner += 3) {
-    const a = first[indices[corner]] * 3;
-    const b = first[indices[corner + 1]] * 3;
-    const c = first[indices[corner + 2]] * 3;
+    const a = welded[indices[corner]] * 3;
+    const b = welded[indices[corner + 1]] * 3;
+    const c = welded[indices[corner + 2]] * 3;
     for (let axis = 0; axis < 3; axis++) {
       const u = (axis + 1) % 3;
       const v = (axis + 2) % 3;
@@ -23,14 +29,11 @@ function smoothNormals({positions, indices}: ModelMesh): Float32Array {
       normals[c + axis] += area;
     }
   }
-  for (let vertex = 0; vertex < first.length; vertex++) {
-    const from = first[vertex] * 3;
-    const length = Math.sqrt(normals[from] ** 2 + normals[from + 1] ** 2 + normals[from + 2] ** 2);
-    for (let axis = 0; axis < 3; axis++) {
-      normals[vertex * 3 + axis] = normals[from + axis] / (length || 1);
-    }
+  for (let at = 0; at < normals.length; at += 3) {
+    const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2);
+    for (let axis = 0; axis < 3; axis++) normals[at + axis] /= length || 1;
   }
-  return normals;
+  return pick(normals, welded, 3);
 }
 
 /** As one, so that no crease shows between the pieces of a scan. */

@@ -2,6 +2,8 @@ import {linearFromSrgb} from '../../common/srgb.ts';
 import {viewOf} from '../../common/view-of.ts';
 import type {Input} from '../input/byte-reader.ts';
 import {NumberList} from '../meshes/number-list.ts';
+import {pick} from '../meshes/vertices.ts';
+import {Welder} from '../meshes/weld.ts';
 import type {ModelMesh, Warn} from '../model.ts';
 
 const COUNT_OFFSET = 80;
@@ -9,6 +11,7 @@ const HEADER_BYTES = 84;
 /** A normal, three corners, and two bytes that some programs use for a colour. */
 const FACET_BYTES = 50;
 const CORNERS_OFFSET = 12;
+const CORNER_BYTES = 12;
 const ATTRIBUTE_OFFSET = 48;
 const COLOR_FLAG = 0x8000;
 
@@ -49,11 +52,8 @@ function cornerColors(attributes: Uint32Array, header: Uint8Array): Float32Array
   return colors;
 }
 
-/** Three vertices a facet. */
-export async function readBinaryFacets(
-  {reader, size}: Input,
-  warn: Warn
-): Promise<Omit<ModelMesh, 'indices'>> {
+/** The file repeats each vertex for all of its facets. Only their colours can keep them apart. */
+export async function readBinaryFacets({reader, size}: Input, warn: Warn): Promise<ModelMesh> {
   const header = (await reader.peek(HEADER_BYTES)).slice();
   if (header.length < HEADER_BYTES) throw new Error('the file is cut short, in its header');
   reader.at += HEADER_BYTES;
@@ -65,16 +65,19 @@ export async function readBinaryFacets(
 
   // A program that writes to a pipe cannot go back to fill in the count.
   const most = claimed || Number.POSITIVE_INFINITY;
-  const positions = new NumberList(Float32Array, claimed * 9).reserve(room ? claimed * 9 : 0);
+  const welder = new Welder(Float32Array);
+  const corners = new NumberList(Uint32Array, claimed * 3).reserve(room ? claimed * 3 : 0);
   const attributes = new NumberList(Uint32Array, claimed);
   do {
     const view = viewOf(reader.unread);
     const count = Math.min(Math.floor(view.byteLength / FACET_BYTES), most - attributes.length);
-    let to = positions.extend(count * 9);
-    const {data} = positions;
+    let to = corners.extend(count * 3);
+    const {data} = corners;
     for (let at = 0; at < count * FACET_BYTES; at += FACET_BYTES) {
-      for (let offset = CORNERS_OFFSET; offset < ATTRIBUTE_OFFSET; offset += 4) {
-        data[to++] = view.getFloat32(at + offset, true);
+      for (let offset = CORNERS_OFFSET; offset < ATTRIBUTE_OFFSET; offset += CORNER_BYTES) {
+        const x = view.getFloat32(at + offset, true);
+        const y = view.getFloat32(at + offset + 4, true);
+        data[to++] = welder.vertexAt(x, y, view.getFloat32(at + offset + 8, true));
       }
       attributes.push(view.getUint16(at + ATTRIBUTE_OFFSET, true));
     }
@@ -85,5 +88,8 @@ export async function readBinaryFacets(
   if ((await reader.peek(FACET_BYTES)).length === FACET_BYTES) {
     warn(`what follows the ${claimed} facets that its header claims is skipped`);
   }
-  return {positions: positions.finish(), colors: cornerColors(attributes.finish(), header)};
+  const [positions, indices] = [welder.positions.finish(), corners.finish()];
+  const colors = cornerColors(attributes.finish(), header);
+  if (!colors) return {positions, indices};
+  return {positions: pick(positions, indices, 3), colors, indices: indices.map((_, at) => at)};
 }

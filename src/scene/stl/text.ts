@@ -3,39 +3,33 @@ import type {Input} from '../input/byte-reader.ts';
 import {TextScanner} from '../input/text-scanner.ts';
 import {NumberList} from '../meshes/number-list.ts';
 import {triangulate} from '../meshes/triangulate.ts';
+import {Welder} from '../meshes/weld.ts';
 import type {ModelMesh, Warn} from '../model.ts';
 
-/** Three vertices a triangle, of all the file's solids. */
-export async function readTextFacets(
-  {reader}: Input,
-  warn: Warn
-): Promise<Omit<ModelMesh, 'indices'>> {
+/** One mesh of all the file's solids. */
+export async function readTextFacets({reader}: Input, warn: Warn): Promise<ModelMesh> {
   const scanner = new TextScanner(reader);
-  const positions = new NumberList(Float64Array);
-  const loop = new NumberList(Float64Array);
-  const corners: number[] = [];
+  const welder = new Welder(Float64Array);
+  const indices = new NumberList(Uint32Array);
+  const loop: number[] = [];
+  let cornerCount = 0;
   let hasEnded = false;
   let shortLoopCount = 0;
 
   const accept = (word: string) => scanner.acceptWordInAnyCase(word);
+  const readCoordinate = () => {
+    if (!scanner.hasWord()) throw scanner.error('3 numbers are needed');
+    return scanner.readNumber();
+  };
   const readVertex = () => {
-    for (let axis = 0; axis < 3; axis++) {
-      if (!scanner.hasWord()) throw scanner.error('3 numbers are needed');
-      loop.push(scanner.readNumber());
-    }
+    loop[cornerCount++] = welder.vertexAt(readCoordinate(), readCoordinate(), readCoordinate());
   };
   // A few programs write loops of more than three corners.
   const closeLoop = () => {
-    const count = loop.length / 3;
-    if (count < 3) shortLoopCount++;
-    while (corners.length < count) corners.push(corners.length);
-    const split = triangulate(loop.data, corners, count);
-    const start = positions.extend(split.length * 3);
-    const [from, to] = [loop.data, positions.data];
-    for (let at = 0; at < split.length; at++) {
-      for (let axis = 0; axis < 3; axis++) to[start + at * 3 + axis] = from[split[at] * 3 + axis];
-    }
-    loop.length = 0;
+    if (cornerCount < 3) shortLoopCount++;
+    const split = triangulate(welder.positions.data, loop, cornerCount);
+    for (let at = 0; at < split.length; at++) indices.push(loop[split[at]]);
+    cornerCount = 0;
   };
   const readWord = () => {
     hasEnded = false;
@@ -54,8 +48,8 @@ export async function readTextFacets(
     for (; scanner.hasLine; scanner.skipLine()) while (scanner.hasWord()) readWord();
   }
 
-  if (loop.length > 0) throw new Error('the file is cut short, in a facet');
+  if (cornerCount > 0) throw new Error('the file is cut short, in a facet');
   if (!hasEnded) warn('it has no "endsolid" line, so it may be cut short');
   if (shortLoopCount > 0) warn(`${shortLoopCount} facets with fewer than 3 corners are skipped`);
-  return {positions: positions.finish()};
+  return {positions: welder.positions.finish(), indices: indices.finish()};
 }
