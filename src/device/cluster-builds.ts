@@ -97,8 +97,9 @@ export class ClusterBuilds {
     return {mesh: rig?.clusters ?? mesh, isFinal: isFinal && isRigged, rig};
   }
 
-  /** For a caller that is going to wait anyway: leaves this turn's builds to workers, but for trifles. */
+  /** For a caller that will wait anyway: this turn builds only trifles, and makes no stand-ins. */
   spareThisThread(): void {
+    this.#standIns.skipTurn();
     this.#inlineCost = Math.max(this.#inlineCost ?? this.#beginTurn(), INLINE_COST - TRIFLING_COST);
   }
 

@@ -33,6 +33,11 @@ export class StandIns {
     this.hasDeferred = false;
   }
 
+  /** Makes no more in this turn. */
+  skipTurn(): void {
+    this.#madeCount = RESOLUTIONS.length;
+  }
+
   noteFinal(geometry: ANARIGeometry, clusters: ClusterMesh): void {
     if (this.#shown.get(geometry)?.clusters === clusters) return;
     this.#shown.set(geometry, {mesh: geometry.state.mesh, clusters, commitsBehind: 0});
