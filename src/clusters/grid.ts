@@ -24,7 +24,7 @@ const FLAT_SHARE = 0.02;
 /** Tessellated CAD has slivers; a scan's edges, but for a few, stay within this factor of its median. */
 const SCAN_EDGE_SPREAD = 12;
 
-export function powerOfTwoBelow(value: number): number {
+function powerOfTwoBelow(value: number): number {
   return 2 ** Math.floor(Math.log2(value));
 }
 

@@ -21,14 +21,16 @@ import {takeQueued} from './instance-uses.ts';
 import {LayoutBuilder} from './layout-builder.ts';
 import {MaterialSlots} from './material-slots.ts';
 import {changeOfRange, isSameState, type RangeState, stateOfRange} from './range-change.ts';
+import {SurfaceSlots} from './surface-slots.ts';
 import type {Surroundings} from './surroundings.ts';
 import {WorldBounds} from './world-bounds.ts';
 import {
-  append,
   copiesOf,
+  countWithin,
   type InstanceEntry,
   matchRanges,
   type PlacementRange,
+  slotsWithin,
   type WorldLayout
 } from './world-layout.ts';
 import {WorldLights} from './world-lights.ts';
@@ -78,9 +80,7 @@ export class CommittedWorld {
 
   readonly #builder: LayoutBuilder;
   readonly #queue: number[] = [];
-  /** The materials in use, and their samplers. */
-  #paints = new WeakSet<ANARIObject>();
-  #slotsOf = new Map<ANARIObject, number[]>();
+  readonly #surfaceSlots = new SurfaceSlots();
   readonly #materialSlots = new MaterialSlots();
   #litInstances: InstanceEntry[] = [];
   readonly #lights = new WorldLights();
@@ -121,7 +121,8 @@ export class CommittedWorld {
 
   /** Those of instances come through their entries instead. */
   noteCommit(object: ANARIObject): void {
-    if (this.#builder.dependsOn(object) || this.#paints.has(object)) this.#pending.add(object);
+    if (this.#builder.dependsOn(object) || this.#materialSlots.isUsed(object))
+      this.#pending.add(object);
   }
 
   update(): void {
@@ -138,9 +139,9 @@ export class CommittedWorld {
     this.#tellWatches();
     const isRestructured = restructured.length > 0 || keepable < Infinity;
     const hasLost = isRestructured && this.#restructure(restructured, keepable, changes);
-    for (const slot of this.#materialSlots.takeChanged()) this.#markMaterial(slot, changes);
-    for (const object of this.#pending) this.#repaint(object, changes);
     this.#pending.clear();
+    changes.dirtyMaterials = this.#materialSlots.takeChanged().map(first => ({first, count: 1}));
+    changes.materials ||= changes.dirtyMaterials.length > 0;
 
     mergeDirtySpans(changes, this.layout);
     this.#bounds.update(this.layout, changes.dirtyPlacements, hasLost);
@@ -179,8 +180,9 @@ export class CommittedWorld {
   #takeIn(object: ANARIObject, changes: ChangeSet): boolean {
     if (object instanceof ANARISurface) return this.#restyle(object, changes);
     if (object.type === 'geometry')
-      return (this.#slotsOf.get(object) ?? []).every(slot => this.#reshape(slot, changes));
+      return (this.#surfaceSlots.of(object) ?? []).every(slot => this.#reshape(slot, changes));
     changes.lights ||= object.type === 'light';
+    this.#materialSlots.noteCommit(object);
     return ['light', 'material', 'sampler'].includes(object.type);
   }
 
@@ -208,7 +210,7 @@ export class CommittedWorld {
   #restyle(surface: ANARISurface, changes: ChangeSet): boolean {
     const {geometry, material, visible, id} = surface.state;
     const {surfaces} = this.layout;
-    const slots = this.#slotsOf.get(surface);
+    const slots = this.#surfaceSlots.of(surface);
     if (!slots) return !visible;
     if (surfaces[slots[0]].source !== geometry) return false;
     if (!slots.every(slot => this.#reshape(slot, changes))) return false;
@@ -293,9 +295,10 @@ export class CommittedWorld {
       .filter(({index}) => index < keptCount)
       .concat(added.filter(({lights}) => lights.length > 0));
     changes.lights = true;
-    this.#followSurfaces(before, changes);
+    this.#followSurfaces(before, slotsWithin(before, keptCount), changes);
 
-    compareRanges(before, layout, changes);
+    compareRanges(before, layout, countWithin(before.ranges, keptCount), changes);
+    if (before.ranges.length + this.#watches.size === 0) return false;
     const pairs: RangePair[] = [];
     let hasLost = false;
     matchRanges(before, layout, (old, range) => {
@@ -308,42 +311,15 @@ export class CommittedWorld {
     return hasLost;
   }
 
-  /** Indexes the surfaces and materials of a new layout, and marks those that differ from before. */
-  #followSurfaces(before: WorldLayout, changes: ChangeSet): void {
-    const {surfaces, materials} = this.layout;
-    for (const {material} of before.surfaces) this.#materialSlots.release(material);
-    this.#paints = new WeakSet();
-    for (const slot of materials.keys()) this.#follow(slot);
-    this.#slotsOf = new Map();
-    for (const [slot, entry] of surfaces.entries()) {
-      compareSurface(before.surfaces[slot], entry, slot, changes);
-      append(this.#slotsOf, entry.surface, slot);
-      append(this.#slotsOf, entry.source, slot);
+  /** Indexes the surfaces that a new layout has not kept, and marks those that differ from before. */
+  #followSurfaces(before: WorldLayout, keptCount: number, changes: ChangeSet): void {
+    const {surfaces} = this.layout;
+    for (const {material} of before.surfaces.slice(keptCount))
+      this.#materialSlots.release(material);
+    for (let slot = keptCount; slot < surfaces.length; slot++) {
+      compareSurface(before.surfaces[slot], surfaces[slot], slot, changes);
     }
-    this.counts.surfaceCount = new Set(surfaces.map(({surface}) => surface)).size;
-  }
-
-  #repaint(object: ANARIObject, changes: ChangeSet): void {
-    const slot = object.type === 'material' ? this.#materialSlots.slotOf(object) : undefined;
-    if (slot !== undefined) this.#markMaterial(slot, changes);
-    if (object.type !== 'sampler') return;
-    for (const [slot, material] of this.layout.materials.entries()) {
-      if (material?.state.maps.some(({sampler}) => sampler === object))
-        this.#markMaterial(slot, changes);
-    }
-  }
-
-  /** Watches a material and its samplers for commits. */
-  #follow(slot: number): void {
-    const material = this.layout.materials[slot];
-    if (!material) return;
-    this.#paints.add(material);
-    for (const {sampler} of material.state.maps) this.#paints.add(sampler);
-  }
-
-  #markMaterial(slot: number, changes: ChangeSet): void {
-    this.#follow(slot);
-    changes.materials = true;
-    changes.dirtyMaterials.push({first: slot, count: 1});
+    this.#surfaceSlots.replace(before.surfaces, surfaces, keptCount);
+    this.counts.surfaceCount = this.#surfaceSlots.surfaceCount;
   }
 }

@@ -26,13 +26,18 @@ function keepsPose(old: SurfaceEntry, entry: SurfaceEntry): boolean {
 }
 
 /** Marks the ranges that are not as they were, and hands the others their bounds. */
-export function compareRanges(before: WorldLayout, layout: WorldLayout, changes: ChangeSet): void {
+export function compareRanges(
+  before: WorldLayout,
+  layout: WorldLayout,
+  sharedCount: number,
+  changes: ChangeSet
+): void {
   const {ranges, surfaces} = layout;
+  const spans = changes.dirtyPlacements;
   changes.topology = ranges.length !== before.ranges.length;
-  for (let index = 0; index < ranges.length; index++) {
+  for (let index = sharedCount; index < ranges.length; index++) {
     const range = ranges[index];
     const old = before.ranges[index];
-    if (old === range) continue;
     const isKept =
       old?.first === range.first &&
       old.surface === range.surface &&
@@ -46,7 +51,13 @@ export function compareRanges(before: WorldLayout, layout: WorldLayout, changes:
     if (isKept) {
       range.bounds = old.bounds;
       range.smallestSize = old.smallestSize;
-    } else markPlacements(layout, range, {first: 0, count: range.owner.placements.count}, changes);
+      continue;
+    }
+    // Most of these follow one another.
+    const last = spans.at(-1);
+    const first =
+      last && last.first + last.count === range.first ? (spans.pop() as Span).first : range.first;
+    spans.push({first, count: range.first + range.count - first});
   }
 }
 

@@ -16,6 +16,7 @@ import {
   countWithin,
   type InstanceEntry,
   type SurfaceEntry,
+  slotsWithin,
   type WorldLayout
 } from './world-layout.ts';
 
@@ -46,6 +47,8 @@ export class LayoutBuilder {
   readonly #firstUses = new Map<ANARIObject, number>();
   /** Those objects, in that order. */
   readonly #used: ANARIObject[] = [];
+  /** While a layout is built, those of the one before. */
+  #sharedSurfaces: readonly SurfaceEntry[] = [];
   readonly #slotsOfGroups = new Map<ANARIObject, number[]>();
 
   constructor(world: ANARIWorld, materialSlots: MaterialSlots, queue: InstanceEntry['queue']) {
@@ -70,15 +73,17 @@ export class LayoutBuilder {
     return count;
   }
 
-  /** Acquires the materials of all its surfaces. */
+  /** Acquires the materials of the surfaces that it does not keep. */
   build(before: WorldLayout, keptCount: number): WorldLayout {
     this.forgetFrom(before, keptCount);
+    this.#sharedSurfaces = before.surfaces;
     const layout = this.#startOf(before, keptCount);
     this.#instances = this.#world.state.instance;
     for (const instance of this.#instances.slice(keptCount)) {
       this.#addInstance(layout, instance, instance.state, instance.state.groups);
     }
     this.#addInstance(layout, undefined, PLACED_ONCE, [this.#world]);
+    this.#sharedSurfaces = [];
     return layout;
   }
 
@@ -105,15 +110,13 @@ export class LayoutBuilder {
   /** The part of a layout that its first instances make. */
   #startOf(before: WorldLayout, keptCount: number): WorldLayout {
     const rangeCount = countWithin(before.ranges, keptCount);
-    const surfaces = before.surfaces
-      .filter(({ranges}) => ranges[0].owner.index < keptCount)
-      .map(entry => {
-        const ranges = entry.ranges.slice();
-        const dropped = ranges.splice(countWithin(ranges, keptCount));
-        const placementCount = dropped.reduce((sum, {count}) => sum - count, entry.placementCount);
-        const material = this.#materialSlots.acquire(entry.surface.state.material);
-        return merge(entry, {ranges, placementCount, material});
-      });
+    const surfaces = before.surfaces.slice(0, slotsWithin(before, keptCount));
+    for (const {surface: slot, count} of before.ranges.slice(rangeCount).reverse()) {
+      if (slot >= surfaces.length) continue;
+      const entry = this.#ownEntry(surfaces, slot);
+      entry.ranges.pop();
+      entry.placementCount -= count;
+    }
     return {
       surfaces,
       materials: this.#materialSlots.materials,
@@ -122,6 +125,14 @@ export class LayoutBuilder {
       rangeStarts: before.rangeStarts.slice(0, rangeCount),
       placementCount: before.rangeStarts[rangeCount] ?? before.placementCount
     };
+  }
+
+  /** A slot's entry, copied first if the layout before has it too. */
+  #ownEntry(surfaces: SurfaceEntry[], slot: number): SurfaceEntry {
+    const entry = surfaces[slot];
+    if (entry === this.#sharedSurfaces[slot])
+      surfaces[slot] = merge(entry, {ranges: entry.ranges.slice()});
+    return surfaces[slot];
   }
 
   #addInstance(
@@ -148,7 +159,7 @@ export class LayoutBuilder {
     for (const group of groups) {
       for (const surface of this.#slotsOfGroups.get(group) ??
         this.#addGroup(layout, group, owner)) {
-        const entry = layout.surfaces[surface];
+        const entry = this.#ownEntry(layout.surfaces, surface);
         const count = placements.count * copiesOf(entry.geometry);
         const range = {
           first: layout.placementCount,

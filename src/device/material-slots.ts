@@ -1,4 +1,4 @@
-import type {ANARIMaterial} from '../objects/material.ts';
+import type {ANARIMaterial, MaterialMap} from '../objects/material.ts';
 import type {ANARIObject} from '../objects/object.ts';
 
 /** Gives each material of a world a slot that is its own for as long as any surface uses it. */
@@ -6,11 +6,21 @@ export class MaterialSlots {
   /** By slot; undefined where a slot is free. */
   readonly materials: (ANARIMaterial | undefined)[] = [];
   readonly #uses = new Map<ANARIObject, {slot: number; count: number}>();
+  readonly #slotsOfSamplers = new Map<ANARIObject, Set<number>>();
+  /** By slot, as they were when it last changed. */
+  readonly #maps: (readonly MaterialMap[])[] = [];
   readonly #free: number[] = [];
   readonly #changed: number[] = [];
 
-  slotOf(material: ANARIObject): number | undefined {
-    return this.#uses.get(material)?.slot;
+  isUsed(object: ANARIObject): boolean {
+    return this.#uses.has(object) || this.#slotsOfSamplers.has(object);
+  }
+
+  /** Counts the slots of a material or sampler that has been committed as changed. */
+  noteCommit(object: ANARIObject): void {
+    const slot = this.#uses.get(object)?.slot;
+    if (slot !== undefined) this.#changed.push(slot);
+    for (const user of this.#slotsOfSamplers.get(object) ?? []) this.#changed.push(user);
   }
 
   acquire(material: ANARIMaterial): number {
@@ -31,9 +41,22 @@ export class MaterialSlots {
     while (this.materials.length > 0 && !this.materials.at(-1)) this.materials.pop();
   }
 
-  /** The slots that were filled or freed since the last call. */
+  /** The slots that were filled, freed or committed to since the last call. */
   takeChanged(): number[] {
+    for (const slot of this.#changed) this.#followSamplers(slot);
     return this.#changed.splice(0);
+  }
+
+  #followSamplers(slot: number): void {
+    const users = this.#slotsOfSamplers;
+    const maps = this.materials[slot]?.state.maps ?? [];
+    if (maps === this.#maps[slot]) return;
+    for (const {sampler} of this.#maps[slot] ?? []) {
+      const slots = users.get(sampler);
+      if (slots?.delete(slot) && slots.size === 0) users.delete(sampler);
+    }
+    for (const {sampler} of maps) users.set(sampler, (users.get(sampler) ?? new Set()).add(slot));
+    this.#maps[slot] = maps;
   }
 
   #fill(material: ANARIMaterial): number {

@@ -85,6 +85,11 @@ export function countWithin(ranges: readonly PlacementRange[], instanceCount: nu
   return ranges.findLastIndex(({owner}) => owner.index < instanceCount) + 1;
 }
 
+/** How many of the surfaces, which are in order of first use, the first so many instances use. */
+export function slotsWithin({surfaces}: WorldLayout, instanceCount: number): number {
+  return surfaces.findLastIndex(({ranges}) => ranges[0].owner.index < instanceCount) + 1;
+}
+
 /**
  * Pairs the ranges of a new layout with those of the old one that placed the same surface by the
  * same instance. A range that has come or gone has no partner. The ranges that both layouts share,

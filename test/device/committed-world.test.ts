@@ -130,6 +130,29 @@ test('a world that is edited is laid out as a new one is, and tells what has cha
   }
 });
 
+test('a sampler dirties the materials that use it now, and no others', () => {
+  const {anari} = context;
+  const [first, second] = [0, 1].map(() => anari.newSampler('transform', {}));
+  const materials = [first, first, second].map(color => anari.newMaterial('matte', {color}));
+  const geometry = anari.newGeometry('quad');
+  const surface = materials.map(material => anari.newSurface({geometry, material}));
+  const world = anari.newWorld({surface});
+  const {committed, commit} = follow(world);
+  const dirtiedBy = sampler => {
+    const {version} = committed;
+    commit(sampler);
+    return committed.changesSince(version).dirtyMaterials;
+  };
+  expect(dirtiedBy(first)).toEqual([{first: 0, count: 2}]);
+  commit(materials[1].setParameter('color', second));
+  expect(dirtiedBy(second)).toEqual([{first: 1, count: 2}]);
+
+  commit(world.setParameter('surface', surface.slice(1)));
+  const {version} = committed;
+  commit(first, materials[0]);
+  expect(committed.version).toBe(version);
+});
+
 test('a crowd keeps its entries when it grows, and its box shrinks when it draws together', () => {
   const {anari} = context;
   const surface = anari.newSurface({

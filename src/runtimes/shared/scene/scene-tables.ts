@@ -93,7 +93,7 @@ export class SceneTables {
       !changes.topology &&
       !this.surfaces.isStale &&
       this.surfaces.restyle(world.layout, changes.dirtySurfaces);
-    const shifted = isRestyled ? [] : this.surfaces.update(world.layout);
+    const shifted = isRestyled ? [] : this.surfaces.update(world.layout, changes.dirtySurfaces);
     const all = [{first: 0, count: world.layout.placementCount}];
     this.#writePlacements(hasMoved ? all : shifted, changes);
     if (changes.materials) this.materials.update(world.layout.materials, changes.dirtyMaterials);

@@ -1,6 +1,9 @@
 import {
   deforms,
   type GeometryClusters,
+  type GeometryState,
+  indicesOf,
+  mergeSpans,
   type Rig,
   type Span,
   type SurfaceEntry,
@@ -41,8 +44,10 @@ export class SurfaceTable {
   readonly #storage: SceneStorage;
   readonly #attributes: AttributeTable;
   readonly #table: Table;
-  #built: GeometryClusters[] = [];
-  #origins: Vector3[] = [];
+  readonly #built: GeometryClusters[] = [];
+  /** By slot, the geometry that its row was made from. */
+  readonly #shown: (GeometryState | undefined)[] = [];
+  readonly #origins: Vector3[] = [];
   #uploaded: Uint32Array = new Uint32Array(0);
   #buildVersion = 0;
 
@@ -65,33 +70,28 @@ export class SurfaceTable {
     return this.#origins[surface] ?? ZERO;
   }
 
-  /** Returns the placements whose grid origin has changed. */
-  update(layout: WorldLayout): Span[] {
+  /** Takes in a new layout, or builds that have ended. Returns the placements whose grid origin has changed. */
+  update(layout: WorldLayout, dirty: readonly Span[]): Span[] {
     const {surfaces} = layout;
     const {builds} = this.#storage;
-    this.#built = surfaces.map(({source}) => builds.request(source));
+    const slots = this.#outdatedSlots(surfaces, dirty);
+    for (const list of [this.#built, this.#shown, this.#origins]) list.splice(surfaces.length);
+    const pending = new Set<SurfaceEntry['source']>();
+    for (const slot of slots) {
+      this.#built[slot] = builds.request(surfaces[slot].source);
+      if (!this.#built[slot].isFinal) pending.add(surfaces[slot].source);
+    }
     this.#buildVersion = builds.version;
-    const pending = new Set(
-      surfaces.filter((_, slot) => !this.#built[slot].isFinal).map(({source}) => source)
-    );
     builds.waitFor(this, pending);
     this.pendingCount = pending.size;
 
-    this.#takeMeshes(surfaces);
-    const before = this.#origins.slice();
-    for (const [slot, entry] of surfaces.entries()) this.#pose(entry, slot);
-    this.#upload(this.#rowsOf(0, surfaces));
+    this.#takeMeshes(surfaces, slots);
+    const shifted = slots.filter(slot => this.#pose(surfaces[slot], slot));
+    const runs = slots.map(first => ({first, count: 1}));
+    this.#upload(surfaces, mergeSpans(runs, surfaces.length));
     this.#attributes.keepOnly(layout);
-
-    this.features = {HAS_SPHERES: surfaces.some(({geometry}) => geometry.sphereList)};
-    this.depth = this.#built.reduce((deepest, {mesh}) => Math.max(deepest, mesh.depth), 0);
-    this.placedClusterCount = surfaces.reduce(
-      (sum, {placementCount}, slot) => sum + placementCount * this.#built[slot].mesh.clusterCount,
-      0
-    );
-    return surfaces.flatMap(({ranges}, slot) =>
-      isSamePoint(before[slot] ?? ZERO, this.originOf(slot)) ? [] : ranges
-    );
+    this.#summarize(surfaces);
+    return shifted.flatMap(slot => surfaces[slot].ranges);
   }
 
   /**
@@ -99,48 +99,63 @@ export class SurfaceTable {
    * Returns false, with nothing done, if one of them needs another mesh.
    */
   restyle({surfaces}: WorldLayout, dirty: readonly Span[]): boolean {
-    const slots = dirty.flatMap(({first, count}) =>
-      Array.from({length: count}, (_, at) => first + at)
-    );
+    const slots = indicesOf(dirty);
     const keepsMesh = (slot: number) => {
       const {mesh, isFinal} = this.#storage.builds.request(surfaces[slot].source);
       return mesh === this.#built[slot]?.mesh && isFinal === this.#built[slot].isFinal;
     };
     if (!slots.every(keepsMesh)) return false;
     for (const slot of slots) this.#pose(surfaces[slot], slot);
-    for (const {first, count} of dirty) {
-      const words = this.#rowsOf(first, surfaces.slice(first, first + count));
-      this.#uploaded.set(words, first * SURFACE.words);
-      this.#table.write(first, words);
+    for (const span of dirty) {
+      const words = this.#rowsOf(surfaces, span);
+      this.#uploaded.set(words, span.first * SURFACE.words);
+      this.#table.write(span.first, words);
     }
     return true;
   }
 
   free(): void {
     this.#storage.builds.waitFor(this, new Set());
-    this.#takeMeshes([]);
+    this.#takeMeshes([], []);
     this.#table.free();
   }
 
+  /** The others hold a finished mesh that does not deform, of the very geometry that they have now. */
+  #outdatedSlots(surfaces: readonly SurfaceEntry[], dirty: readonly Span[]): number[] {
+    for (const {first, count} of dirty) this.#shown.fill(undefined, first, first + count);
+    const slots: number[] = [];
+    for (let slot = 0; slot < surfaces.length; slot++) {
+      const built = this.#built[slot];
+      const isCurrent =
+        this.#shown[slot] === surfaces[slot].geometry && built.isFinal && !built.rig;
+      if (!isCurrent) slots.push(slot);
+    }
+    return slots;
+  }
+
   /** Acquires the new meshes before it releases the old, so that those in both stay resident. */
-  #takeMeshes(surfaces: readonly SurfaceEntry[]): void {
+  #takeMeshes(surfaces: readonly SurfaceEntry[], slots: readonly number[]): void {
     const {streamer, deformer} = this.#storage;
     const before = this.meshes;
+    const meshes = before.slice(0, surfaces.length);
     const unused = new Set(this.deformed.keys());
-    this.meshes = surfaces.map(({surface, geometry}, slot) => {
+    for (const slot of slots) {
+      const {surface, geometry} = surfaces[slot];
       const {mesh, rig} = this.#built[slot];
-      if (mesh.clusterCount === 0) return undefined;
-      if (!rig || !deforms(geometry)) return streamer.meshes.acquire(mesh);
-      unused.delete(surface);
-      return streamer.meshes.acquire(this.#deformedOf(surface, rig).pooled.clusters);
-    });
-    for (const mesh of before) if (mesh) streamer.meshes.release(mesh.clusters);
+      const isPosed = mesh.clusterCount > 0 && rig && deforms(geometry);
+      if (isPosed) unused.delete(surface);
+      const own = isPosed ? this.#deformedOf(surface, rig).pooled.clusters : mesh;
+      meshes[slot] = mesh.clusterCount > 0 ? streamer.meshes.acquire(own) : undefined;
+    }
+    this.meshes = meshes;
+    for (const mesh of [...slots.map(slot => before[slot]), ...before.slice(surfaces.length)]) {
+      if (mesh) streamer.meshes.release(mesh.clusters);
+    }
     for (const surface of unused) {
       deformer.remove(this.deformed.get(surface) as DeformedMesh);
       this.deformed.delete(surface);
     }
-    const isSame =
-      before.length === surfaces.length && before.every((mesh, slot) => mesh === this.meshes[slot]);
+    const isSame = before.length === meshes.length && slots.every(at => before[at] === meshes[at]);
     if (!isSame) this.#noteMeshes();
   }
 
@@ -154,12 +169,24 @@ export class SurfaceTable {
     return mesh;
   }
 
-  #pose(entry: SurfaceEntry, slot: number): void {
+  /** Returns whether its grid origin is another. */
+  #pose(entry: SurfaceEntry, slot: number): boolean {
     const mesh = this.deformed.get(entry.surface);
     if (mesh) this.#storage.deformer.setPose(mesh, entry);
     const {origin} = mesh?.pose?.grid ?? this.#built[slot].mesh;
-    if (!isSamePoint(origin, this.originOf(slot))) this.#noteMeshes();
+    const hasShifted = !isSamePoint(origin, this.originOf(slot));
+    if (hasShifted) this.#noteMeshes();
     this.#origins[slot] = origin;
+    return hasShifted;
+  }
+
+  #summarize(surfaces: readonly SurfaceEntry[]): void {
+    this.features = {HAS_SPHERES: surfaces.some(({geometry}) => geometry.sphereList)};
+    this.depth = this.#built.reduce((deepest, {mesh}) => Math.max(deepest, mesh.depth), 0);
+    this.placedClusterCount = surfaces.reduce(
+      (sum, {placementCount}, slot) => sum + placementCount * this.#built[slot].mesh.clusterCount,
+      0
+    );
   }
 
   #noteMeshes(): void {
@@ -167,7 +194,9 @@ export class SurfaceTable {
     this.shapeVersion++;
   }
 
-  #rowsOf(first: number, entries: readonly SurfaceEntry[]): Uint32Array {
+  #rowsOf(surfaces: readonly SurfaceEntry[], {first, count}: Span): Uint32Array {
+    const entries = surfaces.slice(first, first + count);
+    for (const [at, {geometry}] of entries.entries()) this.#shown[first + at] = geometry;
     const addresses = this.#attributes.setSlots(
       first,
       entries.map(({geometry}) => geometry)
@@ -184,16 +213,18 @@ export class SurfaceTable {
     );
   }
 
-  /** Uploads the rows from the first that differs to the last. */
-  #upload(words: Uint32Array): void {
-    if (this.#table.reserve(words.length / SURFACE.words)) this.#uploaded = new Uint32Array(0);
-    const differs = (word: number, at: number) => word !== this.#uploaded[at];
-    const first = Math.floor(words.findIndex(differs) / SURFACE.words);
-    if (first >= 0)
-      this.#table.write(
-        first,
-        words.subarray(first * SURFACE.words, words.findLastIndex(differs) + 1)
-      );
+  /** Makes some rows anew, and uploads those from the first that differs to the last. */
+  #upload(surfaces: readonly SurfaceEntry[], spans: readonly Span[]): void {
+    const hasMoved = this.#table.reserve(surfaces.length);
+    const before = this.#uploaded;
+    const words = new Uint32Array(surfaces.length * SURFACE.words);
+    words.set(before.subarray(0, words.length));
+    for (const span of spans) words.set(this.#rowsOf(surfaces, span), span.first * SURFACE.words);
     this.#uploaded = words;
+    let [start, end] = [0, words.length];
+    while (!hasMoved && start < end && words[start] === before[start]) start++;
+    while (!hasMoved && end > start && words[end - 1] === before[end - 1]) end--;
+    const first = Math.floor(start / SURFACE.words);
+    if (end > start) this.#table.write(first, words.subarray(first * SURFACE.words, end));
   }
 }

@@ -4,7 +4,8 @@ import {
   boundsOfRange,
   type ChangeSet,
   indicesOf,
-  type PlacementRange
+  type PlacementRange,
+  type SurfaceEntry
 } from '../../../device/index.ts';
 
 import {Words} from '../../gpu/index.ts';
@@ -53,6 +54,7 @@ export class CasterChanges {
   readonly #surfaces = new WeakMap<object, {mesh: object | undefined; way: string}>();
   readonly #ways = new WeakMap<ANARIMaterial, string>();
   readonly #rows = new Words(MAX_CHANGE_BOXES * CHANGE.words);
+  #seen = {meshes: [] as SceneTables['surfaces']['meshes'], surfaces: [] as SurfaceEntry[]};
   #version = 0;
   #meshVersion = -1;
   #hadStandIns = false;
@@ -72,7 +74,7 @@ export class CasterChanges {
     this.#meshVersion = surfaces.meshVersion;
 
     const {hasOtherWay, hasOtherMaterials} = this.#reviewMaterials(changes);
-    const ranges = this.#alteredRanges(changes, hasOtherMeshes || changes.topology || hasOtherWay);
+    const ranges = this.#alteredRanges(changes, hasOtherWay);
     const altered =
       ranges.length > MAX_RANGE_BOXES
         ? [world.bounds]
@@ -119,10 +121,23 @@ export class CasterChanges {
   }
 
   /** Of surfaces with another mesh, or that block light otherwise. New ones are the watch's to report. */
-  #alteredRanges({dirtySurfaces}: ChangeSet, looksAtAll: boolean): PlacementRange[] {
+  #alteredRanges(
+    {dirtySurfaces}: ChangeSet,
+
+    hasOtherWay: boolean
+  ): PlacementRange[] {
     const {surfaces} = this.scene.world.layout;
     const restyled = new Set(indicesOf(dirtySurfaces));
-    const slots = [...(looksAtAll ? surfaces : restyled).keys()];
+    const {meshes} = this.scene.surfaces;
+    const seen = this.#seen;
+    const isSuspect = (slot: number) =>
+      hasOtherWay ||
+      restyled.has(slot) ||
+      meshes[slot] !== seen.meshes[slot] ||
+      surfaces[slot].surface !== seen.surfaces[slot]?.surface;
+    const looksAtAll = hasOtherWay || meshes !== seen.meshes || surfaces !== seen.surfaces;
+    const slots = [...(looksAtAll ? surfaces : restyled).keys()].filter(isSuspect);
+    this.#seen = {meshes, surfaces};
     const altered = slots.filter(slot => {
       const now = this.#stateOf(slot);
       const before = this.#surfaces.get(surfaces[slot].surface) ?? now;
