@@ -78,6 +78,19 @@ test('so is a mesh whose clusters mix a few long spikes with many small triangle
   return expectRayCast(objects, lookingAt([0.3, 1, 4]));
 });
 
+test('so are meshes of all sizes of tree that fill the same space', () => {
+  const triangle = {
+    positions: Float32Array.of(-1, -1, 0, 1, -1, 1, 0, 1, -1),
+    indices: Uint32Array.of(0, 1, 2)
+  };
+  const meshes = [knot(90, 8), knot(20, 3), blob(14), cube(), triangle];
+  const objects = meshes.map((mesh, index) => ({
+    mesh,
+    transforms: [placed({turn: [index, 0, 0], scale: index === 3 ? [0.1, 1, 1] : [1, 1, 1]})]
+  }));
+  return expectRayCast(objects, lookingAt([0.3, 1, 3]));
+});
+
 test('an orthographic camera sees behind itself, as far as its near plane', async () => {
   const {objects} = stillLife();
   const camera = {position: [0, 0.1, 0], direction: [-0.3, -1, -4], height: 5, near: -1.2};

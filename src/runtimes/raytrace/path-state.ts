@@ -109,7 +109,7 @@ export const COUNT_BYTES = COUNTS_PER_WAVE * MOST_WAVES * WORD_BYTES;
 export const QUEUE_BYTES_PER_SLOT = 3 * WORD_BYTES;
 
 export const WAVE_THREADS = 64;
-export const MOST_RAYS_PER_THREAD = 16;
+export const RAYS_PER_THREAD = 16;
 
 export const pathStateBindings = {
   batch: bind.uniform(BATCH),
@@ -118,7 +118,7 @@ export const pathStateBindings = {
 };
 
 export const pathStateSource: Source = [
-  constantsWgsl('', {MOST_WAVES, COUNTS_PER_WAVE, WAVE_THREADS, MOST_RAYS_PER_THREAD}),
+  constantsWgsl('', {MOST_WAVES, COUNTS_PER_WAVE, WAVE_THREADS, RAYS_PER_THREAD}),
   constantsWgsl('REGION', regionStarts),
   [...Object.values(REGIONS), TRACED_RAY].map(layout => [
     loaderWgsl(layout, 'slots', 'batch.slotCount'),

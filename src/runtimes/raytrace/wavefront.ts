@@ -25,10 +25,10 @@ import {tracingSource, worldBindings} from './layouts.ts';
 import {
   BATCH,
   COUNT_BYTES,
-  MOST_RAYS_PER_THREAD,
   pathStateBindings,
   pathStateSource,
   QUEUE_BYTES_PER_SLOT,
+  RAYS_PER_THREAD,
   SLOT_BYTES,
   WAVE_THREADS
 } from './path-state.ts';
@@ -37,7 +37,7 @@ import {transportBindings, transportSource} from './transport.ts';
 
 /** Paths in flight at once. Every wave ends on its longest ray, which only a fast GPU is worth memory to hide. */
 const SLOTS = {fewest: 1 << 20, most: 1 << 21};
-const BATCH_MILLISECONDS = 16;
+const BATCH_MILLISECONDS = 32;
 /** Batches are whole rows of workgroups. */
 const TILE_ROWS = 8;
 /** Later waves have fewer paths, and so fewer threads, but each never more than this many paths. */
@@ -59,10 +59,7 @@ export interface WavefrontJob extends Band {
 
 /** A path has at most two rays in a wave. */
 function tracingWorkgroupsFor(slotCount: number): number {
-  const threads = Math.max(
-    (2 * slotCount) / MOST_RAYS_PER_THREAD,
-    Math.min(slotCount, BUSY_THREADS)
-  );
+  const threads = Math.max((2 * slotCount) / RAYS_PER_THREAD, Math.min(slotCount, BUSY_THREADS));
   return Math.ceil(threads / WAVE_THREADS);
 }
 

@@ -131,7 +131,7 @@ fn agglomerate(
   var bunch = Bunch();
   if thread < treelet.itemCount {
     let at = treelet.firstItem + thread;
-    bunch = bunchOf(items[select(at, keys[min(at, topTree.placementCount - 1u)].x & topTree.indexMask, tier == 0u)]);
+    bunch = bunchOf(items[select(at, keys[min(at, topTree.itemCount - 1u)].x & topTree.indexMask, tier == 0u)]);
   }
   if thread == 0u && isTop {
     // The root comes first.

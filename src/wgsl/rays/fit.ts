@@ -46,6 +46,11 @@ fn boxOfPair(headRow: u32, link: u32) -> Box {
   return box;
 }
 
+fn boxOfBorrowed(link: u32) -> Box {
+  let pair = borrowedPair(link);
+  return boxOfPair(pair.headRow, pair.link);
+}
+
 fn boxOfNode(index: u32) -> Box {
   let node = nodeAt(index);
   var box = EMPTY_BOX;
@@ -137,8 +142,7 @@ var<workgroup> growths: array<f32, TREELET_FIT_THREADS>;
 
 fn boxOfLeaf(index: u32, node: TreeNode, link: u32) -> Box {
   if kindOf(link) == LINK_BORROWED {
-    let pair = borrowedPair(link);
-    return boxOfPair(pair.headRow, pair.link);
+    return boxOfBorrowed(link);
   }
   let item = items[link & LINK_MASK];
   if item.isHidden != 0u {

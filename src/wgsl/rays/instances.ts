@@ -1,4 +1,4 @@
-/** A thread a placement: what a ray needs to enter it, and its box. */
+/** A thread an item: what a ray needs to enter it, and its box. */
 export const placeInstancesWgsl = /* wgsl */ `
 // Of its size: the thickness that a flattened placement is given, so that it has an inverse.
 const LEAST_THICKNESS = 0x1p-20;
@@ -27,6 +27,9 @@ fn transformed(box: Box, axes: mat3x3f) -> Box {
 
 // Sixteen small boxes, turned, are much tighter than one large one.
 fn boxOfTree(root: u32, axes: mat3x3f) -> Box {
+  if kindOf(root) == LINK_BORROWED {
+    return transformed(boxOfBorrowed(root), axes);
+  }
   var box = EMPTY_BOX;
   for (var child = 0u; child < TREE_WIDTH; child++) {
     let link = linkAt(root, child);
@@ -42,15 +45,30 @@ fn boxOfTree(root: u32, axes: mat3x3f) -> Box {
   return box;
 }
 
+// Goes down a level for each two bits of the item's part. EMPTY_LINK where the tree has no such part.
+fn partOfTree(root: u32, item: u32) -> u32 {
+  var link = root;
+  for (var bit = 0u; bit < topTree.partBits; bit += 2u) {
+    let child = extractBits(item, bit, 2u);
+    if kindOf(link) == LINK_NODE {
+      let below = linkAt(link, child);
+      link = select(below, linkToBorrow(link, child), kindOf(below) == LINK_PAIR && below != EMPTY_LINK);
+    } else if child > 0u {
+      return EMPTY_LINK;
+    }
+  }
+  return link;
+}
+
 @compute @workgroup_size(CHUNK_ITEMS)
 fn placeInstances(@builtin(global_invocation_id) thread: vec3u) {
   let index = thread.x;
-  if index >= scene.placementCount {
+  if index >= topTree.itemCount {
     return;
   }
-  let placement = placementAt(index);
+  let placement = placementAt(index >> topTree.partBits);
   let rootAddress = topTree.roots + placement.surface;
-  let root = trees[rootAddress / 4u][rootAddress % 4u];
+  let root = partOfTree(trees[rootAddress / 4u][rootAddress % 4u], index);
   let shape = thickened(shapeOf(placement));
   var size = largestEntryOf(axesOf(placement));
   var box = Box();
@@ -73,7 +91,9 @@ fn placeInstances(@builtin(global_invocation_id) thread: vec3u) {
   // Rays reach the tree's frame and the instance's by different roundings.
   let offset = differenceOfPairs(placement.translationHigh, low, topTree.anchor, vec3f());
   let margin = 4.0 * FLOAT_ROUNDING * (abs(offset) + max(abs(box.low), abs(box.high)));
-  let link = (LINK_PLACEMENT << LINK_KIND_SHIFT) | index;
+  // A placement's first part keeps its place in the tree, for a refit to fill.
+  let isMissing = root == EMPTY_LINK && lowBits(index, topTree.partBits) > 0u;
+  let link = select((LINK_PLACEMENT << LINK_KIND_SHIFT) | index, EMPTY_LINK, isMissing);
   let whole = Box(box.low + offset - margin, box.high + offset + margin);
   let isOutOfReach = any(whole.low > TREE_REACH) || any(whole.high < -TREE_REACH);
   items[index] = TreeItem(

@@ -1,4 +1,4 @@
-/** A thread a placement. A key is a Morton code, with the placement's index in its lowest bits. */
+/** A thread an item. A key is a Morton code, with the item's index in its lowest bits. */
 export const writeKeysWgsl = /* wgsl */ `
 fn shiftedIn(key: vec2u, bit: u32) -> vec2u {
   return vec2u((key.x << 1u) | bit, (key.y << 1u) | (key.x >> 31u));
@@ -6,7 +6,7 @@ fn shiftedIn(key: vec2u, bit: u32) -> vec2u {
 
 @compute @workgroup_size(CHUNK_ITEMS)
 fn writeKeys(@builtin(global_invocation_id) thread: vec3u) {
-  if thread.x >= topTree.placementCount {
+  if thread.x >= topTree.itemCount {
     return;
   }
   let item = items[thread.x];
@@ -52,7 +52,7 @@ export const sortAcrossWgsl = /* wgsl */ `
 @compute @workgroup_size(CHUNK_ITEMS)
 fn sortAcross(@builtin(global_invocation_id) thread: vec3u) {
   let pair = comparedBy(thread.x, stageRun(), 1u << (stage % SORT_STAGE_BASE));
-  if pair.y < topTree.placementCount && isBefore(keys[pair.y], keys[pair.x]) {
+  if pair.y < topTree.itemCount && isBefore(keys[pair.y], keys[pair.x]) {
     let lower = keys[pair.x];
     keys[pair.x] = keys[pair.y];
     keys[pair.y] = lower;
@@ -70,7 +70,7 @@ var<workgroup> block: array<vec2u, BLOCK_KEYS>;
 fn sortWithin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
   let first = group.x * BLOCK_KEYS;
   for (var at = thread; at < BLOCK_KEYS; at += CHUNK_ITEMS) {
-    block[at] = select(vec2u(NO_ID), keys[min(first + at, topTree.placementCount - 1u)], first + at < topTree.placementCount);
+    block[at] = select(vec2u(NO_ID), keys[min(first + at, topTree.itemCount - 1u)], first + at < topTree.itemCount);
   }
   workgroupBarrier();
   for (var run = stageRun(); run <= max(stageRun(), BLOCK_KEYS); run *= 2u) {
@@ -85,7 +85,7 @@ fn sortWithin(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
       workgroupBarrier();
     }
   }
-  for (var at = thread; at < BLOCK_KEYS && first + at < topTree.placementCount; at += CHUNK_ITEMS) {
+  for (var at = thread; at < BLOCK_KEYS && first + at < topTree.itemCount; at += CHUNK_ITEMS) {
     keys[first + at] = block[at];
   }
 }

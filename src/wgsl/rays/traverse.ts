@@ -114,15 +114,15 @@ fn nextLink(walk: ptr<function, Walk>, view: View, query: RayQuery) -> u32 {
   return linkAt(walk.node, walk.child);
 }
 
-// Returns the link to the placement's root.
-fn enter(walk: ptr<function, Walk>, view: View, query: RayQuery, placement: u32) -> u32 {
-  let instance = loadInstance(topTree.instances + placement * INSTANCE_WORDS);
+// Returns the link to the item's root.
+fn enter(walk: ptr<function, Walk>, view: View, query: RayQuery, item: u32) -> u32 {
+  let instance = loadInstance(topTree.instances + item * INSTANCE_WORDS);
   let gridFromWorld = mat3x3f(instance.gridPerX, instance.gridPerY, instance.gridPerZ);
   let translation = relativeTo(view, instance.translationHigh, vec3f(instance.lowX, instance.lowY, instance.lowZ));
   postpone(walk);
   walk.ray = localRay(gridFromWorld * (query.origin - translation), gridFromWorld * query.direction);
   walk.queue = NO_CHILDREN;
-  walk.placement = placement;
+  walk.placement = item >> topTree.partBits;
   walk.exitDepth = walk.depth;
   return instance.root;
 }

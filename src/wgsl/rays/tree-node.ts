@@ -43,6 +43,10 @@ struct Pair {
   headRow: u32,
 }
 
+fn linkToBorrow(node: u32, child: u32) -> u32 {
+  return (LINK_BORROWED << LINK_KIND_SHIFT) | (node << 2u) | child;
+}
+
 fn borrowedPair(link: u32) -> Pair {
   let node = (link & LINK_MASK) >> 2u;
   return Pair(node, link & 3u, linkAt(node, link & 3u), headRowOf(node, nodeAt(node)));

@@ -53,7 +53,9 @@ fn beginPaths(@builtin(global_invocation_id) thread: vec3u) {
  */
 export const traceRaysWgsl = /* wgsl */ `
 // Between two chances to take another ray. Each holds up the threads that are still walking.
-const STEPS_PER_TURN = 8u;
+const STEPS_PER_TURN = 4u;
+// Past its share of rays, a thread goes on until it has visited this many nodes, so that neighbours end together.
+const BUSY_STEPS = 2048u;
 
 struct QueuedRay {
   queue: u32,
@@ -108,7 +110,7 @@ fn traceRays(@builtin(global_invocation_id) thread: vec3u) {
   var walk: Walk;
   walk.link = FINISHED;
   var takenCount = 0u;
-  while walk.link != FINISHED || takenCount < MOST_RAYS_PER_THREAD {
+  while walk.link != FINISHED || takenCount < RAYS_PER_THREAD || traversalCost < BUSY_STEPS {
     if walk.link == FINISHED {
       let index = claimRay(wave);
       if index >= count {

@@ -37,11 +37,13 @@ export const TOP_TREE = new Layout('TopTree', {
   root: 'u32',
   /** Of the world when the tree was built. */
   sides: 'vec3f',
-  placementCount: 'u32',
-  /** Word addresses of an `INSTANCE` a placement, and of the link to each surface's root. */
+  /** An item is a placement or, where there are `partBits`, a part of one. */
+  itemCount: 'u32',
+  partBits: 'u32',
+  /** Word addresses of an `INSTANCE` an item, and of the link to each surface's root. */
   instances: 'u32',
   roots: 'u32',
-  /** The bits of a sort key that hold its placement. */
+  /** The bits of a sort key that hold its item. */
   indexMask: 'u32'
 });
 

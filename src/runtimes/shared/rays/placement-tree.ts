@@ -1,5 +1,5 @@
 import {EMPTY_LINK, TREE_NODE} from '../../../clusters/trees/format.ts';
-import type {Bounds} from '../../../device/index.ts';
+import type {Bounds, WorldLayout} from '../../../device/index.ts';
 import {
   type Block,
   combine,
@@ -23,9 +23,9 @@ const DECAY_LIMIT = 1.5;
 type TreeResources = Resources<typeof treeBuildBindings>;
 
 /** The items of each tier of a build. The last tier is one chunk. */
-function tiersOf(placementCount: number): number[] {
-  const tiers = placementCount > 0 ? [placementCount] : [];
-  for (let count = placementCount; count > CHUNK_ITEMS; tiers.push(count)) {
+function tiersOf(itemCount: number): number[] {
+  const tiers = itemCount > 0 ? [itemCount] : [];
+  for (let count = itemCount; count > CHUNK_ITEMS; tiers.push(count)) {
     count = Math.ceil(count / CHUNK_ITEMS) * CHUNK_SURVIVORS;
   }
   return tiers;
@@ -42,15 +42,17 @@ function nodesFor(itemCount: number): number {
   return Math.ceil(itemCount / 2);
 }
 
-function placementTreeWords(placementCount: number, surfaceCount: number): number {
-  const nodeWords = sum(tiersOf(placementCount).map(nodesFor)) * TREE_NODE.words;
-  return nodeWords + placementCount * INSTANCE.words + surfaceCount;
+function placementTreeWords(itemCount: number, surfaceCount: number): number {
+  const nodeWords = sum(tiersOf(itemCount).map(nodesFor)) * TREE_NODE.words;
+  return nodeWords + itemCount * INSTANCE.words + surfaceCount;
 }
 
 /** The tree over a world's placements (TLAS), built and refitted on the GPU. */
 export class PlacementTree {
   /** Whether refits have made it so costly that it should be rebuilt. */
   hasDecayed = false;
+  /** Whether it reaches into the meshes' trees, and so must be rebuilt when one of those is. */
+  isParted = false;
   readonly #gpu: Gpu;
   readonly #heap: Heap;
   readonly #fitter: TreeFitter;
@@ -60,7 +62,7 @@ export class PlacementTree {
   readonly #scratch;
   readonly #tiers: TreeletList[] = [];
   #block: Block | undefined;
-  #placementCount = 0;
+  #itemCount = 0;
   #roots = 0;
   #build: {chunkCount: number; cost?: number} = {chunkCount: 0};
 
@@ -83,7 +85,7 @@ export class PlacementTree {
     const {items, costs} = this.#scratch;
     return {
       topTree: this.#uniform.buffer,
-      items: items.fit(sum(tiersOf(this.#placementCount)) * TREE_ITEM.words * WORD_BYTES),
+      items: items.fit(sum(tiersOf(this.#itemCount)) * TREE_ITEM.words * WORD_BYTES),
       costs: costs.fit(this.#build.chunkCount * WORD_BYTES)
     };
   }
@@ -95,27 +97,30 @@ export class PlacementTree {
   }
 
   /** Returns whether there is room for a build. Call it between passes, before the heap is flushed. */
-  layOut(placementCount: number, surfaceCount: number, {min, max}: Bounds): boolean {
+  layOut(layout: WorldLayout, partBits: number, {min, max}: Bounds): boolean {
+    const itemCount = layout.placementCount << partBits;
     this.free();
-    this.#block = this.#heap.allocate(placementTreeWords(placementCount, surfaceCount));
+    this.#block = this.#heap.allocate(placementTreeWords(itemCount, layout.surfaces.length));
     if (!this.#block) return false;
     const isEmpty = min[0] > max[0];
     const sides = min.map((least, axis) => (isEmpty ? 0 : max[axis] - least));
     const instances = this.#block.address;
-    const firstNode = (instances + placementCount * INSTANCE.words) / TREE_NODE.words;
-    const {root, endNode} = this.#planTiers(placementCount, firstNode, Math.max(...sides) || 1);
-    this.#placementCount = placementCount;
+    const firstNode = (instances + itemCount * INSTANCE.words) / TREE_NODE.words;
+    const {root, endNode} = this.#planTiers(itemCount, firstNode, Math.max(...sides) || 1);
+    this.#itemCount = itemCount;
     this.#roots = endNode * TREE_NODE.words;
     this.#uniform.write({
       anchor: min.map((least, axis) => (isEmpty ? 0 : least + sides[axis] / 2)),
       root,
       sides,
-      placementCount,
+      itemCount,
+      partBits,
       instances,
       roots: this.#roots,
-      indexMask: 2 ** Math.ceil(Math.log2(placementCount + 1)) - 1
+      indexMask: 2 ** Math.ceil(Math.log2(itemCount + 1)) - 1
     });
     this.hasDecayed = false;
+    this.isParted = partBits > 0;
     return true;
   }
 
@@ -124,12 +129,13 @@ export class PlacementTree {
     if (links.length > 0) this.#heap.write(this.#roots, links);
   }
 
-  /** Follows `layOut`. */
+  /** Needs an earlier `layOut`. */
   build(passes: Passes, trees: TreeResources): void {
-    const keys = this.#scratch.keys.fit(this.#placementCount * KEY_BYTES);
+    this.#build = {chunkCount: this.#build.chunkCount};
+    const keys = this.#scratch.keys.fit(this.#itemCount * KEY_BYTES);
     const resources = combine(this.resources, trees, {keys});
     this.#record(passes, 'rebuild', resources, pass => {
-      this.#kernels.sort(pass, resources, this.#placementCount);
+      this.#kernels.sort(pass, resources, this.#itemCount);
       for (const [tier, chunks] of this.#tiers.entries()) {
         this.#kernels.agglomerate(pass, resources, tier, chunks);
       }
@@ -145,8 +151,8 @@ export class PlacementTree {
     for (const each of [this.#feedback, this.#uniform, ...scratch, ...this.#tiers]) each.destroy();
   }
 
-  #planTiers(placementCount: number, firstNode: number, unit: number) {
-    const counts = tiersOf(placementCount);
+  #planTiers(itemCount: number, firstNode: number, unit: number) {
+    const counts = tiersOf(itemCount);
     this.#gpu.retire(...this.#tiers.splice(counts.length));
     const plan = {root: EMPTY_LINK, endNode: firstNode};
     let firstItem = 0;
@@ -182,9 +188,9 @@ export class PlacementTree {
     resources: TreeResources & PlacementTree['resources'],
     link?: (pass: GPUComputePassEncoder) => void
   ): void {
-    if (this.#placementCount === 0) return;
+    if (this.#itemCount === 0) return;
     passes.compute(stage, pass => {
-      this.#kernels.placeInstances(pass, resources, this.#placementCount);
+      this.#kernels.placeInstances(pass, resources, this.#itemCount);
       link?.(pass);
       for (const chunks of this.#tiers) this.#fitter.fitTreelets(pass, resources, chunks);
     });

@@ -8,6 +8,7 @@ import {CLUSTER_FIT, type ClusterFit, TREELET, TreeFitter, type Treelet} from '.
 import {JobList} from './job-list.ts';
 import {type rayBindings, SPHERE_LINK} from './layouts.ts';
 import {type CutRequest, MeshCuts} from './mesh-cuts.ts';
+import {partBitsOf} from './placement-parts.ts';
 import {PlacementTree} from './placement-tree.ts';
 
 export type TraceRequest = Omit<CutRequest, 'moved'>;
@@ -61,7 +62,7 @@ export class TracedScene {
     const work: AccelerationWork = {clusterTreeCount: 0, meshTreeCount: 0, placementTree: 'kept'};
     if (isRecut || surfaces.shapeVersion !== seen.shapes) this.#fitMeshes(passes, scene, work);
     const isChanged = hasMoved || isRecut || work.meshTreeCount > 0;
-    if (rebuilds) {
+    if (rebuilds || (isRecut && placements.isParted)) {
       placements.build(passes, this.#buildResources(scene));
       work.placementTree = 'rebuilt';
     } else if (isChanged) {
@@ -90,15 +91,15 @@ export class TracedScene {
 
   /** Placements need one block, and cannot be coarsened, so the cuts make way and take what is left. */
   #layOutPlacements({scene: {world}, view}: TraceRequest): void {
-    const {placementCount, surfaces} = world.layout;
     // Centred between the view and a stray object, the tree's floats would tell nothing near apart.
     const {bounds} = world.around(view.origin);
-    const layOut = () => this.#placements.layOut(placementCount, surfaces.length, bounds);
+    const partBits = partBitsOf(world.layout, world.bounds);
+    const layOut = () => this.#placements.layOut(world.layout, partBits, bounds);
     if (layOut()) return;
     this.cuts.vacate();
     if (layOut()) return;
     throw new Error(
-      `Tracing the world's ${placementCount} placements needs more than is left of one buffer on ` +
+      `Tracing the world's ${world.layout.placementCount} placements needs more than is left of one buffer on ` +
         'this device; create it with RECOMMENDED_DEVICE_PROPS.'
     );
   }
