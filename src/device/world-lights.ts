@@ -2,6 +2,7 @@ import {mat4, vec3} from '@math.gl/core';
 import {equalContents} from '../objects/array.ts';
 import {matrixOf, type Placements, valueAt} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
+import {IDENTITY} from '../objects/matrices.ts';
 import {LARGEST_FLOAT, type Vector3} from '../objects/parameter.ts';
 import type {InstanceEntry} from './world-layout.ts';
 
@@ -84,7 +85,10 @@ export class WorldLights {
             continue;
           }
           sources[placed.length] = {state, placements, index};
-          const light = placeLight(state, matrixOf(placements, index));
+          const light =
+            placements.transforms === IDENTITY
+              ? state
+              : placeLight(state, matrixOf(placements, index));
           placed.push(old && isSameLight(light, old) ? old : light);
         }
       }

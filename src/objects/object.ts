@@ -91,9 +91,10 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     }
   };
 
-  readonly device: ObjectOwner;
-  readonly type: ObjectType;
-  readonly subtype: string;
+  // Defining fields on so many subclasses would be half of what an instance costs to make.
+  declare readonly device: ObjectOwner;
+  declare readonly type: ObjectType;
+  declare readonly subtype: string;
   readonly #serial = nextSerial++;
   #definition: Subtype<State>;
   #staged: Record<string, unknown> = {};

@@ -13,7 +13,8 @@ import {
   LIGHT_NODE,
   LIGHT_SUMMARY
 } from './layouts.ts';
-import {brightnessOf, LightTree} from './light-tree.ts';
+import {brightnessOf} from './light-branch.ts';
+import {LightTree} from './light-tree.ts';
 
 /** Up to this many local lights, raster shading takes each by itself at every pixel. */
 const MOST_UNCLUSTERED = 16;

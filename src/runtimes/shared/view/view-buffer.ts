@@ -52,7 +52,8 @@ export const viewSource: Source = [structWgsl(VIEW), mathWgsl, viewWgsl, fogWgsl
 
 /** What single precision loses of each coordinate. */
 export function lowParts(point: readonly number[]): number[] {
-  return point.map(value => value - Math.fround(value));
+  const [x, y, z] = point;
+  return [x - Math.fround(x), y - Math.fround(y), z - Math.fround(z)];
 }
 
 function pixelsOf({size, targetOffset}: View) {
