@@ -27,6 +27,7 @@ import {terrain} from './cases/terrain.ts';
 import {textures} from './cases/textures.ts';
 import type {Case} from './harness/case.ts';
 import {parseCommandLine} from './harness/options.ts';
+import {recordInDocs} from './harness/record.ts';
 import {Report} from './harness/report.ts';
 import {Session} from './harness/session.ts';
 
@@ -71,7 +72,7 @@ for (const name of names) {
     for await (const result of CASES[name].run(session)) {
       const checks = [...result.checks, ...session.takeComplaints()];
       if (checks.some(({passed}) => !passed)) process.exitCode = 1;
-      await report.add({...result, checks});
+      await report.add(name, {...result, checks});
     }
   } catch (error) {
     console.error(`The case "${name}" failed:`, error);
@@ -79,4 +80,5 @@ for (const name of names) {
   }
 }
 session.destroy();
+if (options.record && !process.exitCode) await recordInDocs(report.byCase);
 console.log(`\nPictures and results are in ${options.out}.`);

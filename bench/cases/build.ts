@@ -38,7 +38,7 @@ async function measureBuild(
     work: `DAG build, ${name}, ${workers === 0 ? 'one core' : `${workers} cores`}, ${isWarm ? 'warm' : 'cold'}`,
     value: sourceCount / median(seconds) / 1e6,
     unit: 'M triangles/s',
-    bar: workers === 0 ? '0.35 M/s' : '3 M/s on 16',
+    bar: workers === 0 ? '0.5 M/s' : '3 M/s on 16',
     checks,
     details: {seconds}
   };

@@ -6,12 +6,9 @@ export const fields: Case = {
   async *run(session) {
     const {mediumField, largeField} = session.options;
     const anari = await session.device();
-    for (const {size, bar} of [
-      {size: mediumField, bar: '2 ms'},
-      {size: largeField, bar: '3 ms'}
-    ]) {
+    for (const size of [mediumField, largeField]) {
       const scene = await session.dragonField(anari, size);
-      yield* measureField(session, {work: `Field ${size}`, bar, anari, scene, size});
+      yield* measureField(session, {work: `Field ${size}`, bar: '2 ms', anari, scene, size});
     }
   }
 };

@@ -51,7 +51,7 @@ export const fileSize: Case = {
   description: "The dragon's .clusters file: its size, and the bytes before its first picture",
   async *run(session) {
     const dragon = withSmoothNormals(await session.dragon());
-    const {file, result} = await measureSize('File, dragon with normals', '10 bytes', dragon);
+    const {file, result} = await measureSize('File, dragon with normals', '8 bytes', dragon);
     yield result;
     const mapped = withCylindricalUvs(dragon);
     yield (await measureSize('File, dragon with normals and UVs', '14 bytes', mapped)).result;

@@ -1,22 +1,19 @@
 import type {ANARIDevice, ANARILight} from 'lumanari';
-import type {Case, Check, FrameTimes, Result} from '../harness/case.ts';
+import type {Case, Check, Result} from '../harness/case.ts';
 import {percent} from '../harness/checks.ts';
 import {differenceOf, flickerBetween, meanLuminanceOf} from '../harness/difference.ts';
 import {type Circled, loadLevel, loadRoom} from '../harness/interiors.ts';
-import {newTimedFrame} from '../harness/measure.ts';
+import {ALL_EFFECTS, newTimedFrame} from '../harness/measure.ts';
 import type {Parameters} from '../harness/options.ts';
 import type {Session} from '../harness/session.ts';
-import {timeFrames} from '../harness/timing.ts';
+import {resultOf, timeFrames} from '../harness/timing.ts';
 
-const DEFAULTS = {shadows: true, temporalAntialiasing: true, ambientOcclusion: true};
 /** The reference has this many times the samples of the other path-traced pictures. */
 const REFERENCE_TIMES = 8;
 /** Of the picture that was timed, with the camera still moving. */
 const TOLERANCES = {triangles: {bias: 0.1, error: 0.15}, distanceField: {bias: 0.25, error: 0.25}};
 const SWITCH_FRAMES = 20;
 const MODES = ['triangles', 'distanceField'] as const;
-
-const millisecondsOf = (times: FrameTimes) => times.gpuMilliseconds ?? times.wallMilliseconds;
 
 async function timeInMotion(
   session: Session,
@@ -56,7 +53,7 @@ async function* measureAtRest(
   name: string,
   scene: Circled
 ): AsyncGenerator<Result> {
-  const setup = {anari, scene, renderer: 'lumen', parameters: DEFAULTS};
+  const setup = {anari, scene, renderer: 'lumen', parameters: ALL_EFFECTS};
   const {frame, timed} = newTimedFrame(session, setup);
   const pictureAfter = async (frames: number) => {
     for (let left = frames; left > 0; left--) {
@@ -112,11 +109,11 @@ async function* measure(
     anari,
     scene,
     renderer: 'nanite',
-    parameters: DEFAULTS
+    parameters: ALL_EFFECTS
   });
   for (const tracing of MODES) {
     for (const varied of session.options.vary) {
-      const parameters = {...DEFAULTS, tracing, ...varied};
+      const parameters = {...ALL_EFFECTS, tracing, ...varied};
       const lit = await timeInMotion(session, {anari, scene, renderer: 'lumen', parameters});
       const {bias, error} = differenceOf(lit.radiance, truth);
       const bytes = lit.statistics.illuminationBytes ?? 0;
@@ -126,11 +123,12 @@ async function* measure(
         {passed: bytes > 0, description: `${Math.round(bytes / 1e6)} MB of caches`}
       ];
       const work = [name, `lumen with ${tracing}`, ...Object.entries(varied).flat()].join(', ');
+      const {value, unit} = resultOf(lit.times, direct.times);
       yield {
         work,
-        bar: '4 ms; 5 ms in all',
-        value: millisecondsOf(lit.times) - millisecondsOf(direct.times),
-        unit: `${lit.times.gpuMilliseconds === undefined ? 'ms wall' : 'ms GPU'} over nanite`,
+        bar: '4 ms',
+        value,
+        unit: `${unit} over nanite`,
         times: lit.times,
         details: {...lit.statistics, bias, error, nanite: direct.times},
         picture: await session.savePicture(work, lit.color),

@@ -1,19 +1,15 @@
 import alea from 'alea';
-import type {ANARIDevice, MappedChannel} from 'lumanari';
-import {type Scene, SPACING} from '../../examples/scenes/field.ts';
-import type {Case, Check} from '../harness/case.ts';
-import {percent} from '../harness/checks.ts';
-import {differenceOf} from '../harness/difference.ts';
-import {newTimedFrame} from '../harness/measure.ts';
+import type {ANARIDevice} from 'lumanari';
+import {SPACING} from '../../examples/scenes/field.ts';
+import type {Case} from '../harness/case.ts';
+import {checkDirectLight} from '../harness/direct-light.ts';
+import {ALL_EFFECTS, newTimedFrame} from '../harness/measure.ts';
 import type {Session} from '../harness/session.ts';
-import {timeFrames} from '../harness/timing.ts';
+import {resultOf, timeFrames} from '../harness/timing.ts';
 
 const [FEW, MANY] = [5, 500];
-const DEFAULTS = {shadows: true, temporalAntialiasing: true, ambientOcclusion: true};
 /** Dim, so that the lamps make the picture. */
 const NIGHT = {ambientRadiance: 0.01, background: [0, 0, 0, 1]};
-const REFERENCE_SAMPLES = 32;
-const [BIAS_TOLERANCE, ERROR_TOLERANCE] = [0.03, 0.06];
 
 /** Coloured lamps between and just above the objects of a field, as bright in all whatever their number. */
 export function scatterLamps(anari: ANARIDevice, count: number, fieldSize: number) {
@@ -28,31 +24,6 @@ export function scatterLamps(anari: ANARIDevice, count: number, fieldSize: numbe
   );
 }
 
-async function checkAgainstPaths(
-  session: Session,
-  anari: ANARIDevice,
-  scene: Scene,
-  ours: MappedChannel<'radiance'>
-): Promise<Check[]> {
-  const parameters = {...NIGHT, maxBounces: 0, denoise: false};
-  const {frame} = newTimedFrame(session, {anari, scene, renderer: 'raytrace', parameters});
-  try {
-    await frame.settle({frames: REFERENCE_SAMPLES});
-    const truth = await frame.map('radiance');
-    // Most of the light lies right beside the lamps, so it is checked with no cell capped too.
-    const measures = {
-      '': differenceOf(ours, truth),
-      'uncapped ': differenceOf(ours, truth, {brightestCell: Infinity})
-    };
-    return Object.entries(measures).flatMap(([name, {bias, error}]) => [
-      {passed: Math.abs(bias) < BIAS_TOLERANCE, description: `${name}bias ${percent(bias)}`},
-      {passed: error < ERROR_TOLERANCE, description: `${name}error ${percent(error)}`}
-    ]);
-  } finally {
-    frame.destroy();
-  }
-}
-
 async function measure(session: Session, count: number) {
   const size = session.options.smallField;
   const anari = await session.device();
@@ -61,7 +32,7 @@ async function measure(session: Session, count: number) {
   const {frame, timed} = newTimedFrame(session, {
     anari,
     scene,
-    parameters: {...NIGHT, ...DEFAULTS}
+    parameters: {...NIGHT, ...ALL_EFFECTS}
   });
   try {
     await frame.settle();
@@ -70,7 +41,7 @@ async function measure(session: Session, count: number) {
       times,
       details: await frame.readStatistics(),
       picture: await session.savePicture(`${count} lights`, await frame.map('color')),
-      checks: await checkAgainstPaths(session, anari, scene, await frame.map('radiance'))
+      checks: await checkDirectLight(session, {anari, scene, parameters: NIGHT}, frame)
     };
   } finally {
     frame.destroy();
@@ -82,14 +53,10 @@ export const lights: Case = {
   async *run(session) {
     const few = await measure(session, FEW);
     const many = await measure(session, MANY);
-    const [base, loaded] = [few, many].map(
-      ({times}) => times.gpuMilliseconds ?? times.wallMilliseconds
-    );
-    const unit = few.times.gpuMilliseconds === undefined ? 'ms wall' : 'ms GPU';
-    yield {work: `${FEW} lights`, value: base, unit, ...few};
+    yield {work: `${FEW} lights`, ...resultOf(few.times), ...few};
     yield {
       work: `${MANY} lights against ${FEW}`,
-      value: loaded / base,
+      value: resultOf(many.times).value / resultOf(few.times).value,
       unit: 'times',
       bar: '2 times',
       ...many

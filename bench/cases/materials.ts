@@ -4,7 +4,7 @@ import {newMeshGeometry} from '../../examples/scenes/meshes.ts';
 import type {Case, Check} from '../harness/case.ts';
 import {newTimedFrame} from '../harness/measure.ts';
 import type {Session} from '../harness/session.ts';
-import {timeFrames} from '../harness/timing.ts';
+import {resultOf, timeFrames} from '../harness/timing.ts';
 
 /** Holds a thousand objects. */
 const FULL_FIELD = 32;
@@ -77,7 +77,7 @@ async function measure(
     const times = await timeFrames(timed, scene.viewpoint, session.options);
     return {
       times,
-      milliseconds: times.gpuMilliseconds ?? times.wallMilliseconds,
+      milliseconds: resultOf(times).value,
       check: await checkMaterials(frame, count),
       picture: await session.savePicture(work, await frame.map('color'))
     };

@@ -78,7 +78,7 @@ export const rays: Case = {
       work: `${work}, against ${theirs.name}`,
       value: theirs.milliseconds / value,
       unit: 'times as fast',
-      bar: 'as fast',
+      bar: '1.3 times',
       checks
     };
     yield {

@@ -7,10 +7,10 @@ import type {FrameTimes, Result} from './case.ts';
 import {checkField} from './checks.ts';
 import type {Parameters} from './options.ts';
 import type {Session} from './session.ts';
-import {type Timed, timeFrames} from './timing.ts';
+import {resultOf, type Timed, timeFrames} from './timing.ts';
 
 /** Off in a rasteriser unless a case asks, as in the peers and in the closed forms of the checks. */
-const EFFECTS = ['shadows', 'temporalAntialiasing', 'ambientOcclusion'];
+export const ALL_EFFECTS = {shadows: true, temporalAntialiasing: true, ambientOcclusion: true};
 
 export interface Setup {
   anari: ANARIDevice;
@@ -43,7 +43,9 @@ export function newTimedFrame(
 ): {frame: ANARIFrame; timed: Timed} {
   const camera = anari.newCamera('perspective', {...scene.viewpoint, fovy: FOVY});
   const known = anari.getObjectInfo('renderer', subtype).parameters ?? [];
-  const plain = EFFECTS.filter(name => subtype !== 'raytrace' && known.includes(name));
+  const plain = Object.keys(ALL_EFFECTS).filter(
+    name => subtype !== 'raytrace' && known.includes(name)
+  );
   const renderer = anari.newRenderer(subtype, {
     ...SKY,
     ...Object.fromEntries(plain.map(name => [name, false])),
@@ -80,8 +82,7 @@ export async function* measureField(
       yield {
         work,
         bar: setup.bar,
-        value: times.gpuMilliseconds ?? times.wallMilliseconds,
-        unit: times.gpuMilliseconds === undefined ? 'ms wall' : 'ms GPU',
+        ...resultOf(times),
         times,
         details,
         pixels,

@@ -13,6 +13,7 @@ export interface Options {
   /** In milliseconds. JavaScript is compiled, and a GPU raises its clocks, by the time spent. */
   warmUpTime: number;
   out: string;
+  record?: boolean;
   dragon: string;
   room?: string;
   level?: string;
@@ -53,6 +54,7 @@ export function parseCommandLine(cases: Record<string, Case>): {names: string[];
     .option('--warm-up-time <ms>', 'for which they are repeated', parseCount, 1500)
     .addOption(new Option('--skip <cases...>', 'to leave out').choices(Object.keys(cases)))
     .option('--out <folder>', 'for the pictures and results', 'output/bench')
+    .option('--record', 'rewrite the tables of docs/performance.md, if every check passes')
     .option('--dragon <file>', 'the Stanford dragon, as .ply.gz', DRAGON_PATH)
     .option('--room <file>', 'a furnished room, as GLB, for raytrace and for lumen')
     .option('--level <file>', 'a game level, as glTF, for lumen')

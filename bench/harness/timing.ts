@@ -1,7 +1,7 @@
 import {Vector3} from '@math.gl/core';
 import type {GpuStatistics} from 'lumanari';
 import type {Viewpoint} from '../../examples/scenes/field.ts';
-import type {FrameTimes} from './case.ts';
+import type {FrameTimes, Result} from './case.ts';
 import type {Options} from './options.ts';
 
 export type TimedStatistics = Pick<
@@ -69,6 +69,15 @@ export function mediansOf(samples: Sample[]): FrameTimes {
     wallMilliseconds: median(samples.map(({wall}) => wall)),
     cpuMilliseconds: median(samples.map(({cpu}) => cpu)),
     ...gpuMedians(samples.flatMap(({statistics}) => statistics ?? []))
+  };
+}
+
+/** GPU time where there is a timer, less that of `base`. */
+export function resultOf(times: FrameTimes, base?: FrameTimes): Pick<Result, 'value' | 'unit'> {
+  const millisecondsOf = (each: FrameTimes) => each.gpuMilliseconds ?? each.wallMilliseconds;
+  return {
+    value: millisecondsOf(times) - (base ? millisecondsOf(base) : 0),
+    unit: times.gpuMilliseconds === undefined ? 'ms wall' : 'ms GPU'
   };
 }
 
