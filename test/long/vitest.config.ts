@@ -1,3 +1,14 @@
+import {mergeConfig} from 'vitest/config';
 import {suiteConfig} from '../../vitest.config.ts';
+import {RUNTIMES} from '../reliability/life/stage.ts';
 
-export default suiteConfig({include: ['test/long/**/*.test.ts']});
+const project = test => ({extends: true, test});
+
+const projects = [
+  project({name: 'all runtimes', include: ['test/long/*.test.ts']}),
+  ...RUNTIMES.map(({name}) =>
+    project({name, include: ['test/long/each-runtime/*.test.ts'], provide: {runtime: name}})
+  )
+];
+
+export default mergeConfig(suiteConfig({include: []}), {test: {projects}});

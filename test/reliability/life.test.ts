@@ -9,7 +9,7 @@ import {useAuditedDevice} from './life/ledger.ts';
 import {describeLoss} from './life/loss.ts';
 import {describeMemory} from './life/memory.ts';
 import {StagePictures} from './life/pictures.ts';
-import {RUNTIMES} from './life/stage.ts';
+import {ALL_RUNTIMES} from './life/stage.ts';
 
 const context = useAuditedDevice();
 const pictures = new StagePictures(context, {isThorough: false});
@@ -19,13 +19,13 @@ describeFrames(context, pictures);
 describeLoss(
   context,
   pictures,
-  RUNTIMES.filter(({subtype}) => subtype !== 'lumen')
+  ALL_RUNTIMES.filter(({subtype}) => subtype !== 'lumen')
 );
 describeMemory(context, pictures);
 
-test.each(RUNTIMES)('after random edits, $name shows the same scene built afresh', runtime => {
+test.each(ALL_RUNTIMES)('after random edits, $name shows the same scene built afresh', runtime => {
   const editCounts = runtime.subtype === 'lumen' ? [40] : [20, 1, 2, 1, 5, 20, 1, 5];
   return checkEdits(context, runtime, {seed: 1, editCounts});
 });
 
-test('destroy() lets Node exit', testContext => checkExit(RUNTIMES[0], testContext));
+test('destroy() lets Node exit', testContext => checkExit(ALL_RUNTIMES[0], testContext));

@@ -1,4 +1,4 @@
-// No size, place or crowding of a scene changes how it looks. The costly cases are in test/long.
+// No size, place or crowding of a scene changes how it looks. test/long has the crowds at full size.
 
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
@@ -15,10 +15,12 @@ import {
   OVER_FLOOR,
   SQUARE
 } from './extremes/answers.ts';
+import {describeCrowds, describeOddSurfaces} from './extremes/crowds.ts';
 import {expectSameSurfaces, settledPictureOf} from './life/pictures.ts';
-import {FRONT, newFrame, newStage, RUNTIMES} from './life/stage.ts';
+import {ALL_RUNTIMES, FRONT, newFrame, newStage, RUNTIMES} from './life/stage.ts';
 
 const context = useDevice({portable: true});
+const DEPTHS = {name: 'debugDepth', subtype: 'debugDepth', parameters: {}};
 
 /** The stage under a scale and then an offset, with the scale in its vertices or in its placements. */
 function movedStageFrame(runtime, {scale = 1, offset = 0, isInVertices = false}) {
@@ -42,11 +44,16 @@ function movedStageFrame(runtime, {scale = 1, offset = 0, isInVertices = false})
   return newFrame(anari, runtime, world, {...FRONT, position: moved(FRONT.position)});
 }
 
-describe.each(RUNTIMES)('$name', runtime => {
+describe.each([...ALL_RUNTIMES, DEPTHS])('$name', runtime => {
   test.each([{scale: 1e-4, isInVertices: true}, {scale: 1e-4, offset: 6.4e6}, {scale: 1e6}])(
     'the stage looks the same with %j',
     move => expectPlainStage(movedStageFrame(runtime, move), runtime, move.scale)
   );
+});
+
+describe.each(RUNTIMES)('$name', runtime => {
+  describeCrowds(context, runtime, {thinning: 10});
+  describeOddSurfaces(context, runtime);
 
   test('a planet at 1e12 takes nothing from what is near, and a depth buffer says that it is clipped', async () => {
     const {anari} = context;

@@ -13,7 +13,7 @@ import {
   OVER_FLOOR
 } from './extremes/answers.ts';
 import {settledPictureOf} from './life/pictures.ts';
-import {FRONT, newFrame, newStage, RUNTIMES} from './life/stage.ts';
+import {ALL_RUNTIMES, FRONT, newFrame, newStage, RUNTIMES} from './life/stage.ts';
 
 const context = useDevice({portable: true});
 
@@ -106,7 +106,7 @@ const REFUSED = [
 const warnings = () =>
   context.statuses.filter(({severity}) => severity !== 'info').map(({message}) => message);
 
-describe.each(RUNTIMES)('$name', runtime => {
+describe.each(ALL_RUNTIMES)('$name', runtime => {
   test.each(HARMLESS)('%s change nothing', async (_, spoil, expected) => {
     const {anari, graphics} = context;
     const stage = newStage(anari);
@@ -140,18 +140,6 @@ describe.each(RUNTIMES)('$name', runtime => {
     await expectPlainStage(frame, runtime);
   });
 
-  test('a box that is flattened is lit as a floor', () => {
-    const world = newFloor(context.anari, cube(), placed({scale: [1, 0, 1]}));
-    return expectOpenFloor(newFrame(context.anari, runtime, world, OVER_FLOOR));
-  });
-
-  test.each([
-    [1, 1],
-    [67, 3]
-  ])('a frame of %d × %d is lit as any other', (...size) =>
-    expectOpenFloor(newFrame(context.anari, runtime, newFloor(context.anari), OVER_FLOOR, size))
-  );
-
   test('the background shows from 1e38 away, and once the world is emptied', async () => {
     const {anari} = context;
     const {world} = newStage(anari);
@@ -176,5 +164,19 @@ describe.each(RUNTIMES)('$name', runtime => {
       const works = [frame.settle(), frame.map('color'), frame.pick(0, 0), frame.readStatistics()];
       await Promise.all(works.map(work => expect(work).rejects.toThrow(/is destroyed/)));
     }
+  );
+});
+
+describe.each(RUNTIMES)('$name', runtime => {
+  test('a box that is flattened is lit as a floor', () => {
+    const world = newFloor(context.anari, cube(), placed({scale: [1, 0, 1]}));
+    return expectOpenFloor(newFrame(context.anari, runtime, world, OVER_FLOOR));
+  });
+
+  test.each([
+    [1, 1],
+    [67, 3]
+  ])('a frame of %d × %d is lit as any other', (...size) =>
+    expectOpenFloor(newFrame(context.anari, runtime, newFloor(context.anari), OVER_FLOOR, size))
   );
 });

@@ -2,9 +2,9 @@
 
 import {expect} from 'vitest';
 import {countWhere} from '../../support/scenes.ts';
-import {expectAsAfresh} from './pictures.ts';
+import {expectAsAfresh, expectSamePicture, settledPictureOf} from './pictures.ts';
 import {RandomScene} from './random-scene.ts';
-import {newFrame} from './stage.ts';
+import {newFrame, rendererOf} from './stage.ts';
 
 /** Makes edits, and between them draws, submits and waits at random, as a careless application does. */
 export async function editAtRandom(scene: RandomScene, frame, editCount: number): Promise<void> {
@@ -16,6 +16,24 @@ export async function editAtRandom(scene: RandomScene, frame, editCount: number)
   }
 }
 
+/**
+ * Shadow maps draw coarse levels at any `pixelError`, and those of a stretched mesh are not the ones
+ * that a new build finds. So shadows are held to a new frame's, and all else to a new scene's.
+ */
+async function expectAsAfreshInTwoSteps(frame, runtime) {
+  const {device: anari, state} = frame;
+  const picture = await settledPictureOf(frame);
+  const twin = anari.newFrame(frame.getParameters());
+  expectSamePicture(picture, await settledPictureOf(twin), runtime);
+  const unshadowed = rendererOf(anari, runtime, {
+    ...state.renderer.getParameters(),
+    shadows: false
+  });
+  await expectAsAfresh(twin.setParameter('renderer', unshadowed).commitParameters(), runtime);
+  twin.destroy();
+  return picture;
+}
+
 /** `editCounts` are the edits before each comparison. */
 export async function checkEdits(context, runtime, {seed, editCounts, isRich = false}) {
   const scene = new RandomScene(context.anari, seed, {isRich});
@@ -25,7 +43,10 @@ export async function checkEdits(context, runtime, {seed, editCounts, isRich = f
   let objectPixelCount = 0;
   for (const editCount of editCounts) {
     await editAtRandom(scene, frame, editCount);
-    const {instanceId, depth} = await expectAsAfresh(frame, runtime, frames);
+    const hasExactShadows = runtime.tolerance < 0.01 && frame.state.renderer.state.shadows;
+    const {instanceId, depth} = await (hasExactShadows && scene.showsStretchedMesh(frame)
+      ? expectAsAfreshInTwoSteps(frame, runtime)
+      : expectAsAfresh(frame, runtime, frames));
     // The slab is instance 0.
     objectPixelCount += countWhere(
       instanceId.data,

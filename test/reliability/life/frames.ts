@@ -12,11 +12,11 @@ import {
   settledPictureOf
 } from './pictures.ts';
 import {
+  ALL_RUNTIMES,
   FRONT,
   meshParameters,
   newFrame,
   newStage,
-  RUNTIMES,
   rendererOf,
   SIDE,
   SIZE
@@ -26,7 +26,7 @@ import {
 const LARGE_MESH = blob(53);
 
 export function describeFrames(context, pictures) {
-  describe.each(RUNTIMES)('$name', runtime => {
+  describe.each(ALL_RUNTIMES)('$name', runtime => {
     function start() {
       const stage = newStage(context.anari);
       return {...stage, frame: newFrame(context.anari, runtime, stage.world)};
@@ -144,13 +144,13 @@ export function describeFrames(context, pictures) {
 
   test('a frame may change its renderer at every render', async () => {
     const {anari, graphics} = context;
-    const frame = newFrame(anari, RUNTIMES[0], newStage(anari).world);
-    for (const [index, runtime] of [...RUNTIMES, ...RUNTIMES.toReversed()].entries()) {
+    const frame = newFrame(anari, ALL_RUNTIMES[0], newStage(anari).world);
+    for (const [index, runtime] of [...ALL_RUNTIMES, ...ALL_RUNTIMES.toReversed()].entries()) {
       frame.setParameter('renderer', rendererOf(anari, runtime)).commitParameters().render();
       if (index % 3 === 1) graphics.submit();
       if (index % 3 === 2) expectSameSurfaces(await pictureOf(frame), await pictures.of(runtime));
     }
-    await expectAsAfresh(frame, RUNTIMES[0]);
+    await expectAsAfresh(frame, ALL_RUNTIMES[0]);
   });
 }
 

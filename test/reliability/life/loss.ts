@@ -6,10 +6,10 @@ import {createHeadlessDevice} from 'lumanari/node';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {blob} from '../../support/shapes.ts';
 import {expectSamePicture, pictureOf} from './pictures.ts';
-import {newFrame, newStage, RUNTIMES, SIZE} from './stage.ts';
+import {ALL_RUNTIMES, newFrame, newStage, SIZE} from './stage.ts';
 
 const LOST = /graphics device is lost.*replaceDevice/;
-const [NANITE] = RUNTIMES;
+const [NANITE] = ALL_RUNTIMES;
 
 /** An ANARI device on a graphics device of its own, which `lose` takes away as a driver's reset does. */
 async function doomedDevice() {
@@ -30,8 +30,8 @@ export function describeLoss(context, pictures, runtimesToLose) {
       const {anari, graphics, statuses, lose} = await doomedDevice();
       const {world, lamp} = newStage(anari);
       lamp.setParameter('intensity', 60).commitParameters();
-      const frames = RUNTIMES.map(runtime => newFrame(anari, runtime, world));
-      const drawn = frames.filter((_, index) => runtimesToLose.includes(RUNTIMES[index]));
+      const frames = ALL_RUNTIMES.map(runtime => newFrame(anari, runtime, world));
+      const drawn = frames.filter((_, index) => runtimesToLose.includes(ALL_RUNTIMES[index]));
       for (const frame of drawn) frame.render();
       await Promise.all(drawn.map(pictureOf));
       const waiting = drawn.flatMap(frame => [frame.settle({frames: 1000}), frame.map('color')]);
@@ -54,7 +54,7 @@ export function describeLoss(context, pictures, runtimesToLose) {
       anari.replaceDevice(context.graphics);
       expect(anari.device).toBe(context.graphics);
       for (const [index, frame] of frames.entries()) {
-        await pictures.expectIn(frame, RUNTIMES[index]);
+        await pictures.expectIn(frame, ALL_RUNTIMES[index]);
         expect(frame.texture.device).toBe(context.graphics);
       }
       expect(statuses).toHaveLength(1);
@@ -101,7 +101,7 @@ export function describeLoss(context, pictures, runtimesToLose) {
   });
 
   describe('a graphics device that is replaced while it works', () => {
-    test.each(RUNTIMES)('lets $name finish what was asked of it', async runtime => {
+    test.each(ALL_RUNTIMES)('lets $name finish what was asked of it', async runtime => {
       const {anari, graphics} = context;
       const frame = newFrame(anari, runtime, newStage(anari).world);
       frame.render();

@@ -4,11 +4,11 @@ import {describe, expect, test} from 'vitest';
 import {countWhere} from '../../support/scenes.ts';
 import {blob} from '../../support/shapes.ts';
 import {pictureOf} from './pictures.ts';
-import {meshParameters, newFrame, newStage, RUNTIMES, SIZE} from './stage.ts';
+import {ALL_RUNTIMES, meshParameters, newFrame, newStage, SIZE} from './stage.ts';
 
 const LOWERED = /run out of memory, so detail is lowered/;
 const EXHAUSTED = /run out of memory even at the lowest detail/;
-const [NANITE] = RUNTIMES;
+const [NANITE] = ALL_RUNTIMES;
 
 /**
  * Runs work on a GPU of so many bytes. WebGPU refuses all that was recorded with a resource that it
@@ -57,7 +57,7 @@ export function describeMemory(context, pictures) {
       expect((await frame.readStatistics()).geometryBytes).toBe(whole.geometryBytes);
     });
 
-    test.each(RUNTIMES)('a loop of $name says so, and goes on to draw', async runtime => {
+    test.each(ALL_RUNTIMES)('a loop of $name says so, and goes on to draw', async runtime => {
       const {anari, graphics, ledger} = context;
       const frame = newFrame(anari, runtime, newStage(anari).world);
       frame.render();
@@ -88,7 +88,7 @@ export function describeMemory(context, pictures) {
 
     test('a still that is lost to its own readback is rendered again, with all its samples', async () => {
       const {anari, ledger} = context;
-      const runtime = RUNTIMES.find(({subtype}) => subtype === 'raytrace');
+      const runtime = ALL_RUNTIMES.find(({subtype}) => subtype === 'raytrace');
       const frame = newFrame(anari, runtime, newStage(anari).world);
       const {accumulatedSamples} = (await frame.settle({frames: 3})).rayTracing;
       await withCapacity(context, 0, () => {

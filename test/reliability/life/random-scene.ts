@@ -23,6 +23,7 @@ export class RandomScene {
   readonly #isRich: boolean;
   readonly #stage;
   readonly #objects = {};
+  readonly #stretched = new WeakSet();
 
   constructor(anari, seed: number, {isRich = false} = {}) {
     this.#anari = anari;
@@ -47,6 +48,12 @@ export class RandomScene {
   clear(): void {
     const {slab, lights} = this.#stage;
     this.world.setParameters({instance: [slab], surface: [], light: lights}).commitParameters();
+  }
+
+  /** Whether a frame has drawn a mesh that may have been built in another shape than it now has. */
+  showsStretchedMesh({committedWorld}): boolean {
+    const isStretched = entry => this.#stretched.has(entry?.surface.state.geometry);
+    return committedWorld.layout.surfaces.some(isStretched);
   }
 
   chance(share: number): boolean {
@@ -87,6 +94,7 @@ export class RandomScene {
       reshape(geometry => {
         const indices = geometry.getParameter('primitive.index');
         const {positions} = MESHES.find(mesh => mesh.indices === indices);
+        this.#stretched.add(geometry);
         const stretch = this.#triple(0.7, 1.3);
         return {'vertex.position': positions.map((value, at) => value * stretch[at % 3])};
       }),

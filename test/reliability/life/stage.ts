@@ -37,6 +37,12 @@ export const RUNTIMES = [
   }
 ];
 
+/** With the runtime that shows no light. `deferred` shares `default`'s, and `debugDepth` all but a formula of this one. */
+export const ALL_RUNTIMES = [
+  ...RUNTIMES,
+  {name: 'debugNormals', subtype: 'debugNormals', parameters: {}, tolerance: 1e-4}
+];
+
 export const SIZE = [16, 12];
 export const FRONT = lookingAt([0.3, 2.5, 5], [0, 0.4, 0]);
 export const SIDE = lookingAt([-5, 2, 0.7], [0, 0.4, 0]);

@@ -3,14 +3,16 @@ import {setFlagsFromString} from 'node:v8';
 import {runInNewContext} from 'node:vm';
 import {ANARIDevice} from 'lumanari';
 import {expect, test, vi} from 'vitest';
-import {useAuditedDevice} from '../reliability/life/ledger.ts';
-import {RandomScene} from '../reliability/life/random-scene.ts';
-import {FRONT, newFrame, newStage, RUNTIMES, SIZE} from '../reliability/life/stage.ts';
+import {useAuditedDevice} from '../../reliability/life/ledger.ts';
+import {RandomScene} from '../../reliability/life/random-scene.ts';
+import {FRONT, newFrame, newStage, SIZE} from '../../reliability/life/stage.ts';
+import {givenRuntime} from './runtime.ts';
 
 const FRAME_COUNT = 5000;
 const FRAMES_PER_READING = 500;
 /** Until then, code is still being compiled and pools are finding their sizes. */
 const WARM_UP_READINGS = 4;
+const FRAMES_IN_FLIGHT = 4;
 /** A second frame comes and goes at this interval. */
 const VISIT_FRAMES = 100;
 /** Shadow maps cost a software driver several times the rest, so only so many frames before a reading have them. */
@@ -18,6 +20,7 @@ const SHADOWED_FRAMES = 40;
 /** Over the 3,000 frames that follow the warm-up: about 300 bytes a frame. */
 const HEAP_ALLOWANCE = 1e6;
 
+const runtime = givenRuntime();
 const context = useAuditedDevice();
 setFlagsFromString('--expose-gc');
 const gc = runInNewContext('gc');
@@ -30,10 +33,10 @@ async function collectGarbage(): Promise<void> {
   }
 }
 
-async function draw(frames): Promise<void> {
+async function draw(frames, {waits = true} = {}): Promise<void> {
   for (const frame of frames) frame.render();
   context.graphics.submit();
-  await context.graphics.handle.queue.onSubmittedWorkDone();
+  if (waits) await context.graphics.handle.queue.onSubmittedWorkDone();
 }
 
 /** The frame and its world live on, so that what leaks with them stays. Only their contents are reset. */
@@ -58,43 +61,39 @@ async function takeReading(scene: RandomScene, frame) {
   };
 }
 
-test.each(RUNTIMES)(
-  'over 5,000 frames of churn in $name, the GPU and the heap stay flat',
-  async runtime => {
-    const {anari} = context;
-    const scene = new RandomScene(anari, 1, {isRich: true});
-    const frame = newFrame(anari, runtime, scene.world);
-    const {renderer} = frame.state;
-    if (runtime.subtype === 'raytrace')
-      renderer.setParameters({samplesPerPixel: 1, denoise: true}).commitParameters();
-    const readings = [];
-    for (let count = 1; count <= FRAME_COUNT; count++) {
-      const shadows = (FRAME_COUNT - count) % FRAMES_PER_READING < SHADOWED_FRAMES;
-      if (shadows !== renderer.state.shadows)
-        renderer.setParameter('shadows', shadows).commitParameters();
-      scene.edit(frame);
-      scene.edit(frame);
-      const visitors = count % VISIT_FRAMES === 1 ? [anari.newFrame(frame.getParameters())] : [];
-      await draw([frame, ...visitors]);
-      for (const visitor of visitors) {
-        await visitor.pick(8, 6);
-        visitor.destroy();
-      }
-      if (count % FRAMES_PER_READING === 0) readings.push(await takeReading(scene, frame));
+test('over 5,000 frames of churn, the GPU and the heap stay flat', async () => {
+  const {anari} = context;
+  const scene = new RandomScene(anari, 1, {isRich: true});
+  const frame = newFrame(anari, runtime, scene.world);
+  const {renderer} = frame.state;
+  if (runtime.subtype === 'raytrace')
+    renderer.setParameters({samplesPerPixel: 1, denoise: true}).commitParameters();
+  const readings = [];
+  for (let count = 1; count <= FRAME_COUNT; count++) {
+    const shadows = (FRAME_COUNT - count) % FRAMES_PER_READING < SHADOWED_FRAMES;
+    if (shadows !== renderer.state.shadows)
+      renderer.setParameter('shadows', shadows).commitParameters();
+    scene.edit(frame);
+    scene.edit(frame);
+    const visitors = count % VISIT_FRAMES === 1 ? [anari.newFrame(frame.getParameters())] : [];
+    await draw([frame, ...visitors], {waits: count % FRAMES_IN_FLIGHT === 0});
+    for (const visitor of visitors) {
+      await visitor.pick(8, 6);
+      visitor.destroy();
     }
+    if (count % FRAMES_PER_READING === 0) readings.push(await takeReading(scene, frame));
+  }
 
-    const early = name => Math.max(...readings.slice(0, WARM_UP_READINGS).map(each => each[name]));
-    // Pools and caches are slow to shrink, so single readings scatter; a leak lifts them all.
-    const late = name => Math.min(...readings.slice(-2).map(each => each[name]));
-    for (const name of ['objectCount', 'gpuBytes', 'shaderCount', 'geometryBytes', 'textureBytes'])
-      expect(late(name), name).toBeLessThanOrEqual(early(name));
-    expect(late('heapBytes')).toBeLessThan(early('heapBytes') + HEAP_ALLOWANCE);
-    expect(context.statuses.filter(({severity}) => severity !== 'info')).toEqual([]);
-  },
-  1_800_000
-);
+  const early = name => Math.max(...readings.slice(0, WARM_UP_READINGS).map(each => each[name]));
+  // Pools and caches are slow to shrink, so single readings scatter; a leak lifts them all.
+  const late = name => Math.min(...readings.slice(-2).map(each => each[name]));
+  for (const name of ['objectCount', 'gpuBytes', 'shaderCount', 'geometryBytes', 'textureBytes'])
+    expect(late(name), name).toBeLessThanOrEqual(early(name));
+  expect(late('heapBytes')).toBeLessThan(early('heapBytes') + HEAP_ALLOWANCE);
+  expect(context.statuses.filter(({severity}) => severity !== 'info')).toEqual([]);
+}, 1_800_000);
 
-test.each(RUNTIMES)('a graphics device keeps nothing of a destroyed $name', async runtime => {
+test('a graphics device keeps nothing of a destroyed ANARI device', async () => {
   async function useAndDestroy() {
     const anari = new ANARIDevice(context.graphics);
     const {world} = newStage(anari);

@@ -1,7 +1,11 @@
-// Extreme scenes that take long to build, or that need shaders of their own.
+// Scenes with very many of one thing, and extremes that need shaders of their own.
 
-import {describe, expect, test} from 'vitest';
-import {differenceOf} from '../../bench/harness/difference.ts';
+import {expect, test} from 'vitest';
+import {differenceOf} from '../../../bench/harness/difference.ts';
+import {change, instanceOf, lookingAt, surfaceOf} from '../../support/scenes.ts';
+import {placed} from '../../support/shapes.ts';
+import {expectSameSurfaces, settledPictureOf} from '../life/pictures.ts';
+import {newFrame, newStage} from '../life/stage.ts';
 import {
   ALBEDO,
   addTo,
@@ -13,14 +17,7 @@ import {
   newSunlitWorld,
   OVER_FLOOR,
   SQUARE
-} from '../reliability/extremes/answers.ts';
-import {expectSameSurfaces, settledPictureOf} from '../reliability/life/pictures.ts';
-import {newFrame, newStage, RUNTIMES} from '../reliability/life/stage.ts';
-import {useDevice} from '../support/gpu.ts';
-import {change, instanceOf, lookingAt, surfaceOf} from '../support/scenes.ts';
-import {placed} from '../support/shapes.ts';
-
-const context = useDevice({portable: true});
+} from './answers.ts';
 
 /** The two triangles of a square of the floor. Its side is a power of two, so neighbours meet exactly. */
 function tileAt(x: number, z: number, side: number): number[] {
@@ -50,42 +47,52 @@ function sphereField(anari, side: number) {
   return newSunlitWorld(anari, spheresOf(anari, positions, 0.45));
 }
 
-describe.each(RUNTIMES)('$name', runtime => {
-  test('one huge triangle and a million tiny ones make one floor', () => {
+/** @param thinning Divides how many there are each way. */
+export function describeCrowds(context, runtime, {thinning}) {
+  const [tileRows, meshRows, sphereRows] = [1024, 100, 1000].map(
+    rows => 2 * Math.round(rows / thinning / 2)
+  );
+
+  test(`one huge triangle and ${tileRows ** 2} tiny ones make one floor`, () => {
     const huge = [0, 0, -1000, 0, 0, 1000, 1000, 0, 0];
-    const positions = Float32Array.from(
-      [...tilesOf(512, 1024, [-512, -512], 1 / 512), huge].flat()
-    );
+    const half = tileRows / 2;
+    const tiny = tilesOf(half, tileRows, [-half, -half], 1 / half);
+    const positions = Float32Array.from([...tiny, huge].flat());
     const world = newFloor(context.anari, {positions});
     return expectOpenFloor(newFrame(context.anari, runtime, world, OVER_FLOOR));
   });
 
-  test('20,000 distinct meshes make one floor', () => {
+  test(`${2 * meshRows ** 2} distinct meshes make one floor`, () => {
     const {anari} = context;
     const material = anari.newMaterial('matte', MATTE);
-    const surface = tilesOf(200, 100, [-100, -50], 1 / 64).map(positions =>
-      anari.newSurface({
-        geometry: anari.newGeometry('triangle', {'vertex.position': positions}),
-        material
-      })
+    const surface = tilesOf(2 * meshRows, meshRows, [-meshRows, -meshRows / 2], thinning / 64).map(
+      positions =>
+        anari.newSurface({
+          geometry: anari.newGeometry('triangle', {'vertex.position': positions}),
+          material
+        })
     );
     const world = newSunlitWorld(anari, anari.newInstance({group: anari.newGroup({surface})}));
     return expectOpenFloor(newFrame(anari, runtime, world, OVER_FLOOR));
   });
 
-  test('the corner of a million spheres looks as that of four hundred', async () => {
+  test(`the corner of ${sphereRows ** 2} spheres looks as that of 400`, async () => {
     const {anari} = context;
     const view = {...lookingAt([-2, 4, -1], [-2, 0, -2]), fovy: 0.8};
     const few = await settledPictureOf(
       newFrame(anari, runtime, sphereField(anari, 20), view, [25, 25])
     );
-    const frame = newFrame(anari, runtime, sphereField(anari, 1000), view, [25, 25]);
+    const frame = newFrame(anari, runtime, sphereField(anari, sphereRows), view, [25, 25]);
     const many = await settledPictureOf(frame);
     expectSameSurfaces(many, few);
     expect(differenceOf(many.radiance, few.radiance, {cells: 4}).error).toBeLessThan(0.04);
-    expect(await frame.pick(12, 12)).toMatchObject({primitiveId: 997_997});
+    expect(await frame.pick(12, 12)).toMatchObject({
+      primitiveId: (sphereRows - 3) * (sphereRows + 1)
+    });
   });
+}
 
+export function describeOddSurfaces(context, runtime) {
   test('spheres at NaN, 1e15 and 1e38 change nothing', () => {
     const {anari} = context;
     const {world} = newStage(anari);
@@ -123,4 +130,4 @@ describe.each(RUNTIMES)('$name', runtime => {
       await expectRadiance(frame, ALBEDO * formFactor, 0.05);
     }
   );
-});
+}
