@@ -114,8 +114,9 @@ test('what is past a limit, or claims more than it holds, is refused under a mem
   truncateSync(pathOf('long.gltf'), 2 ** 31);
   truncateSync(pathOf('long.glb'), 2 ** 32);
 
-  // Where a system does not enforce the cap, the peak still shows that it was kept.
-  const capped = `ulimit -d ${CAP_BYTES / 1024} 2>/dev/null; exec "$@"`;
+  // Where a system does not enforce the cap, the peak still shows that it was kept. The shell
+  // must fork, since a process that only replaces its program keeps the peak of this one.
+  const capped = `ulimit -d ${CAP_BYTES / 1024} 2>/dev/null; "$@"; exit`;
   const program = await programOf(join(import.meta.dirname, 'read-under-cap.ts'));
   const command = [process.execPath, ...program, pathOf()];
   const {stdout} = await promisify(execFile)('sh', ['-c', capped, 'sh', ...command]);
