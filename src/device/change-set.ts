@@ -1,4 +1,5 @@
 import {type Placements, valueAt} from '../objects/instance.ts';
+import {haveSameRow} from '../objects/instance-attributes.ts';
 import type {WorldLayout} from './world-layout.ts';
 
 /** The placements or slots from `first` to just before `first + count`. */
@@ -110,7 +111,7 @@ export function haveSameTransform(before: Placements, after: Placements, index: 
 
 function isOtherPlacement(before: Placements, after: Placements, index: number): boolean {
   return (
-    before.attributes !== after.attributes ||
+    !haveSameRow(before.attributes, after.attributes, index) ||
     !haveSameTransform(before, after, index) ||
     valueAt(before.visible, index) !== valueAt(after.visible, index) ||
     (before.ids && valueAt(before.ids, index)) !== (after.ids && valueAt(after.ids, index))

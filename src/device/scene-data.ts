@@ -2,7 +2,7 @@
 
 export {ATTRIBUTE_NAMES} from '../objects/geometry/attributes.ts';
 export {boundsOfMesh, type Shape} from '../objects/geometry/mesh.ts';
-export type {InstanceAttributes} from '../objects/instance-attributes.ts';
+export {haveSameShape, type InstanceAttributes} from '../objects/instance-attributes.ts';
 export {jointMatrix} from '../objects/pose.ts';
 export type {RangeChange} from './range-change.ts';
 export {branchesByHeight, isCluster} from './rig/outline.ts';

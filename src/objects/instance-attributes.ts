@@ -11,6 +11,25 @@ export interface InstanceAttributes {
   rowLength: number;
 }
 
+/** Whether the values of one could be written over those of the other. */
+export function haveSameShape(a: InstanceAttributes, b: InstanceAttributes): boolean {
+  return a.mask === b.mask && a.values.length === b.values.length;
+}
+
+export function haveSameRow(
+  a: InstanceAttributes | undefined,
+  b: InstanceAttributes | undefined,
+  placement: number
+): boolean {
+  if (a === b) return true;
+  if (!a || !b || !haveSameShape(a, b)) return false;
+  const first = a.values.length > a.rowLength ? placement * a.rowLength : 0;
+  for (let at = first; at < first + a.rowLength; at++) {
+    if (a.values[at] !== b.values[at]) return false;
+  }
+  return true;
+}
+
 const perPlacement = parameterKind<number | NumericInput, NumericData>(
   'vec4 | vec4[]',
   (input, _, owner) => readNumericData(typeof input === 'number' ? [input] : input, owner)
@@ -61,8 +80,9 @@ export function readInstanceAttributes(
   const rowCount = columns.some(({length}) => length > 4) ? placementCount : 1;
   const rows = new Float32Array(rowCount * rowLength);
   for (const [index, column] of columns.entries()) {
+    const wrap = column.length > 4 ? -1 : 3;
     for (let at = 0; at < rowCount * 4; at++) {
-      rows[(at >> 2) * rowLength + index * 4 + (at & 3)] = column[at % column.length];
+      rows[(at >> 2) * rowLength + index * 4 + (at & 3)] = column[at & wrap];
     }
   }
   const previous = previousState?.attributes;

@@ -55,7 +55,9 @@ const flags = parameterKind<boolean | 0 | 1 | readonly boolean[] | NumericInput,
     const toNumber = (flag: unknown) => (typeof flag === 'boolean' ? Number(flag) : flag);
     const list = input instanceof ANARIArray ? input.state.data : input;
     const {data} = readNumericData(Array.isArray(list) ? list.map(toNumber) : list, owner);
-    return new Uint8Array(data.length).map((_, index) => (data[index] ? 1 : 0));
+    const bits = new Uint8Array(data.length);
+    for (let at = 0; at < bits.length; at++) bits[at] = data[at] ? 1 : 0;
+    return bits;
   }
 );
 

@@ -305,6 +305,11 @@ describe('animation', () => {
         near([1, 0, 0]),
         near([0, 0.2, 1])
       ]);
+
+      commit(instance, {color: Uint8Array.of(255, 0, 0, 0, 255, 255)});
+      frame.render();
+      const edited = await frame.map('albedo');
+      expect([16, 48].map(x => pixelOf(edited, x, 24))).toEqual([near([1, 0, 0]), near([0, 1, 1])]);
     });
   });
 });

@@ -48,6 +48,11 @@ describeOnBothDevices('a changing scene', context => {
     );
     expect(uploadAfter(surface.getParameter('material'), {color: [1, 0, 0]})).toBeLessThan(200);
     expect(uploadAfter(light, {intensity: 5})).toBeLessThan(300);
+    const colors = new Float32Array(3000);
+    uploadAfter(instance, {color: colors});
+    expect(uploadAfter(instance, {color: colors.fill(1, 30, 33)})).toBeLessThan(
+      2 * PLACEMENT_BYTES
+    );
     const added = instanceOf(anari, surface, row(2));
     expect(uploadAfter(world, {instance: [instance, added]})).toBeLessThan(4 * PLACEMENT_BYTES);
     expect(frame.render()).toMatchObject({

@@ -1,4 +1,4 @@
-import {isUsableCoordinate} from '../../common/coordinates.ts';
+import {isUsableCoordinate, isUsablePoint} from '../../common/coordinates.ts';
 import {type Bounds, boundsOrNull, emptyBounds} from '../bounds.ts';
 import type {Attributes} from './attributes.ts';
 import type {Morphing, Skinning} from './deformation.ts';
@@ -63,10 +63,7 @@ export function withoutUnusableTriangles(mesh: TriangleMesh): TriangleMesh {
   }
   if (firstUnusable === positions.length) return mesh;
 
-  const isUsable = (vertex: number) =>
-    isUsableCoordinate(positions[vertex * 3]) &&
-    isUsableCoordinate(positions[vertex * 3 + 1]) &&
-    isUsableCoordinate(positions[vertex * 3 + 2]);
+  const isUsable = (vertex: number) => isUsablePoint(positions, vertex * 3);
   const kept = new Uint32Array(indices.length / 3)
     .map((_, triangle) => triangle)
     .filter(triangle => indices.subarray(triangle * 3, triangle * 3 + 3).every(isUsable));

@@ -1,4 +1,4 @@
-import {isUsableCoordinate} from '../../common/coordinates.ts';
+import {isUsablePoint} from '../../common/coordinates.ts';
 import {equalContents, numericArray} from '../array.ts';
 import {boundsOrNull, emptyBounds, includeInterval} from '../bounds.ts';
 import {defineSubtype, type Finalization} from '../object.ts';
@@ -55,18 +55,18 @@ function sphereListState(
   const bounds = emptyBounds();
   let skipped = 0;
   let smallestRadius = Infinity;
-  for (const [index, vertex] of corners.entries()) {
-    const center = positions.subarray(vertex * 3, vertex * 3 + 3);
-    if (!center.every(isUsableCoordinate)) {
+  for (let index = 0; index < count; index++) {
+    const first = corners[index] * 3;
+    if (!isUsablePoint(positions, first)) {
       skipped++;
       continue;
     }
-    const radius = radiusOf(vertex);
-    spheres.set(center, index * 4);
+    const radius = radiusOf(corners[index]);
     spheres[index * 4 + 3] = radius;
     if (radius > 0 && radius < smallestRadius) smallestRadius = radius;
     for (let axis = 0; axis < 3; axis++) {
-      includeInterval(bounds, axis, center[axis], radius);
+      spheres[index * 4 + axis] = positions[first + axis];
+      includeInterval(bounds, axis, positions[first + axis], radius);
     }
   }
   if (skipped > 0) report('warning', skippedMessage(skipped, 'spheres'));

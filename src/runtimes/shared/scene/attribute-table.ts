@@ -1,13 +1,14 @@
 import {
   ATTRIBUTE_NAMES,
   type GeometryState,
+  haveSameShape,
   type InstanceAttributes,
   type InstanceEntry,
   type WorldLayout
 } from '../../../device/index.ts';
 import {type Block, type Heap, SharedCache} from '../../gpu/index.ts';
 import {FIELD, FIELD_SCOPES} from './layouts.ts';
-import {store, wordsOf} from './table.ts';
+import {store, wordsOf, writeDifference} from './table.ts';
 
 type Numbers = Float32Array | Float64Array | Uint32Array;
 
@@ -34,7 +35,10 @@ export class AttributeTable {
   >;
   #fieldCount = 0;
   readonly #bySlot = new Map<number, GeometryState>();
-  readonly #byInstance = new Map<InstanceEntry['instance'], InstanceAttributes>();
+  readonly #byInstance = new Map<
+    InstanceEntry['instance'],
+    {attributes: InstanceAttributes; block: Block}
+  >();
 
   constructor(heap: Heap) {
     this.#heap = heap;
@@ -82,11 +86,23 @@ export class AttributeTable {
   addressOf({instance, placements: {attributes}}: InstanceEntry): number {
     if (!attributes && this.#byInstance.size === 0) return 0;
     const old = this.#byInstance.get(instance);
-    const address = attributes ? this.#arrays.acquire(attributes.values).address : 0;
-    if (old) this.#arrays.release(old.values);
-    if (attributes) this.#byInstance.set(instance, attributes);
-    else if (old) this.#byInstance.delete(instance);
-    return address;
+    if (old && old.attributes === attributes) return old.block.address;
+    if (old && attributes && haveSameShape(old.attributes, attributes)) {
+      // In place, since only the placements whose values differ are written again.
+      writeDifference(
+        this.#heap,
+        old.block.address,
+        wordsOf(attributes.values),
+        wordsOf(old.attributes.values)
+      );
+      old.attributes = attributes;
+      return old.block.address;
+    }
+    this.#dropInstance(instance);
+    if (!attributes) return 0;
+    const block = store(this.#heap, wordsOf(attributes.values), 'An attribute');
+    this.#byInstance.set(instance, {attributes, block});
+    return block.address;
   }
 
   /** Frees those of slots and instances that the layout does not have. */
@@ -98,15 +114,17 @@ export class AttributeTable {
     }
     if (this.#byInstance.size === 0) return;
     const kept = new Set(instances.map(({instance}) => instance));
-    for (const [instance, {values}] of this.#byInstance) {
-      if (kept.has(instance)) continue;
-      this.#byInstance.delete(instance);
-      this.#arrays.release(values);
-    }
+    for (const instance of this.#byInstance.keys())
+      if (!kept.has(instance)) this.#dropInstance(instance);
   }
 
   free(): void {
     this.keepOnly({surfaces: [], instances: []});
+  }
+
+  #dropInstance(instance: InstanceEntry['instance']): void {
+    this.#heap.free(this.#byInstance.get(instance)?.block);
+    this.#byInstance.delete(instance);
   }
 
   #storeFields(geometry: GeometryState) {

@@ -16,8 +16,9 @@ import type {PooledMesh} from '../geometry/page-pool.ts';
 import type {AttributeTable} from './attribute-table.ts';
 import {SURFACE} from './layouts.ts';
 import type {SceneStorage} from './scene-tables.ts';
-import {Table} from './table.ts';
+import {Table, writeDifference} from './table.ts';
 
+const NO_WORDS = new Uint32Array(0);
 const ZERO: Vector3 = [0, 0, 0];
 
 function isSamePoint(a: Vector3, b: Vector3): boolean {
@@ -48,7 +49,7 @@ export class SurfaceTable {
   /** By slot, the geometry that its row was made from. */
   readonly #shown: (GeometryState | undefined)[] = [];
   readonly #origins: Vector3[] = [];
-  #uploaded: Uint32Array = new Uint32Array(0);
+  #uploaded: Uint32Array = NO_WORDS;
   #buildVersion = 0;
 
   constructor(storage: SceneStorage, attributes: AttributeTable) {
@@ -221,10 +222,6 @@ export class SurfaceTable {
     words.set(before.subarray(0, words.length));
     for (const span of spans) words.set(this.#rowsOf(surfaces, span), span.first * SURFACE.words);
     this.#uploaded = words;
-    let [start, end] = [0, words.length];
-    while (!hasMoved && start < end && words[start] === before[start]) start++;
-    while (!hasMoved && end > start && words[end - 1] === before[end - 1]) end--;
-    const first = Math.floor(start / SURFACE.words);
-    if (end > start) this.#table.write(first, words.subarray(first * SURFACE.words, end));
+    writeDifference(this.#storage.heap, this.address, words, hasMoved ? NO_WORDS : before);
   }
 }

@@ -19,6 +19,19 @@ export function store(heap: Allocator, words: Uint32Array, what: string): Block 
   return block;
 }
 
+/** Writes from the first word that is not as it was `before` to the last. */
+export function writeDifference(
+  heap: Allocator,
+  address: number,
+  words: Uint32Array,
+  before: Uint32Array
+): void {
+  let [start, end] = [0, words.length];
+  while (start < end && words[start] === before[start]) start++;
+  while (end > start && words[end - 1] === before[end - 1]) end--;
+  heap.write(address + start, words.subarray(start, end));
+}
+
 /** The bits of an array of 32-bit numbers. */
 export function wordsOf({buffer, byteOffset, byteLength}: ArrayBufferView): Uint32Array {
   return new Uint32Array(buffer, byteOffset, byteLength / WORD_BYTES);
