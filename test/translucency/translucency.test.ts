@@ -30,7 +30,7 @@ const OF_EACH_KIND = [film([1, 1, 1], 0.5), {...GLASS, doubleSided: false}].map(
   pane(material, {at: [9, 0, 0]})
 );
 
-function sceneOf(objects, renderer = {}, view = camera) {
+function sceneOf(objects, renderer = {}, view = camera, size = SIZE) {
   const {anari} = context;
   const instances = [...objects, ...OF_EACH_KIND].map(({mesh, material, transform}) => {
     const geometry = anari.newGeometry('triangle', {
@@ -45,7 +45,7 @@ function sceneOf(objects, renderer = {}, view = camera) {
     return instanceOf(anari, surface, [transform]);
   });
   const world = anari.newWorld({instance: instances});
-  const frame = frameOf(anari, world, view, {pixelError: 0, ...renderer}, SIZE);
+  const frame = frameOf(anari, world, view, {pixelError: 0, ...renderer}, size);
   return {frame, instances};
 }
 
@@ -80,6 +80,20 @@ test('a mesh that overlaps itself has each layer once, and those past the limit 
     // On the diagonal that the triangles share, and off it.
     for (const x of [31, 40]) expectColor(pixelOf(picture, x, 32), [0.5 - through, 0.5, through]);
   }
+});
+
+test('a small triangle is one layer, however many tall ones a world of few clusters has', async () => {
+  const slats = scattered(SQUARE, 24, index =>
+    placed({at: [index / 128 - 0.2, 0, 0], scale: [1 / 256, 1.9, 1]})
+  );
+  const chips = scattered(SQUARE, 8, index =>
+    placed({at: [0.1, index / 4 - 1, index - 7], turn: [1.3, 0.2, 0], scale: [0.012, 0.03, 1]})
+  );
+  const objects = [slats, chips].map(mesh => pane(film([1, 1, 1], 0.5), {}, mesh));
+  const {frame} = sceneOf(objects, {background: [0, 0, 0, 0]}, camera, [128, 1024]);
+  const {data} = await frame.map('radiance');
+  const alphas = new Set(data.filter((_, at) => at % 4 === 3));
+  expect([...alphas].sort()).toEqual([0, 0.5]);
 });
 
 test('over a transparent background, alpha is what the layers cover', async () => {

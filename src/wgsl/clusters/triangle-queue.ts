@@ -2,7 +2,6 @@
 // each band of rows that a workgroup will scan.
 
 export const triangleQueueWgsl = /* wgsl */ `
-const BAND_ROWS = 32i;
 const FOR_HARDWARE = -1i;
 
 struct QueuedTriangle {
@@ -36,7 +35,7 @@ fn passOn(triangle: ScreenTriangle, box: PixelBox) {
   if isForHardware {
     atomicAdd(&counters[COUNTER_HARDWARE], 1u);
   }
-  let count = select(u32((box.last.y - box.first.y) / BAND_ROWS + 1), 1u, isForHardware);
+  let count = select(u32((box.last.y - box.first.y) / i32(BAND_ROWS) + 1), 1u, isForHardware);
   let first = atomicAdd(&counters[COUNTER_QUEUED], count);
   for (var band = 0u; band < count && first + band < settings.triangleCapacity; band++) {
     triangleQueue[first + band] = QueuedTriangle(triangle, select(i32(band), FOR_HARDWARE, isForHardware));
@@ -62,8 +61,8 @@ fn scanBands(
     let queued = triangleQueue[index];
     let view = views[queued.triangle.view];
     var box = pixelBoxOf(view, queued.triangle.corners);
-    box.first.y += queued.band * BAND_ROWS;
-    box.last.y = min(box.last.y, box.first.y + BAND_ROWS - 1);
+    box.first.y += queued.band * i32(BAND_ROWS);
+    box.last.y = min(box.last.y, box.first.y + i32(BAND_ROWS) - 1);
     box.first += vec2i(thread.xy);
     if queued.band != FOR_HARDWARE && all(box.first <= box.last) {
       scanTriangle(view, queued.triangle, box, i32(PIXEL_TILE));

@@ -23,6 +23,8 @@ export interface Workload {
   rootCount: number;
   /** No selection is larger. */
   clusterCount: number;
+  /** The most entries that one triangle takes in their queue. */
+  bandCount: number;
   pixelError: number;
   maxVisibleClusters: number;
   /** Set where drawings are kept: an overflow then coarsens its own, and none that follow. */
@@ -65,7 +67,9 @@ export class CapacityPlanner {
     return this.#revision;
   }
 
-  plan({rootCount, clusterCount, pixelError, maxVisibleClusters, keepsError}: Workload): Plan {
+  plan(workload: Workload): Plan {
+    const {rootCount, clusterCount, bandCount, pixelError, maxVisibleClusters, keepsError} =
+      workload;
     const largestList = this.#gpu.largestBinding / (ITEM.words * WORD_BYTES);
     // The two queues of branches share a buffer.
     const room = Math.min(Math.min(largestList, MAX_VISIBLE) - rootCount, largestList / 2);
@@ -88,7 +92,7 @@ export class CapacityPlanner {
       visibleCapacity: mayOverflow ? budget + rootCount : clusterCount,
       triangleCapacity: Math.min(
         this.#triangleBudget,
-        clusterCount * MAX_CLUSTER_TRIANGLES,
+        clusterCount * MAX_CLUSTER_TRIANGLES * bandCount,
         Math.floor(budgetLimitBytes / QUEUED_TRIANGLE_BYTES)
       ),
       pixelError: error,

@@ -28,6 +28,7 @@ import {
   type Bindings,
   bind,
   combine,
+  constantsWgsl,
   type Features,
   type Gpu,
   type Resource,
@@ -49,6 +50,7 @@ import {
   visibleClusterBindings,
   visibleClusterSource
 } from './layouts.ts';
+import {BAND_ROWS} from './limits.ts';
 
 /**
  * The software rasteriser strides over its clusters with a fixed grid. Dawn checks an indirect
@@ -135,6 +137,7 @@ function specializedRasterizers(gpu: Gpu, output: RasterOutput, isWide: boolean,
     visibleClusterSource,
     phaseRangeWgsl,
     screenTriangleWgsl,
+    constantsWgsl('', {BAND_ROWS}),
     triangleQueueWgsl,
     writePixelWgsl
   ];

@@ -24,7 +24,7 @@ import {
   SURFACE_SETS,
   type SurfaceSet
 } from './layouts.ts';
-import {THREAD_LIMIT} from './limits.ts';
+import {BAND_ROWS, THREAD_LIMIT} from './limits.ts';
 
 export interface ClusterOptions {
   pixelError: number;
@@ -163,15 +163,17 @@ export class ClusterSelection {
       resource.destroy();
   }
 
-  #plan({scene, options, viewCount, cache}: SelectionRequest): Plan {
+  #plan({scene, options, viewCount, target, cache}: SelectionRequest): Plan {
     const {placementCount} = scene.world.layout;
     const mostRoots = this.#gpu.largestBinding / ITEM_BYTES / 2;
     const cachedRoots = cache?.hasPatches ? viewCount : placementCount * MADE_VIEWS_PER_PLACEMENT;
+    const mostRows = Math.min(options.softwareRasterLimit + 1, target.size[1]);
     return this.#planner.plan({
       pixelError: options.pixelError,
       maxVisibleClusters: options.maxVisibleClusters,
       rootCount: cache ? Math.min(cachedRoots, mostRoots) : placementCount * viewCount,
       clusterCount: scene.surfaces.placedClusterCount * viewCount,
+      bandCount: Math.ceil(mostRows / BAND_ROWS),
       keepsError: cache !== undefined
     });
   }
