@@ -1,7 +1,7 @@
 import {equalContents} from '../objects/array.ts';
 import type {Bounds} from '../objects/bounds.ts';
 import type {GeometryState} from '../objects/geometry/mesh.ts';
-import type {ANARIInstance, InstanceState, Placements} from '../objects/instance.ts';
+import type {InstanceState, Placements} from '../objects/instance.ts';
 import type {LightState} from '../objects/light.ts';
 import type {ANARIObject} from '../objects/object.ts';
 import type {Vector3} from '../objects/parameter.ts';
@@ -59,9 +59,10 @@ function haveSameMesh(before: GeometryState, after: GeometryState): boolean {
   );
 }
 
-function haveSameStructure(before: Placements, after: InstanceState): boolean {
+function haveSameStructure(before: Placements, after: Placements): boolean {
   return (
-    before.count === after.count && equalContents((before as InstanceState).groups, after.groups)
+    before.count === after.count &&
+    equalContents((before as InstanceState).groups, (after as InstanceState).groups)
   );
 }
 
@@ -188,8 +189,7 @@ export class CommittedWorld {
 
   /** Takes in an instance's commit, unless that changes the layout. */
   #move(entry: InstanceEntry, changes: ChangeSet): boolean {
-    const {placements: before, ranges} = entry;
-    const after = (entry.instance as ANARIInstance).state;
+    const {placements: before, latest: after, ranges} = entry;
     if (!haveSameStructure(before, after)) return false;
     const spans = changedPlacements(before, after);
     if (spans.length > 0) this.#noteChange(ranges);

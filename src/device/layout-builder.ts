@@ -147,8 +147,8 @@ export class LayoutBuilder {
       index: layout.instances.length,
       earlierUse: undefined,
       queue: this.#queue,
-      isQueued: false,
       placements,
+      latest: placements,
       firstId: last ? last.firstId + last.placements.count : 0,
       ranges: [],
       lights: NO_LIGHTS

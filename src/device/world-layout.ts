@@ -40,9 +40,10 @@ export interface InstanceEntry {
   earlierUse: InstanceEntry | undefined;
   /** The indices of its world's entries whose instances were committed since the last update. */
   queue: number[];
-  isQueued: boolean;
   /** Follows the instance's commits. */
   placements: Placements;
+  /** Of its last commit, which is another while it is queued. */
+  latest: Placements;
   /** The default `instanceId` of its first placement. */
   firstId: number;
   ranges: PlacementRange[];

@@ -137,17 +137,6 @@ export const instanceSubtype = defineSubtype({
 export type InstanceParameters = Inputs<typeof instanceSubtype.parameters>;
 
 export class ANARIInstance extends ANARIObject<InstanceParameters, InstanceState> {
-  #lastUse: object | undefined;
-
-  /** For the device: its latest entry in a committed world, which a table would be slow to find. */
-  static lastUseOf(instance: ANARIInstance): object | undefined {
-    return instance.#lastUse;
-  }
-
-  static setLastUse(instance: ANARIInstance, use: object | undefined): void {
-    instance.#lastUse = use;
-  }
-
   /** The box around the visible placements as committed, or null if there are none. */
   get bounds(): Bounds | null {
     return boundsOfInstances([this]);

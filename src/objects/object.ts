@@ -61,6 +61,8 @@ export function defineSubtype<State, Table extends ParameterTable>(subtype: Subt
 }
 
 let nextSerial = 1;
+const weakSelves = new WeakMap<ANARIObject, WeakRef<ANARIObject>>();
+const dependentsOfArrays = new WeakMap<ANARIObject, Set<WeakRef<ANARIObject>>>();
 
 /**
  * A retained object. Changes to its parameters are staged, and take effect together at
@@ -97,14 +99,23 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
   declare readonly subtype: string;
   readonly #serial = nextSerial++;
   #definition: Subtype<State>;
-  #staged: Record<string, unknown> = {};
-  #committed: Record<string, unknown> = {};
+  #committed!: Record<string, unknown>;
   /** Of the committed vectors and lists of objects, which the application may go on to reuse. */
   #copies: Record<string, unknown[]> | undefined;
   #state!: State;
   #version = 0;
-  #dependents: Set<WeakRef<ANARIObject>> | undefined;
-  #weakSelf: WeakRef<ANARIObject> | undefined;
+  #lastUse: object | undefined;
+  /** Last, so that `setParameter` fetches both ends of an object that is not in the cache at once. */
+  #staged: Record<string, unknown> = {};
+
+  /** For the device: an instance's latest entry in a committed world, which a table would be slow to find. */
+  static lastUseOf(object: ANARIObject): object | undefined {
+    return object.#lastUse;
+  }
+
+  static setLastUse(object: ANARIObject, use: object | undefined): void {
+    object.#lastUse = use;
+  }
 
   constructor(
     device: ObjectOwner,
@@ -206,7 +217,7 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
     this.#committed = inputs;
     if (this.#version++ === 0) return;
     this.device.noteCommit(this);
-    if (this.#dependents) this.#refreshDependents(this.#dependents);
+    if (this.type === 'array') this.#refreshDependents();
   }
 
   #finalize(inputs: Record<string, unknown>, definition: Subtype<State>): State {
@@ -249,12 +260,13 @@ export class ANARIObject<Inputs extends object = object, State = unknown> {
 
   /** Objects copy array contents, so they must commit again whenever one of their arrays does. */
   #follow(array: ANARIObject): void {
-    this.#weakSelf ??= new WeakRef(this);
-    array.#dependents ??= new Set();
-    array.#dependents.add(this.#weakSelf);
+    const weakSelf = weakSelves.get(this) ?? new WeakRef(this);
+    weakSelves.set(this, weakSelf);
+    dependentsOfArrays.set(array, (dependentsOfArrays.get(array) ?? new Set()).add(weakSelf));
   }
 
-  #refreshDependents(dependents: Set<WeakRef<ANARIObject>>): void {
+  #refreshDependents(): void {
+    const dependents = dependentsOfArrays.get(this) ?? new Set();
     const errors: unknown[] = [];
     for (const weakDependent of dependents) {
       const dependent = weakDependent.deref();
