@@ -38,6 +38,56 @@ async function swarmFrame(count) {
   return {frame, world, sun, instance, move};
 }
 
+test('overlapping meshes with spikes are hit as they are hidden, moved, reshaped and cut anew', async () => {
+  const {anari} = context;
+  const spiked = seed => {
+    const {positions, indices} = blob(12);
+    const random = seededRandom(seed);
+    for (let spike = 0; spike < 12; spike++)
+      positions[Math.floor(random() * positions.length)] += 6 * (random() - 0.5);
+    return {positions, indices};
+  };
+  const objects = [spiked(1), spiked(1), cube(), spiked(1), spiked(1)].map((mesh, index) => ({
+    mesh,
+    transforms: [placed({turn: [index / 10, 1, 0], scale: [1, 1 + index / 10, 1]})]
+  }));
+  const world = worldOf(anari, objects);
+  const frame = tracedFrameOf(anari, world, CAMERA, {maxBounces: 0}, SIZE);
+  const instances = world.getParameter('instance');
+  const place = (index, pose) => {
+    objects[index].transforms = [placed(pose)];
+    instances[index].setParameter('transform', placed(pose)).commitParameters();
+  };
+  const expectHits = async shown => {
+    await frame.settle();
+    const truth = castRays(shown, CAMERA, SIZE).depth;
+    const {data} = await frame.map('depth');
+    const isWrong = (depth, at) => !(depth === truth[at] || Math.abs(depth - truth[at]) < 2e-3);
+    expect(countWhere(data, isWrong)).toBeLessThanOrEqual(1);
+  };
+
+  instances[0].setParameter('visible', false).commitParameters();
+  place(2, {scale: [0, 0, 0]});
+  await expectHits([objects[1], ...objects.slice(3)]);
+
+  instances[0].setParameter('visible', true).commitParameters();
+  place(2, {at: [1, 0, 0], scale: [-1, 0.5, 1]});
+  await expectHits(objects);
+
+  change(frame, 'renderer', {lodLevel: 2});
+  await frame.settle();
+  change(frame, 'renderer', {lodLevel: 0});
+  await expectHits(objects);
+  expect(frame.render().rayTracing.acceleration).toEqual(NO_WORK);
+
+  const [surface] = instances[0].getParameter('group').getParameter('surface');
+  for (const seed of [3, 4]) {
+    objects[0].mesh = spiked(seed);
+    change(surface, 'geometry', {'vertex.position': objects[0].mesh.positions});
+    await expectHits(objects);
+  }
+});
+
 test('cameras, lights and materials encode no acceleration work, and start the picture afresh', async () => {
   const {frame, sun, instance} = await swarmFrame(40);
   const [surface] = instance.getParameter('group').getParameter('surface');
