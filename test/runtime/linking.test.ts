@@ -38,6 +38,11 @@ describe('linking', () => {
     expect(squeeze(link(source))).toBe(squeeze(`fn größe() {} ${main('größe();')}`));
   });
 
+  it('finds a comment right after a product sign', () => {
+    const source = ['const A = 1;', main('_ = 2 *// }\n 3 */* ; */ A;')];
+    expect(squeeze(link(source))).toBe(squeeze(`const A = 1; ${main('_ = 2 * 3 * A;')}`));
+  });
+
   it('leaves faults for the compiler to report', () => {
     const twice = ['const A = 1;', 'const A = 2;', main('_ = A;'), 'fn open() { if ON {'];
     expect(link(twice)).toBe(twice.join('\n'));

@@ -24,6 +24,11 @@ function withoutComments(source: string): string {
   let from = 0;
   let depth = 0;
   for (let mark = marks.exec(source); mark; mark = marks.exec(source)) {
+    if (depth === 0 && mark[0] === '*/') {
+      // A product, whose slash starts a comment.
+      marks.lastIndex--;
+      continue;
+    }
     if (depth === 0) code += `${source.slice(from, mark.index)} `;
     if (mark[0] === '/*') depth++;
     else if (mark[0] === '*/') depth--;

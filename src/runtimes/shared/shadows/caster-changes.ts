@@ -121,11 +121,7 @@ export class CasterChanges {
   }
 
   /** Of surfaces with another mesh, or that block light otherwise. New ones are the watch's to report. */
-  #alteredRanges(
-    {dirtySurfaces}: ChangeSet,
-
-    hasOtherWay: boolean
-  ): PlacementRange[] {
+  #alteredRanges({dirtySurfaces}: ChangeSet, hasOtherWay: boolean): PlacementRange[] {
     const {surfaces} = this.scene.world.layout;
     const restyled = new Set(indicesOf(dirtySurfaces));
     const {meshes} = this.scene.surfaces;
