@@ -1,12 +1,12 @@
 import {describe, expect, test} from 'vitest';
 import {torus} from '../clusters/meshes.ts';
+import {closeTo} from '../support/close-to.ts';
 import {useDevice} from '../support/gpu.ts';
 import {instanceOf, surfaceOf} from '../support/scenes.ts';
 import {cube, placed} from '../support/shapes.ts';
 import {commit, geometryOf, inspect, twoJoints} from './support.ts';
 
 const STILL = [0, 0, 0];
-const near = vector => vector.map(value => expect.closeTo(value, 3));
 const along = (...places) => places.map(x => placed({at: [x, 0, 0]}));
 
 describe('motion', () => {
@@ -29,9 +29,9 @@ describe('motion', () => {
     change();
     const after = await inspector.firstCorners(frame);
     for (const [at, {position, displacement}] of after.entries()) {
-      expect(position).not.toEqual(near(before[at].position));
+      expect(position).not.toEqual(closeTo(before[at].position, 3));
       expect(position.map((value, axis) => value + displacement[axis])).toEqual(
-        near(before[at].position)
+        closeTo(before[at].position, 3)
       );
     }
     for (const {displacement} of await inspector.firstCorners(frame))

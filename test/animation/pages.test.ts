@@ -13,6 +13,7 @@ import {
   unwelded
 } from '../clusters/meshes.ts';
 import {useDevice} from '../support/gpu.ts';
+import {distance} from '../support/numbers.ts';
 import {placed} from '../support/shapes.ts';
 import {commit, geometryOf, inspect, mapPoints, skinned, twoJoints, vertexOf} from './support.ts';
 
@@ -22,7 +23,6 @@ const twist = ([x, y, z]) => [
   y * Math.cos(x) - z * Math.sin(x),
   y * Math.sin(x) + z * Math.cos(x)
 ];
-const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
 
 /** Full detail has each triangle once, and each of its corners where `positions` has one. */
 function expectVertices(mesh, {indices}, positions) {

@@ -2,6 +2,7 @@ import {beforeEach, describe, expect, test, vi} from 'vitest';
 import * as building from '../../src/building/build-clusters.ts';
 import * as buildingNow from '../../src/clusters/build.ts';
 import {sheet, torus, unwelded} from '../clusters/meshes.ts';
+import {closeTo} from '../support/close-to.ts';
 import {useDevice} from '../support/gpu.ts';
 import {
   countWhere,
@@ -35,7 +36,6 @@ const once = (mesh, positions, transform = placed()) => ({
   mesh: {...mesh, positions},
   transforms: [transform]
 });
-const near = (values, digits = 2) => values.map(value => expect.closeTo(value, digits));
 
 describe('animation', () => {
   const context = useDevice({portable: true});
@@ -158,18 +158,21 @@ describe('animation', () => {
         return pixelOf(await frame.map('normal'), 20, 20);
       };
       commit(geometry, {'vertex.normal': mapPoints(up, () => [0.6, 0, 0.8])});
-      expect(await normal()).toEqual(near([0.6, 0, 0.8]));
+      expect(await normal()).toEqual(closeTo([0.6, 0, 0.8], 2));
 
       commit(geometry, {
         ...twoJoints(flat),
         morphTargets: [{NORMAL: mapPoints(up, () => [-1.2, 1.2, 0])}],
         morphWeights: [0.5]
       });
-      expect(await normal()).toEqual(near([0, 0.6, 0.8]));
+      expect(await normal()).toEqual(closeTo([0, 0.6, 0.8], 2));
       const stretch = placed({scale: [1, 2, 1]});
       commit(surface, {skin: {jointMatrices: [stretch, stretch].flat()}});
       expect(await normal()).toEqual(
-        near([0, 0.3, 0.8].map(value => value / Math.hypot(0.3, 0.8)))
+        closeTo(
+          [0, 0.3, 0.8].map(value => value / Math.hypot(0.3, 0.8)),
+          2
+        )
       );
     });
 
@@ -284,7 +287,7 @@ describe('animation', () => {
         frame.render();
         const albedo = await frame.map('albedo');
         expect([16, 48].map(x => pixelOf(albedo, x, 24))).toEqual(
-          expected.map(color => near(color))
+          expected.map(color => closeTo(color, 2))
         );
       }
       expect(buildCount()).toBe(builds);
@@ -302,14 +305,17 @@ describe('animation', () => {
       frame.render();
       const albedo = await frame.map('albedo');
       expect([16, 48].map(x => pixelOf(albedo, x, 24))).toEqual([
-        near([1, 0, 0]),
-        near([0, 0.2, 1])
+        closeTo([1, 0, 0], 2),
+        closeTo([0, 0.2, 1], 2)
       ]);
 
       commit(instance, {color: Uint8Array.of(255, 0, 0, 0, 255, 255)});
       frame.render();
       const edited = await frame.map('albedo');
-      expect([16, 48].map(x => pixelOf(edited, x, 24))).toEqual([near([1, 0, 0]), near([0, 1, 1])]);
+      expect([16, 48].map(x => pixelOf(edited, x, 24))).toEqual([
+        closeTo([1, 0, 0], 2),
+        closeTo([0, 1, 1], 2)
+      ]);
     });
   });
 });

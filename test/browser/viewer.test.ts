@@ -8,6 +8,8 @@ import {serveViewer} from '../../src/node/commands/view/server.ts';
 import {folderWith} from '../scene/files.ts';
 import {hdrFile} from '../scene/images.ts';
 import {serveFiles} from '../support/file-server.ts';
+import {gate} from '../support/gate.ts';
+import {srgbFromLinear} from '../support/numbers.ts';
 import {
   describeInChromium,
   MIDDLE,
@@ -33,7 +35,7 @@ import {
 } from './viewer-page.ts';
 
 const LINEAR_COLOR = [0.5, 0.18, 0.05];
-const srgbByte = value => 255 * (1.055 * value ** (1 / 2.4) - 0.055);
+const srgbByte = value => 255 * srgbFromLinear(value);
 const isRed = ([red, green]) => red > green + 40;
 const redCount = ({pixels}) => pixels.filter(isRed).length;
 const redWidth = ({at, width, height}) =>
@@ -43,14 +45,6 @@ function expectColor(pixel, linear) {
   for (const [channel, value] of linear.entries()) {
     expect(Math.abs(pixel[channel] - srgbByte(value))).toBeLessThan(1.5);
   }
-}
-
-function gate() {
-  let open;
-  const passed = new Promise(resolve => {
-    open = resolve;
-  });
-  return {open, passed};
 }
 
 /** Runs in the page: counts its submissions, and keeps its last device. */

@@ -1,5 +1,6 @@
 // One setting for each feature of lights and of the picture, with what a white, level square then shows.
 
+import {grey} from '../support/numbers.ts';
 import {placed} from '../support/shapes.ts';
 import {matte} from './exhibits.ts';
 
@@ -25,7 +26,6 @@ function upperSky(anari) {
   return anari.newArray({data, dimensions: [width, height]});
 }
 
-const grey = value => [value, value, value];
 const black = matte(grey(0));
 
 /** A lamp at 45°, so that what shades the square's middle does not hide it from the camera. */

@@ -5,6 +5,7 @@ import {encodeClusters, openClusters, tileCountOf} from 'lumanari/clusters';
 import {afterEach, describe, expect, test, vi} from 'vitest';
 import {randomNumbers} from '../clusters/meshes.ts';
 import {serveFiles} from '../support/file-server.ts';
+import {gate} from '../support/gate.ts';
 import {programOf} from '../support/program.ts';
 import {isWhole, readEverything, readPages, smallModel, writeParts} from './models.ts';
 
@@ -18,14 +19,6 @@ afterEach(() => server.close());
 async function open(behave?, options = {}, files = {'model.clusters': bytes}) {
   server = await serveFiles(files, behave);
   return openClusters(server.url('model.clusters'), {...QUICK, ...options});
-}
-
-function gate() {
-  let release;
-  const opened = new Promise(resolve => {
-    release = resolve;
-  });
-  return {opened, release};
 }
 
 /** Many tiles that are quick to make: each is one colour, which tells its number. */
@@ -80,14 +73,14 @@ describe('on a good server', () => {
   test('an aborted read leaves its neighbour alone, and the last one hangs up', async () => {
     const {meshes} = await open();
     const held = gate();
-    server.behave = () => ({delay: held.opened});
+    server.behave = () => ({delay: held.passed});
     const control = new AbortController();
     const dropped = meshes[1].readPage(2, control.signal);
     const kept = meshes[1].readPage(3);
     await vi.waitFor(() => expect(server.requests.length).toBe(3), 20_000);
     control.abort(new Error('Enough'));
     await expect(dropped).rejects.toThrow('Enough');
-    held.release();
+    held.open();
     expect((await kept).words).toEqual(content.meshes[1].pages[3]);
 
     server.behave = () => ({stallAfter: 10});
@@ -190,12 +183,12 @@ describe('on a server that ignores Range', () => {
     const file = await open(() => ({
       ignoreRange: true,
       stallAfter: bytes.length >> 1,
-      resume: rest.opened
+      resume: rest.passed
     }));
     const last = file.meshes[1].readPage(file.meshes[1].pageCount - 1);
     expect((await file.meshes[0].readPage(1)).words).toEqual(content.meshes[0].pages[1]);
     expect(server.bytesServed).toBe(bytes.length >> 1);
-    rest.release();
+    rest.open();
     await last;
     expect(await isWhole(file, content)).toBe(true);
     expect(server.requests.length).toBe(1);

@@ -9,7 +9,7 @@ export const [WIDTH, HEIGHT] = [384, 192];
 export const ORIGIN = [4096, 0, 0];
 
 /** All that a torus has at a point of the unit square. */
-export function torusAt(u: number, v: number) {
+function torusAt(u: number, v: number) {
   const [around, through] = [2 * Math.PI * (u % 1), 2 * Math.PI * (v % 1)];
   const [x, y] = [Math.cos(around), Math.sin(around)];
   const normal = [x * Math.cos(through), y * Math.cos(through), Math.sin(through)];

@@ -1,8 +1,9 @@
 import {describeScene, loadScene} from 'lumanari/scene';
 import {expect, test} from 'vitest';
 import {squareDocument} from '../scene/files.ts';
+import {closeTo} from '../support/close-to.ts';
 import {useDevice} from '../support/gpu.ts';
-import {closeTo, edited, placesOf, room} from './scenes.ts';
+import {edited, placesOf, room} from './scenes.ts';
 
 const context = useDevice({portable: true});
 

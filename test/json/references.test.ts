@@ -3,10 +3,12 @@ import {loadScene} from 'lumanari/scene';
 import {expect, onTestFinished, test} from 'vitest';
 import {folderWith, QUADRANT_COLORS, quadrantsPng, squareDocument} from '../scene/files.ts';
 import {hdrFile} from '../scene/images.ts';
+import {closeTo} from '../support/close-to.ts';
 import {serveFiles} from '../support/file-server.ts';
 import {useDevice} from '../support/gpu.ts';
+import {linearFromSrgb} from '../support/numbers.ts';
 import {pixelOf} from '../support/scenes.ts';
-import {closeTo, edited, pictureOf, placesOf, room} from './scenes.ts';
+import {edited, pictureOf, placesOf, room} from './scenes.ts';
 
 const context = useDevice({portable: true});
 
@@ -137,7 +139,7 @@ test('an environment and a texture come from files', async () => {
   );
   const {radiance} = await pictureOf(context.anari, scene);
   const at = (x, y) => pixelOf({data: radiance, width: 32, height: 24}, x, y).slice(0, 3);
-  const linear = byte => expect.closeTo(((byte / 255 + 0.055) / 1.055) ** 2.4, 2);
+  const linear = byte => expect.closeTo(linearFromSrgb(byte / 255), 2);
   expect([at(12, 8), at(20, 8), at(12, 16), at(20, 16)]).toEqual(
     QUADRANT_COLORS.map(color => color.map(linear))
   );

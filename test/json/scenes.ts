@@ -39,8 +39,6 @@ export function edited(description, values) {
   return copy;
 }
 
-export const closeTo = numbers => numbers.map(number => expect.closeTo(number, 5));
-
 /** The translation of each of an instance's placements. */
 export function placesOf({state: {transforms, count}}) {
   return Array.from({length: count}, (_, at) => [12, 13, 14].map(x => transforms[at * 16 + x]));

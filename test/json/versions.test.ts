@@ -4,8 +4,9 @@
 import {existsSync} from 'node:fs';
 import {loadScene, SCENE_VERSION} from 'lumanari/scene';
 import {expect, test} from 'vitest';
+import {closeTo} from '../support/close-to.ts';
 import {useDevice} from '../support/gpu.ts';
-import {closeTo, placesOf, SAMPLE_PATH} from './scenes.ts';
+import {placesOf, SAMPLE_PATH} from './scenes.ts';
 
 const context = useDevice({portable: true});
 

@@ -1,9 +1,10 @@
 import {expect, test} from 'vitest';
 import {ggx, overHemisphere} from '../materials/reference-brdf.ts';
 import {useDevice} from '../support/gpu.ts';
+import {dot, unit} from '../support/numbers.ts';
 import {frameOf, pixelOf} from '../support/scenes.ts';
 import {differences, floorOf, floorView, lightFloor, POINTS, SIDE, UP, WHITE} from './floor.ts';
-import {cosineTo, dot, overCone, overQuad, unit} from './reference.ts';
+import {cosineTo, overCone, overQuad} from './reference.ts';
 
 const context = useDevice({portable: true});
 const light = (subtype, parameters) => context.anari.newLight(subtype, parameters);

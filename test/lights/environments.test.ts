@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
 import {ggx} from '../materials/reference-brdf.ts';
+import {closeTo} from '../support/close-to.ts';
 import {useDevice} from '../support/gpu.ts';
 import {frameOf, lookingAt, pixelOf} from '../support/scenes.ts';
 import {placed} from '../support/shapes.ts';
@@ -20,7 +21,6 @@ function lookAlong(world, direction, renderer = {}) {
 }
 
 const seen = async frame => pixelOf(await frame.map('radiance'), 0, 0);
-const near = (values, digits = 2) => values.map(value => expect.closeTo(value, digits));
 
 /** On floors from matte to glossy, seen from above. */
 async function expectBlurred(sky, light) {
@@ -91,7 +91,7 @@ test('visible environments add up and replace the background; others only give l
   const green = hdri({data: [0, 1, 0], dimensions: [1, 1]}, {scale: 3});
   const renderer = {background: [0, 0, 1, 0]};
   expect(await seen(lookAlong({light: [hdri(red), green]}, UP, renderer))).toEqual(
-    near([2, 3, 0, 1])
+    closeTo([2, 3, 0, 1], 2)
   );
   const hidden = hdri(red, {visible: false});
   expect(await seen(lookAlong({light: hidden}, UP, renderer))).toEqual([0, 0, 1, 0]);
@@ -110,7 +110,7 @@ test.each([
   ['floats that ring below zero', {data: Float32Array.of(1, -0.1, 0.5)}, [1, 0, 0.5]]
 ])('it takes %s', async (_, array, expected) => {
   const light = hdri({...array, dimensions: [1, 1]});
-  expect(await seen(lookAlong({light}, UP))).toEqual(near([...expected, 1]));
+  expect(await seen(lookAlong({light}, UP))).toEqual(closeTo([...expected, 1], 2));
 });
 
 test('an environment turns with its instance at no cost, and follows its array', async () => {

@@ -1,3 +1,4 @@
+import {sumOf} from '../support/numbers.ts';
 import {frameOf, pixelOf} from '../support/scenes.ts';
 
 export const SIDE = 33;
@@ -41,7 +42,18 @@ export const POINTS = Array.from({length: 121}, (_, at) => [
 
 /** The signed and the absolute difference, as shares of the expected total. */
 export function differences(actual, expected) {
-  const sum = values => values.reduce((total, value) => total + value, 0);
   const each = Array.from(expected, (value, at) => actual[at] - value);
-  return {bias: sum(each) / sum(expected), error: sum(each.map(Math.abs)) / sum(expected)};
+  return {bias: sumOf(each) / sumOf(expected), error: sumOf(each.map(Math.abs)) / sumOf(expected)};
+}
+
+/** Mean red radiance over so many cells each way, in which noise and the sampling of edges cancel. */
+export async function cellsOf(frame, count: number) {
+  const {data, width} = await frame.map('radiance');
+  const side = width / count;
+  const cells = new Array(count ** 2).fill(0);
+  for (let pixel = 0; pixel < width ** 2; pixel++) {
+    const [x, y] = [pixel % width, pixel / width].map(at => Math.floor(at / side));
+    cells[y * count + x] += data[4 * pixel] / side ** 2;
+  }
+  return cells;
 }

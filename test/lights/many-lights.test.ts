@@ -2,10 +2,10 @@ import alea from 'alea';
 import {expect, test} from 'vitest';
 import {ggx} from '../materials/reference-brdf.ts';
 import {useDevice} from '../support/gpu.ts';
+import {dot, unit} from '../support/numbers.ts';
 import {frameOf, lookingAt, worldOf} from '../support/scenes.ts';
 import {cube, placed} from '../support/shapes.ts';
-import {differences, floorOf, floorView, lightFloor, POINTS, WHITE} from './floor.ts';
-import {dot, unit} from './reference.ts';
+import {cellsOf, differences, floorOf, floorView, lightFloor, POINTS, WHITE} from './floor.ts';
 
 const context = useDevice({portable: true});
 
@@ -87,17 +87,6 @@ test('in perspective, the picture is the same in millimetres at Earth-centred co
 
 const FROM_ABOVE = {position: [0, 9, 0], direction: [0, -1, 0], up: [0, 0, -1], height: 32};
 
-/** Mean red radiance over 16 × 16 cells. */
-function cellsOf({data, width}) {
-  const side = width / 16;
-  const cells = new Array(256).fill(0);
-  for (let at = 0; at < width * width; at++) {
-    cells[16 * Math.floor(at / width / side) + Math.floor((at % width) / side)] +=
-      data[4 * at] / side ** 2;
-  }
-  return cells;
-}
-
 test.each([false, true])(
   '300 lights among boxes have the shadows of traced rays (averaging: %s)',
   async temporalAntialiasing => {
@@ -115,14 +104,14 @@ test.each([false, true])(
       [128, 128]
     );
     await frame.settle({frames: temporalAntialiasing ? 8 : 1});
-    const ours = cellsOf(await frame.map('radiance'));
+    const ours = await cellsOf(frame, 16);
 
     const renderer = anari.newRenderer('raytrace', {maxBounces: 0, denoise: false});
     await frame
       .setParameters({renderer, size: [64, 64]})
       .commitParameters()
       .settle({frames: 16});
-    const {bias, error} = differences(ours, cellsOf(await frame.map('radiance')));
+    const {bias, error} = differences(ours, await cellsOf(frame, 16));
     expect(Math.abs(bias)).toBeLessThan(0.03);
     expect(error).toBeLessThan(0.06);
   }

@@ -1,10 +1,6 @@
 // Independent answers: sums over many small parts of each light.
 
-import {dot, unit} from '../materials/reference-brdf.ts';
-
-export {dot, unit};
-export const cross = (a, b) =>
-  [0, 1, 2].map(i => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
+import {cross, dot, unit} from '../support/numbers.ts';
 
 /** The integral of `response(toLight)` over the solid angle of a quad, from either side. */
 export function overQuad({position, edge1, edge2}, point, response, steps = 120) {

@@ -15,8 +15,9 @@ import {
 } from 'lumanari/runtime';
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {dot, unit} from '../support/numbers.ts';
 import {placed} from '../support/shapes.ts';
-import {cosineTo, dot, overCone, overQuad, panorama, unit} from './reference.ts';
+import {cosineTo, overCone, overQuad, panorama} from './reference.ts';
 
 const SAMPLES = 1 << 16;
 const UP = [0, 1, 0];

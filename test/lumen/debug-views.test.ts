@@ -1,7 +1,8 @@
 import {beforeEach, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {grey} from '../support/numbers.ts';
 import {change, countWhere, lookingAt, pixelOf} from '../support/scenes.ts';
-import {between, grey, lumenFrame, meanOf, newStage, settled} from './stage.ts';
+import {between, lumenFrame, meanOf, newStage, settled} from './stage.ts';
 
 const context = useDevice({portable: true});
 

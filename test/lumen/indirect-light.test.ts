@@ -1,5 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {grey} from '../support/numbers.ts';
 import {change, lookingAt, pixelOf} from '../support/scenes.ts';
 import {
   afterFrames,
@@ -8,7 +9,6 @@ import {
   colouredRoom,
   differenceOf,
   flickerBetween,
-  grey,
   IN_ROOM,
   lumenFrame,
   MODES,

@@ -2,6 +2,7 @@
 
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {grey} from '../support/numbers.ts';
 import {change, lookingAt} from '../support/scenes.ts';
 import {
   afterFrames,
@@ -10,7 +11,6 @@ import {
   colouredRoom,
   differenceOf,
   flickerBetween,
-  grey,
   IN_ROOM,
   lumenFrame,
   meanOf,

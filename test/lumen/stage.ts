@@ -1,13 +1,13 @@
 // Rooms made of boxes. Every world has a sun and a lamp, lit or not, so that they share their shaders.
 
 import {differenceOf as differenceByCells, flickerBetween} from '../../bench/harness/difference.ts';
+import {grey} from '../support/numbers.ts';
 import {frameDrawnBy, lookingAt} from '../support/scenes.ts';
 import {cube, placed} from '../support/shapes.ts';
 
 export const MODES = ['triangles', 'distanceField'];
 export const SIZE = [64, 64];
 export const WALL = 0.1;
-export const grey = value => [value, value, value];
 
 /** Places the cube between two corners. */
 export function between(low, high) {
@@ -111,7 +111,7 @@ export function meanOf({data, width, height}, [left, top, right, bottom] = [0, 0
   return sum.map(value => value / count);
 }
 
-export const luminanceOf = ([red, green, blue]) => 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+const luminanceOf = ([red, green, blue]) => 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 export const brightnessOf = (picture, rectangle) => luminanceOf(meanOf(picture, rectangle));
 
 /** By a coarse grid, so that the truth needs few pixels and can have many paths in each. */

@@ -6,7 +6,7 @@ import {intersect} from '../support/ray-cast.ts';
 import {countWhere} from '../support/scenes.ts';
 import {seededRandom} from '../support/shapes.ts';
 
-export function randomDirection(random) {
+function randomDirection(random) {
   const [z, angle] = [2 * random() - 1, 2 * Math.PI * random()];
   return [Math.sqrt(1 - z * z) * Math.cos(angle), Math.sqrt(1 - z * z) * Math.sin(angle), z];
 }

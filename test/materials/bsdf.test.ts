@@ -1,7 +1,8 @@
 import {beforeAll, describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {distance, dot, unit} from '../support/numbers.ts';
 import {createProbe, evenDirections, meanOf, viewAt} from './probe.ts';
-import {dot, ggx, halfway, layeredBrdf, schlick, unit} from './reference-brdf.ts';
+import {ggx, halfway, layeredBrdf, schlick} from './reference-brdf.ts';
 
 const GLASS = {transmission: 1, isSolid: true};
 const IN_GLASS = {...GLASS, relativeIor: 1 / 1.5};
@@ -30,7 +31,6 @@ const rough = (shading, roughness) => ({
   sheenRoughness: roughness
 });
 const mirrored = ([x, y, z]) => [-x, -y, z];
-const distance = (a, b) => Math.hypot(...a.map((part, axis) => part - b[axis]));
 
 function fresnel(cosine, ior) {
   const incoming = Math.acos(cosine);

@@ -1,7 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {linearFromSrgb} from '../support/numbers.ts';
 import {frameOf, pixelOf} from '../support/scenes.ts';
-import {linearFromSrgb} from '../textures/images.ts';
 import {arrayOf, gridOf} from '../textures/square.ts';
 
 const TEXEL = [200, 120, 70, 160];

@@ -1,7 +1,7 @@
 // The reflecting lobes from their textbook formulas, with albedos by quadrature. The normal is +z.
 
-export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-export const unit = v => v.map(part => part / Math.hypot(...v));
+import {dot, unit} from '../support/numbers.ts';
+
 export const halfway = (view, light) => unit(view.map((part, axis) => part + light[axis]));
 export const schlick = (headOn, cosine) => headOn + (1 - headOn) * (1 - cosine) ** 5;
 

@@ -1,6 +1,7 @@
 import {Texture} from '@luma.gl/core';
 import {expect, test} from 'vitest';
 import {describeOnBothDevices} from '../support/gpu.ts';
+import {srgbFromLinear} from '../support/numbers.ts';
 import {
   change,
   countWhere,
@@ -12,7 +13,6 @@ import {
 } from '../support/scenes.ts';
 import {blob, cube, placed} from '../support/shapes.ts';
 
-const srgb = value => (value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055);
 const toByte = value => 255 * Math.min(value, 1);
 
 /** From the Khronos specification of the curve. */
@@ -92,7 +92,7 @@ describeOnBothDevices('presentation', context => {
       ]) {
         change(frame, 'renderer', {background});
         const expected = CURVES[toneMapMode](background.map(part => 2 * part))
-          .map(srgb)
+          .map(srgbFromLinear)
           .map(toByte);
         expectBytes(await renderChannel(frame, 'color'), [...expected, 255]);
         expectBytes(new Uint8Array(await firstTexel(frame.texture)), expected);
@@ -109,7 +109,7 @@ describeOnBothDevices('presentation', context => {
     async format => {
       const background = [1.5, 0.3, 0.1];
       const {texel, color} = await presentTo(format, {background});
-      const expected = pbrNeutral(background).map(srgb).map(toByte);
+      const expected = pbrNeutral(background).map(srgbFromLinear).map(toByte);
       expectBytes(
         new Uint8Array(texel),
         format === 'bgra8unorm' ? expected.toReversed() : expected
@@ -124,7 +124,7 @@ describeOnBothDevices('presentation', context => {
       exposure: 0.5
     });
     expect([...new Float32Array(texel)]).toEqual([4, 0.125, 0, 1]);
-    expectBytes(color, [255, toByte(srgb(0.125)), 0]);
+    expectBytes(color, [255, toByte(srgbFromLinear(0.125)), 0]);
   });
 
   test('outputColorSpace overrides the encoding', async () => {

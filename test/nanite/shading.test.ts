@@ -1,15 +1,13 @@
 import {expect, test} from 'vitest';
 import {layeredBrdf} from '../materials/reference-brdf.ts';
 import {describeOnBothDevices} from '../support/gpu.ts';
+import {dot, unit} from '../support/numbers.ts';
 import {frameOf, instanceOf, lookingAt, pixelOf, surfaceOf} from '../support/scenes.ts';
 import {blob, placed} from '../support/shapes.ts';
 
 const SIDE = 33;
 /** Looks straight down on 33 × 33 unit squares, so that pixel (x, y) shows (x - 16, 0, y - 16). */
 const FROM_ABOVE = {position: [0, 9, 0], direction: [0, -1, 0], up: [0, 0, -1], height: SIDE};
-
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const unit = v => v.map(part => part / Math.hypot(...v));
 
 function expectClose(actual, expected, share = 0.003) {
   for (const [index, value] of expected.entries()) {

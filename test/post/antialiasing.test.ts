@@ -1,8 +1,9 @@
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {sumOf} from '../support/numbers.ts';
 import {change, renderChannel} from '../support/scenes.ts';
 import {seededRandom} from '../support/shapes.ts';
-import {cardOf, coverageOf, largestDifference, pageOf, reds, SIDE, shifted, sumOf} from './page.ts';
+import {cardOf, coverageOf, largestDifference, pageOf, reds, SIDE, shifted} from './page.ts';
 
 const TILTED = [7.3, 5.2, 26.6, 9.9, 22.1, 27.4, 4.4, 20.7];
 /** A fifth of a pixel wide. */

@@ -2,8 +2,9 @@ import {ToneMapMode} from 'lumanari';
 import {bloomReach} from 'lumanari/runtime';
 import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {sumOf} from '../support/numbers.ts';
 import {change, pixelOf, renderChannel} from '../support/scenes.ts';
-import {cardOf, pageOf, reds, SIDE, sumOf} from './page.ts';
+import {cardOf, pageOf, reds, SIDE} from './page.ts';
 
 const SPOT = [14, 14, 18, 14, 18, 18, 14, 18];
 const LINEAR = {toneMapMode: ToneMapMode.none, outputColorSpace: 'linear'};

@@ -61,7 +61,3 @@ export function reds(rgba) {
 export function largestDifference(values, others) {
   return Math.max(...values.map((value, at) => Math.abs(value - others[at])));
 }
-
-export function sumOf(values) {
-  return values.reduce((sum, value) => sum + value, 0);
-}

@@ -1,15 +1,7 @@
 import {describe, expect, test} from 'vitest';
-import {
-  cardOf,
-  coverageOf,
-  largestDifference,
-  pageOf,
-  reds,
-  SIDE,
-  shifted,
-  sumOf
-} from '../post/page.ts';
+import {cardOf, coverageOf, largestDifference, pageOf, reds, SIDE, shifted} from '../post/page.ts';
 import {useDevice} from '../support/gpu.ts';
+import {sumOf} from '../support/numbers.ts';
 import {change, lookingAt, pixelOf, renderChannel, worldOf} from '../support/scenes.ts';
 import {cube, placed} from '../support/shapes.ts';
 

@@ -1,12 +1,12 @@
 import {loadScene} from 'lumanari/scene';
 import {expect, test} from 'vitest';
 import {sheet} from '../clusters/meshes.ts';
+import {closeTo} from '../support/close-to.ts';
 import {useDevice} from '../support/gpu.ts';
 import {squareDocument} from './files.ts';
 
 const context = useDevice({portable: true});
 
-const closeTo = numbers => numbers.map(number => expect.closeTo(number, 4));
 const QUARTER_ABOUT_Y = [0, Math.SQRT1_2, 0, Math.SQRT1_2];
 const translationOf = ({state}, placement = 0) =>
   Array.from(state.transforms).slice(placement * 16 + 12, placement * 16 + 15);
@@ -59,15 +59,15 @@ test('a clip moves the placements, lights and cameras under its node', async () 
   expect(objects.get('hand', 'light')).toBe(lights[0]);
 
   clips[0].setTime(2);
-  expect(places()).toEqual(closeTo([7, 0, 0, 0, 5, -2, 0, 5, -3]));
+  expect(places()).toEqual(closeTo([7, 0, 0, 0, 5, -2, 0, 5, -3], 4));
   for (const viewer of [lights[0], cameras[0]]) {
-    const pose = {position: closeTo([0, 5, -2]), direction: closeTo([-1, 0, 0])};
+    const pose = {position: closeTo([0, 5, -2], 4), direction: closeTo([-1, 0, 0], 4)};
     expect(viewer.getParameters()).toMatchObject(pose);
   }
   clips[1].setTime(1);
-  expect(places()).toEqual(closeTo([7, 0, 0, 0, 5, -1, 0, 5, -1.5]));
+  expect(places()).toEqual(closeTo([7, 0, 0, 0, 5, -1, 0, 5, -1.5], 4));
   clips[1].setTime(2);
-  expect(lights[0].state.position).toEqual(closeTo([0, 5, 0]));
+  expect(lights[0].state.position).toEqual(closeTo([0, 5, 0], 4));
   for (const clip of clips) clip.reset();
   expect(places()).toEqual([7, 0, 0, 2, 5, 0, 3, 5, 0]);
   expect(context.statuses).toEqual([]);

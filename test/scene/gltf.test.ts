@@ -1,6 +1,7 @@
 import draco from 'draco3dgltf';
 import {MeshoptEncoder} from 'meshoptimizer';
 import {expect, test, vi} from 'vitest';
+import {closeTo} from '../support/close-to.ts';
 import {
   areaOf,
   areaVectors,
@@ -12,7 +13,6 @@ import {
   squareDocument
 } from './files.ts';
 
-const closeTo = numbers => numbers.map(number => expect.closeTo(number, 5));
 const translations = ({transforms}) =>
   Array.from({length: transforms.length / 16}, (_, index) => [
     ...transforms.subarray(index * 16 + 12, index * 16 + 15)

@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {sampleKeyframes} from '../../src/scene/animation/keyframes.ts';
+import {closeTo} from '../support/close-to.ts';
 
-const closeTo = numbers => numbers.map(number => expect.closeTo(number, 6));
 const aboutZ = angle => [0, 0, Math.sin(angle / 2), Math.cos(angle / 2)];
 
 test('steps and lines hold their ends, and jump where two keys share a time', () => {
@@ -15,7 +15,7 @@ test('steps and lines hold their ends, and jump where two keys share a time', ()
 test('a rotation turns the short way at a steady rate', () => {
   const values = [...aboutZ(0), ...aboutZ(2).map(component => -component)];
   const keyframes = {times: [0, 1], values, interpolation: 'linear', isRotation: true} as const;
-  expect(sampleKeyframes(keyframes, 0.25)).toEqual(closeTo(aboutZ(0.5)));
+  expect(sampleKeyframes(keyframes, 0.25)).toEqual(closeTo(aboutZ(0.5), 6));
 });
 
 test('a spline through the values and slopes of a cubic is that cubic', () => {
@@ -26,5 +26,5 @@ test('a spline through the values and slopes of a cubic is that cubic', () => {
   const between = [-1, -0.3, 0.5, 1, 2.9, 3];
   expect(
     between.flatMap(t => sampleKeyframes({times, values, interpolation: 'cubicSpline'}, t))
-  ).toEqual(closeTo(between.map(cubic)));
+  ).toEqual(closeTo(between.map(cubic), 6));
 });

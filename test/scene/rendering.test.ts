@@ -2,6 +2,7 @@ import {frameBounds, loadScene} from 'lumanari/scene';
 import sharp from 'sharp';
 import {expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
+import {linearFromSrgb} from '../support/numbers.ts';
 import {folderWith, plyFile, QUADRANT_COLORS, quadrantsPng, squareDocument} from './files.ts';
 import {QUADRANTS_KTX2} from './images.ts';
 
@@ -25,7 +26,7 @@ async function frontView(source, channel) {
 /** Which colour of the texture shows in each quadrant of the picture. */
 async function quadrantsOf(source) {
   const albedoAt = await frontView(source, 'albedo');
-  const linear = byte => ((byte / 255 + 0.055) / 1.055) ** 2.4;
+  const linear = byte => linearFromSrgb(byte / 255);
   return [albedoAt(8, 8), albedoAt(24, 8), albedoAt(8, 24), albedoAt(24, 24)].map(albedo =>
     QUADRANT_COLORS.findIndex(color =>
       color.every((byte, channel) => Math.abs(linear(byte) - albedo[channel]) < 0.01)

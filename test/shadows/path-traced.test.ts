@@ -1,10 +1,10 @@
 import {expect, test} from 'vitest';
-import {differences} from '../lights/floor.ts';
+import {cellsOf, differences} from '../lights/floor.ts';
 import {useDevice} from '../support/gpu.ts';
 import {SUN, shadowedFrame, shapes} from './stage.ts';
 
 const SIDE = 96;
-const CELL = 4;
+const CELLS = 24;
 const LIGHTS = [
   ['directional', {...SUN, angularDiameter: 0.2}],
   ['point', {position: [-0.5, 3.2, -0.3], radius: 0.3, intensity: 10, visible: false}],
@@ -23,29 +23,18 @@ const LIGHTS = [
 
 const context = useDevice({portable: true});
 
-/** Sums over small squares, in which noise and the sampling of edges cancel. */
-async function cellsOf(frame) {
-  const {data} = await frame.map('radiance');
-  const cells = new Array((SIDE / CELL) ** 2).fill(0);
-  for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
-    const [x, y] = [pixel % SIDE, pixel / SIDE].map(at => Math.floor(at / CELL));
-    cells[(y * SIDE) / CELL + x] += data[4 * pixel];
-  }
-  return cells;
-}
-
 test('soft shadows of several lights agree with the path tracer', async () => {
   const {anari} = context;
   const frame = shadowedFrame(anari, shapes(), LIGHTS, {size: [SIDE, SIDE]});
   await frame.settle();
-  const shadowed = await cellsOf(frame);
+  const shadowed = await cellsOf(frame, CELLS);
   frame.state.renderer.setParameter('shadows', false).commitParameters();
   frame.render();
-  const unshadowed = await cellsOf(frame);
+  const unshadowed = await cellsOf(frame, CELLS);
   const direct = {maxBounces: 0, denoise: false, ambientRadiance: 0, samplesPerPixel: 8};
   frame.setParameter('renderer', anari.newRenderer('raytrace', direct)).commitParameters();
   await frame.settle({frames: 4});
-  const traced = await cellsOf(frame);
+  const traced = await cellsOf(frame, CELLS);
 
   const {bias, error} = differences(shadowed, traced);
   expect(Math.abs(bias)).toBeLessThan(0.01);

@@ -1,16 +1,9 @@
 // The independent answer: every pixel's ray against the source triangles, in double precision.
 
 import {Matrix4, Vector3} from '@math.gl/core';
+import {cross, dot, subtract} from './numbers.ts';
 
 const NO_ID = 0xffffffff;
-
-const subtract = (a, b) => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const cross = (a, b) => [
-  a[1] * b[2] - a[2] * b[1],
-  a[2] * b[0] - a[0] * b[2],
-  a[0] * b[1] - a[1] * b[0]
-];
 
 /** Maps between the camera's own space, which looks along +z with y up, and pixels. */
 function lensOf({position, direction, up = [0, 1, 0], fovy = Math.PI / 3, height}, size) {

@@ -1,7 +1,8 @@
 import {expect, test} from 'vitest';
 import {describeInChromium, FROM_SOURCE, useVite} from '../browser/browser.ts';
+import {linearFromSrgb} from '../support/numbers.ts';
 import {BYTE_TOLERANCE, worstError} from './compare.ts';
-import {imageOf, linearFromSrgb, mipsOf, opaqueNoise, sampleLevels} from './images.ts';
+import {imageOf, mipsOf, opaqueNoise, sampleLevels} from './images.ts';
 
 describeInChromium('ImageBitmaps', open => {
   const root = new URL('page', import.meta.url).pathname;

@@ -1,6 +1,7 @@
 import {tileCountOf, tileImage} from 'lumanari/clusters';
 import {expect, test} from 'vitest';
-import {imageOf, linearFromSrgb, mipsOf, noise, srgbFromLinear} from './images.ts';
+import {linearFromSrgb, srgbFromLinear} from '../support/numbers.ts';
+import {imageOf, mipsOf, noise} from './images.ts';
 
 test.each([
   [1, 1, 1],

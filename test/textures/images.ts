@@ -1,7 +1,6 @@
 // Images, and what sampling them should give, worked out in double precision.
 
-export const linearFromSrgb = v => (v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
-export const srgbFromLinear = v => (v <= 0.0031308 ? 12.92 * v : 1.055 * v ** (1 / 2.4) - 0.055);
+import {linearFromSrgb} from '../support/numbers.ts';
 
 export function imageOf(width, height, texelAt, Kind = Uint8Array) {
   const texels = new Kind(width * height * 4);

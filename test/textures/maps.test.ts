@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {describeOnBothDevices} from '../support/gpu.ts';
+import {linearFromSrgb, unit} from '../support/numbers.ts';
 import {expectChannel} from './compare.ts';
-import {linearFromSrgb} from './images.ts';
 import {arrayOf, frameOf, square} from './square.ts';
 
 const TEXEL = [200, 120, 70, 160];
@@ -9,7 +9,6 @@ const [red, green, blue, alpha] = TEXEL.map(byte => byte / 255);
 const color = [red, green, blue].map(linearFromSrgb);
 const times = (values, factors) => values.map((value, index) => value * factors[index]);
 const TINT = [0.9, 0.5, 0.7];
-const normalize = vector => vector.map(value => value / Math.hypot(...vector));
 
 describeOnBothDevices('material maps', context => {
   const samplerOf = (texels, parameters) =>
@@ -111,7 +110,7 @@ describeOnBothDevices('material maps', context => {
       const group = anari.newGroup({
         surface: anari.newSurface({geometry: square(anari, mesh), material})
       });
-      const local = normalize([0.6 * 0.8, 0.2 * 0.8, (2 * 230) / 255 - 1]);
+      const local = unit([0.6 * 0.8, 0.2 * 0.8, (2 * 230) / 255 - 1]);
       for (const [x, y, z] of [
         [1, 1, 1],
         [-1, 1, 1],

@@ -1,8 +1,9 @@
 import {tileImage} from 'lumanari/clusters';
 import {expect, test, vi} from 'vitest';
 import {describeOnBothDevices} from '../support/gpu.ts';
+import {linearFromSrgb} from '../support/numbers.ts';
 import {BYTE_TOLERANCE, expectAlbedo, worstError} from './compare.ts';
-import {imageOf, linearFromSrgb, mipsOf, noise, sample, sampleLevels} from './images.ts';
+import {imageOf, mipsOf, noise, sample, sampleLevels} from './images.ts';
 import {
   gated,
   LEVEL_1,

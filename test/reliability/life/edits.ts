@@ -7,7 +7,7 @@ import {RandomScene} from './random-scene.ts';
 import {newFrame, rendererOf} from './stage.ts';
 
 /** Makes edits, and between them draws, submits and waits at random, as a careless application does. */
-export async function editAtRandom(scene: RandomScene, frame, editCount: number): Promise<void> {
+async function editAtRandom(scene: RandomScene, frame, editCount: number): Promise<void> {
   for (let edit = 0; edit < editCount; edit++) {
     scene.edit(frame);
     if (scene.chance(0.3)) frame.render();

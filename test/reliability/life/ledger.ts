@@ -13,7 +13,7 @@ const KINDS = {
 };
 
 /** Accounts for all that a graphics device allocates, and can hold it to a capacity. */
-export class Ledger {
+class Ledger {
   capacityBytes = Infinity;
   bytes = 0;
   refusalCount = 0;

@@ -14,7 +14,7 @@ const [NANITE] = ALL_RUNTIMES;
  * Runs work on a GPU of so many bytes. WebGPU refuses all that was recorded with a resource that it
  * could not make, and those are the only errors that are let pass.
  */
-export async function withCapacity({graphics, ledger}, capacityBytes: number, work) {
+async function withCapacity({graphics, ledger}, capacityBytes: number, work) {
   const {handle} = graphics;
   handle.pushErrorScope('validation');
   ledger.capacityBytes = capacityBytes;

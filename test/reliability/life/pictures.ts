@@ -36,7 +36,7 @@ function rebuild(anari, value, copies = new Map()) {
 }
 
 /** What a frame would show had nothing ever happened to it or to its device. */
-export async function freshPictureOf(frame, frames = 1) {
+async function freshPictureOf(frame, frames = 1) {
   const anari = new ANARIDevice(frame.device.device, {onStatus() {}});
   try {
     return await settledPictureOf(rebuild(anari, frame), frames);
