@@ -55,7 +55,8 @@ test('a small bright emitter lights a room, and does not boil', async () => {
   const frame = lumenFrame(context.anari, stage, camera, {temporalAntialiasing: false});
   const picture = await settled(frame, 48);
   const {bias, error} = differenceOf(picture, await pathTraced(context.anari, stage, camera));
-  expect(Math.abs(bias)).toBeLessThan(0.1);
+  // Its far sides must not shine through its near ones.
+  expect(Math.abs(bias)).toBeLessThan(0.06);
   expect(error).toBeLessThan(0.15);
   expect(flickerBetween(picture, await afterFrames(frame, 1))).toBeLessThan(0.01);
 });

@@ -45,6 +45,15 @@ fn candidateCountOf(group: u32) -> u32 {
   return select(min(lightCount, DIRECT_CANDIDATES), DIRECT_CANDIDATES, group == GROUP_EMITTERS);
 }
 
+// A ray must not meet its own emitter, which its packed direction may graze. But with any more of a
+// margin, the far side of a small or thin lamp would shine through its near side.
+fn reachShortOf(arrival: Arrival, normal: vec3f, clearance: f32) -> f32 {
+  const DIRECTION_ROUNDING = 2e-4;
+  const LEAST_COSINE = 0.05;
+  let cosine = max(abs(dot(arrival.toLight, normal)), LEAST_COSINE);
+  return max(arrival.distance - (DIRECTION_ROUNDING * arrival.distance + clearance) / cosine, 0.0);
+}
+
 // The normal is zero for a point in the air. Take the numbers from evenRandom, and the bits from a hash.
 fn sampleDirectLight(view: View, group: u32, position: vec3f, normal: vec3f, random: vec4f, bits: u32) -> DirectSample {
   let receiver = Receiver(position, normal, normal);
@@ -61,7 +70,9 @@ fn sampleDirectLight(view: View, group: u32, position: vec3f, normal: vec3f, ran
   if isOfEmitters(reservoir.choice) {
     let point = pointOnEmitters(view, reservoir.choice.source, reservoir.choice.random, position);
     let share = sampledEmitterShare(materialAt(point.material).emissive, arrival.distance);
-    sample.irradiance = emissionAtPoint(view, point, arrival.toLight)[0] * arrival.solidAngle * share;
+    let emitted = emissionAtPoint(view, point, arrival.toLight);
+    sample.irradiance = emitted[0] * arrival.solidAngle * share;
+    sample.distance = reachShortOf(arrival, point.frontNormal, length(emitted[1]));
     sample.kind = RAY_EMITTER_SHADOW;
   }
   sample.irradiance = soundRadiance(sample.irradiance * perProbabilityOf(reservoir));

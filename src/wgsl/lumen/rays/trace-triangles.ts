@@ -2,8 +2,6 @@
 export const traceTrianglesWgsl = /* wgsl */ `
 // Of a distance from the view: what rounding and packed directions may add to a position.
 const POSITION_ROUNDING = 1e-4;
-// A ray stops this share of its length short of an emitter, which its packed direction may graze.
-const EMITTER_MARGIN = 0.004;
 
 // How far the cut may lie from the true surface.
 fn cutErrorAt(view: View, position: vec3f) -> f32 {
@@ -24,8 +22,7 @@ fn normalOfHit(view: View, hit: Hit, direction: vec3f) -> vec3f {
 
 fn traceWorld(view: View, ray: WorldRay, seed: u32) -> WorldHit {
   let lifted = liftedRay(view, ray, cutErrorAt(view, ray.origin));
-  let reach = lifted.reach * (1.0 - EMITTER_MARGIN * f32(ray.kind == RAY_EMITTER_SHADOW));
-  let query = RayQuery(lifted.origin, lifted.direction, 0.0, reach, vec2u(NO_ID));
+  let query = RayQuery(lifted.origin, lifted.direction, 0.0, lifted.reach, vec2u(NO_ID));
   // Solids cast full shadows from lights, as they do in the shadow maps.
   let through = select(THROUGH_ALL_GLASS, THROUGH_PANES, ray.kind == RAY_SHADOW);
   takeRole(RayRole(false, isShadowRay(ray), through, seed | 1u, vec3f(1.0)));
