@@ -27,20 +27,27 @@ export function removeUse(entry: InstanceEntry): void {
   entry.earlierUse = undefined;
 }
 
-/** Commits are passed on in batches of up to so many, as a short loop waits for many misses at once. */
-const BATCH_LENGTH = 1024;
+/**
+ * Commits are passed on in batches, as a short loop waits for many misses at once. A batch keeps
+ * superseded states alive, so its limit is on their placements.
+ */
+const BATCH_PLACEMENTS = 1024;
 
 /** Queues the entries of the instances that are committed, each in its own world. */
 export class InstanceCommits {
   #uses: InstanceEntry[] = [];
   #states: InstanceState[] = [];
+  #placementCount = 0;
 
   note(instance: ANARIInstance): void {
     const use = lastUseOf(instance);
     // A test of truth would read the entry, and wait for it.
     if (use === undefined) return;
-    this.#states.push(instance.state);
-    if (this.#uses.push(use) === BATCH_LENGTH) this.flush();
+    const {state} = instance;
+    this.#uses.push(use);
+    this.#states.push(state);
+    this.#placementCount += state.count || 1;
+    if (this.#placementCount >= BATCH_PLACEMENTS) this.flush();
   }
 
   /** Call it before any world is updated or closed. */
@@ -55,6 +62,7 @@ export class InstanceCommits {
     }
     this.#uses = [];
     this.#states = [];
+    this.#placementCount = 0;
   }
 }
 

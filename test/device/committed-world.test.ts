@@ -1,3 +1,6 @@
+import {setImmediate} from 'node:timers/promises';
+import {setFlagsFromString} from 'node:v8';
+import {runInNewContext} from 'node:vm';
 import {expect, test} from 'vitest';
 import type {CommittedWorld} from '../../src/device/committed-world.ts';
 import {boundsOfRange} from '../../src/device/world-bounds.ts';
@@ -128,6 +131,24 @@ test('a world that is edited is laid out as a new one is, and tells what has cha
       .filter(x => !boxes.some(({min, max}) => min[0] < x && x < max[0]));
     expect(unboxed).toEqual([]);
   }
+});
+
+test('a crowd that is committed again and again with no frame keeps no old transforms', async () => {
+  const {anari} = context;
+  const transform = new Float64Array(Array(2000).fill(placed()).flat());
+  const instance = anari.newInstance({group: anari.newGroup({}), transform});
+  const world = anari.newWorld({instance: [instance]});
+  const cache = new WorldCache();
+  cache.acquire(world, world);
+  const states = Array.from({length: 4}, () => {
+    cache.noteCommit(instance.commitParameters());
+    return new WeakRef(instance.state);
+  });
+  await setImmediate();
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  expect(states.filter(state => state.deref()).length).toBe(1);
+  expect(cache.acquire(world, world).layout.instances[0].placements).toBe(instance.state);
 });
 
 test('a sampler dirties the materials that use it now, and no others', () => {
