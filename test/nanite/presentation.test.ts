@@ -189,7 +189,7 @@ describeOnBothDevices('presentation', context => {
     const coarser = await show({lodLevel: 3});
     expect(hueOf(pixelOf(coarser, 32, 32))).not.toBe(hueOf(pixelOf(coarser, 96, 32)));
 
-    const rasterizer = await show({debugView: 'rasterizer', lodLevel: 0});
+    const rasterizer = await show({debugView: 'rasterizer', lodLevel: 0, softwareRasterLimit: 32});
     const [software, hardware] = [pixelOf(rasterizer, 32, 32), pixelOf(rasterizer, 96, 32)];
     expect(software[2]).toBeGreaterThan(2 * software[0]);
     expect(hardware[0]).toBeGreaterThan(2 * hardware[2]);
