@@ -89,12 +89,10 @@ export class AttributeTable {
     if (old && old.attributes === attributes) return old.block.address;
     if (old && attributes && haveSameShape(old.attributes, attributes)) {
       // In place, since only the placements whose values differ are written again.
-      writeDifference(
-        this.#heap,
-        old.block.address,
-        wordsOf(attributes.values),
-        wordsOf(old.attributes.values)
-      );
+      const words = wordsOf(attributes.values);
+      // One row goes whole, so that those of many instances make one upload.
+      if (words.length === attributes.rowLength) this.#heap.write(old.block.address, words);
+      else writeDifference(this.#heap, old.block.address, words, wordsOf(old.attributes.values));
       old.attributes = attributes;
       return old.block.address;
     }
