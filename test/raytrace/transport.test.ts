@@ -171,6 +171,20 @@ test('a single-sided emitter shines forwards only, also when it is mirrored', as
   await expectRadiance(frameOf(hung([1, -1, 1]), SPECK), ALBEDO * 2 * formFactorOfSquare(0.5));
 });
 
+test('an emitter lights the floor once it is shown, and from wherever it moves or grows', async () => {
+  const lamp = put(sheet(0, 0.5, {...BLACK, emissive: [2, 2, 2]}), placed({at: [0, 1, 0]}));
+  const frame = frameOf({surface: [floor()], instance: [lamp]}, SPECK);
+  for (const [parameters, formFactor] of [
+    [{visible: false}, 0],
+    [{visible: true}, formFactorOfSquare(0.5)],
+    [{transform: placed({at: [0, 2, 0]})}, formFactorOfSquare(0.25)],
+    [{transform: placed({at: [0, 2, 0], scale: [2, 2, 2]})}, formFactorOfSquare(0.5)]
+  ]) {
+    lamp.setParameters(parameters).commitParameters();
+    await expectRadiance(frame, ALBEDO * 2 * formFactor);
+  }
+});
+
 test('a sphere light, an emitting sphere and an emitting mesh of one give the same', async () => {
   const expected = ALBEDO * 50 * (0.2 / 2) ** 2;
   const light = [context.anari.newLight('point', {position: [0, 2, 0], radius: 0.2, radiance: 50})];

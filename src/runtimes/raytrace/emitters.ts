@@ -2,11 +2,13 @@ import type {Buffer} from '@luma.gl/core';
 import {mat4} from '@math.gl/core';
 import {
   matrixOf,
-  mergeSpans,
+  type PlacementRange,
   type Placements,
   type Span,
   type SphereList,
-  valueAt
+  valueAt,
+  visitParts,
+  type WorldLayout
 } from '../../device/index.ts';
 import {type Block, type Gpu, Heap, Layout} from '../gpu/index.ts';
 import type {CutCluster, SceneTables, TracedScene} from '../shared/index.ts';
@@ -31,6 +33,8 @@ export const EMITTER_SUMMARY = new Layout('EmitterSummary', {
 
 /** Of an instance's placements, so many tell how large they all are. */
 const SAMPLED_PLACEMENTS = 16;
+/** A turn changes the scale that a matrix seems to have by less than this. */
+const ROUNDING_SHARE = 1e-4;
 const LUMINANCE = [0.2126, 0.7152, 0.0722];
 
 interface StoredPatches {
@@ -53,15 +57,6 @@ function placedAreaOf({count, transforms, visible}: Placements): number {
   return area;
 }
 
-/** Both are sorted and disjoint. */
-function overlap(spans: readonly Span[], others: readonly Span[]): boolean {
-  let at = 0;
-  return spans.some(({first, count}) => {
-    while (at < others.length && others[at].first + others[at].count <= first) at++;
-    return at < others.length && others[at].first < first + count;
-  });
-}
-
 const sphereAreas = new WeakMap<SphereList, number>();
 
 function areaOfSpheres(list: SphereList): number {
@@ -73,6 +68,15 @@ function areaOfSpheres(list: SphereList): number {
   return area;
 }
 
+/** All that a range's power takes from where and how it is placed. */
+function extentOf({surfaces}: WorldLayout, {surface, owner}: PlacementRange): number {
+  const {isVisible, geometry} = surfaces[surface];
+  if (!isVisible) return 0;
+  return (
+    (geometry.sphereList ? areaOfSpheres(geometry.sphereList) : 1) * placedAreaOf(owner.placements)
+  );
+}
+
 /** The tables by which a frame's paths pick points on emitting surfaces, as they are cut. */
 export class Emitters {
   summary = {firstEmitter: 0, emitterCount: 0, perEmittedPower: 0};
@@ -80,8 +84,8 @@ export class Emitters {
   #patches = new Map<readonly CutCluster[], StoredPatches>();
   #rows: Block | undefined;
   #slots: number[] = [];
-  /** The placements of those slots. */
-  #spans: Span[] = [];
+  /** Of the ranges of those slots, by their first placement, as the tables have them. */
+  readonly #extents = new Map<number, number>();
   #seen = {scene: undefined as SceneTables | undefined, world: 0, cuts: 0};
 
   constructor(gpu: Gpu) {
@@ -98,42 +102,53 @@ export class Emitters {
     const seen = this.#seen;
     const edits = world.changesSince(seen.scene === scene ? seen.world : 0);
     const isRestyled = edits.topology || edits.materials;
-    const hasMoved = overlap(edits.dirtyPlacements, this.#spans);
-    if (isRestyled || hasMoved || seen.cuts !== traced.cuts.version)
+    const isRecut = seen.cuts !== traced.cuts.version;
+    if (isRestyled || isRecut || this.#isResized(world.layout, edits.dirtyPlacements))
       this.#rebuild(scene, traced, isRestyled);
     this.#seen = {scene, world: world.version, cuts: traced.cuts.version};
   }
 
+  /** The tables name placements, so those that only move or turn leave them as they are. */
+  #isResized(layout: WorldLayout, dirty: readonly Span[]): boolean {
+    let isResized = false;
+    let last: PlacementRange | undefined;
+    visitParts(layout, this.#extents.size > 0 ? dirty : [], range => {
+      const known = this.#extents.get(range.first);
+      if (isResized || known === undefined || range === last || range.count === 0) return;
+      last = range;
+      isResized = Math.abs(extentOf(layout, range) - known) > ROUNDING_SHARE * known;
+    });
+    return isResized;
+  }
+
   #rebuild(scene: SceneTables, traced: TracedScene, isRestyled: boolean): void {
-    const {surfaces, materials, placementCount} = scene.world.layout;
+    const {layout} = scene.world;
+    const {surfaces, materials} = layout;
     const materialOf = (slot: number) => materials[surfaces[slot].material]?.state;
-    if (isRestyled) {
-      this.#slots = [...surfaces.keys()].filter(slot => materialOf(slot)?.isEmissive);
-      const ranges = this.#slots.flatMap(slot => surfaces[slot].ranges);
-      this.#spans = mergeSpans(ranges, placementCount);
-    }
+    if (isRestyled) this.#slots = [...surfaces.keys()].filter(slot => materialOf(slot)?.isEmissive);
+    this.#extents.clear();
     const before = this.#patches;
     this.#patches = new Map();
     const emitters = this.#slots.flatMap(slot => {
-      const {geometry, ranges, isVisible} = surfaces[slot];
+      const {geometry, isVisible} = surfaces[slot];
+      const ranges = surfaces[slot].ranges.filter(({count}) => count > 0);
+      for (const range of ranges) this.#extents.set(range.first, extentOf(layout, range));
       const clusters = traced.cuts.treeOf(scene.surfaces.meshes[slot])?.selection.clusters;
       if (!isVisible || !(geometry.sphereList || clusters)) return [];
       const {block, area} = geometry.sphereList
-        ? {block: undefined, area: areaOfSpheres(geometry.sphereList)}
+        ? {block: undefined, area: 1}
         : this.#patchesOf(clusters ?? [], before);
       const emissive = materialOf(slot)?.emissive ?? [];
       const luminance = LUMINANCE.reduce(
         (sum, share, channel) => sum + share * emissive[channel],
         0
       );
-      return ranges
-        .filter(({count}) => count > 0)
-        .map(({first, count, owner}) => ({
-          firstPlacement: first,
-          placementCount: count,
-          patches: (block?.address ?? 0) / EMITTER_PATCH.words,
-          power: luminance * area * placedAreaOf(owner.placements)
-        }));
+      return ranges.map(({first, count}) => ({
+        firstPlacement: first,
+        placementCount: count,
+        patches: (block?.address ?? 0) / EMITTER_PATCH.words,
+        power: luminance * area * (this.#extents.get(first) as number)
+      }));
     });
     for (const [clusters, {block}] of before)
       if (!this.#patches.has(clusters)) this.#heap.free(block);
@@ -143,7 +158,7 @@ export class Emitters {
     const total = powers.reduce((sum, power) => sum + power, 0);
     this.#heap.free(this.#rows);
     this.#rows = this.#store(
-      EMITTER.pack(emitters.map((row, index) => ({...row, sum: sums[index]})))
+      EMITTER.pack(emitters.map((row, index) => ({sum: sums[index], ...row})))
     );
     this.summary = {
       firstEmitter: this.#rows.address / EMITTER.words,
