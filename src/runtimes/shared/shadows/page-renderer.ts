@@ -143,6 +143,7 @@ export class PageRenderer {
         lodLevel: lodLevel > 0 ? lodLevel : -1,
         occlusionCulling: false,
         softwareRasterLimit: SMALL_TRIANGLE_TEXELS,
+        threadRasterLimit: SMALL_TRIANGLE_TEXELS + 1,
         maxVisibleClusters
       },
       surfaces: 'casters',
