@@ -99,15 +99,22 @@ function flatten(list: unknown): NumericData {
   if (!Array.isArray(list)) return {data: list as TypedArray};
 
   const components = isList(list[0]) ? list[0].length : undefined;
-  const flat = components ? list.flatMap(row => (isList(row) ? Array.from(row) : [row])) : list;
-  if (components && list.some(row => row?.length !== components)) {
-    throw new ParameterFault(`must have ${components} numbers in every row, as in its first`);
+  const rows: readonly ArrayLike<unknown>[] = components ? list : [list];
+  const rowLength = components || list.length;
+  const data = new Float64Array(rows.length * rowLength);
+  for (let row = 0; row < rows.length; row++) {
+    if (!isList(rows[row]) || rows[row].length !== rowLength) {
+      throw new ParameterFault(`must have ${components} numbers in every row, as in its first`);
+    }
+    for (let at = 0; at < rowLength; at++) {
+      const value = rows[row][at];
+      if (typeof value !== 'number') {
+        throw new ParameterFault(`must hold only numbers, not ${describe(value)}`);
+      }
+      data[row * rowLength + at] = value;
+    }
   }
-  const stranger = flat.findIndex(value => typeof value !== 'number');
-  if (stranger >= 0) {
-    throw new ParameterFault(`must hold only numbers, not ${describe(flat[stranger])}`);
-  }
-  return {data: Float64Array.from(flat), components};
+  return {data, components};
 }
 
 export function readNumericData(input: unknown, owner: ObjectOwner): NumericData {

@@ -9,7 +9,16 @@ export interface OutlinePoint {
   v: number;
 }
 
-export type LathedMesh = TriangleMesh & {normals: Float32Array; uv0: Float32Array};
+type LathedMesh = TriangleMesh & {normals: Float32Array; uv0: Float32Array};
+
+/** The sine and cosine at each column. The seam's two sides get the very same ones. */
+export function turnsOf(segments: number): {sines: number[]; cosines: number[]} {
+  const angles = Array.from(
+    {length: segments + 1},
+    (_, column) => (2 * Math.PI * (column % segments)) / segments
+  );
+  return {sines: angles.map(Math.sin), cosines: angles.map(Math.cos)};
+}
 
 /**
  * Turns strips of outline, each running from bottom to top, into a surface that faces outwards.
@@ -17,6 +26,7 @@ export type LathedMesh = TriangleMesh & {normals: Float32Array; uv0: Float32Arra
  * `p * (segments + 1)`.
  */
 export function lathe(strips: OutlinePoint[][], segments: number): LathedMesh {
+  const {sines, cosines} = turnsOf(segments);
   const positions: number[] = [];
   const normals: number[] = [];
   const uvs: number[] = [];
@@ -24,9 +34,8 @@ export function lathe(strips: OutlinePoint[][], segments: number): LathedMesh {
   for (const strip of strips) {
     for (const [row, {radius, y, normal, v}] of strip.entries()) {
       for (let column = 0; column <= segments; column++) {
-        // The seam's two sides must get the very same position.
-        const angle = (2 * Math.PI * (column % segments)) / segments;
-        const [sine, cosine] = [Math.sin(angle), Math.cos(angle)];
+        const sine = sines[column];
+        const cosine = cosines[column];
         const here = positions.length / 3;
         positions.push(radius * sine, y, radius * cosine);
         normals.push(normal[0] * sine, normal[1], normal[0] * cosine);

@@ -63,17 +63,18 @@ export function withoutUnusableTriangles(mesh: TriangleMesh): TriangleMesh {
   }
   if (firstUnusable === positions.length) return mesh;
 
-  const isUsable = (vertex: number) => isUsablePoint(positions, vertex * 3);
-  const kept = new Uint32Array(indices.length / 3)
-    .map((_, triangle) => triangle)
-    .filter(triangle => indices.subarray(triangle * 3, triangle * 3 + 3).every(isUsable));
-  return {
-    ...mesh,
-    indices: new Uint32Array(kept.length * 3).map(
-      (_, corner) => indices[kept[Math.floor(corner / 3)] * 3 + (corner % 3)]
-    ),
-    primitiveIds: primitiveIds ? kept.map(triangle => primitiveIds[triangle]) : kept
-  };
+  const kept = new Uint32Array(indices.length);
+  const keptIds = new Uint32Array(indices.length / 3);
+  let count = 0;
+  for (let triangle = 0; triangle < keptIds.length; triangle++) {
+    let isUsable = true;
+    for (let corner = 0; corner < 3; corner++) {
+      kept[3 * count + corner] = indices[3 * triangle + corner];
+      isUsable &&= isUsablePoint(positions, 3 * indices[3 * triangle + corner]);
+    }
+    if (isUsable) keptIds[count++] = primitiveIds?.[triangle] ?? triangle;
+  }
+  return {...mesh, indices: kept.slice(0, 3 * count), primitiveIds: keptIds.slice(0, count)};
 }
 
 /** Vertices that no triangle uses do not count. */
