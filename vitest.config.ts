@@ -1,4 +1,4 @@
-import {defineConfig} from 'vitest/config';
+import {defineConfig, type TestUserConfig} from 'vitest/config';
 import {BaseSequencer, type TestSpecification} from 'vitest/node';
 
 const SLOWEST_FOLDERS = ['browser', 'features', 'lumen', 'reliability', 'raytrace', 'nanite'];
@@ -13,12 +13,12 @@ class SlowestFirst extends BaseSequencer {
 }
 
 /** What all suites share. Those that need outside data, a registry or much time have their own config. */
-export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
+export function suiteConfig(own: Pick<TestUserConfig, 'include' | 'exclude' | 'env' | 'projects'>) {
   return defineConfig({
     root: import.meta.dirname,
     ssr: {resolve: {conditions: ['lumanari-source', 'node']}},
     test: {
-      ...files,
+      ...own,
       execArgv: ['--conditions=lumanari-source'],
       setupFiles: ['test/support/pace-dawn.ts', 'test/support/restore-spies.ts'],
       // The files of a process share its modules, build workers and graphics devices.
@@ -35,5 +35,7 @@ export function suiteConfig(files: {include: string[]; exclude?: string[]}) {
 
 export default suiteConfig({
   include: ['test/**/*.test.ts'],
-  exclude: ['test/data/**', 'test/long/**', 'test/package/**']
+  exclude: ['test/data/**', 'test/long/**', 'test/package/**'],
+  // There is a file for every core, so lavapipe's own threads would only add a fifth to the work.
+  env: {LP_NUM_THREADS: process.env.LP_NUM_THREADS ?? '0'}
 });

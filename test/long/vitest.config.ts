@@ -1,4 +1,3 @@
-import {mergeConfig} from 'vitest/config';
 import {suiteConfig} from '../../vitest.config.ts';
 import {RUNTIMES} from '../reliability/life/stage.ts';
 
@@ -11,4 +10,4 @@ const projects = [
   )
 ];
 
-export default mergeConfig(suiteConfig({include: []}), {test: {projects}});
+export default suiteConfig({include: [], projects});
