@@ -5,11 +5,11 @@ import {once} from 'node:events';
 import {ANARIDevice} from 'lumanari';
 import {createHeadlessDevice} from 'lumanari/node';
 import {blob} from '../../support/shapes.ts';
-import {meshParameters, newFrame, newStage, RUNTIMES} from './stage.ts';
+import {ALL_RUNTIMES, meshParameters, newFrame, newStage} from './stage.ts';
 
 const anari = new ANARIDevice(await createHeadlessDevice({portable: true}));
 const {world, ball} = newStage(anari);
-const runtime = RUNTIMES.find(({name}) => name === process.argv[2]);
+const runtime = ALL_RUNTIMES.find(({name}) => name === process.argv[2]);
 const frame = newFrame(anari, runtime, world);
 await frame.settle();
 
