@@ -14,6 +14,7 @@ import {
 import {expect} from 'vitest';
 import {castRays} from '../support/ray-cast.ts';
 import {countWhere} from '../support/scenes.ts';
+import {snappingSlackOf} from '../support/snapping.ts';
 
 export const vertexOf = (positions, vertex) => [...positions.subarray(vertex * 3, vertex * 3 + 3)];
 
@@ -69,7 +70,7 @@ export async function expectToShow(frame, objects, camera, {misses = 0.01, toler
   const isOff = (depth, at) =>
     depth !== truth[at] && !(Math.abs(depth / truth[at] - 1) < tolerance);
   expect(hits).toBeGreaterThan(truth.length / 20);
-  expect(countWhere(data, isOff) / hits).toBeLessThan(misses);
+  expect(countWhere(data, isOff) / hits).toBeLessThan(misses * (await snappingSlackOf(frame)));
 }
 
 const FIRST_CORNERS = /* wgsl */ `

@@ -1,17 +1,14 @@
 import {expect} from 'vitest';
 import {castRays} from './ray-cast.ts';
 import {countWhere} from './scenes.ts';
-import {snapsCoarsely} from './snapping.ts';
-
-const COARSE_SLACK = 8;
+import {snappingSlackOf} from './snapping.ts';
 
 /**
  * Vertices snap to 1/256 of a pixel, so a pixel centre that close to an edge may fall either way.
- * With edges a few pixels long, that is under one pixel in a hundred. A driver that snaps 16
- * times as coarsely is allowed `COARSE_SLACK` times the errors.
+ * With edges a few pixels long, that is under one pixel in a hundred.
  */
 export async function expectToMatchRays(frame, scene, camera) {
-  const slack = (await snapsCoarsely(frame.device.device)) ? COARSE_SLACK : 1;
+  const slack = await snappingSlackOf(frame);
   const truth = castRays(scene, camera, frame.size);
   const [depth, primitiveId, instanceId] = await Promise.all(
     ['depth', 'primitiveId', 'instanceId'].map(async channel => (await frame.map(channel)).data)

@@ -43,3 +43,8 @@ export function snapsCoarsely({handle}): Promise<boolean> {
   answer ??= probe(handle);
   return answer;
 }
+
+/** The factor on the errors that are allowed where hardware draws: 1, unless it snaps 16 times as coarsely. */
+export async function snappingSlackOf(frame): Promise<number> {
+  return (await snapsCoarsely(frame.device.device)) ? 8 : 1;
+}

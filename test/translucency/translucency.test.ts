@@ -93,7 +93,10 @@ test('a small triangle is one layer, however many tall ones a world of few clust
   const {frame} = sceneOf(objects, {background: [0, 0, 0, 0]}, camera, [128, 1024]);
   const {data} = await frame.map('radiance');
   const alphas = new Set(data.filter((_, at) => at % 4 === 3));
-  expect([...alphas].sort()).toEqual([0, 0.5]);
+  // Division may be off in its last place.
+  expect(new Set(Array.from(alphas, alpha => alpha.toFixed(6)))).toEqual(
+    new Set(['0.000000', '0.500000'])
+  );
 });
 
 test('over a transparent background, alpha is what the layers cover', async () => {

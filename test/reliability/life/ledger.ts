@@ -1,6 +1,7 @@
 import {textureFormatDecoder} from '@luma.gl/core';
 import {afterEach, beforeAll, expect, vi} from 'vitest';
 import {useDevice} from '../../support/gpu.ts';
+import {sumOf} from '../../support/numbers.ts';
 
 /** Valid at default limits, and more than any machine has: 256 GiB. */
 const VAST_TEXTURE = {size: [8192, 8192, 256], format: 'rgba32float', usage: 4};
@@ -49,6 +50,11 @@ class Ledger {
   /** The label and the bytes of all that is not yet destroyed. */
   get entries(): string[] {
     return Array.from(this.#live.values(), ({label, bytes}) => `${label}: ${bytes}`).sort();
+  }
+
+  bytesOf(label: string): number {
+    const labelled = [...this.#live.values()].filter(entry => entry.label === label);
+    return sumOf(labelled.map(({bytes}) => bytes));
   }
 
   /** Leaves the device as it was. */
