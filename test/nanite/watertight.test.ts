@@ -2,19 +2,11 @@ import {expect, test} from 'vitest';
 import {describeOnBothDevices} from '../support/gpu.ts';
 import {change, countWhere, frameOf, lookingAt, renderChannel, worldOf} from '../support/scenes.ts';
 import {blob, placed, seededRandom} from '../support/shapes.ts';
-import {snapsCoarsely} from '../support/snapping.ts';
 
 const mesh = blob(64);
-const NO_SHARED_RULE = 'this driver snaps vertices more coarsely than the software rasteriser';
 const ONE_LAYER = new Uint32Array(Uint8Array.of(0, 0, 255, 255).buffer)[0];
 
 describeOnBothDevices('from inside a closed mesh', context => {
-  /** Where the hardware snaps more coarsely than the software, the two part here and there. */
-  async function expectNoMiss(depths) {
-    const allowed = (await snapsCoarsely(context.graphics)) ? depths.length / 1000 : 0;
-    expect(countWhere(depths, depth => depth === Infinity)).toBeLessThanOrEqual(allowed);
-  }
-
   test('no pixel misses, at any error and whichever rasteriser draws each triangle', async () => {
     const {anari} = context;
     const random = seededRandom(1);
@@ -29,7 +21,9 @@ describeOnBothDevices('from inside a closed mesh', context => {
       for (const softwareRasterLimit of [4, 12, 1024]) {
         change(frame, 'renderer', {pixelError, softwareRasterLimit});
         change(frame, 'camera', {position: point(0.45), direction: point(1), fovy: 1 + random()});
-        await expectNoMiss(await renderChannel(frame, 'depth'));
+        expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(
+          0
+        );
         drawn.push(await frame.readStatistics());
       }
     }
@@ -39,10 +33,7 @@ describeOnBothDevices('from inside a closed mesh', context => {
     expect(drawn.at(-1).drawnTriangleCount).toBeLessThan(drawn[0].drawnTriangleCount);
   });
 
-  test('each pixel is written exactly once, so the rasterisers share one fill rule', async ({
-    skip
-  }) => {
-    skip(await snapsCoarsely(context.graphics), NO_SHARED_RULE);
+  test('each pixel is written exactly once, so the rasterisers share one fill rule', async () => {
     const {anari} = context;
     const world = worldOf(anari, [{mesh: blob(24, 0), transforms: [placed()]}]);
     const renderer = {pixelError: 0, debugView: 'overdraw', softwareRasterLimit: 7};
@@ -62,13 +53,12 @@ describeOnBothDevices('from inside a closed mesh', context => {
     expect(hardwareTriangleCount).toBeLessThan(drawnTriangleCount / 2);
   });
 
-  test.for([
+  test.each([
     [2, 1024],
     [3, 300]
   ])(
     'and once by large triangles, %i to a side, of up to %i pixels in software',
-    async ([side, softwareRasterLimit], {skip}) => {
-      skip(await snapsCoarsely(context.graphics), NO_SHARED_RULE);
+    async (side, softwareRasterLimit) => {
       const {anari} = context;
       const world = worldOf(anari, [{mesh: blob(side, 0), transforms: [placed()]}]);
       const renderer = {pixelError: 0, debugView: 'overdraw', softwareRasterLimit};
@@ -94,10 +84,10 @@ describeOnBothDevices('from inside a closed mesh', context => {
       await frame.settle();
 
       change(frame, 'renderer', {maxVisibleClusters});
-      await expectNoMiss(await renderChannel(frame, 'depth'));
+      expect(countWhere(await renderChannel(frame, 'depth'), depth => depth === Infinity)).toBe(0);
       await frame.settle();
       const {drawnClusterCount, pixelError} = await frame.readStatistics();
-      await expectNoMiss((await frame.map('depth')).data);
+      expect(countWhere((await frame.map('depth')).data, depth => depth === Infinity)).toBe(0);
       expect(drawnClusterCount).toBeLessThanOrEqual(maxVisibleClusters + 1);
       expect(pixelError).toBeGreaterThan(0);
       expect(statuses.map(({message}) => message).join()).toMatch(

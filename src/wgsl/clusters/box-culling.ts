@@ -1,7 +1,7 @@
 /** Tests a record's box against a view and a depth pyramid. */
 export const boxCullingWgsl = /* wgsl */ `
-// Vertices snap by up to half a subpixel, and round differently from box corners.
-const PIXEL_MARGIN = 1.0 / 64.0;
+// In steps of snapping. Vertices move by up to half of one, and round differently from box corners.
+const SNAPPING_MARGIN = 4.0;
 // Keeps a wall that faces the view from hiding its own box.
 const DEPTH_MARGIN = 1.0001;
 // Texels that a test reads along each side.
@@ -21,6 +21,7 @@ fn projectBox(view: View, pixelFromGrid: mat4x4f, record: Record) -> ScreenBox {
   let extent = vec3f(record.boxMax - record.boxMin);
   let sides = mat3x4f(pixelFromGrid[0] * extent.x, pixelFromGrid[1] * extent.y, pixelFromGrid[2] * extent.z);
   let size = vec2f(view.size);
+  let margin = SNAPPING_MARGIN * settings.snapping.y;
 
   var box = ScreenBox(true, false, vec2f(3e38), vec2f(-3e38), 0.0);
   var insideSides = vec4f(-1.0);
@@ -31,8 +32,8 @@ fn projectBox(view: View, pixelFromGrid: mat4x4f, record: Record) -> ScreenBox {
     insideEnds = max(insideEnds, vec2f(corner.w - corner.z, corner.z - view.farDepth * corner.w));
     box.crossesNearPlane |= corner.z > corner.w;
     let onScreen = corner.xyz / max(corner.w, corner.z);
-    box.low = min(box.low, onScreen.xy - PIXEL_MARGIN);
-    box.high = max(box.high, onScreen.xy + PIXEL_MARGIN);
+    box.low = min(box.low, onScreen.xy - margin);
+    box.high = max(box.high, onScreen.xy + margin);
     box.nearestDepth = max(box.nearestDepth, onScreen.z);
   }
   box.isInFrustum = all(insideSides >= vec4f()) && all(insideEnds >= vec2f());

@@ -1,6 +1,6 @@
 /** Puts vertices on the screen, once for both rasterisers, so that the two meet without cracks. */
 export const screenTriangleWgsl = /* wgsl */ `
-// The precision of graphics hardware, whose coverage the software rasteriser must reproduce.
+// The finest snapping. The software rasteriser must reproduce the hardware's coverage.
 const SUBPIXEL_BITS = 8u;
 const SUBPIXELS = f32(1u << SUBPIXEL_BITS);
 // Snapped coordinates are exact in a float up to here.
@@ -28,7 +28,7 @@ fn screenVertex(pixelFromGrid: mat4x4f, cluster: Cluster, vertex: u32) -> vec4f 
     return clip * (0.5 / max(maxComponent(abs(clip.xyz)), abs(clip.w)));
   }
   let onScreen = clip.xyz / clip.w;
-  return vec4f(round(onScreen.xy * SUBPIXELS) / SUBPIXELS, onScreen.z, 1.0);
+  return vec4f(round(onScreen.xy * settings.snapping.x) * settings.snapping.y, onScreen.z, 1.0);
 }
 
 fn areSnapped(corners: array<vec4f, 3>) -> bool {

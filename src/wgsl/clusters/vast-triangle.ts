@@ -6,8 +6,8 @@
 export const vastTriangleWgsl = /* wgsl */ `
 // Up to this many times its distance, rounding moves a triangle by about a tenth of a pixel.
 const VAST = 1024.0;
-// In pixels: the hardware snaps the edges of an ordinary neighbour.
-const VAST_OVERLAP = 1.0 / 64.0;
+// In steps of snapping, which moves the edges of an ordinary neighbour.
+const VAST_OVERLAP = 4.0;
 
 struct Cover {
   // In pixels, with the depth.
@@ -37,7 +37,7 @@ fn coverEdge(rayFromPixel: mat3x3f, start: vec3f, end: vec3f) -> vec3f {
   let scale = 1.0 / maxComponent(max(abs(start), abs(end)));
   let plane = edgeThrough(start * scale, end * scale);
   let along = (end - start) * scale;
-  let overlap = select(VAST_OVERLAP, 0.0, VAST * length(plane) < dot(along, along));
+  let overlap = select(VAST_OVERLAP * settings.snapping.y, 0.0, VAST * length(plane) < dot(along, along));
   let line = normalizeOr(plane, vec3f()) * rayFromPixel;
   return line + vec3f(0.0, 0.0, overlap * length(line.xy));
 }

@@ -28,6 +28,7 @@ import {
 } from './layouts.ts';
 import type {ClusterRasterizer, RasterPrograms, RasterResources} from './rasterizer.ts';
 import {type ClusterOptions, ClusterSelection} from './selection.ts';
+import {HardwareSnapping} from './snapping.ts';
 
 export interface ClusterDraw {
   scene: SceneTables;
@@ -63,6 +64,7 @@ export class ClusterPipeline {
   readonly #culler: ClusterCuller;
   readonly #selection: ClusterSelection;
   readonly #triangleQueue: SizedBuffer;
+  readonly #snapping: HardwareSnapping;
   readonly #tileRequests: TileRequests | undefined;
 
   /** @param textures Is asked for the tiles that masks need. Unset, they take what is resident. */
@@ -72,6 +74,7 @@ export class ClusterPipeline {
     this.#culler = new ClusterCuller(gpu);
     this.#selection = new ClusterSelection(gpu, streamer, this);
     this.#triangleQueue = new SizedBuffer(gpu, 'queued triangles');
+    this.#snapping = new HardwareSnapping(gpu);
     this.#tileRequests = textures && new TileRequests(gpu, textures);
   }
 
@@ -131,6 +134,7 @@ export class ClusterPipeline {
   destroy(): void {
     this.#selection.destroy();
     this.#triangleQueue.destroy();
+    this.#snapping.destroy();
     this.#tileRequests?.destroy();
   }
 
@@ -145,6 +149,7 @@ export class ClusterPipeline {
       viewCount: views.views.length,
       hasPreviousDepth: target.hasPyramid && views.hasPrevious
     });
+    this.#snapping.copyTo(job.resources.settings);
     const triangleQueue = this.#triangleQueue.fit(
       job.plan.triangleCapacity * QUEUED_TRIANGLE_BYTES
     );

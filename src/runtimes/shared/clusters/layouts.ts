@@ -29,9 +29,14 @@ export const ITEM = new Layout('Item', {
   coarserOctave: 5
 });
 
+/** That of nearly all graphics hardware. */
+export const FINE_SNAPPING = [256, 1 / 256];
+
 export const SETTINGS = new Layout('Settings', {
   viewportCenter: 'vec2f',
   clipPerPixel: 'vec2f',
+  /** How many places a vertex can take along a pixel, and how far apart they are. */
+  snapping: 'vec2f',
   targetWidth: 'u32',
   targetHeight: 'u32',
   pixelWords: 'u32',

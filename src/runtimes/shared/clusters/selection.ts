@@ -18,6 +18,7 @@ import type {TargetShape} from './cluster-target.ts';
 import {
   COUNTERS,
   DRAW_BYTES,
+  FINE_SNAPPING,
   FIRST_PAGE_COUNTER,
   ITEM,
   SETTINGS,
@@ -192,6 +193,7 @@ export class ClusterSelection {
       coarserPixelError: plan.coarserPixelError,
       viewportCenter: target.viewport.center,
       clipPerPixel: target.viewport.clipPerPixel,
+      snapping: FINE_SNAPPING,
       targetWidth: target.size[0],
       targetHeight: target.size[1],
       pixelWords: target.pixelWords,
