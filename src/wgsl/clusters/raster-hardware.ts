@@ -54,7 +54,9 @@ fn placeCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) clus
     }
   }
   let clip = (corner.xy - settings.viewportCenter * corner.w) * settings.clipPerPixel;
-  return Corner(vec4f(clip, corner.zw), triangle.payload, triangle.placement, triangle.view, triangle.cullMode, edges[0], edges[1], edges[2]);
+  // Some drivers divide by w before they clip, and lose a triangle with a corner in the camera's plane.
+  let w = select(corner.w, 0x1p-40, corner.w == 0.0);
+  return Corner(vec4f(clip, corner.z, w), triangle.payload, triangle.placement, triangle.view, triangle.cullMode, edges[0], edges[1], edges[2]);
 }
 
 @fragment
