@@ -48,15 +48,13 @@ fn placeCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) clus
     let view = views[triangle.view];
     let points = pointsOfPayload(view, triangle.payload);
     if isVast(view, points) {
-      let cover = coverOf(view, points, vertex % 3u);
+      let cover = coverOf(view, points, vertex % 3u, settings.snapping.y);
       corner = vec4f(cover.corner, 1.0);
       edges = cover.edges;
     }
   }
   let clip = (corner.xy - settings.viewportCenter * corner.w) * settings.clipPerPixel;
-  // Some drivers divide by w before they clip, and lose a triangle with a corner in the camera's plane.
-  let w = select(corner.w, 0x1p-40, corner.w == 0.0);
-  return Corner(vec4f(clip, corner.z, w), triangle.payload, triangle.placement, triangle.view, triangle.cullMode, edges[0], edges[1], edges[2]);
+  return Corner(offCameraPlane(vec4f(clip, corner.zw)), triangle.payload, triangle.placement, triangle.view, triangle.cullMode, edges[0], edges[1], edges[2]);
 }
 
 @fragment

@@ -10,7 +10,7 @@ fn placeCorner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 }
 
 @fragment
-fn writeCoarseSnapping() -> @location(0) vec2f {
-  return vec2f(COARSE_STEPS, 1.0 / COARSE_STEPS);
+fn writeCoarseSnapping() -> @location(0) vec4f {
+  return vec4f(COARSE_STEPS, 1.0 / COARSE_STEPS, 0.0, 0.0);
 }
 `;

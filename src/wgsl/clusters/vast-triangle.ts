@@ -33,17 +33,17 @@ fn isVast(view: View, points: mat3x3f) -> bool {
 }
 
 // Both triangles at a vast edge are vast, and meet exactly without an overlap.
-fn coverEdge(rayFromPixel: mat3x3f, start: vec3f, end: vec3f) -> vec3f {
+fn coverEdge(rayFromPixel: mat3x3f, start: vec3f, end: vec3f, snappingStep: f32) -> vec3f {
   let scale = 1.0 / maxComponent(max(abs(start), abs(end)));
   let plane = edgeThrough(start * scale, end * scale);
   let along = (end - start) * scale;
-  let overlap = select(VAST_OVERLAP * settings.snapping.y, 0.0, VAST * length(plane) < dot(along, along));
+  let overlap = select(VAST_OVERLAP * snappingStep, 0.0, VAST * length(plane) < dot(along, along));
   let line = normalizeOr(plane, vec3f()) * rayFromPixel;
   return line + vec3f(0.0, 0.0, overlap * length(line.xy));
 }
 
 // The cover winds as the triangle does, so that it faces the same way.
-fn coverOf(view: View, points: mat3x3f, corner: u32) -> Cover {
+fn coverOf(view: View, points: mat3x3f, corner: u32, snappingStep: f32) -> Cover {
   let rayFromPixel = mat3x3f(view.imagePerX, view.imagePerY, view.forward + view.imageCorner);
   let normal = normalOfPoints(points);
   let height = dot(normal, points[0]);
@@ -55,9 +55,14 @@ fn coverOf(view: View, points: mat3x3f, corner: u32) -> Cover {
   var cover = Cover(vec3f(pixel, near / height * dot(normal, rayFromPixel * vec3f(pixel, 1.0))), NO_EDGES);
   var ordered = mat3x3f(points[0], select(points[2], points[1], height > 0.0), select(points[1], points[2], height > 0.0));
   for (var edge = 0; edge < 3; edge++) {
-    cover.edges[edge] = coverEdge(rayFromPixel, ordered[edge], ordered[(edge + 1) % 3]);
+    cover.edges[edge] = coverEdge(rayFromPixel, ordered[edge], ordered[(edge + 1) % 3], snappingStep);
   }
   return cover;
+}
+
+// Some drivers divide by w before they clip, and lose a triangle with a corner in the camera's plane.
+fn offCameraPlane(clip: vec4f) -> vec4f {
+  return vec4f(clip.xyz, select(clip.w, 0x1p-16 * maxComponent(abs(clip.xyz)), clip.w == 0.0));
 }
 
 fn isWithinEdges(edges: mat3x3f, pixel: vec2f) -> bool {

@@ -87,11 +87,12 @@ fn placeCorner(@builtin(vertex_index) index: u32, instance: DrawnInstance) -> Co
   var clip = clipOf(instance, positionAt(index));
   var edges = NO_EDGES;
   if isVast(view, points) {
-    let cover = coverOf(view, points, index % 3u);
+    const SNAPPING_STEP = 1.0 / 256.0;
+    let cover = coverOf(view, points, index % 3u, SNAPPING_STEP);
     clip = vec4f((2.0 * cover.corner.xy / vec2f(view.size) - 1.0) * vec2f(1.0, -1.0), cover.corner.z, 1.0);
     edges = cover.edges;
   }
-  return Corner(clip, vec2u(instance.tag, vertices[indices[first]].w), edges[0], edges[1], edges[2]);
+  return Corner(offCameraPlane(clip), vec2u(instance.tag, vertices[indices[first]].w), edges[0], edges[1], edges[2]);
 }
 
 fn isInTriangle(corner: Corner) -> bool {
