@@ -107,7 +107,13 @@ describeOnBothDevices('at pixelError 0, depth and ids agree with rays', context 
     const frame = frameOf(anari, world, outside, {pixelError: 0}, SIZE);
     const truth = castRays(objects, outside, SIZE);
     const onMirrored = [...truth.instanceId.keys()].filter(pixel => truth.instanceId[pixel] === 2);
-    const pixel = onMirrored[onMirrored.length >> 1];
+    // Well within its triangle, however coarsely that is snapped.
+    const [width, height] = SIZE.map(side => 3 * side);
+    const thirds = castRays(objects, outside, [width, height]).primitiveId;
+    const pixel = onMirrored.slice(onMirrored.length >> 1).find(at => {
+      const centre = (3 * Math.floor(at / SIZE[0]) + 1) * width + 3 * (at % SIZE[0]) + 1;
+      return [1, -1, width, -width].every(step => thirds[centre + step] === thirds[centre]);
+    });
     const picked = await frame.pick(pixel % SIZE[0], Math.floor(pixel / SIZE[0]));
 
     const instance = world.getParameter('instance')[1];
