@@ -73,7 +73,8 @@ export async function createThreePaths(
     async showInterior(path, {lighting, viewpoint}) {
       const scene = await loadLitModel(path, lighting);
       const across = new THREE.Box3().setFromObject(scene).getSize(new THREE.Vector3()).length();
-      show(scene, newCamera(viewpoint, across, frameSize));
+      // Its rays are aimed through the near plane, which floats cannot resolve if that is very close.
+      show(scene, newCamera(viewpoint, [across / 100, across], frameSize));
     },
     render: () => tracer.renderSample(),
     async readSampleCount() {

@@ -50,17 +50,17 @@ export function newScene(
 
 export function newCamera(
   viewpoint: field.Viewpoint,
-  far: number,
+  [near, far]: readonly number[],
   [width, height]: readonly number[]
 ) {
   const degrees = THREE.MathUtils.radToDeg(field.FOVY);
-  const camera = new THREE.PerspectiveCamera(degrees, width / height, 0.05, far);
+  const camera = new THREE.PerspectiveCamera(degrees, width / height, near, far);
   aim(camera, viewpoint);
   return camera;
 }
 
 export function newFieldCamera(size: number, frameSize: readonly number[]) {
-  return newCamera(field.fieldViewpoint(size), 2 * field.groundSide(size), frameSize);
+  return newCamera(field.fieldViewpoint(size), [0.05, 2 * field.groundSide(size)], frameSize);
 }
 
 export function aim(camera: THREE.Camera, {position, direction}: field.Viewpoint): void {
