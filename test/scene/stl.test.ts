@@ -7,12 +7,17 @@ const FACETS = [
   [0, 0, 0, 2, 1, 0, 0, 1, -0.5]
 ];
 
-function binaryStl({header = 'a part', count = FACETS.length, attributes = [0, 0]} = {}) {
-  const facets = FACETS.flatMap((facet, index) => [
+function binaryStl({
+  header = 'a part',
+  facets = FACETS,
+  count = facets.length,
+  attributes = [0, 0]
+} = {}) {
+  const records = facets.flatMap((facet, index) => [
     Float32Array.of(0, 0, 1, ...facet),
     Uint16Array.of(attributes[index])
   ]);
-  const numbers = [Uint32Array.of(count), ...facets].map(({buffer}) => Buffer.from(buffer));
+  const numbers = [Uint32Array.of(count), ...records].map(({buffer}) => Buffer.from(buffer));
   return Buffer.concat([Buffer.from(header.padEnd(80), 'latin1'), ...numbers]);
 }
 
@@ -86,4 +91,23 @@ test('what may be missing or is left over is reported', async () => {
   expect((await read(binaryStl({count: 1}))).warnings[0]).toMatch('what follows the 1 facets');
   const unended = await readText(TEXT.slice(0, TEXT.lastIndexOf('endsolid')));
   expect(unended.warnings[0]).toMatch('may be cut short');
+});
+
+test('a large file has each position once, in whatever order its facets come', async () => {
+  // So many corners span several batches and reads, and outgrow the first tables.
+  const [facetCount, pointCount] = [30_000, 40_009];
+  const pointAt = corner => {
+    const point = (corner * 7919) % pointCount;
+    return [point % 200, Math.floor(point / 200), corner % 2 ? 0 : -0];
+  };
+  const facets = Array.from({length: facetCount}, (_, facet) =>
+    [0, 1, 2].flatMap(corner => pointAt(facet * 3 + corner))
+  );
+  const binary = binaryStl({facets});
+  const path = folderWith({'binary.stl': binary, 'text.stl': facets.map(solid).join('')});
+  for (const source of [path('binary.stl'), path('text.stl'), gzipSync(binary)]) {
+    const {mesh} = await read(source);
+    expect(mesh.positions.length).toBe(3 * pointCount);
+    expect(corners(mesh).join()).toBe(facets.join());
+  }
 });

@@ -6,13 +6,10 @@ import {Welder} from './weld.ts';
 
 /** The mean of the faces around each position, weighted by area. */
 function smoothNormals({positions: own, indices}: ModelMesh): Float32Array {
-  const welder = new Welder(Float64Array);
-  const welded = new Uint32Array(own.length / 3);
-  for (let at = 0; at < own.length; at += 3) {
-    welded[at / 3] = welder.vertexAt(own[at], own[at + 1], own[at + 2]);
-  }
-  const positions = welder.positions.data;
-  const normals = new Float32Array(welder.positions.length);
+  const welder = new Welder(Float64Array, own.length / 3);
+  for (let at = 0; at < own.length; at += 3) welder.add(own[at], own[at + 1], own[at + 2]);
+  const {positions, indices: welded} = welder.finish();
+  const normals = new Float32Array(positions.length);
   for (let corner = 0; corner < indices.length; corner += 3) {
     const a = welded[indices[corner]] * 3;
     const b = welded[indices[corner + 1]] * 3;

@@ -1,4 +1,4 @@
-export type Numbers = Float32Array | Float64Array | Uint32Array;
+export type Numbers = Float32Array | Float64Array | Uint32Array | Uint16Array;
 
 const FIRST_CAPACITY = 64;
 /** As many as a typed array holds in Node 20. */

@@ -34,11 +34,13 @@ export function isBinaryStl(head: Uint8Array, size: number | undefined): boolean
  * Five bits a channel, in two conventions. Materialise's has "COLOR=" and the default colour in the
  * header, red lowest, and the flag on facets of the default. VisCAM's flags the coloured facets.
  */
-function cornerColors(attributes: Uint32Array, header: Uint8Array): Float32Array | undefined {
+function cornerColors(attributes: Uint16Array, header: Uint8Array): Float32Array | undefined {
   const marker = String.fromCharCode(...header.subarray(0, COUNT_OFFSET - 3)).indexOf('COLOR=');
   const isMaterialise = marker >= 0;
   // Many programs write the marker and leave every attribute 0, which is not meant as black.
-  if (!attributes.some(bits => bits & (isMaterialise ? 0xffff : COLOR_FLAG))) return undefined;
+  let anyBits = 0;
+  for (let facet = 0; facet < attributes.length; facet++) anyBits |= attributes[facet];
+  if (!(isMaterialise ? anyBits : anyBits & COLOR_FLAG)) return undefined;
   const fallback = isMaterialise ? header.subarray(marker + 6) : [204, 204, 204];
   const colors = new Float32Array(attributes.length * 12).fill(1);
   for (const [facet, bits] of attributes.entries()) {
@@ -50,6 +52,27 @@ function cornerColors(attributes: Uint32Array, header: Uint8Array): Float32Array
     }
   }
   return colors;
+}
+
+function readFacets(
+  view: DataView,
+  count: number,
+  welder: Welder<Float32Array>,
+  attributes: NumberList<Uint16Array>
+): void {
+  const first = attributes.extend(count);
+  const {data} = attributes;
+  for (let facet = 0; facet < count; facet++) {
+    const start = facet * FACET_BYTES;
+    for (let at = start + CORNERS_OFFSET; at < start + ATTRIBUTE_OFFSET; at += CORNER_BYTES) {
+      welder.add(
+        view.getFloat32(at, true),
+        view.getFloat32(at + 4, true),
+        view.getFloat32(at + 8, true)
+      );
+    }
+    data[first + facet] = view.getUint16(start + ATTRIBUTE_OFFSET, true);
+  }
 }
 
 /** The file repeats each vertex for all of its facets. Only their colours can keep them apart. */
@@ -65,22 +88,15 @@ export async function readBinaryFacets({reader, size}: Input, warn: Warn): Promi
 
   // A program that writes to a pipe cannot go back to fill in the count.
   const most = claimed || Number.POSITIVE_INFINITY;
-  const welder = new Welder(Float32Array);
-  const corners = new NumberList(Uint32Array, claimed * 3).reserve(room ? claimed * 3 : 0);
-  const attributes = new NumberList(Uint32Array, claimed);
+  const certain = room === undefined ? 0 : claimed;
+  const welder = new Welder(Float32Array, 3 * certain);
+  const attributes = new NumberList(Uint16Array).reserve(certain);
   do {
-    const view = viewOf(reader.unread);
-    const count = Math.min(Math.floor(view.byteLength / FACET_BYTES), most - attributes.length);
-    let to = corners.extend(count * 3);
-    const {data} = corners;
-    for (let at = 0; at < count * FACET_BYTES; at += FACET_BYTES) {
-      for (let offset = CORNERS_OFFSET; offset < ATTRIBUTE_OFFSET; offset += CORNER_BYTES) {
-        const x = view.getFloat32(at + offset, true);
-        const y = view.getFloat32(at + offset + 4, true);
-        data[to++] = welder.vertexAt(x, y, view.getFloat32(at + offset + 8, true));
-      }
-      attributes.push(view.getUint16(at + ATTRIBUTE_OFFSET, true));
-    }
+    const count = Math.min(
+      Math.floor(reader.unread.length / FACET_BYTES),
+      most - attributes.length
+    );
+    readFacets(viewOf(reader.unread), count, welder, attributes);
     reader.at += count * FACET_BYTES;
   } while (attributes.length < most && (await reader.refill()));
 
@@ -88,7 +104,7 @@ export async function readBinaryFacets({reader, size}: Input, warn: Warn): Promi
   if ((await reader.peek(FACET_BYTES)).length === FACET_BYTES) {
     warn(`what follows the ${claimed} facets that its header claims is skipped`);
   }
-  const [positions, indices] = [welder.positions.finish(), corners.finish()];
+  const {positions, indices} = welder.finish();
   const colors = cornerColors(attributes.finish(), header);
   if (!colors) return {positions, indices};
   return {positions: pick(positions, indices, 3), colors, indices: indices.map((_, at) => at)};

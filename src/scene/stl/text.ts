@@ -1,7 +1,6 @@
 import {quote} from '../errors.ts';
 import type {Input} from '../input/byte-reader.ts';
 import {TextScanner} from '../input/text-scanner.ts';
-import {NumberList} from '../meshes/number-list.ts';
 import {triangulate} from '../meshes/triangulate.ts';
 import {Welder} from '../meshes/weld.ts';
 import type {ModelMesh, Warn} from '../model.ts';
@@ -10,25 +9,28 @@ import type {ModelMesh, Warn} from '../model.ts';
 export async function readTextFacets({reader}: Input, warn: Warn): Promise<ModelMesh> {
   const scanner = new TextScanner(reader);
   const welder = new Welder(Float64Array);
-  const indices = new NumberList(Uint32Array);
+  /** The open loop's coordinates, and its corners in order. */
   const loop: number[] = [];
+  const corners: number[] = [];
   let cornerCount = 0;
   let hasEnded = false;
   let shortLoopCount = 0;
 
   const accept = (word: string) => scanner.acceptWordInAnyCase(word);
-  const readCoordinate = () => {
-    if (!scanner.hasWord()) throw scanner.error('3 numbers are needed');
-    return scanner.readNumber();
-  };
   const readVertex = () => {
-    loop[cornerCount++] = welder.vertexAt(readCoordinate(), readCoordinate(), readCoordinate());
+    for (let axis = 0; axis < 3; axis++) {
+      if (!scanner.hasWord()) throw scanner.error('3 numbers are needed');
+      loop[cornerCount * 3 + axis] = scanner.readNumber();
+    }
+    corners[cornerCount] = cornerCount++;
   };
   // A few programs write loops of more than three corners.
   const closeLoop = () => {
     if (cornerCount < 3) shortLoopCount++;
-    const split = triangulate(welder.positions.data, loop, cornerCount);
-    for (let at = 0; at < split.length; at++) indices.push(loop[split[at]]);
+    const split = triangulate(loop, corners, cornerCount);
+    for (let at = 0; at < split.length; at++) {
+      welder.add(loop[split[at] * 3], loop[split[at] * 3 + 1], loop[split[at] * 3 + 2]);
+    }
     cornerCount = 0;
   };
   const readWord = () => {
@@ -51,5 +53,5 @@ export async function readTextFacets({reader}: Input, warn: Warn): Promise<Model
   if (cornerCount > 0) throw new Error('the file is cut short, in a facet');
   if (!hasEnded) warn('it has no "endsolid" line, so it may be cut short');
   if (shortLoopCount > 0) warn(`${shortLoopCount} facets with fewer than 3 corners are skipped`);
-  return {positions: welder.positions.finish(), indices: indices.finish()};
+  return welder.finish();
 }
