@@ -1,3 +1,4 @@
+import {VertexLayout} from '@gltf-transform/core';
 import draco from 'draco3dgltf';
 import {MeshoptEncoder} from 'meshoptimizer';
 import {expect, test, vi} from 'vitest';
@@ -315,4 +316,32 @@ test('a file that is named in many spellings is read once', async () => {
   const onProgress = vi.fn();
   await read(folderWith(files)('a.gltf'), {onProgress});
   expect(onProgress.mock.lastCall[0]).toBe(files['a.gltf'].length + files['shape.bin'].length);
+});
+
+test("arrays lie in the file's own bytes only where it holds little else", async () => {
+  const {accessor, document, material, mesh, primitive, texture, io, glb} = squareDocument();
+  io.setVertexLayout(VertexLayout.SEPARATE);
+  const positions = Float32Array.from({length: 3 * 3000}, (_, at) => at);
+  const few = accessor('SCALAR', Uint32Array.of(2999, 7, 5));
+  primitive.setAttribute('TEXCOORD_0', null).setAttribute('POSITION', accessor('VEC3', positions));
+  primitive.setIndices(
+    accessor(
+      'SCALAR',
+      new Uint32Array(3000).map((_, at) => at)
+    )
+  );
+  for (let copy = 0; copy < 2; copy++) {
+    const sharing = document.createPrimitive().setIndices(few);
+    mesh.addPrimitive(sharing.setAttribute('POSITION', primitive.getAttribute('POSITION')));
+  }
+  const meshesOf = async () => (await read(await glb())).surfaces.map(surface => surface.mesh);
+
+  const [whole, ...parts] = await meshesOf();
+  expect(whole.positions).toEqual(positions);
+  expect(whole.positions.buffer).toBe(whole.indices.buffer);
+  for (const part of parts) expect(corners(part).map(([x]) => x / 3)).toEqual([2999, 7, 5]);
+
+  material.setBaseColorTexture(texture(new Uint8Array(50_000)));
+  const [copied] = await meshesOf();
+  expect(copied.positions.buffer.byteLength).toBe(positions.byteLength);
 });

@@ -1,11 +1,12 @@
-import {createReadStream, existsSync} from 'node:fs';
-import {readdir, realpath, stat} from 'node:fs/promises';
+import {existsSync} from 'node:fs';
+import {open, readdir, realpath, stat} from 'node:fs/promises';
 import {basename, dirname, join} from 'node:path';
-import {Readable} from 'node:stream';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 import {isPartName} from '../../files/container/part-names.ts';
 
 const CHUNK_BYTES = 1 << 20;
+/** Progress is told, and an abort is heard, between reads. */
+const MOST_BYTES_A_READ = 1 << 24;
 
 /** Models made on Windows and macOS name their files in any case and Unicode form. */
 async function asSpelledOnDisk(path: string): Promise<string> {
@@ -31,14 +32,15 @@ export async function partsBeside(url: URL): Promise<URL[]> {
   return parts.map(name => pathToFileURL(join(dirname(path), name)));
 }
 
-export async function openFileUrl(
-  url: URL
-): Promise<{stream: ReadableStream<Uint8Array>; size: number}> {
+export async function openFileUrl(url: URL) {
   if (!existsSync(url)) throw new Error('there is no such file');
   const status = await stat(url);
   if (!status.isFile()) throw new Error('it is not a file');
-  const stream = Readable.toWeb(createReadStream(url, {highWaterMark: CHUNK_BYTES}), {
-    strategy: {highWaterMark: 2}
-  });
-  return {stream: stream as ReadableStream<Uint8Array>, size: status.size};
+  const file = await open(url);
+  const next = async (room: Uint8Array) => {
+    const target = room.length > 0 ? room : new Uint8Array(Math.min(status.size + 1, CHUNK_BYTES));
+    const {bytesRead} = await file.read(target, 0, Math.min(target.length, MOST_BYTES_A_READ));
+    return bytesRead > 0 ? target.subarray(0, bytesRead) : undefined;
+  };
+  return {chunks: {next, close: () => file.close()}, size: status.size};
 }

@@ -34,31 +34,48 @@ export function typeOf({componentType}: {componentType: number}): ComponentType 
   return COMPONENT_TYPES.get(componentType) as ComponentType;
 }
 
+export const elementBytesOf = (accessor: GLTF.IAccessor) =>
+  sizeOf(accessor) * typeOf(accessor).Type.BYTES_PER_ELEMENT;
+
 /** Elements that are `stride` components apart. They may lie in the file's own bytes. */
 interface Elements {
   components: Components;
   stride: number;
 }
 
+/** A view keeps all of a file alive, so accessors are copied out of one that is much else. */
+const LEAST_LENT_SHARE = 0.75;
+
 /** Reads the accessors of a file whose claims have been checked, each when it is first needed. */
 export class Accessors {
   readonly #json: GLTF.IGLTF;
   readonly #viewAt: (index: number) => Uint8Array;
   readonly #decoded: ReadonlyMap<number, Components>;
+  /** Whether arrays may be views of the file's bytes. */
+  readonly #lends: boolean;
+  readonly #lentIndices = new Set<number>();
   /** Many primitives, targets or channels may share one accessor. */
   readonly #floatsBySize = memoize((size: number) =>
     memoize((index: number) => this.#convert(index, size))
   );
 
-  /** @param decoded The accessors that Draco has filled. */
+  /**
+   * @param decoded The accessors that Draco has filled.
+   * @param fileBytes Of the file and all that it names.
+   */
   constructor(
     json: GLTF.IGLTF,
     viewAt: (index: number) => Uint8Array,
-    decoded: ReadonlyMap<number, Components>
+    decoded: ReadonlyMap<number, Components>,
+    fileBytes: number
   ) {
     this.#json = json;
     this.#viewAt = viewAt;
     this.#decoded = decoded;
+    const usableBytes = (json.accessors ?? [])
+      .filter((_, index) => this.#isUsableAsStored(index))
+      .reduce((sum, accessor) => sum + accessor.count * elementBytesOf(accessor), 0);
+    this.#lends = usableBytes >= LEAST_LENT_SHARE * fileBytes;
   }
 
   /** Undefined if there is no such accessor. */
@@ -73,9 +90,12 @@ export class Accessors {
     return this.#floatsBySize(size)(index);
   }
 
-  /** A new array each time. */
+  /** Another array each time, though the first may lie in the file's own bytes. */
   integersOf(index: number): Uint32Array {
     const size = sizeOf(this.#at(index));
+    const stored = this.#lentIndices.has(index) ? undefined : this.#asStored(index);
+    this.#lentIndices.add(index);
+    if (stored instanceof Uint32Array) return stored;
     return this.#fill(new Uint32Array((this.countOf(index) as number) * size), index, size);
   }
 
@@ -83,8 +103,28 @@ export class Accessors {
     return this.#json.accessors?.[index] as GLTF.IAccessor;
   }
 
+  #isUsableAsStored(index: number): boolean {
+    const accessor = this.#at(index);
+    const {bufferView, sparse} = accessor;
+    if (bufferView === undefined || sparse || this.#decoded.has(index)) return false;
+    const {Type} = typeOf(accessor);
+    const {byteStride = elementBytesOf(accessor)} = this.#json.bufferViews?.[bufferView] ?? {};
+    return (
+      (Type === Float32Array || Type === Uint32Array) && byteStride === elementBytesOf(accessor)
+    );
+  }
+
+  /** Undefined unless it can be had without a copy. */
+  #asStored(index: number): Components | undefined {
+    if (!this.#lends || !this.#isUsableAsStored(index)) return undefined;
+    const accessor = this.#at(index);
+    return this.#elementsAt(accessor, accessor, accessor.count, sizeOf(accessor)).components;
+  }
+
   #convert(index: number, size: number): Float32Array {
     const accessor = this.#at(index);
+    const stored = size === sizeOf(accessor) && this.#asStored(index);
+    if (stored instanceof Float32Array) return stored;
     const floats = new Float32Array((this.countOf(index) as number) * size);
     const {unit} = typeOf(accessor);
     this.#fill(floats, index, size);

@@ -2,7 +2,7 @@
 
 import type {GLTF} from '@gltf-transform/core';
 import {quote} from '../errors.ts';
-import {COMPONENT_TYPES, ELEMENT_SIZES, sizeOf, typeOf} from './accessors.ts';
+import {COMPONENT_TYPES, ELEMENT_SIZES, elementBytesOf, typeOf} from './accessors.ts';
 import {dracoPrimitives, meshoptOf} from './compression.ts';
 import {instancingOf, targetCountOf} from './nodes.ts';
 
@@ -54,10 +54,6 @@ function faultyFieldOf({count, type, componentType, sparse}: GLTF.IAccessor): st
   if (!ELEMENT_SIZES.has(type)) return 'type';
   const isSparseTyped = !sparse || COMPONENT_TYPES.has(sparse.indices?.componentType);
   return COMPONENT_TYPES.has(componentType) && isSparseTyped ? undefined : 'componentType';
-}
-
-function elementBytesOf(accessor: GLTF.IAccessor): number {
-  return sizeOf(accessor) * typeOf(accessor).Type.BYTES_PER_ELEMENT;
 }
 
 function checkAccessors(json: GLTF.IGLTF): void {

@@ -103,6 +103,6 @@ export async function readDocument(
 
   const viewAt = await viewReader(json, buffers);
   const imageAt = imageReader(json, resources, viewAt);
-  const accessors = new Accessors(json, viewAt, await decodeDraco(json, viewAt));
+  const accessors = new Accessors(json, viewAt, await decodeDraco(json, viewAt), fileBytes);
   return {json, accessors, imageAt, claim, warn};
 }

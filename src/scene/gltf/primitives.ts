@@ -57,10 +57,15 @@ export function primitiveReader({accessors, warn}: Document) {
     }
     const count = accessors.countOf(attributes.POSITION);
     if (!count) return undefined;
-    const indices = triangleIndices(accessors, primitive, count);
+    let indices = triangleIndices(accessors, primitive, count);
     if (indices.length === 0) return undefined;
     // Many primitives may index a few vertices each of one large accessor.
-    const used = indices.length < count ? compactorFor(count)(indices) : undefined;
+    let used: Uint32Array | undefined;
+    if (indices.length < count) {
+      // Other accessors may lie in the same bytes.
+      indices = indices.slice();
+      used = compactorFor(count)(indices);
+    }
     const readAttribute: AttributeReader = (accessor, size) => {
       if (accessors.countOf(accessor) !== count) return undefined;
       const values = accessors.floatsOf(accessor, size);

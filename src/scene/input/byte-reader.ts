@@ -1,8 +1,5 @@
 import {checkSize, WHOLE_FILE} from './limits.ts';
-import type {OpenedFile} from './transfer.ts';
-
-/** Gives the next piece of a stream, or undefined at its end. */
-export type NextChunk = () => Promise<Uint8Array | undefined>;
+import type {NextChunk, OpenedFile} from './transfer.ts';
 
 /** A window that slides over a stream. Parsers work on `bytes` from `at`, and refill it when stuck. */
 export class ByteReader {
@@ -35,21 +32,22 @@ export class ByteReader {
 
   /** Drops what has been read and appends a chunk. False if there was none. */
   async refill(): Promise<boolean> {
-    const chunk = this.hasEnded ? undefined : await this.#nextChunk();
+    if (this.hasEnded) return false;
+    const kept = this.bytes.length - this.at;
+    if (this.at > 0) this.#storage.copyWithin(0, this.at, this.bytes.length);
+    this.bytes = this.#storage.subarray(0, kept);
+    this.at = 0;
+    const chunk = await this.#nextChunk(this.#storage.subarray(kept));
     this.hasEnded = !chunk;
     if (!chunk) return false;
     this.receivedBytes += chunk.length;
-    const {unread} = this;
-    const length = unread.length + chunk.length;
-    const mustGrow = length > this.#storage.length;
-    if (mustGrow) {
+    const length = kept + chunk.length;
+    if (length > this.#storage.length) {
       checkSize(length, WHOLE_FILE);
-      this.#storage = new Uint8Array(Math.min(length + unread.length, WHOLE_FILE.bytes));
+      this.reserve(Math.min(length + kept, WHOLE_FILE.bytes));
     }
-    if (mustGrow || this.at > 0) this.#storage.set(unread);
-    this.#storage.set(chunk, unread.length);
+    if (chunk.buffer !== this.#storage.buffer) this.#storage.set(chunk, kept);
     this.bytes = this.#storage.subarray(0, length);
-    this.at = 0;
     return true;
   }
 
@@ -88,14 +86,12 @@ export async function readRest(
 
 /** Lends `use` a file's bytes as they are stored, and closes the file after. */
 export async function withStored<Result>(
-  {stream, size}: OpenedFile,
+  {chunks, size}: OpenedFile,
   use: (input: Input) => Promise<Result>
 ): Promise<Result> {
-  const chunks = stream.getReader();
   try {
-    return await use({reader: new ByteReader(async () => (await chunks.read()).value), size});
+    return await use({reader: new ByteReader(chunks.next), size});
   } finally {
-    // A stream that has failed rejects again, with the error that is already on its way.
-    await chunks.cancel().catch(() => {});
+    await chunks.close();
   }
 }

@@ -21,12 +21,32 @@ export interface TransferOptions {
   signal?: AbortSignal;
 }
 
+/**
+ * Gives the next piece of a stream, or undefined at its end. It may put the piece at the start of
+ * `room`, which spares a copy.
+ */
+export type NextChunk = (room: Uint8Array) => Promise<Uint8Array | undefined>;
+
+interface Chunks {
+  next: NextChunk;
+  close(): Promise<void>;
+}
+
 export interface OpenedFile {
-  stream: ReadableStream<Uint8Array>;
+  chunks: Chunks;
   /** In bytes, where that is certain. */
   size?: number;
   /** Of a reply, which may have been unpacked once already. */
   checkUnpacked?: UnpackingCheck;
+}
+
+function chunksOf(stream: ReadableStream<Uint8Array>): Chunks {
+  const reader = stream.getReader();
+  return {
+    next: async () => (await reader.read()).value,
+    // A stream that has failed rejects again, with the error that is already on its way.
+    close: () => reader.cancel().catch(() => {})
+  };
 }
 
 async function download(url: URL, {fetch: send = fetch, ...init}: FileRequest & RequestInit) {
@@ -41,7 +61,7 @@ async function download(url: URL, {fetch: send = fetch, ...init}: FileRequest & 
   }
   // The length is of the compressed body, and a host on another origin may hide that it is one.
   const likelySize = headers.has('content-encoding') ? undefined : contentLengthOf(response);
-  return {stream: body, likelySize, checkUnpacked: unpackingCheckOf(response)};
+  return {chunks: chunksOf(body), likelySize, checkUnpacked: unpackingCheckOf(response)};
 }
 
 /** The reading of one source and of all the files that it names. */
@@ -59,17 +79,17 @@ export class Transfer {
     const {signal} = this.#options;
     signal?.throwIfAborted();
     if (location instanceof URL && location.protocol !== 'file:') {
-      const {stream, likelySize, checkUnpacked} = await download(location, {...request, signal});
-      return {stream: this.#follow(stream, likelySize, checkUnpacked), checkUnpacked};
+      const {chunks, likelySize, checkUnpacked} = await download(location, {...request, signal});
+      return {chunks: this.#follow(chunks, likelySize, checkUnpacked), checkUnpacked};
     }
-    const {stream, size} =
+    const {chunks, size} =
       location instanceof URL
         ? await openFileUrl(location)
-        : {stream: location.stream(), size: location.size};
-    return {stream: this.#follow(stream, size), size};
+        : {chunks: chunksOf(location.stream()), size: location.size};
+    return {chunks: this.#follow(chunks, size), size};
   }
 
-  #follow(stream: ReadableStream<Uint8Array>, size: number | undefined, check?: UnpackingCheck) {
+  #follow(chunks: Chunks, size: number | undefined, check?: UnpackingCheck): Chunks {
     const {signal, onProgress} = this.#options;
     let ownBytes = 0;
     let left: number | undefined = 0;
@@ -84,20 +104,27 @@ export class Transfer {
         this.#unsizedCount > 0 ? undefined : this.#bytesRead + this.#bytesToCome
       );
     expect(size);
-    const meter = new TransformStream<Uint8Array, Uint8Array>({
-      transform: (chunk, controller) => {
-        ownBytes += chunk.length;
-        check?.(ownBytes);
-        this.#bytesRead += chunk.length;
-        expect(left !== undefined && left >= chunk.length ? left - chunk.length : undefined);
+    return {
+      next: async room => {
+        const chunk = await chunks.next(room);
+        signal?.throwIfAborted();
+        if (chunk) {
+          ownBytes += chunk.length;
+          check?.(ownBytes);
+          this.#bytesRead += chunk.length;
+          expect(left !== undefined && left >= chunk.length ? left - chunk.length : undefined);
+        } else expect(0);
         report();
-        controller.enqueue(chunk);
+        signal?.throwIfAborted();
+        return chunk;
       },
-      flush() {
+      async close() {
+        await chunks.close();
+        // A reader that has all it needs does not wait to be told of the end.
+        if (left !== undefined || signal?.aborted) return;
         expect(0);
         report();
       }
-    });
-    return stream.pipeThrough(meter, {signal});
+    };
   }
 }
