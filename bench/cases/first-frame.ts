@@ -10,7 +10,7 @@ const UNCACHED = {__GL_SHADER_DISK_CACHE: '0', MESA_SHADER_CACHE_DISABLE: 'true'
 export const firstFrame: Case = {
   description: 'From a new device to the settled frame of a small scene, with no shader cached',
   async *run({options}) {
-    const script = new URL('../start/first-frame-process', import.meta.url);
+    const script = new URL('../start/first-frame-process.ts', import.meta.url);
     for (const renderer of RENDERERS) {
       const parameters = [renderer, ...options.size.map(String)];
       const details = await runScript<FirstFrame>(script, parameters, UNCACHED);
