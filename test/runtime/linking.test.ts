@@ -67,6 +67,18 @@ describe('linking', () => {
       'switch x { default { { break; } } } b();'
     ],
     ['let z = always() || effect();', 'let z = true;'],
+    [
+      'let z = OFF && x; let w = !z; if w { return; } a();',
+      'let z = false; let w = true; { return; }'
+    ],
+    ['{ let z = OFF; if z { a(); } } if z { b(); }', '{ let z = false; } if z { b(); }'],
+    ['if z { a(); } let z = ON;', 'if z { a(); } let z = true;'],
+    ['let z = OFF; { let z = x; if z { a(); } }', 'let z = false; { let z = x; if z { a(); } }'],
+    [
+      'let z = OFF; { var<function> z = x; if z { a(); } }',
+      'let z = false; { var<function> z = x; if z { a(); } }'
+    ],
+    ['for (let z = OFF; x; ) {} if z { a(); }', 'for (let z = false; x; ) {} if z { a(); }'],
     ['loop { if ON { return; } continuing { a(); } }', 'loop { { return; } continuing { a(); } }']
   ])('folds `%s`', (body, folded) => {
     for (const form of [(code: string) => code, packaged])

@@ -5,10 +5,6 @@ fn mapOf(material: Material, index: u32) -> Map {
   return loadMap(material.maps + index * MAP_WORDS);
 }
 
-fn mapCountOf(material: Material) -> u32 {
-  return select(0u, material.mapCount, HAS_MAPS);
-}
-
 // An image's coordinates, or the attribute that another kind of sampler reads.
 fn mapInput(map: Map, sample: SurfaceSample) -> Varying {
   let input = inputOf(sample, map.input);
@@ -41,7 +37,10 @@ fn tintOf(material: Material, sample: SurfaceSample) -> vec4f {
 // The product of a material's maps in two roles.
 fn productOfMaps(material: Material, sample: SurfaceSample, colorRole: u32, alphaRole: u32) -> vec4f {
   var product = vec4f(1.0);
-  for (var index = 0u; index < mapCountOf(material); index++) {
+  if !HAS_MAPS {
+    return product;
+  }
+  for (var index = 0u; index < material.mapCount; index++) {
     let map = mapOf(material, index);
     if map.role == colorRole || map.role == alphaRole {
       let value = mapValue(map, mapInput(map, sample), sample);

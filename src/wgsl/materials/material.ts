@@ -76,7 +76,10 @@ fn applyMap(mapped: ptr<function, MappedMaterial>, map: Map, value: vec4f) {
 
 fn applyMaps(material: Material, sample: SurfaceSample) -> MappedMaterial {
   var mapped = MappedMaterial(material, 1.0, sample.normal, sample.normal, 1.0);
-  for (var index = 0u; index < mapCountOf(material); index++) {
+  if !HAS_MAPS {
+    return mapped;
+  }
+  for (var index = 0u; index < material.mapCount; index++) {
     let map = mapOf(material, index);
     let input = mapInput(map, sample);
     let value = mapValue(map, input, sample);

@@ -42,10 +42,13 @@ fn shareOfRay(path: Path, density: f32) -> f32 {
 
 // Lights cast no shadows, so a ray takes all that it crosses. Only a camera's ends on one, with alpha 1.
 fn lightSurfacesAlong(view: View, path: Path, farShare: f32) -> vec4f {
+  if !HAS_AREA_LIGHTS {
+    return vec4f();
+  }
   let ray = Ray(path.query.origin, path.query.direction);
   var sum = vec4f();
   var last = NO_ID;
-  for (var after = path.query.start; HAS_AREA_LIGHTS && sum.a == 0.0;) {
+  for (var after = path.query.start; sum.a == 0.0;) {
     let hit = hitNextLight(view, ray, after, last, path.query.reach, isFromCamera(path));
     if hit.index == NO_ID {
       break;

@@ -7,7 +7,7 @@ import {pruneBranches} from './branches.ts';
 type TruthOf = (name: string) => boolean | undefined;
 
 /** No expression has a brace or a semicolon in it. */
-const EXPRESSION = /\b(if\b|return\b|(?:let|const)\s+\w+\s*=)([^;{}]+)/g;
+const EXPRESSION = /\b(if\b|return\b|(?:let|const)\s+(\w+)\s*=)([^;{}]+)/g;
 /** A name, or a call whose arguments call nothing, and so can have no effect. */
 const PLAIN_OPERAND = /^(\w+)(?:\([^()]*\))?$/;
 const CONSTANT_TRUTH = /^(?:const\s+\w+\s*=|fn\s[^{]*\{[\s{}]*return)\s*(true|false);/;
@@ -67,20 +67,44 @@ function foldExpression(expression: string, truthOf: TruthOf): string {
   return kept.join(` ${operator} `) || neutral;
 }
 
+/** How many of a declaration's locals and parameters have this name. */
+function countDeclared(code: string, name: string): number {
+  const declared = `(?:\\b(?:let|var|const)\\s|\\bvar\\s*<\\s*function\\s*>)\\s*${name}\\b|\\b${name}\\s*:`;
+  return code.match(new RegExp(declared, 'g'))?.length ?? 0;
+}
+
+/** Where the block around a place ends, or the brackets of the `for` that it is in. */
+function endOfScope(code: string, from: number): number {
+  let depth = 0;
+  for (const {0: mark, index} of code.slice(from).matchAll(/[(){}]/g)) {
+    depth += '({'.includes(mark) ? 1 : -1;
+    if (depth < 0) return from + index;
+  }
+  return code.length;
+}
+
 /** A declaration without the operands and the branches that can have no effect. */
 export function fold(code: string, truthOf: TruthOf): string {
-  const hides = (name: string) =>
-    new RegExp(`\\b(?:let|var|const)\\s+${name}\\b|\\b${name}\\s*:`).test(code);
-  const visibleTruthOf: TruthOf = name => {
+  const locals = new Map<string, {truth: boolean; end: number}>();
+  const truthAt = (place: number, name: string) => {
+    const local = locals.get(name);
+    if (local && place < local.end) return local.truth;
     const truth = truthOf(name);
-    return truth === undefined || hides(name) ? undefined : truth;
+    return truth === undefined || countDeclared(code, name) > 0 ? undefined : truth;
   };
-  return pruneBranches(
-    code.replace(
-      EXPRESSION,
-      (_, keyword, expression) => `${keyword} ${foldExpression(expression, visibleTruthOf)}`
-    )
-  );
+  const foldAt = (
+    _: string,
+    keyword: string,
+    local: string | undefined,
+    expression: string,
+    place: number
+  ) => {
+    const folded = foldExpression(expression, name => truthAt(place, name));
+    if (local && isLiteral(folded) && countDeclared(code, local) === 1)
+      locals.set(local, {truth: folded === 'true', end: endOfScope(code, place)});
+    return `${keyword} ${folded}`;
+  };
+  return pruneBranches(code.replace(EXPRESSION, foldAt));
 }
 
 /** What a folded constant is, or a folded function returns before it does anything else. */

@@ -60,7 +60,7 @@ fn captureCards(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocati
   storeCardTexel(texelAddress(card, index), texel);
   if index == 0u {
     let owner = loadCardKey(keyAddress(card)).owner;
-    state.hasMaps = u32(mapCountOf(materialAt(surfaceAt(placementAt(owner).surface).material)) > 0u);
+    state.hasMaps = u32(HAS_MAPS && materialAt(surfaceAt(placementAt(owner).surface).material).mapCount > 0u);
     state.lacksPages = u32(settings.firstViewCounter != 0u && counter(settings.firstViewCounter + workgroup.x) != 0u);
     storeCardState(stateAddress(card), state);
   }
