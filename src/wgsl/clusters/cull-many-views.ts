@@ -57,7 +57,7 @@ fn cullManyViews(
   var box: WorldBox;
   if index < scene.placementCount {
     placement = placementAt(index);
-    item = rootItemOf(index, placement);
+    item = rootItemOf(index, placement, 0u);
   }
   if item.mesh != 0u {
     box = boxOfRoot(item, placement);
@@ -74,7 +74,9 @@ fn cullManyViews(
     for (var at = 0u; item.mesh != 0u && at < atomicLoad(&seeingCount); at++) {
       item.view = seeingViews[at];
       if mayBeInView(views[item.view], box, 1.0) {
-        cullRoot(item, placement);
+        let root = candidateOf(item, placement);
+        let isCoarse = isTooCoarse(root.record, root.error, tolerance());
+        visit(openRoot(root, isCoarse), isCoarse);
       }
     }
     workgroupBarrier();

@@ -1,7 +1,7 @@
 // A traversal selects clusters, level by level through each mesh's hierarchy. Every kernel strides
 // over its queue with a fixed grid, so none needs indirect arguments or waits for another.
 
-/** What all the culling kernels share. `dispatch` says which traversal and level this is. */
+/** What both culling kernels share. `dispatch` says which traversal and level this is. */
 export const cullWgsl = /* wgsl */ `
 // A record in a view, with what is needed to test it.
 struct Candidate {
@@ -16,6 +16,10 @@ var<private> selectedTriangles = 0u;
 
 fn traversal() -> u32 {
   return dispatch / MAX_LEVELS;
+}
+
+fn currentLevel() -> u32 {
+  return dispatch % MAX_LEVELS;
 }
 
 fn tolerance() -> Tolerance {
@@ -73,7 +77,7 @@ fn enqueueChildren(branch: Candidate) {
   if page == 0u {
     return;
   }
-  let level = dispatch % MAX_LEVELS + 1u;
+  let level = currentLevel() + 1u;
   let itemCount = (branch.record.count + NODE_WIDTH - 1u) / NODE_WIDTH;
   let first = atomicAdd(&counters[queueCounter(level)], itemCount);
   if first + itemCount > settings.queueCapacity {
@@ -148,12 +152,9 @@ fn countSelectedTriangles() {
     atomicAdd(&counters[COUNTER_TRIANGLES], selectedTriangles);
   }
 }
-`;
 
-/** Where a traversal starts. Most of a large field ends here, as its root cluster. */
-export const cullRootWgsl = /* wgsl */ `
-// With no mesh, if the draw does not take this placement.
-fn rootItemOf(index: u32, placement: Placement) -> Item {
+// With no mesh, if the draw does not take this placement. Most of a large field ends as this cluster.
+fn rootItemOf(index: u32, placement: Placement, view: u32) -> Item {
   let surface = surfaceAt(placement.surface);
   let material = materialAt(surface.material);
   let unwanted = select(SURFACES_TRANSLUCENT, SURFACES_OPAQUE, material.isTranslucent != 0u);
@@ -163,85 +164,94 @@ fn rootItemOf(index: u32, placement: Placement) -> Item {
   let isSingleSided = material.isSingleSided & u32(material.isSolid == 0u && settings.surfaces != SURFACES_CASTERS);
   let hasHoles = material.isMasked | material.isBlended;
   let isSheer = material.isBlended | (material.isTransmissive & u32(material.isSolid == 0u));
-  return Item(index, surface.mesh, pageAddress(surface.mesh, ROOT_PAGE), 0u, 1u, isSingleSided, hasHoles, isSheer, LAST_OCTAVE);
+  return Item(index, surface.mesh, pageAddress(surface.mesh, ROOT_PAGE), view, 1u, isSingleSided, hasHoles, isSheer, LAST_OCTAVE);
 }
 
-fn cullRoot(item: Item, placement: Placement) {
-  var candidate = candidateOf(item, placement);
-  let isCoarse = isTooCoarse(candidate.record, candidate.error, tolerance());
-  if givesWay(candidate, isCoarse) {
+// A root cluster that gives way is replaced by the branch that follows it.
+fn openRoot(root: Candidate, isCoarse: bool) -> Candidate {
+  var candidate = root;
+  if givesWay(root, isCoarse) {
     candidate.item.record += RECORD_WORDS;
-    let rootError = candidate.record.error;
     candidate.record = loadRecord(candidate.item.record);
-    candidate.record.error = rootError;
+    candidate.record.error = root.record.error;
   }
-  visit(candidate, isCoarse);
-}
-
-fn cullPlacement(index: u32, view: u32) {
-  let placement = placementAt(index);
-  var item = rootItemOf(index, placement);
-  item.view = view;
-  if item.mesh != 0u {
-    cullRoot(item, placement);
-  }
-}
-`;
-
-/** A thread a placement and view. */
-export const cullPlacementsWgsl = /* wgsl */ `
-@compute @workgroup_size(CULL_THREADS)
-fn cullPlacements(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
-  if traversal() != counter(COUNTER_TRAVERSAL) {
-    return;
-  }
-  for (var index = thread.x; index < scene.placementCount; index += grid.x * CULL_THREADS) {
-    cullPlacement(index, thread.y);
-  }
-  countSelectedTriangles();
+  return candidate;
 }
 `;
 
 /**
- * A thread a child of each queued branch. A group's branch and its parents hold the same error and
- * sphere, and meet the same instructions here, so exactly one of the two levels is drawn.
+ * One step of any traversal: a thread a root, a child of a queued branch, or a record that last
+ * frame's depth hid. They differ only in where records come from, and one kernel compiles sooner.
  */
-export const cullLevelWgsl = /* wgsl */ `
-@compute @workgroup_size(CULL_THREADS)
-fn cullLevel(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
-  let level = dispatch % MAX_LEVELS;
-  let itemCount = counter(queueCounter(level));
-  if itemCount > settings.queueCapacity {
-    return;
-  }
-  for (var index = thread.x; index < itemCount * NODE_WIDTH; index += grid.x * CULL_THREADS) {
-    var item = unpackItem(queue[queueSlot(level, index / NODE_WIDTH)]);
-    if index % NODE_WIDTH >= item.count {
-      continue;
-    }
-    item.record += (index % NODE_WIDTH) * RECORD_WORDS;
-    let candidate = candidateOf(item, placementAt(item.placement));
-    let isCoarse = isTooCoarse(candidate.record, candidate.error, tolerance());
-    if select(isCoarse, !givesWay(candidate, isCoarse), isCluster(candidate.record)) {
-      visit(candidate, isCoarse);
-    }
-  }
-  countSelectedTriangles();
+export const cullStepWgsl = /* wgsl */ `
+fn takesChildren() -> bool {
+  return currentLevel() > 0u;
 }
-`;
 
-/** A thread for each record that last frame's depth hid. Its level of detail is already decided. */
-export const cullDeferredWgsl = /* wgsl */ `
-@compute @workgroup_size(CULL_THREADS)
-fn cullDeferred(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
-  if counter(COUNTER_HAS_OVERFLOWED) != 0u {
+fn takesRoots() -> bool {
+  return !takesChildren() && traversal() != TRAVERSAL_POST;
+}
+
+fn taskCount() -> u32 {
+  if takesChildren() {
+    let itemCount = counter(queueCounter(currentLevel()));
+    return select(itemCount * NODE_WIDTH, 0u, itemCount > settings.queueCapacity);
+  }
+  if takesRoots() {
+    let rootCount = select(scene.placementCount, counter(COUNTER_VIEWS), settings.hasPatches != 0u);
+    return select(0u, rootCount, traversal() == counter(COUNTER_TRAVERSAL));
+  }
+  let deferredCount = min(counter(COUNTER_DEFERRED), settings.queueCapacity);
+  return select(deferredCount, 0u, counter(COUNTER_HAS_OVERFLOWED) != 0u);
+}
+
+// Of a root, only the placement and the view.
+fn itemOfTask(task: u32, view: u32) -> Item {
+  var item: Item;
+  if takesChildren() {
+    item = unpackItem(queue[queueSlot(currentLevel(), task / NODE_WIDTH)]);
+    item.record += (task % NODE_WIDTH) * RECORD_WORDS;
+  } else if !takesRoots() {
+    item = unpackItem(deferred[task]);
+  } else if settings.hasPatches != 0u {
+    item.placement = placementOfPatch(views[task]);
+    item.view = task;
+  } else {
+    item.placement = task;
+    item.view = view;
+  }
+  return item;
+}
+
+// A group's branch and its parents hold the same error and sphere, and meet the same instructions
+// here, so exactly one of the two levels is drawn. The level of a deferred record is already decided.
+fn cullTask(task: u32, view: u32) {
+  var item = itemOfTask(task, view);
+  if takesChildren() && task % NODE_WIDTH >= item.count {
     return;
   }
-  let itemCount = min(counter(COUNTER_DEFERRED), settings.queueCapacity);
-  for (var index = thread.x; index < itemCount; index += grid.x * CULL_THREADS) {
-    let item = unpackItem(deferred[index]);
-    let candidate = candidateOf(item, placementAt(item.placement));
-    visit(candidate, isTooCoarse(candidate.record, candidate.error, tolerance()));
+  let placement = placementAt(item.placement);
+  if takesRoots() {
+    item = rootItemOf(item.placement, placement, item.view);
+    if item.mesh == 0u {
+      return;
+    }
+  }
+  var candidate = candidateOf(item, placement);
+  let isCoarse = isTooCoarse(candidate.record, candidate.error, tolerance());
+  if takesRoots() {
+    candidate = openRoot(candidate, isCoarse);
+  } else if takesChildren() && select(!isCoarse, givesWay(candidate, isCoarse), isCluster(candidate.record)) {
+    return;
+  }
+  visit(candidate, isCoarse);
+}
+
+@compute @workgroup_size(CULL_THREADS)
+fn cull(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) grid: vec3u) {
+  let count = taskCount();
+  for (var task = thread.x; task < count; task += grid.x * CULL_THREADS) {
+    cullTask(task, thread.y);
   }
   countSelectedTriangles();
 }

@@ -29,6 +29,10 @@ fn viewOfPatch(base: View, index: u32, box: PatchBox, placement: u32, tag: u32) 
   return view;
 }
 
+fn placementOfPatch(view: View) -> u32 {
+  return view.imageOffset.x;
+}
+
 fn tagOfPatch(view: View) -> u32 {
   return view.imageOffset.y;
 }
@@ -39,19 +43,6 @@ fn claimPatch() -> u32 {
 
 fn patchCount() -> u32 {
   return counter(COUNTER_VIEWS);
-}
-`;
-
-/** Starts a traversal: a thread a patch. */
-export const cullPatchesWgsl = /* wgsl */ `
-@compute @workgroup_size(CULL_THREADS)
-fn cullPatches(@builtin(global_invocation_id) thread: vec3u) {
-  if traversal() != counter(COUNTER_TRAVERSAL) || thread.x >= counter(COUNTER_VIEWS) {
-    return;
-  }
-  let placement = views[thread.x].imageOffset.x;
-  cullPlacement(placement, thread.x);
-  countSelectedTriangles();
 }
 `;
 

@@ -2,16 +2,9 @@ import {MAX_CLUSTER_TRIANGLES, NODE_WIDTH} from '../../../clusters/format.ts';
 import {boxCullingWgsl} from '../../../wgsl/clusters/box-culling.ts';
 import {controlWgsl} from '../../../wgsl/clusters/control.ts';
 import {countersWgsl, phaseRangeWgsl} from '../../../wgsl/clusters/counters.ts';
-import {
-  cullDeferredWgsl,
-  cullLevelWgsl,
-  cullPlacementsWgsl,
-  cullRootWgsl,
-  cullWgsl,
-  errorOctaveWgsl
-} from '../../../wgsl/clusters/cull.ts';
+import {cullStepWgsl, cullWgsl, errorOctaveWgsl} from '../../../wgsl/clusters/cull.ts';
 import {cullManyViewsWgsl} from '../../../wgsl/clusters/cull-many-views.ts';
-import {cullPatchesWgsl} from '../../../wgsl/clusters/patches.ts';
+import {patchWgsl} from '../../../wgsl/clusters/patches.ts';
 import {worldBoxWgsl} from '../../../wgsl/clusters/world-box.ts';
 import {detailWgsl} from '../../../wgsl/common/detail.ts';
 import {orderedBitsWgsl} from '../../../wgsl/common/ordered-bits.ts';
@@ -70,22 +63,16 @@ export interface CullJob {
 }
 
 /**
- * What starts a traversal, by the kind of its views. The host writes the first kind. A kernel makes
- * the others, and counts them in `COUNTER_VIEWS`; a patch shows only the placement that it names.
+ * The host writes the first kind. A kernel makes the others, and counts them in `COUNTER_VIEWS`; a
+ * patch shows only the placement that it names.
  */
-const ROOT_CULLING = {
-  views: cullPlacementsWgsl,
-  'many views': [orderedBitsWgsl, worldBoxWgsl, cullManyViewsWgsl],
-  patches: cullPatchesWgsl
-};
-type ViewKind = keyof typeof ROOT_CULLING;
+type ViewKind = 'views' | 'many views' | 'patches';
 
 /** Selects the clusters that views need. */
 export class ClusterCuller {
   readonly #gpu: Gpu;
+  readonly #step;
   readonly #placements;
-  readonly #level;
-  readonly #deferred;
   readonly #kind: ViewKind;
   readonly #control;
 
@@ -106,10 +93,11 @@ export class ClusterCuller {
       });
     this.#gpu = gpu;
     this.#kind = kind;
-    this.#placements = cullKernel(kind, [cullRootWgsl, ROOT_CULLING[kind]]);
-    this.#level = cullKernel('level', cullLevelWgsl);
-    // Views that a kernel makes have no depth of the frame before, so nothing is deferred in them.
-    this.#deferred = kind === 'views' ? cullKernel('deferred', cullDeferredWgsl) : undefined;
+    this.#step = cullKernel('records', [patchWgsl, cullStepWgsl]);
+    this.#placements =
+      kind === 'many views'
+        ? cullKernel(kind, [orderedBitsWgsl, worldBoxWgsl, cullManyViewsWgsl])
+        : this.#step;
     this.#control = kernel(gpu, 'cluster control', {
       bindings: {...controlBindings, command: bind.uniform('u32')},
       source: [shared, constantsWgsl('', {MAX_CLUSTER_TRIANGLES}), controlWgsl]
@@ -128,7 +116,7 @@ export class ClusterCuller {
       Math.ceil(job.plan.queueCapacity / CULL_THREADS),
       MAX_PLACEMENT_WORKGROUPS
     );
-    this.#deferred?.dispatch(pass, this.#resourcesAt(job, Traversal.post, 0), workgroups);
+    this.#step.dispatch(pass, this.#resourcesAt(job, Traversal.post, 0), workgroups);
     this.#cullLevels(pass, job, Traversal.post);
   }
 
@@ -166,7 +154,7 @@ export class ClusterCuller {
     const threads = job.plan.queueCapacity * NODE_WIDTH;
     const workgroups = Math.min(Math.ceil(threads / CULL_THREADS), MAX_LEVEL_WORKGROUPS);
     for (let level = 1; level <= job.depth; level++) {
-      this.#level.dispatch(pass, this.#resourcesAt(job, traversal, level), workgroups);
+      this.#step.dispatch(pass, this.#resourcesAt(job, traversal, level), workgroups);
     }
   }
 

@@ -47,6 +47,8 @@ export const SETTINGS = new Layout('Settings', {
   level: 'i32',
   cullsOccluded: 'u32',
   hasPreviousDepth: 'u32',
+  /** Whether each view shows only the placement that it names. */
+  hasPatches: 'u32',
   requestsPages: 'u32',
   /** An index into `SURFACE_SETS`. */
   surfaces: 'u32',

@@ -180,7 +180,7 @@ export class ClusterSelection {
   }
 
   #writeSettings(
-    {options, surfaces, target, hasPreviousDepth}: SelectionRequest,
+    {options, surfaces, target, hasPreviousDepth, cache}: SelectionRequest,
     plan: Plan,
     requestsPages: boolean,
     firstViewCounter: number
@@ -203,6 +203,7 @@ export class ClusterSelection {
       level: plan.pixelError > options.pixelError ? -1 : options.lodLevel,
       cullsOccluded: Number(options.occlusionCulling),
       hasPreviousDepth: Number(options.occlusionCulling && hasPreviousDepth),
+      hasPatches: Number(cache?.hasPatches ?? false),
       requestsPages: Number(requestsPages),
       surfaces: SURFACE_SETS.indexOf(surfaces),
       firstViewCounter
