@@ -82,6 +82,28 @@ test('a description is copied, so that one object can be edited and applied agai
   expect(scene.bounds.max[1]).toBeCloseTo(2);
 });
 
+test('an instance whose entry stays still follows what it names, and loses edits by code', async () => {
+  const placed = (arrays, nodes) =>
+    room({
+      arrays: {places: {data: arrays}},
+      nodes,
+      instances: [
+        {'@@id': 'listed', surface: 'ball', position: 'places'},
+        {'@@id': 'held', surface: 'ball'},
+        {'@@id': 'plain', surface: 'ball', position: [3, 0, 0]}
+      ]
+    });
+  const scene = await loadScene(context.anari, placed([1, 0, 0], {}));
+  const places = () => scene.instances.flatMap(placesOf).map(([x]) => x);
+  const plain = scene.objects.get('plain');
+  plain.getParameter('transform')[12] = 9;
+  plain.commitParameters();
+  await scene.apply(placed([2, 0, 0], {arm: {translation: [5, 0, 0], instances: ['held']}}));
+  expect(places()).toEqual([2, 5, 3]);
+  await scene.apply(placed([2, 0, 0], {}));
+  expect(places()).toEqual([2, 0, 3]);
+});
+
 test('what an edit has removed is freed', async () => {
   const scene = await loadScene(context.anari, room());
   const removed = new WeakRef(scene.objects.get('ball', 'geometry'));

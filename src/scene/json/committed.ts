@@ -33,7 +33,11 @@ export function isSame(one: unknown, other: unknown): boolean {
     }
     return true;
   }
-  return isPlainObject(one) && isPlainObject(other) && differences(one, other).length === 0;
+  if (!isPlainObject(one) || !isPlainObject(other)) return false;
+  for (const name in one) if (!isSame(one[name], other[name])) return false;
+  for (const name in other)
+    if (!Object.hasOwn(one, name) && other[name] !== undefined) return false;
+  return true;
 }
 
 /** The names whose values differ. */

@@ -68,6 +68,7 @@ export function lookUp<Item>(
   name: string,
   path: Path
 ): Item {
-  if (items.has(name)) return items.get(name) as Item;
+  const item = items.get(name);
+  if (item !== undefined || items.has(name)) return item as Item;
   throw new SceneError(path, unknownName(kind, name, [...items.keys()]));
 }

@@ -7,8 +7,10 @@ import {type Path, type Place, SceneError} from './errors.ts';
 /** A description is about a dozen levels deep at most. */
 const DEEPEST_NESTING = 64;
 
-/** Most of a large description, and nothing that `JSON.parse` does not check much faster. */
-const NUMBER_LIST = /\[[\s\d.,eE+-]*\]/g;
+const [QUOTE, BACKSLASH, COLON, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Array.from(
+  '"\\:[]{}',
+  character => character.charCodeAt(0)
+);
 
 const SYNTAX_FAULTS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   CommaExpected: 'a comma is missing before this',
@@ -57,16 +59,45 @@ function checkText(text: string, file: string): void {
   visit(text, visitor, {disallowComments: true});
 }
 
+/** In valid JSON, that is the count of colons outside strings. Undefined if it nests too deep. */
+function countWrittenKeys(text: string): number | undefined {
+  let count = 0;
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      for (at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++) {
+        if (text.charCodeAt(at) === BACKSLASH) at++;
+      }
+    } else if (code < COLON) continue;
+    else if (code === COLON) count++;
+    else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
+    else if ((code === OPEN_LIST || code === OPEN_OBJECT) && ++depth > DEEPEST_NESTING)
+      return undefined;
+  }
+  return count;
+}
+
+function countKeys(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const isList = Array.isArray(value);
+  const items: unknown[] = isList ? value : Object.values(value);
+  let count = isList ? 0 : items.length;
+  for (let at = 0; at < items.length; at++) count += countKeys(items[at]);
+  return count;
+}
+
 /** Unlike `JSON.parse`, it refuses a repeated key, of which one value would be lost unseen. */
 export function parseText(text: string, file: string): unknown {
+  const keyCount = countWrittenKeys(text);
   try {
-    checkText(text.replace(NUMBER_LIST, '[]'), file);
-    return JSON.parse(text);
+    const parsed = keyCount === undefined ? undefined : JSON.parse(text);
+    if (countKeys(parsed) === keyCount) return parsed;
   } catch {
-    // Only the whole text has the fault's true place.
-    checkText(text, file);
-    return JSON.parse(text);
+    // The slow check says what is wrong, and where.
   }
+  checkText(text, file);
+  return JSON.parse(text);
 }
 
 /** Where the text comes nearest to `path`: at its last key, or at an item of a list. */

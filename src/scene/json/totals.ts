@@ -14,7 +14,13 @@ import type {Resources} from './resources.ts';
 
 const MOST_GENERATED_VERTICES = 2 ** 25;
 const MOST_INFLATED_BYTES = 2 ** 32;
-const NUMBERS_A_PLACEMENT = {position: 3, rotation: 3, scale: 3, matrix: 16, transform: 16};
+const NUMBERS_A_PLACEMENT = Object.entries({
+  position: 3,
+  rotation: 3,
+  scale: 3,
+  matrix: 16,
+  transform: 16
+});
 
 function checkTotal(counts: [Path, number][], most: number, what: string): void {
   let total = 0;
@@ -56,11 +62,12 @@ function numberCountOf(value: unknown, arrays: ReadonlyMap<string, ANARIArray>):
 export function checkPlacementTotal(description: SceneDescription, {arrays, models}: Resources) {
   const {instances = [], distributions = []} = description;
   const countOf = (entry: InstanceEntry) => {
-    const counts = Object.entries(NUMBERS_A_PLACEMENT).map(([key, size]) =>
-      Math.floor(numberCountOf(entry[key], arrays) / size)
-    );
-    const inner = models.get(entry.model ?? '')?.scene.world.state.instance ?? [];
-    return Math.max(1, ...counts) * (inner.reduce((sum, {state}) => sum + state.count, 0) || 1);
+    let count = 1;
+    for (const [key, size] of NUMBERS_A_PLACEMENT) {
+      if (entry[key]) count = Math.max(count, Math.floor(numberCountOf(entry[key], arrays) / size));
+    }
+    const inner = models.get(entry.model ?? '')?.scene.world.state.instance;
+    return count * (inner?.reduce((sum, {state}) => sum + state.count, 0) || 1);
   };
   checkTotal(
     [

@@ -118,8 +118,14 @@ export class Choreography {
 
   /** Whether tracks move an entry, or the node that lists it. */
   moves(type: TargetType, id: string): boolean {
+    return this.clips.size > 0 && this.concerns(type, id);
+  }
+
+  /** Whether a track moves an entry, or a node lists it. */
+  concerns(type: TargetType, id: string): boolean {
+    if (this.#moving.size + this.holders.size === 0) return false;
     const address = addressOf(type, id);
-    return this.#moving.has(address) || (this.clips.size > 0 && this.holders.has(address));
+    return this.#moving.has(address) || this.holders.has(address);
   }
 
   poseAt({clips, time}: Times): Pose {

@@ -39,7 +39,16 @@ interface Recipe<Kind extends Entry> {
   entry: Kind;
   path: Path;
   isMoving?: boolean;
+  fixedWith?: readonly ANARIObject[];
   complete?(parameters: Parameters, posed: Kind, pose: Pose): Parameters;
+}
+
+const ID_KEYS = new Set(['@@id', 'name', 'surface', 'group']);
+
+/** Whether it names no array, node or model, as any string under another key does. */
+function isSelfContained(entry: InstanceEntry): boolean {
+  for (const key in entry) if (typeof entry[key] === 'string' && !ID_KEYS.has(key)) return false;
+  return true;
 }
 
 /** The objects of a description. Until its `draft` is committed, no existing object has changed. */
@@ -57,6 +66,8 @@ export class Build {
   readonly #anari: ANARIDevice;
   readonly #tables: Tables;
   readonly #references: References;
+  /** By the id of the surface. */
+  readonly #groupsAround = new Map<string, ANARIObject>();
 
   constructor(
     anari: ANARIDevice,
@@ -188,20 +199,32 @@ export class Build {
     if ([entry.group, surface, model].filter(Boolean).length !== 1) {
       throw new SceneError(path, 'it needs just one of "group", "surface" and "model"');
     }
-    const group = surface ? this.#groupAround(surface, path) : [];
+    const group = surface ? this.#groupAround(surface, path) : this.#groupsOf(entry, path);
+    const isMoving = motionsOf(entry).length > 0 || entry.parent !== undefined;
+    const isFixed =
+      !isMoving && !this.choreography.concerns('instance', id) && isSelfContained(entry);
     const recipe: Recipe<InstanceEntry> = {
       type: 'instance',
       id,
       entry,
       path,
-      isMoving: motionsOf(entry).length > 0 || entry.parent !== undefined,
+      isMoving,
+      fixedWith: isFixed ? group : undefined,
       complete: (own, posed, pose) => {
         const transform = transformsOf(posed, pose, this.#references.numbers, path);
         return {group, ...own, transform};
       }
     };
-    if (!model) return [this.#add(recipe) as ANARIInstance];
+    return model ? this.#placeModel(model, recipe) : [this.#add(recipe) as ANARIInstance];
+  }
 
+  #groupsOf({group = []}: InstanceEntry, path: Path): ANARIObject[] {
+    const named = this.#references.parameters({group}, this.#tables('instance'), path);
+    return named.group as ANARIObject[];
+  }
+
+  #placeModel(model: string, recipe: Recipe<InstanceEntry>): ANARIInstance[] {
+    const {id, path} = recipe;
     const {parametersAt, isMoving} = this.#declare(recipe);
     let last: {pose: Pose; placements: Placements} | undefined;
     const placementsAt = (pose: Pose) => {
@@ -215,9 +238,11 @@ export class Build {
 
   #addWorld(): ANARIWorld {
     const lists = worldListsOf(this.description);
-    const instance = lists.instances.flatMap((id, index) =>
-      lookUp(this.placements, 'instance', id, ['world', 'instances', index])
-    );
+    const instance: ANARIInstance[] = [];
+    for (const [index, id] of lists.instances.entries()) {
+      const placed = lookUp(this.placements, 'instance', id, ['world', 'instances', index]);
+      for (const part of placed) instance.push(part);
+    }
     const {name} = this.description.world ?? {};
     const parameters = {name, instance, ...this.#contents(lists, ['world'])};
     return this.draft.put('world', {
@@ -243,24 +268,30 @@ export class Build {
 
   /** All the placements of a surface share it. */
   #groupAround(surfaceId: string, path: Path): ANARIObject[] {
-    const key = `group around ${surfaceId}`;
-    const known = this.draft.members.get(key);
-    if (known) return [known.object];
+    const known = this.#groupsAround.get(surfaceId);
+    if (known) return [known];
     const surface = [this.#references.object('surface', surfaceId, [...path, 'surface'])];
-    return [this.draft.put(key, {type: 'group', path, parametersAt: () => ({surface})})];
+    const group = this.draft.put(`group around ${surfaceId}`, {
+      type: 'group',
+      path,
+      parametersAt: () => ({surface})
+    });
+    this.#groupsAround.set(surfaceId, group);
+    return [group];
   }
 
   #declare<Kind extends Entry>(recipe: Recipe<Kind>) {
-    const {id, entry, path, complete = own => own} = recipe;
+    const {id, entry, path, fixedWith, complete} = recipe;
     const type = recipe.type as TargetType;
     const subtype = entry['@@type'];
     const table = this.#tables(recipe.type, subtype);
     const parametersAt = (pose: Pose) => {
       const posed = pose.entry(type, id, entry);
-      return complete({name: id, ...this.#references.parameters(posed, table, path)}, posed, pose);
+      const own = {name: id, ...this.#references.parameters(posed, table, path)};
+      return complete ? complete(own, posed, pose) : own;
     };
     const isMoving = recipe.isMoving || this.choreography.moves(type, id);
-    return {type: recipe.type, subtype, path, id, entry, isMoving, parametersAt};
+    return {type: recipe.type, subtype, path, id, entry, isMoving, fixedWith, parametersAt};
   }
 
   #add<Kind extends Entry>(recipe: Recipe<Kind>): ANARIObject {

@@ -19,6 +19,8 @@ export interface Declaration {
   id?: string;
   entry?: Entry;
   isMoving?: boolean;
+  /** Set where the parameters follow from the entry and these objects alone, whatever the pose. */
+  fixedWith?: readonly ANARIObject[];
   parametersAt(pose: Pose): Parameters;
 }
 
@@ -26,27 +28,31 @@ export interface Member extends Declaration {
   object: ANARIObject;
   /** As it was last posed. */
   parameters: Parameters;
+  /** Of the object, when it was last known to be as declared. */
+  version: number;
 }
 
 /** The device's errors, as in `matte material "wall": parameter "color" must be…`. */
 const PARAMETER_FAULT = /: parameter "([^"]+)" (.*)$/s;
 
+type Maker = (anari: ANARIDevice, parameters: never, subtype: never) => ANARIObject;
+
+const MAKERS: Record<MemberType, Maker> = {
+  geometry: (anari, parameters, subtype) => anari.newGeometry(subtype, parameters),
+  sampler: (anari, parameters, subtype) => anari.newSampler(subtype, parameters),
+  material: (anari, parameters, subtype) => anari.newMaterial(subtype, parameters),
+  light: (anari, parameters, subtype) => anari.newLight(subtype, parameters),
+  camera: (anari, parameters, subtype) => anari.newCamera(subtype, parameters),
+  renderer: (anari, parameters, subtype) => anari.newRenderer(subtype, parameters),
+  surface: (anari, parameters) => anari.newSurface(parameters),
+  group: (anari, parameters) => anari.newGroup(parameters),
+  instance: (anari, parameters) => anari.newInstance(parameters),
+  world: (anari, parameters) => anari.newWorld(parameters)
+};
+
 function create(anari: ANARIDevice, {type, subtype}: Declaration, parameters: Parameters) {
   // The format has checked both against the device's tables.
-  const [name, values] = [subtype, parameters] as never[];
-  const makers: Record<MemberType, () => ANARIObject> = {
-    geometry: () => anari.newGeometry(name, values),
-    sampler: () => anari.newSampler(name, values),
-    material: () => anari.newMaterial(name, values),
-    light: () => anari.newLight(name, values),
-    camera: () => anari.newCamera(name, values),
-    renderer: () => anari.newRenderer(name, values),
-    surface: () => anari.newSurface(parameters),
-    group: () => anari.newGroup(parameters),
-    instance: () => anari.newInstance(parameters),
-    world: () => anari.newWorld(parameters)
-  };
-  return makers[type]();
+  return MAKERS[type](anari, parameters as never, subtype as never);
 }
 
 function faultOf({path, entry = {}}: Declaration, error: unknown): SceneError {
@@ -62,6 +68,30 @@ function commitChanges(object: ANARIObject, from: Parameters, to: Parameters): b
   return changes.length > 0;
 }
 
+function memberOf(declaration: Declaration, object: ANARIObject, parameters: Parameters): Member {
+  // Named one by one, which is several times faster than a spread of so many shapes.
+  const {type, subtype, path, id, entry, isMoving, fixedWith, parametersAt} = declaration;
+  const {version} = object;
+  return {
+    type,
+    subtype,
+    path,
+    id,
+    entry,
+    isMoving,
+    fixedWith,
+    parametersAt,
+    object,
+    parameters,
+    version
+  };
+}
+
+/** Whether an object is known to be as its entry says, without working that out again. */
+export function isUntouched({fixedWith, object, version}: Member): boolean {
+  return fixedWith !== undefined && object.version === version;
+}
+
 /** Commits what has moved. Other parameters stay as the application may have set them. */
 export function repose(member: Member, pose: Pose): boolean {
   const {object, parameters} = member;
@@ -75,7 +105,9 @@ export class Draft {
   readonly #anari: ANARIDevice;
   #previous: ReadonlyMap<string, Member>;
   readonly #pose: Pose;
-  readonly #touched: Member[] = [];
+  readonly #outdated: Member[] = [];
+  /** Their objects, and the new ones. */
+  readonly #changed: ANARIObject[] = [];
 
   constructor(anari: ANARIDevice, previous: ReadonlyMap<string, Member>, pose: Pose) {
     this.#anari = anari;
@@ -85,25 +117,17 @@ export class Draft {
 
   /** The object for a declaration. One that exists already is not changed until `commit`. */
   put<Made extends ANARIObject>(key: string, declaration: Declaration): Made {
-    const parameters = this.#attempt(declaration, () => declaration.parametersAt(this.#pose));
-    const last = this.#previous.get(key)?.object;
-    const current = last?.copyParameters() as Parameters;
-    // Skins are checked against their geometry's joints, and must not meet the old ones.
-    const canKeep =
-      last?.subtype === (declaration.subtype ?? 'default') &&
-      isSame(current['vertex.joint'], parameters['vertex.joint']);
-    const isUnchanged = canKeep && differences(current, parameters).length === 0;
-    // For an object that is kept, this one only shows that its commit will succeed.
-    const made = isUnchanged
-      ? last
-      : this.#attempt(declaration, () => create(this.#anari, declaration, parameters));
-    // Named one by one, which is several times faster than a spread of so many shapes.
-    const {type, subtype, path, id, entry, isMoving, parametersAt} = declaration;
-    const object = canKeep ? last : made;
-    const member = {type, subtype, path, id, entry, isMoving, parametersAt, object, parameters};
+    const last = this.#previous.get(key);
+    const isAsItWas =
+      last &&
+      isUntouched(last) &&
+      isSame(last.fixedWith, declaration.fixedWith) &&
+      isSame(last.entry, declaration.entry);
+    const member = isAsItWas
+      ? memberOf(declaration, last.object, last.parameters)
+      : this.#reconcile(declaration, last?.object);
     this.members.set(key, member);
-    if (!isUnchanged) this.#touched.push(member);
-    return object as Made;
+    return member.object as Made;
   }
 
   /** Throws, blaming `path`, if a member's object would refuse a pose. */
@@ -119,10 +143,30 @@ export class Draft {
   commit(): ANARIObject[] {
     // They lead to their own draft, and so to all that any earlier edit has loaded.
     this.#previous = new Map();
-    for (const {object, parameters} of this.#touched) {
+    for (const member of this.#outdated) {
+      const {object, parameters} = member;
       commitChanges(object, object.copyParameters() as Parameters, parameters);
+      member.version = object.version;
     }
-    return this.#touched.map(({object}) => object);
+    return this.#changed;
+  }
+
+  #reconcile(declaration: Declaration, last: ANARIObject | undefined): Member {
+    const parameters = this.#attempt(declaration, () => declaration.parametersAt(this.#pose));
+    const current = last?.copyParameters() as Parameters;
+    // Skins are checked against their geometry's joints, and must not meet the old ones.
+    const canKeep =
+      last?.subtype === (declaration.subtype ?? 'default') &&
+      isSame(current['vertex.joint'], parameters['vertex.joint']);
+    if (canKeep && differences(current, parameters).length === 0) {
+      return memberOf(declaration, last, parameters);
+    }
+    // For an object that is kept, this one only shows that its commit will succeed.
+    const made = this.#attempt(declaration, () => create(this.#anari, declaration, parameters));
+    const member = memberOf(declaration, canKeep ? last : made, parameters);
+    if (canKeep) this.#outdated.push(member);
+    this.#changed.push(member.object);
+    return member;
   }
 
   #attempt<Result>(declaration: Declaration, work: () => Result): Result {

@@ -2,10 +2,11 @@
 
 import {Matrix4} from '@math.gl/core';
 import {ANARIArray, type ANARIInstance, type ANARIObject} from 'lumanari';
+import {memoize} from '../../memoize.ts';
 import {origins} from '../../origins.ts';
 import {type Pose, targetIdOf} from '../animation/choreography.ts';
 import {keyOf} from '../animation/tracks.ts';
-import type {Member} from '../build/draft.ts';
+import {isUntouched, type Member} from '../build/draft.ts';
 import {STRENGTHS} from '../build/shorthands.ts';
 import {products} from '../build/transforms.ts';
 import {differences, isSame, type Parameters} from '../committed.ts';
@@ -72,11 +73,20 @@ function commonVisibility(parts: ANARIInstance[], inner: readonly ANARIInstance[
   return [...parts, ...inner].every(({state}) => state.visibleCount === state.count) || undefined;
 }
 
+/** Those that lie in a `.clusters` file. */
+function streamedParametersOf({parameters}: Member): string[] {
+  return ['source', 'image'].filter(
+    name => origins.get(parameters[name] as object)?.index !== undefined
+  );
+}
+
 export class Reviser {
   readonly #loaded: Loaded;
   readonly #writer: Writer;
   readonly #pose: Pose;
-  readonly #members: Map<unknown, Member>;
+  readonly #members = new Map<unknown, Member>();
+  /** Many instances share one group. */
+  readonly #hasNoEdits = memoize((member: Member): boolean => this.#editsOf(member).length === 0);
 
   /** @param writer Starts from a copy of the scene's description. */
   constructor(loaded: Loaded, writer: Writer) {
@@ -84,8 +94,10 @@ export class Reviser {
     this.#loaded = loaded;
     this.#writer = writer;
     this.#pose = choreography.poseAt(loaded.player.times);
-    this.#members = new Map(Array.from(draft.members.values(), member => [member.object, member]));
-    for (const {object, id} of this.#members.values()) if (id) writer.ids.set(object, id);
+    for (const member of draft.members.values()) {
+      this.#members.set(member.object, member);
+      if (member.id) writer.ids.set(member.object, member.id);
+    }
     for (const [id, array] of resources.arrays) writer.ids.set(array, id);
   }
 
@@ -100,10 +112,10 @@ export class Reviser {
     }
     for (const member of this.#members.values()) {
       if (!member.id) continue;
-      const streamed = isRelocated ? ['source', 'image'] : [];
-      const isStreamed = (name: string) =>
-        origins.get(member.parameters[name] as object)?.index !== undefined;
-      const edited = [...this.#editsOf(member), ...streamed.filter(isStreamed)];
+      const edited = [
+        ...this.#editsOf(member),
+        ...(isRelocated ? streamedParametersOf(member) : [])
+      ];
       if (edited.length > 0) await this.#revise(member, edited);
     }
   }
@@ -149,6 +161,7 @@ export class Reviser {
 
   /** The parameters that are not what the entry gives. */
   #editsOf(member: Member): string[] {
+    if (isUntouched(member) && member.fixedWith?.every(one => this.#isAsImplied(one))) return [];
     const expected = member.parametersAt(this.#pose);
     const current = member.object.copyParameters() as Parameters;
     const holdsEdit = (value: unknown) =>
@@ -164,7 +177,7 @@ export class Reviser {
   /** False for an object that has no entry of its own to take its edits. */
   #isAsImplied(object: ANARIObject): boolean {
     const member = this.#members.get(object);
-    return !member || member.id !== undefined || this.#editsOf(member).length === 0;
+    return !member || member.id !== undefined || this.#hasNoEdits(member);
   }
 
   async #revise({object, type, id, path, entry: written = {}}: Member, edited: string[]) {
