@@ -8,11 +8,11 @@ import {
   ROOT_PAGE,
   STREAM_OFFSET_SHIFT,
   STREAMS,
-  type StreamName,
-  WIDTH_BITS
+  type StreamName
 } from './format.ts';
 import {Words} from './layout.ts';
 import {decodeOctahedral} from './octahedral.ts';
+import {widthOf} from './widths.ts';
 
 /** A record, with the page and the word that it stands at. */
 export interface PlacedRecord extends RecordValues {
@@ -77,10 +77,7 @@ export function selectCut(
 }
 
 function unpackWidths(packed: number, components: number): number[] {
-  return Array.from(
-    {length: components},
-    (_, i) => (packed >>> (i * WIDTH_BITS)) % 2 ** WIDTH_BITS
-  );
+  return Array.from({length: components}, (_, component) => widthOf(packed, component));
 }
 
 function readBits(

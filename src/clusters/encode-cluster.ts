@@ -5,14 +5,13 @@ import {
   MAX_CLUSTER_VERTICES,
   RECORD,
   STREAM_OFFSET_SHIFT,
-  STREAMS,
-  type StreamName,
-  WIDTH_BITS
+  streamIndexOf
 } from './format.ts';
 import type {Words} from './layout.ts';
 import {countingTo} from './point-order.ts';
 import type {VertexTable} from './vertex-table.ts';
 import type {Box} from './volumes.ts';
+import {packWidths} from './widths.ts';
 
 /** Some columns of some rows of a table of integers. */
 interface Selection {
@@ -91,19 +90,11 @@ function writeBits(target: Int32Array, start: number, selection: Selection, pack
   return at;
 }
 
-function packWidths({widths}: Packing): number {
-  return widths.reduce((packed, width, index) => packed | (width << (index * WIDTH_BITS)), 0);
-}
-
 function joinIndices(triangles: Uint8Array, joined: Int32Array): void {
   for (let at = 0, triangle = 0; at < triangles.length; at += 3, triangle++) {
     joined[triangle] =
       triangles[at] | (triangles[at + 1] << INDEX_BITS) | (triangles[at + 2] << (2 * INDEX_BITS));
   }
-}
-
-function streamBit(name: StreamName): number {
-  return 1 << STREAMS.findIndex(stream => stream.name === name);
 }
 
 /** Writes a cluster's triangles, positions, stream directory and streams from word `start`. */
@@ -135,15 +126,16 @@ export function encodeCluster(
   end += streams.length;
   for (const [index, {step, selection}] of streams.entries()) {
     const packing = packingOf(selection);
-    target.u32[directory + index] = packWidths(packing) | ((end - start) << STREAM_OFFSET_SHIFT);
+    target.u32[directory + index] =
+      packWidths(packing.widths) | ((end - start) << STREAM_OFFSET_SHIFT);
     target.f32[end] = step;
     target.i32.set(packing.least, end + 1);
     end = writeBits(target.i32, end + 1 + selection.components, selection, packing);
   }
   return {
     end,
-    positionWidths: packWidths(positionPacking),
-    streams: streams.reduce((mask, {name}) => mask | streamBit(name), 0)
+    positionWidths: packWidths(positionPacking.widths),
+    streams: streams.reduce((mask, {name}) => mask | (1 << streamIndexOf(name)), 0)
   };
 }
 

@@ -57,6 +57,11 @@ export const STREAMS = [
 
 export type StreamName = (typeof STREAMS)[number]['name'];
 
+/** A stream's place in `STREAMS`, and so its bit in a record's `streams`. */
+export function streamIndexOf(name: StreamName): number {
+  return STREAMS.findIndex(stream => stream.name === name);
+}
+
 /** A directory word holds up to four widths of this many bits, then the stream's offset. */
 export const WIDTH_BITS = 5;
 export const STREAM_OFFSET_SHIFT = 4 * WIDTH_BITS;

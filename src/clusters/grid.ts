@@ -6,7 +6,7 @@ import type {Steps} from './steps.ts';
 import type {Box} from './volumes.ts';
 
 export interface Grid {
-  origin: [number, number, number];
+  origin: readonly [number, number, number];
   step: number;
 }
 

@@ -12,6 +12,19 @@ export function* inSpans(count: number, visit: (start: number, end: number) => v
   }
 }
 
+/** `Array.map`, with a pause after each item. */
+export function* mapInSteps<Item, Result>(
+  items: readonly Item[],
+  map: (item: Item, index: number) => Result
+): Steps<Result[]> {
+  const results: Result[] = [];
+  for (const [index, item] of items.entries()) {
+    results.push(map(item, index));
+    yield;
+  }
+  return results;
+}
+
 export function withoutPauses<Result>(steps: Steps<Result>): Result {
   for (;;) {
     const step = steps.next();

@@ -3,7 +3,7 @@
 import {RECORD} from '../format.ts';
 import {Words} from '../layout.ts';
 import {type PageClusters, trianglesOnGrid} from '../trees/cluster-trees.ts';
-import {boxOf, CONTOUR_ROUNDING, type Cube, fitContour} from './contour.ts';
+import {CONTOUR_ROUNDING, type Cube, fitContour} from './contour.ts';
 import {
   BRICK_CELLS,
   BRICK_SHIFT,
@@ -13,7 +13,7 @@ import {
   MOST_TIERS,
   toleranceAt
 } from './format.ts';
-import {areaAlong, divideFragments, type Fragment} from './fragments.ts';
+import {areaAlong, boxOf, divideFragments, type Fragment} from './fragments.ts';
 import {layOutField, type SurfaceCell} from './lay-out.ts';
 
 /** A cell this many tolerances wide is not divided, however badly it fits. */
@@ -102,11 +102,12 @@ class FieldTree {
   #divide({cell, fragments, low, side}: Candidate, mostWords: number): boolean {
     let words = BRICK_CELLS;
     const brick = divideFragments(fragments, low, side).map((parts, index) => {
+      if (!parts) return undefined;
       const corner = low.map(
         (least, axis) =>
           least + (((index >> (axis * BRICK_SHIFT)) % BRICK_SIDE) * side) / BRICK_SIDE
       );
-      const child = this.#cellOf(parts as Fragment[], {low: corner, side: side / BRICK_SIDE});
+      const child = this.#cellOf(parts, {low: corner, side: side / BRICK_SIDE});
       words += child.contour.length;
       return child;
     });

@@ -1,7 +1,7 @@
 // Encloses the surface in a cell in a few slabs.
 
 import {BOX_BITS, MOST_SLABS} from './format.ts';
-import {areaAlong, type Fragment, splitPolygon} from './fragments.ts';
+import {areaAlong, type Box, boxOf, type Fragment, splitPolygon} from './fragments.ts';
 
 /** The cosine within which normals share a slab. */
 const ALIKE = 0.8;
@@ -9,6 +9,10 @@ const ALIKE = 0.8;
 const MOST_PLANAR_FRAGMENTS = 96;
 const BOX_STEPS = 2 ** BOX_BITS - 1;
 const SLAB_STEPS = 2 ** 15 - 1;
+/** What rounding may add to a contour, as a share of its cell's side. */
+export const CONTOUR_ROUNDING = 2 / SLAB_STEPS;
+/** Outweighed by any area, but leaves a direction where there is none. */
+const LEAST_WEIGHT = Number.MIN_VALUE ** 0.5;
 /** Of a cell's face: what rounding may leave of a difference of areas. */
 const AREA_NOISE = 1e-6;
 
@@ -23,27 +27,8 @@ export interface Contour {
   misfit: number;
 }
 
-interface Box {
-  low: number[];
-  high: number[];
-}
-
 function dot(a: number[], b: number[], at = 0): number {
   return a[0] * b[at] + a[1] * b[at + 1] + a[2] * b[at + 2];
-}
-
-export function boxOf(fragments: readonly Fragment[]): Box {
-  const low = [Infinity, Infinity, Infinity];
-  const high = [-Infinity, -Infinity, -Infinity];
-  for (const {points} of fragments) {
-    for (let at = 0; at < points.length; at += 3) {
-      for (let axis = 0; axis < 3; axis++) {
-        low[axis] = Math.min(low[axis], points[at + axis]);
-        high[axis] = Math.max(high[axis], points[at + axis]);
-      }
-    }
-  }
-  return {low, high};
 }
 
 /** Groups fragments that face alike and lie within `slack` of one plane, as far as there are slabs. */
@@ -69,7 +54,7 @@ function groupsOf(fragments: readonly Fragment[], slack: number): Fragment[][] {
 /** The mean normal in whole steps, which add up to `SLAB_STEPS`. Its z is not negative, and so is implied. */
 function meanNormalOf(group: readonly Fragment[]): number[] {
   const first = group[0].normal;
-  const sum = first.map(part => part * Number.MIN_VALUE ** 0.5);
+  const sum = first.map(part => part * LEAST_WEIGHT);
   for (const {points, normal} of group) {
     const weight = Math.abs(areaAlong(points, normal)) * (dot(normal, first) < 0 ? -1 : 1);
     for (let axis = 0; axis < 3; axis++) sum[axis] += weight * normal[axis];
@@ -160,6 +145,3 @@ export function fitContour(fragments: readonly Fragment[], cube: Cube, tolerance
   const byPlane = fitWith(tolerance);
   return byPlane.misfit < byFacing.misfit ? byPlane : byFacing;
 }
-
-/** What rounding may add to a contour, as a share of its cell's side. */
-export const CONTOUR_ROUNDING = 2 / SLAB_STEPS;

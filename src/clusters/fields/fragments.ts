@@ -12,6 +12,25 @@ export interface Fragment {
   error: number;
 }
 
+export interface Box {
+  low: number[];
+  high: number[];
+}
+
+export function boxOf(fragments: readonly Fragment[]): Box {
+  const low = [Infinity, Infinity, Infinity];
+  const high = [-Infinity, -Infinity, -Infinity];
+  for (const {points} of fragments) {
+    for (let at = 0; at < points.length; at += 3) {
+      for (let axis = 0; axis < 3; axis++) {
+        low[axis] = Math.min(low[axis], points[at + axis]);
+        high[axis] = Math.max(high[axis], points[at + axis]);
+      }
+    }
+  }
+  return {low, high};
+}
+
 /** The parts of a polygon below and above a plane that crosses it. */
 export function splitPolygon(points: number[], axis: number, at: number): [number[], number[]] {
   const below: number[] = [];
@@ -52,7 +71,7 @@ export function areaAlong(points: number[], along: number[]): number {
   return sum / 2;
 }
 
-/** Divides a cell's fragments among those of its brick, which are numbered with x changing fastest. */
+/** Divides a cell's fragments among those of its brick, x changing fastest. Empty ones get none. */
 export function divideFragments(
   fragments: readonly Fragment[],
   low: readonly number[],

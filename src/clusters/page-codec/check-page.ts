@@ -26,6 +26,12 @@ function checkBounds({i32, f32}: Words, record: number): void {
   }
 }
 
+/** Whether `count` records lie one after another, from `first` to `last`. */
+function isRun(records: readonly number[], first: number, last: number, count: number): boolean {
+  const index = records.indexOf(first);
+  return index >= 0 && records[index + count - 1] === last;
+}
+
 /** @param records Where the page's records are. */
 export function checkPage(
   words: Words,
@@ -53,9 +59,7 @@ export function checkPage(
     const last = first + (count - 1) * RECORD.words;
     const areRecords =
       target === page
-        ? first > record &&
-          records[records.indexOf(first) + count - 1] === last &&
-          records.includes(first)
+        ? first > record && isRun(records, first, last, count)
         : first % 4 === 0 && last + RECORD.words <= PAGE_WORDS;
     if (!areRecords) malformed('a branch whose children are not records');
   }

@@ -1,4 +1,4 @@
-import {MAX_CLUSTER_VERTICES, STREAMS} from '../format.ts';
+import {MAX_CLUSTER_VERTICES, STREAMS, streamIndexOf} from '../format.ts';
 import type {VertexStream} from '../vertex-table.ts';
 import {malformed} from './channels.ts';
 import type {Frontier} from './frontier.ts';
@@ -6,7 +6,7 @@ import type {Frontier} from './frontier.ts';
 /** Over twice what fits in a page when each vertex of a cluster is used and is different. */
 export const ROW_CAPACITY = 1 << 16;
 
-export const PRIMITIVE_ID_BIT = 1 << STREAMS.findIndex(({name}) => name === 'primitiveId');
+export const PRIMITIVE_ID_BIT = 1 << streamIndexOf('primitiveId');
 
 /**
  * The vertices of a page's clusters so far, a row each: a position, then the streams. Row 0 is all

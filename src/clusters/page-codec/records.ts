@@ -98,6 +98,7 @@ export class RecordCoder {
     this.codeField(record, 'level');
   }
 
+  /** Stored files depend on these exact sums, so they are not the builder's. */
   #fitSphere(record: number): void {
     const {i32} = this.#page;
     let squared = 0;

@@ -1,21 +1,12 @@
 // Takes a cluster of a page apart into plain integers: the inverse of `encodeCluster`.
 
-import {INDEX_BITS, RECORD, STREAM_OFFSET_SHIFT, WIDTH_BITS} from '../format.ts';
+import {INDEX_BITS, RECORD, STREAM_OFFSET_SHIFT} from '../format.ts';
 import type {Words} from '../layout.ts';
+import {packWidths, sumOfWidths, widthOf} from '../widths.ts';
 import {type PageVertices, PRIMITIVE_ID_BIT, vertexStreamsOf} from './page-vertices.ts';
 import {getField} from './records.ts';
 
-const INDEX_WIDTHS = INDEX_BITS * (1 + (1 << WIDTH_BITS) + (1 << (2 * WIDTH_BITS)));
-
-function widthOf(widths: number, component: number): number {
-  return (widths >>> (component * WIDTH_BITS)) & ((1 << WIDTH_BITS) - 1);
-}
-
-function elementBits(widths: number, components: number): number {
-  let bits = 0;
-  for (let component = 0; component < components; component++) bits += widthOf(widths, component);
-  return bits;
-}
+const INDEX_WIDTHS = packWidths([INDEX_BITS, INDEX_BITS, INDEX_BITS]);
 
 /** A bit stream of a page. */
 interface Packed {
@@ -28,17 +19,17 @@ interface Packed {
 }
 
 function endOf({start, count, components, widths}: Packed): number {
-  return start + Math.ceil((count * elementBits(widths, components)) / 32);
+  return start + Math.ceil((count * sumOfWidths(widths, components)) / 32);
 }
 
 function unpack(words: Int32Array, packed: Packed, target: Int32Array, at: number, stride: number) {
   const {start, count, components, widths, leastAt} = packed;
-  const bitStride = elementBits(widths, components);
+  const bitStride = sumOfWidths(widths, components);
   for (let component = 0; component < components; component++) {
     const width = widthOf(widths, component);
     const mask = ~(-1 << width);
     const least = leastAt === undefined ? 0 : words[leastAt + component];
-    let bit = start * 32 + elementBits(widths, component);
+    let bit = start * 32 + sumOfWidths(widths, component);
     for (let index = 0; index < count; index++, bit += bitStride) {
       const shift = bit & 31;
       const high = (words[(bit >> 5) + 1] << 1) << (31 - shift);
@@ -76,7 +67,7 @@ export class PackedCluster {
   }
 
   get positionBits(): number {
-    return elementBits(this.#positions.widths, 3);
+    return sumOfWidths(this.#positions.widths, 3);
   }
 
   /** The bits of each vertex stream's step. */

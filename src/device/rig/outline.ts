@@ -2,7 +2,6 @@
 
 import {type PlacedRecord, readChildren, readRoot} from '../../clusters/decode.ts';
 import type {ClusterMesh} from '../../clusters/format.ts';
-import type {Steps} from '../../clusters/steps.ts';
 
 export interface OutlineEntry {
   record: PlacedRecord;
@@ -20,19 +19,6 @@ export interface OutlineEntry {
 
 export function isCluster({record}: OutlineEntry): boolean {
   return record.vertexCount > 0;
-}
-
-/** `Array.map`, with a pause after each item. */
-export function* mapInSteps<Item, Result>(
-  items: readonly Item[],
-  map: (item: Item, index: number) => Result
-): Steps<Result[]> {
-  const results: Result[] = [];
-  for (const [index, item] of items.entries()) {
-    results.push(map(item, index));
-    yield;
-  }
-  return results;
 }
 
 /** A cluster has the page, level and sphere of the group that it came from, and no other link to it. */

@@ -37,6 +37,7 @@ export function previewOf(mesh: ClusterMesh): ClusterMesh {
     indices: Uint32Array.from(indices),
     primitiveIds: Uint32Array.from(joined('primitiveIds')),
     normals: optional('normals'),
+    tangents: optional('tangents'),
     uv0: optional('uv0'),
     uv1: optional('uv1'),
     colors: optional('colors')

@@ -3,12 +3,12 @@
 
 import {decodeCluster} from '../../clusters/decode.ts';
 import {ALWAYS_REFINED, type ClusterMesh} from '../../clusters/format.ts';
-import type {Steps} from '../../clusters/steps.ts';
+import {mapInSteps, type Steps} from '../../clusters/steps.ts';
 import {ROUNDING_MARGIN} from '../../clusters/volumes.ts';
 import {gather} from '../../objects/geometry/attributes.ts';
 import type {Shape, TriangleMesh} from '../../objects/geometry/mesh.ts';
 import type {Topology} from '../../objects/geometry/primitive-list.ts';
-import {branchesByHeight, isCluster, mapInSteps, type OutlineEntry, outlineOf} from './outline.ts';
+import {branchesByHeight, isCluster, type OutlineEntry, outlineOf} from './outline.ts';
 import {addProbes} from './probes.ts';
 import {VertexTracer} from './trace-vertices.ts';
 import {type Places, packDirections, widenPages} from './widen.ts';
@@ -153,8 +153,7 @@ export function* buildRig(
   );
   const drawn = entries.filter(isCluster);
   const decoded = yield* mapInSteps(drawn, ({record}) => decodeCluster(clusters, record));
-  const grid = {origin: [...clusters.origin] as [number, number, number], step: clusters.step};
-  const tracer = new VertexTracer(rest, grid, decoded);
+  const tracer = new VertexTracer(rest, clusters, decoded);
   const traced = yield* mapInSteps(drawn, ({record}, place) =>
     tracer.traceNext(decoded[place], record.level === 0)
   );

@@ -79,28 +79,6 @@ export class VertexTracer {
   traceNext(cluster: DecodedCluster, isFullDetail: boolean): TracedCluster {
     const points = this.#points.subarray(this.#row, this.#row + cluster.positions.length / 3);
     this.#row += points.length;
-    return this.#trace(cluster, points, isFullDetail);
-  }
-
-  #findPoints(grid: Grid, clusters: readonly DecodedCluster[]): Uint32Array {
-    const length = clusters.reduce(
-      (sum, {positions}) => sum + positions.length,
-      this.#vertexCount * 3
-    );
-    const rows = new Int32Array(length);
-    let at = 0;
-    for (let vertex = 0; vertex < this.#vertexCount; vertex++, at += 3) {
-      if (this.#cornerOf[vertex] === NONE) rows.set([OFF_THE_GRID, vertex], at);
-      else snap(grid, this.#mesh.positions, vertex, rows, at);
-    }
-    for (const {positions} of clusters) {
-      for (let vertex = 0; vertex < positions.length / 3; vertex++, at += 3)
-        snap(grid, positions, vertex, rows, at);
-    }
-    return weld(rows, 3, 3, length / 3);
-  }
-
-  #trace(cluster: DecodedCluster, points: Uint32Array, isFullDetail: boolean): TracedCluster {
     const {indices, vertexIds} = cluster;
     const vertices = new Uint32Array(points.length).fill(NONE);
     const corners = new Uint32Array(indices.length);
@@ -123,6 +101,24 @@ export class VertexTracer {
       }
     }
     return {vertices, corners};
+  }
+
+  #findPoints(grid: Grid, clusters: readonly DecodedCluster[]): Uint32Array {
+    const length = clusters.reduce(
+      (sum, {positions}) => sum + positions.length,
+      this.#vertexCount * 3
+    );
+    const rows = new Int32Array(length);
+    let at = 0;
+    for (let vertex = 0; vertex < this.#vertexCount; vertex++, at += 3) {
+      if (this.#cornerOf[vertex] === NONE) rows.set([OFF_THE_GRID, vertex], at);
+      else snap(grid, this.#mesh.positions, vertex, rows, at);
+    }
+    for (const {positions} of clusters) {
+      for (let vertex = 0; vertex < positions.length / 3; vertex++, at += 3)
+        snap(grid, positions, vertex, rows, at);
+    }
+    return weld(rows, 3, 3, length / 3);
   }
 
   /** A corner on a grid point: the primitive's own if it has one, else the one with the likest normal. */

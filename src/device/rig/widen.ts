@@ -8,13 +8,14 @@ import {
   RECORD,
   STREAM_OFFSET_SHIFT,
   STREAMS,
-  WIDTH_BITS
+  streamIndexOf
 } from '../../clusters/format.ts';
 import {snap} from '../../clusters/grid.ts';
 import {roundUp, Words} from '../../clusters/layout.ts';
 import {encodeOctahedral, OCTAHEDRAL_UNIT} from '../../clusters/octahedral.ts';
-import type {Steps} from '../../clusters/steps.ts';
-import {isCluster, mapInSteps, type OutlineEntry} from './outline.ts';
+import {mapInSteps, type Steps} from '../../clusters/steps.ts';
+import {packWidths, sumOfWidths} from '../../clusters/widths.ts';
+import {isCluster, type OutlineEntry} from './outline.ts';
 
 /** Holds a whole mesh on its finest grid. */
 export const WIDE_POSITION_BITS = 28;
@@ -23,13 +24,10 @@ export const DIRECTION_BITS = 15;
 /** A stream after those of files: for each triangle, the corners of the list of primitives that it has. */
 export const CORNERS = {name: 'corners', components: 3} as const;
 
-const bitOf = (name: string) => STREAMS.findIndex(stream => stream.name === name);
-const [NORMAL, TANGENT, VERTEX_ID, PRIMITIVE_ID] = [
-  'normal',
-  'tangent',
-  'vertexId',
-  'primitiveId'
-].map(bitOf);
+const NORMAL = streamIndexOf('normal');
+const TANGENT = streamIndexOf('tangent');
+const VERTEX_ID = streamIndexOf('vertexId');
+const PRIMITIVE_ID = streamIndexOf('primitiveId');
 
 /** What a cluster is to hold. Streams that are not named here are kept as they are. */
 export interface WideCluster {
@@ -55,10 +53,6 @@ interface Stream {
   words: Uint32Array;
 }
 
-const packWidths = (widths: number[]) =>
-  widths.reduce((packed, width, at) => packed | (width << (at * WIDTH_BITS)), 0);
-const sumOfWidths = (packed: number) =>
-  [0, 1, 2, 3].reduce((sum, at) => sum + ((packed >>> (at * WIDTH_BITS)) % 2 ** WIDTH_BITS), 0);
 const wordsFor = (bits: number) => Math.ceil(bits / 32);
 
 /** A word for each vector of `size` numbers. */
@@ -133,7 +127,10 @@ function streamsOf(
     const count = bit === PRIMITIVE_ID ? record.count : record.vertexCount;
     return {
       widths,
-      words: data.subarray(start, start + 1 + components + wordsFor(count * sumOfWidths(widths)))
+      words: data.subarray(
+        start,
+        start + 1 + components + wordsFor(count * sumOfWidths(widths, components))
+      )
     };
   });
 }
@@ -145,7 +142,7 @@ function widenCluster(mesh: ClusterMesh, record: PlacedRecord, cluster: WideClus
   const triangles = data.subarray(0, wordsFor(count * 3 * INDEX_BITS));
   const streams = streamsOf(
     data,
-    triangles.length + wordsFor(vertexCount * sumOfWidths(record.positionWidths)),
+    triangles.length + wordsFor(vertexCount * sumOfWidths(record.positionWidths, 3)),
     record
   );
   if (normals) streams[NORMAL] = directionStream(normals, false);
@@ -155,18 +152,18 @@ function widenCluster(mesh: ClusterMesh, record: PlacedRecord, cluster: WideClus
 
   const grid = new Int32Array(vertexCount * 3);
   for (let vertex = 0; vertex < vertexCount; vertex++) {
-    snap({origin: [...mesh.origin], step: mesh.step}, decoded.positions, vertex, grid, vertex * 3);
+    snap(mesh, decoded.positions, vertex, grid, vertex * 3);
   }
   const positions = packBits(grid, record.boxMin, WIDE_POSITION_BITS);
   const present = streams.filter(stream => stream !== undefined);
-  let end = triangles.length + positions.length + present.length;
+  const firstStream = triangles.length + positions.length + present.length;
+  let end = firstStream;
   const directory = Uint32Array.from(present, ({widths, words}) => {
     end += words.length;
     return widths | ((end - words.length) << STREAM_OFFSET_SHIFT);
   });
   // The directions are the first streams, and each ends with its elements.
-  const normalsEnd =
-    triangles.length + positions.length + present.length + (streams[NORMAL]?.words.length ?? 0);
+  const normalsEnd = firstStream + (streams[NORMAL]?.words.length ?? 0);
   return {
     positions: triangles.length,
     normals: normals && normalsEnd - vertexCount,

@@ -114,6 +114,16 @@ function parse<Schema extends v.GenericSchema>(schema: Schema, input: unknown, o
   throw new Error(`${owner} has a bad "${v.getDotPath(issue) ?? ''}". ${issue.message}.`);
 }
 
+export function countsOf(lists: Record<keyof Head['counts'], readonly unknown[]>): Head['counts'] {
+  return {
+    meshes: lists.meshes.length,
+    images: lists.images.length,
+    materials: lists.materials.length,
+    surfaces: lists.surfaces.length,
+    instances: lists.instances.length
+  };
+}
+
 export function checkImageSize({width, height}: ImageEntry): void {
   checkLimit('texels along the side of an image', Math.max(width, height));
 }

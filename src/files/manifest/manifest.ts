@@ -9,7 +9,7 @@ import {checkLimit} from '../limits.ts';
 import type {ClusterModel} from '../model.ts';
 import {concatenate} from '../sources/byte-source.ts';
 import {type Chunk, decodeChunk, encodeChunk} from './chunk.ts';
-import {decodeDescription, encodeDescription, HEAD, type Head} from './description.ts';
+import {countsOf, decodeDescription, encodeDescription, HEAD, type Head} from './description.ts';
 import {divideModel} from './divide.ts';
 import {boundsOfModel} from './extents.ts';
 
@@ -40,13 +40,7 @@ export function encodeManifest(
   model: ClusterModel,
   openingBytes: number
 ): {head: Block; assets: Asset[]} {
-  const counts = {
-    meshes: meshes.length,
-    images: images.length,
-    materials: model.materials.length,
-    surfaces: model.surfaces.length,
-    instances: model.instances.length
-  };
+  const counts = countsOf({...model, meshes, images});
   checkCounts(counts);
   const payloads: Uint8Array[] = [];
   const assets: Asset[] = [];

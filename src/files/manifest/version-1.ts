@@ -2,7 +2,7 @@
 
 import {decompress, splitSections} from '../compression.ts';
 import {type Chunk, decodePlacements, decodeRoots} from './chunk.ts';
-import {decodeDescription, VERSION_1} from './description.ts';
+import {countsOf, decodeDescription, VERSION_1} from './description.ts';
 import type {Opening} from './manifest.ts';
 
 export function decodeVersion1(payload: Uint8Array): Opening {
@@ -34,12 +34,5 @@ export function decodeVersion1(payload: Uint8Array): Opening {
       }
     ])
   };
-  const counts = {
-    meshes: meshes.length,
-    images: images.length,
-    materials: materials.length,
-    surfaces: surfaces.length,
-    instances: instances.length
-  };
-  return {counts, laterChunkCount: 0, bounds: undefined, extras, chunks: [chunk]};
+  return {counts: countsOf(chunk), laterChunkCount: 0, bounds: undefined, extras, chunks: [chunk]};
 }
