@@ -107,14 +107,15 @@ export class Gpu {
 
   /** Compiles every program made so far without blocking. Using one sooner compiles it there. */
   async compilePrograms(): Promise<void> {
+    if (this.hasProgramsToCompile) await nextTask();
     // Few threads compile, and the longest job must not be the last to start.
     const programs = [...this.#programs.values()].sort((a, b) => b.sourceLength - a.sourceLength);
     for (const program of programs) {
       if (program.isRequested) continue;
+      // That has linked it, which holds this thread. In Node, so does parsing it.
+      await nextTask();
       // A failure is heard of below.
       program.compile().catch(() => {});
-      // Linking holds this thread, and in Node so does parsing, so each gets a task of its own.
-      await nextTask();
     }
     await Promise.all(programs.map(program => program.compile()));
   }
