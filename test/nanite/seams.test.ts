@@ -27,11 +27,11 @@ describeOnBothDevices('between the surfaces of one model', context => {
     const random = seededRandom(2);
     const point = reach => [0, 0, 0].map(() => (2 * random() - 1) * reach);
     const misses = [];
-    for (let view = 0; view < 12; view++) {
+    for (let view = 0; view < 40; view++) {
       change(frame, 'camera', {position: point(0.3), direction: point(1)});
       misses.push(missesOf(await renderChannel(frame, 'depth')));
     }
-    expect(misses).toEqual(Array(12).fill(0));
+    expect(misses).toEqual(Array(40).fill(0));
   });
 
   test.each([{height: 2}, {fovy: 2 * Math.atan(0.1)}])(

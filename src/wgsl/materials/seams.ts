@@ -8,9 +8,9 @@ export const seamsWgsl = /* wgsl */ `
 const SEAM_DEPTH = 12.0;
 // Quadric errors are means, and a border strays further than the surface around it.
 const SEAM_ERROR_FACTOR = 2.0;
-// The triangle a pixel away may not be the one on the border. Flat parts, which cannot have
-// strayed, get none of this allowance.
-const INNER_TRIANGLE_SLACK = 0.5;
+// On either side, the triangle a pixel away may not be the one on the border. Two flat parts,
+// which cannot have strayed, get none of this allowance.
+const INNER_TRIANGLE_SLACK = 1.0;
 const NOTABLE_ERROR = 0.1;
 
 fn winnerAt(view: View, pixel: vec2i) -> VisiblePixel {
@@ -33,8 +33,8 @@ fn distanceToSegment(point: vec2f, start: vec2f, end: vec2f) -> f32 {
   return distance(point, start + along * saturate(dot(point - start, along) / max(dot(along, along), 1e-12)));
 }
 
-// How many pixels farther a winner's triangle is from a point than its error explains.
-fn unexplainedMiss(view: View, winner: VisiblePixel, point: vec2f) -> f32 {
+// In pixels: how far a winner's triangle is from a point, and its error.
+fn missAndErrorOf(view: View, winner: VisiblePixel, point: vec2f) -> vec2f {
   let item = unpackItem(visible[visibleIndexOf(winner.payload)]);
   let record = loadRecord(item.record);
   let placement = placementAt(item.placement);
@@ -49,7 +49,7 @@ fn unexplainedMiss(view: View, winner: VisiblePixel, point: vec2f) -> f32 {
       miss = min(miss, distanceToSegment(point, start.xy, end.xy));
     }
   }
-  return miss - SEAM_ERROR_FACTOR * error - min(error / NOTABLE_ERROR, 1.0) * INNER_TRIANGLE_SLACK;
+  return vec2f(miss, error);
 }
 
 // Parts of one model, and not two things that happen to stand side by side.
@@ -71,11 +71,11 @@ fn isSeam(view: View, a: VisiblePixel, b: VisiblePixel, point: vec2f) -> bool {
   if !arePlacedTogether(placementOfWinner(a), placementOfWinner(b)) {
     return false;
   }
-  var unexplained = 0.0;
+  var both = vec2f();
   for (var index = 0u; index < 2u; index++) {
-    unexplained += unexplainedMiss(view, array(a, b)[index], point);
+    both += missAndErrorOf(view, array(a, b)[index], point);
   }
-  return unexplained < 0.0;
+  return both.x < SEAM_ERROR_FACTOR * both.y + min(both.y / NOTABLE_ERROR, 1.0) * INNER_TRIANGLE_SLACK;
 }
 
 // What a pixel shows, with gaps of up to two pixels closed.
