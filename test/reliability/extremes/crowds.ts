@@ -78,7 +78,8 @@ export function describeCrowds(context, runtime, {thinning}) {
 
   test(`the corner of ${sphereRows ** 2} spheres looks as that of 400`, async () => {
     const {anari} = context;
-    const view = {...lookingAt([-2, 4, -1], [-2, 0, -2]), fovy: 0.8};
+    // Off the rows, whose outlines would pass exactly through pixel centres, where front and back tie.
+    const view = {...lookingAt([-2.1, 4, -1], [-2, 0, -2]), fovy: 0.8};
     const few = await settledPictureOf(
       newFrame(anari, runtime, sphereField(anari, 20), view, [25, 25])
     );

@@ -2,6 +2,7 @@
 
 import {expect} from 'vitest';
 import {countWhere} from '../../support/scenes.ts';
+import {snapsCoarsely} from '../../support/snapping.ts';
 import {expectAsAfresh, expectSamePicture, settledPictureOf} from './pictures.ts';
 import {RandomScene} from './random-scene.ts';
 import {newFrame, rendererOf} from './stage.ts';
@@ -36,7 +37,10 @@ async function expectAsAfreshInTwoSteps(frame, runtime) {
 
 /** `editCounts` are the edits before each comparison. */
 export async function checkEdits(context, runtime, {seed, editCounts, isRich = false}) {
-  const scene = new RandomScene(context.anari, seed, {isRich});
+  // A new build of another shape has its triangles in another order. That decides what a pixel shows
+  // within one step of snapping from an edge, and coarse steps take in a pixel of most pictures.
+  const stretchesEvenly = await snapsCoarsely(context.anari.device);
+  const scene = new RandomScene(context.anari, seed, {isRich, stretchesEvenly});
   const frame = newFrame(context.anari, runtime, scene.world);
   // Metals, emitters and blending make paths noisier.
   const frames = isRich && runtime.subtype === 'raytrace' ? 4 : 1;

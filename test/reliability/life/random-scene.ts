@@ -21,15 +21,17 @@ export class RandomScene {
   readonly #anari;
   readonly #random: () => number;
   readonly #isRich: boolean;
+  readonly #stretchesEvenly: boolean;
   readonly #stage;
   readonly #objects = {};
   readonly #stretched = new WeakSet();
 
-  constructor(anari, seed: number, {isRich = false} = {}) {
+  constructor(anari, seed: number, {isRich = false, stretchesEvenly = false} = {}) {
     this.#anari = anari;
     // Neighbouring seeds would begin alike.
     this.#random = seededRandom(Math.imul(seed, 0x9e3779b9));
     this.#isRich = isRich;
+    this.#stretchesEvenly = stretchesEvenly;
     const stage = newStage(anari);
     this.#stage = {...stage, lights: [stage.sun, stage.lamp]};
     if (isRich) this.#addEveryFeature();
@@ -96,6 +98,7 @@ export class RandomScene {
         const {positions} = MESHES.find(mesh => mesh.indices === indices);
         this.#stretched.add(geometry);
         const stretch = this.#triple(0.7, 1.3);
+        if (this.#stretchesEvenly) stretch.fill(stretch[0]);
         return {'vertex.position': positions.map((value, at) => value * stretch[at % 3])};
       }),
       () => {
