@@ -81,8 +81,9 @@ fn isSeam(view: View, a: VisiblePixel, b: VisiblePixel, point: vec2f) -> bool {
 // What a pixel shows, with gaps of up to two pixels closed.
 fn seamlessWinnerAt(view: View, pixel: vec2i) -> VisiblePixel {
   let own = winnerAt(view, pixel);
-  for (var axis = 0; axis < 2; axis++) {
-    let step = vec2i(1 - axis, axis);
+  var wayCount = 2;
+  for (var way = 0; way < wayCount; way++) {
+    let step = select(vec2i(1 - way, way), vec2i(1, 2 * way - 5), way >= 2);
     var a = winnerAt(view, pixel - step);
     var b = winnerAt(view, pixel + step);
     if isWellBefore(view, a, own) {
@@ -95,9 +96,14 @@ fn seamlessWinnerAt(view: View, pixel: vec2i) -> VisiblePixel {
     } else {
       continue;
     }
-    if isWellBefore(view, b, own) && isSeam(view, a, b, vec2f(pixel) + 0.5) {
+    if !isWellBefore(view, b, own) {
+      continue;
+    }
+    if isSeam(view, a, b, vec2f(pixel) + 0.5) {
       return a;
     }
+    // Where three surfaces meet, the one that has strayed may touch the gap only diagonally.
+    wayCount = 4;
   }
   return own;
 }
