@@ -11,7 +11,7 @@ export function emptyBox(): Box {
   return [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
 }
 
-export function unionOfBoxes(boxes: readonly Box[]): Box {
+export function unionOfBoxes(boxes: readonly ArrayLike<number>[]): Box {
   const union = emptyBox();
   for (const box of boxes) {
     for (let axis = 0; axis < 3; axis++) {

@@ -3,6 +3,7 @@
 // tree takes the parts of such clusters one by one.
 
 import {INDEX_BITS} from '../format.ts';
+import {unionOfBoxes} from '../volumes.ts';
 import {BOX_FLOATS, surfaceArea} from './binary-tree.ts';
 import {borrowedLink, EMPTY_LINK, LINK_KIND_SHIFT, LinkKind} from './format.ts';
 import {type TrianglePair, writePairBox} from './triangle-pairs.ts';
@@ -28,7 +29,7 @@ export interface ClusterTree {
 }
 
 interface Part {
-  box: Float32Array;
+  box: ArrayLike<number>;
   target: number;
   children: Part[];
 }
@@ -36,19 +37,8 @@ interface Part {
 const boxAt = (boxes: Float32Array, index: number) =>
   boxes.subarray(index * BOX_FLOATS, (index + 1) * BOX_FLOATS);
 
-const areaOf = (box: Float32Array) =>
+const areaOf = (box: ArrayLike<number>) =>
   surfaceArea(box[3] - box[0], box[4] - box[1], box[5] - box[2]);
-
-function unionOf(boxes: Float32Array[]): Float32Array {
-  const union = boxes[0].slice();
-  for (const box of boxes) {
-    for (let axis = 0; axis < 3; axis++) {
-      union[axis] = Math.min(union[axis], box[axis]);
-      union[axis + 3] = Math.max(union[axis + 3], box[axis + 3]);
-    }
-  }
-  return union;
-}
 
 function partOf(tree: ClusterTree, root: number, node: number): Part {
   const children: Part[] = [];
@@ -63,7 +53,7 @@ function partOf(tree: ClusterTree, root: number, node: number): Part {
       children.push({box, target: borrowedLink(root + node, child), children: []});
     }
   }
-  return {box: unionOf(children.map(({box}) => box)), target: root + node, children};
+  return {box: unionOfBoxes(children.map(({box}) => box)), target: root + node, children};
 }
 
 /** Puts the parts of the clusters that are far larger than the rest in their place. */
@@ -74,7 +64,7 @@ export function openLargeClusters(
   const boxes = clusters.targets.map((_, index) => boxAt(clusters.boxes, index));
   const areas = Float64Array.from(boxes, areaOf).sort();
   const largestPart = Math.max(
-    LEAST_SHARE * areaOf(unionOf(boxes)),
+    LEAST_SHARE * areaOf(unionOfBoxes(boxes)),
     LEAST_MEDIANS * areas[(areas.length - 1) >> 1]
   );
   const largestCluster = Math.max(largestPart, areas.at(-MOST_OPENED - 1) ?? 0);

@@ -1,7 +1,5 @@
 /** Puts vertices on the screen, once for both rasterisers, so that the two meet without cracks. */
 export const screenTriangleWgsl = /* wgsl */ `
-// The finest snapping. The software rasteriser must reproduce the hardware's coverage.
-const SUBPIXEL_BITS = 8u;
 const SUBPIXELS = f32(1u << SUBPIXEL_BITS);
 // Snapped coordinates are exact in a float up to here.
 const FARTHEST_SNAPPED = 32768.0;

@@ -87,8 +87,7 @@ fn placeCorner(@builtin(vertex_index) index: u32, instance: DrawnInstance) -> Co
   var clip = clipOf(instance, positionAt(index));
   var edges = NO_EDGES;
   if isVast(view, points) {
-    const SNAPPING_STEP = 1.0 / 256.0;
-    let cover = coverOf(view, points, index % 3u, SNAPPING_STEP);
+    let cover = coverOf(view, points, index % 3u, 1.0 / f32(1u << SUBPIXEL_BITS));
     clip = vec4f((2.0 * cover.corner.xy / vec2f(view.size) - 1.0) * vec2f(1.0, -1.0), cover.corner.z, 1.0);
     edges = cover.edges;
   }

@@ -29,8 +29,9 @@ export const ITEM = new Layout('Item', {
   coarserOctave: 5
 });
 
-/** That of nearly all graphics hardware. */
-export const FINE_SNAPPING = [256, 1 / 256];
+/** The finest snapping of vertices, which nearly all graphics hardware has. */
+const SUBPIXEL_BITS = 8;
+export const FINE_SNAPPING = [2 ** SUBPIXEL_BITS, 2 ** -SUBPIXEL_BITS];
 
 export const SETTINGS = new Layout('Settings', {
   viewportCenter: 'vec2f',
@@ -140,5 +141,6 @@ export const visibleClusterSource: Source = [
   clusterSource,
   unpackerWgsl(ITEM),
   packerWgsl(ITEM),
+  constantsWgsl('', {SUBPIXEL_BITS}),
   visibilityWgsl
 ];
