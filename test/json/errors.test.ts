@@ -93,6 +93,7 @@ test.each([
   ['{"version": 1,\n}', 'no comma may end an object'],
   ['// Mine\n{"version": 1}', 'it may have no comments'],
   ['{"version": 1, "name": "a", "name": "b"}', 'it has "name" twice'],
+  [String.raw`{"name": "\\", "version": 1, "n\u0061me": "a\": ["}`, 'it has "name" twice'],
   ['{"version": 1, "name": "C:\\models"}', 'a backslash in a string must be doubled'],
   [`{"version": 1, "a": ${'['.repeat(100_000)}`, 'nested more than 64 deep'],
   ['[]', 'a scene must be an object']
