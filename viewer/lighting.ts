@@ -56,9 +56,9 @@ export class Lighting {
   }
 
   /** Makes a panorama one of the choices, and chooses it. */
-  addEnvironment(name: string, radiance: ANARIArray): void {
+  addEnvironment(name: string, radiance: ANARIArray, backdrop: boolean): void {
     this.#panoramas.set(name, radiance);
-    Object.assign(this.settings, {environment: name, backdrop: true});
+    Object.assign(this.settings, {environment: name, backdrop});
     this.#applied = '';
   }
 

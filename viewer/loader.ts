@@ -1,61 +1,12 @@
-import type {ANARIArray, ANARIDevice, ANARIObject} from 'lumanari';
-import {
-  type DescribedScene,
-  formatScene,
-  isDescribedScene,
-  type LoadOptions,
-  loadEnvironment,
-  loadScene,
-  type Scene
-} from 'lumanari/scene';
+import type {ANARIArray, ANARIDevice} from 'lumanari';
+import {isDescribedScene, type LoadOptions, loadEnvironment, loadScene} from 'lumanari/scene';
+import {Opened} from './opened.ts';
 import {only, type Settings} from './settings.ts';
-import {type Source, sceneAround, stemOf, titleOf} from './sources.ts';
+import {type Source, titleOf} from './sources.ts';
 import {type Progress, showError} from './ui/page.ts';
 import {mebibytes} from './ui/readouts.ts';
 
 const READING_OPTIONS = ['smoothNormals', 'allowOutsideFolder', 'allowNetwork'];
-
-/** A scene that the user has opened, with its description as text. */
-export class Opened {
-  readonly source: Source;
-  /** The first good edit of a model replaces it by a JSON scene that names it. */
-  scene: Scene;
-  readonly #anari: ANARIDevice;
-  readonly #options: LoadOptions;
-  #around: Promise<Scene> | undefined;
-
-  constructor(anari: ANARIDevice, source: Source, scene: Scene, options: LoadOptions) {
-    this.source = source;
-    this.scene = scene;
-    this.#anari = anari;
-    this.#options = options;
-  }
-
-  get textName(): string {
-    return `${stemOf(this.source)}.json`;
-  }
-
-  get text(): string {
-    const {scene, source} = this;
-    return isDescribedScene(scene)
-      ? formatScene(scene.description)
-      : sceneAround(source, this.#options).text;
-  }
-
-  /** Resolves to the objects that changed. A bad text rejects, and changes nothing. */
-  async apply(text: string): Promise<ANARIObject[]> {
-    if (isDescribedScene(this.scene)) return this.scene.apply(text);
-    this.#around ??= loadScene(
-      this.#anari,
-      {version: 1},
-      sceneAround(this.source, this.#options).options
-    );
-    const around = (await this.#around) as DescribedScene;
-    const changed = await around.apply(text);
-    this.scene = around;
-    return changed;
-  }
-}
 
 /** Reads one scene and one environment at a time. It reports its own failures. */
 export class Loader {

@@ -113,7 +113,7 @@ async function start(): Promise<void> {
   onClick(element('canvas'), (x, y, clickCount) =>
     viewer.pick(x, y, clickCount > 1).catch(showError)
   );
-  onFiles(files => viewer.openFiles(files));
+  onFiles(files => viewer.openFiles(files).catch(showError));
 
   const model = query.get('model');
   const {isFallbackAdapter} = (graphics.handle as GPUDevice).adapterInfo;

@@ -1,6 +1,4 @@
-// What the user has opened, and how it is read.
-
-import {formatScene, type LoadOptions} from 'lumanari/scene';
+// The addresses and files that a user gives: their names, and which of several to open.
 
 const SCENE_NAME = /\.json$/i;
 const MODEL_NAME = /\.(ply|obj|stl|gltf|glb|clusters)(\.gz)?$/i;
@@ -32,24 +30,4 @@ export async function mainFileOf(files: File[]): Promise<{file: File; isPanorama
   const model = files[areScenes.indexOf(true)] ?? files.find(({name}) => MODEL_NAME.test(name));
   const panorama = files.find(({name}) => PANORAMA_NAME.test(name));
   return {file: model ?? panorama ?? files[0], isPanorama: !model && panorama !== undefined};
-}
-
-/** A JSON scene that shows a model, and the options with which that finds it. */
-export function sceneAround(source: Source, options: LoadOptions) {
-  const url = typeof source === 'string' ? new URL(source, location.href) : undefined;
-  const isBeside = url?.pathname.startsWith('/');
-  const reference = url && (isBeside ? url.pathname.replace(/.*\//, '') + url.search : url.href);
-  const {smoothNormals} = options;
-  const model = {
-    source: reference ?? (source as File).name.split('/').map(encodeURIComponent).join('/'),
-    ...(smoothNormals && {smoothNormals})
-  };
-  return {
-    text: formatScene({
-      version: 1,
-      models: {model},
-      instances: [{'@@id': 'model', model: 'model'}]
-    }),
-    options: {...options, base: isBeside ? url : undefined}
-  };
 }

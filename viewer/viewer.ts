@@ -1,9 +1,10 @@
 import type {CanvasContext, CanvasContextProps, Device} from '@luma.gl/core';
-import type {ANARIDevice} from 'lumanari';
+import type {ANARIDevice, ANARIRenderer} from 'lumanari';
 import {type DescribedScene, isDescribedScene, type Scene} from 'lumanari/scene';
 import {AS_DESCRIBED, Lighting, STUDIO} from './lighting.ts';
-import {Loader, type Opened} from './loader.ts';
+import {Loader} from './loader.ts';
 import {Navigation} from './navigation.ts';
+import type {Opened} from './opened.ts';
 import {Painter} from './painter.ts';
 import {savePicture} from './save-picture.ts';
 import {PICTURE_PARAMETERS, type Settings, settingsIn} from './settings.ts';
@@ -36,7 +37,7 @@ export class Viewer {
   #canvases: CanvasContext[];
   #opened: Opened | undefined;
   /** The scene's own renderer, when the settings were last taken from it. */
-  #adopted = '';
+  #adopted: {renderer?: ANARIRenderer; version?: number} = {};
 
   constructor(anari: ANARIDevice, query: URLSearchParams) {
     this.#anari = anari;
@@ -82,7 +83,8 @@ export class Viewer {
   async openEnvironment(source: Source, opening?: Promise<void>): Promise<void> {
     const [radiance] = await Promise.all([this.#loader.openEnvironment(source), opening]);
     if (!radiance) return;
-    this.#lighting.addEnvironment(titleOf(source), radiance);
+    const {backdrop} = settingsIn(this.#query);
+    this.#lighting.addEnvironment(titleOf(source), radiance, backdrop !== false);
     this.#refresh();
   }
 
@@ -162,12 +164,11 @@ export class Viewer {
 
   /** Takes up the scene's own renderer, if the scene is new or that has changed. */
   #adoptRenderer({renderer}: Scene, isNewScene = false): boolean {
-    const [id, version] = [renderer?.id, renderer?.version];
-    if (!isNewScene && this.#adopted === `${id} ${version}`) return false;
-    const isOverruled = isNewScene
-      ? this.#query.has('renderer')
-      : this.#adopted.startsWith(`${id} `);
-    this.#adopted = `${id} ${version}`;
+    const isSameObject = renderer === this.#adopted.renderer;
+    if (!isNewScene && isSameObject && renderer?.version === this.#adopted.version) return false;
+    // A change of its parameters does not undo the user's choice of another renderer.
+    const isOverruled = isNewScene ? this.#query.has('renderer') : isSameObject;
+    this.#adopted = {renderer, version: renderer?.version};
     if (renderer && !isOverruled) this.#views[0].subtype = renderer.subtype;
     const presets = this.#presetsOf(0);
     for (const name of PICTURE_PARAMETERS) this.#picture[name] = presets[name];

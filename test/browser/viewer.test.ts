@@ -273,6 +273,17 @@ describeInChromium('the viewer', open => {
     expect(lit.middle[1]).toBeGreaterThan(lit.middle[0] + 80);
   });
 
+  test('the address may keep its panorama from being the backdrop', async () => {
+    const hdr = Buffer.from(hdrFile(Array(8).fill(Array(16).fill([0, 128, 0, 128]))));
+    const environment = encodeURIComponent(
+      `data:image/vnd.radiance;base64,${hdr.toString('base64')}`
+    );
+    const query = `renderer=default&backdrop=false&environment=${environment}`;
+    const page = await openModel(squarePly([0, 0, 0]), {query});
+    await page.waitForSelector('option:text-is("model")', {state: 'attached'});
+    expect(await controlOf(page, 'As backdrop').isChecked()).toBe(false);
+  });
+
   test('plays a clip, and holds the time that is chosen', async () => {
     const page = await showModel(unlitGltf([1, 0, 0], {moves: true}));
     expect(await page.textContent('#clip')).toBe('Slide');

@@ -4,8 +4,9 @@ import {json} from '@codemirror/lang-json';
 import {type Diagnostic, linter, lintGutter} from '@codemirror/lint';
 import {oneDark} from '@codemirror/theme-one-dark';
 import {basicSetup, EditorView} from 'codemirror';
-import type {Opened} from '../loader.ts';
-import {download, element, messageOf} from './page.ts';
+import {messageOf} from '../../src/common/messages.ts';
+import type {Opened} from '../opened.ts';
+import {download, element} from './page.ts';
 
 /** How long typing pauses before the text is applied. */
 const PAUSE_MILLISECONDS = 300;

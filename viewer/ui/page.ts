@@ -2,6 +2,7 @@
 
 import {createElement, type IconNode} from 'lucide';
 import type {Severity} from 'lumanari';
+import {messageOf} from '../../src/common/messages.ts';
 
 const MOST_MESSAGES = 3;
 const WARNING_MILLISECONDS = 12_000;
@@ -27,10 +28,6 @@ export function iconButton(icon: IconNode, label: string, onclick: () => void): 
   const button = create('button', {type: 'button', className: 'tool', onclick});
   setIcon(button, icon, label);
   return button;
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 /** An error stays until it is clicked, or another file is opened. */
