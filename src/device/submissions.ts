@@ -1,4 +1,5 @@
 import type {CommandEncoder, Device} from '@luma.gl/core';
+import {waitForGpu} from '#platform/gpu-waits';
 
 /**
  * Runs work once the commands recorded so far have been submitted. The application submits
@@ -52,6 +53,6 @@ export class Submissions {
   /** Submits, and resolves when the GPU has finished. */
   async finish(): Promise<void> {
     this.submit();
-    await (this.#graphics.handle as GPUDevice).queue.onSubmittedWorkDone();
+    await waitForGpu((this.#graphics.handle as GPUDevice).queue.onSubmittedWorkDone());
   }
 }

@@ -1,4 +1,5 @@
 import {Buffer, type Device, Texture, type TextureProps} from '@luma.gl/core';
+import {waitForGpu} from '#platform/gpu-waits';
 import {nextTask} from '#platform/workers';
 import type {GpuMemory, RuntimeServices, Status, Submissions} from '../../device/index.ts';
 import type {Program} from './program.ts';
@@ -117,7 +118,7 @@ export class Gpu {
       // A failure is heard of below.
       program.compile().catch(() => {});
     }
-    await Promise.all(programs.map(program => program.compile()));
+    await waitForGpu(Promise.all(programs.map(program => program.compile())));
   }
 
   destroy(): void {

@@ -1,4 +1,5 @@
 import type {Buffer} from '@luma.gl/core';
+import {waitForGpu} from '#platform/gpu-waits';
 import {BufferUsage, type Gpu, nativeBuffer} from './gpu.ts';
 
 function recordCopy(encoder: GPUCommandEncoder, source: Buffer, staging: Buffer): void {
@@ -25,7 +26,7 @@ async function readThrough(
   recordCopy(encoder, source, staging);
   submit();
   try {
-    return await takeContents(staging);
+    return await waitForGpu(takeContents(staging));
   } finally {
     staging.destroy();
   }
