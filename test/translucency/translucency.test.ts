@@ -294,3 +294,21 @@ test('a ray that a prism turns out of the picture shows the background, not the 
   const picture = await radianceOf(objects, {background: [0.2, 0.4, 0.6], ambientRadiance: 1});
   expectColor(pixelOf(picture, 32, 32), [0.2, 0.4, 0.6], 0.01);
 });
+
+test('a frame with more large triangles than their queue holds has each layer once', async () => {
+  const sliver = placed({at: [1.5, 1.5, 0], turn: [0, 0, 1], scale: [0.3, 0.001, 1]});
+  const slivers = scattered(SQUARE, 128, () => sliver);
+  const {frame, instances} = sceneOf(
+    [pane(film([1, 0, 0], 0.5), {}, BALL), pane(film([0, 1, 0], 0.5), {}, slivers)],
+    {softwareRasterLimit: 4}
+  );
+  await frame.settle();
+  const transform = Array.from({length: 1100}, () => [...placed()]).flat();
+  instances[1].setParameter('transform', transform).commitParameters();
+  frame.render();
+  const [picture, statistics] = await Promise.all([frame.map('radiance'), frame.readStatistics()]);
+  expect(statistics.drawnTriangleCount).toBeGreaterThan(2 ** 18);
+  for (let y = 24; y < 40; y++) {
+    for (let x = 24; x < 40; x++) expectColor(pixelOf(picture, x, y), [0.75, 0, 0]);
+  }
+});

@@ -42,10 +42,14 @@ fn placeCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) clus
     return NO_CORNER;
   }
   var triangle = triangleToDraw(vertex / 3u, cluster);
+  let view = views[triangle.view];
+  // After an overflow all triangles come here, and threads have drawn the small ones already.
+  if COUNTS_FRAGMENTS != 0u && fitsOneThread(triangle.corners, pixelBoxOf(view, triangle.corners)) {
+    return NO_CORNER;
+  }
   var corner = triangle.corners[vertex % 3u];
   var edges = NO_EDGES;
   if !areSnapped(triangle.corners) {
-    let view = views[triangle.view];
     let points = pointsOfPayload(view, triangle.payload);
     if isVast(view, points) {
       let cover = coverOf(view, points, vertex % 3u, settings.snapping.y);

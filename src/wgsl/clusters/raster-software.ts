@@ -36,10 +36,10 @@ fn rasterizeTriangle(view: View, triangle: ScreenTriangle) {
   if areSnapped(triangle.corners) && any(box.first > box.last) {
     return;
   }
-  if needsHardware(triangle.corners) || any(box.last - box.first >= vec2i(settings.threadLimit)) {
-    passOn(triangle, box);
-  } else {
+  if fitsOneThread(triangle.corners, box) {
     scanTriangle(view, triangle, box, 1);
+  } else {
+    passOn(triangle, box);
   }
 }
 

@@ -14,6 +14,10 @@ fn pixelBoxOf(view: View, corners: array<vec4f, 3>) -> PixelBox {
   return PixelBox(max(first, vec2i()), min(last, vec2i(view.size) - 1));
 }
 
+fn fitsOneThread(corners: array<vec4f, 3>, box: PixelBox) -> bool {
+  return !needsHardware(corners) && all(box.last - box.first < vec2i(settings.threadLimit));
+}
+
 fn subpixelsOf(vertex: vec4f) -> vec2i {
   return vec2i(vertex.xy * SUBPIXELS);
 }

@@ -137,7 +137,8 @@ function specializedRasterizers(gpu: Gpu, output: RasterOutput, isWide: boolean,
     visibleClusterSource,
     phaseRangeWgsl,
     screenTriangleWgsl,
-    constantsWgsl('', {BAND_ROWS}),
+    constantsWgsl('', {BAND_ROWS, COUNTS_FRAGMENTS: Number(Boolean(output.storeSource))}),
+    scanTriangleWgsl,
     triangleQueueWgsl,
     writePixelWgsl
   ];
@@ -153,11 +154,11 @@ function specializedRasterizers(gpu: Gpu, output: RasterOutput, isWide: boolean,
         counters: bind.write('array<atomic<u32>>'),
         triangleQueue: bind.write('array<QueuedTriangle>')
       },
-      source: [source, countersWgsl, fillQueueWgsl, scanTriangleWgsl, rasterSoftwareWgsl]
+      source: [source, countersWgsl, fillQueueWgsl, rasterSoftwareWgsl]
     }),
     bands: specializedKernel<Bindings>(gpu, `band raster of ${name}`, {
       bindings: queueReader,
-      source: [source, readOnlyCountersWgsl, scanTriangleWgsl, scanBandsWgsl]
+      source: [source, readOnlyCountersWgsl, scanBandsWgsl]
     }),
     hardware: specializedDrawProgram<Bindings>(gpu, `hardware raster of ${name}`, {
       bindings: queueReader,
