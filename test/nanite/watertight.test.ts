@@ -90,6 +90,10 @@ describeOnBothDevices('from inside a closed mesh', context => {
       expect(countWhere((await frame.map('depth')).data, depth => depth === Infinity)).toBe(0);
       expect(drawnClusterCount).toBeLessThanOrEqual(maxVisibleClusters + 1);
       expect(pixelError).toBeGreaterThan(0);
+      for (let rest = 0; rest < 8; rest++) {
+        frame.render();
+        expect(await frame.readStatistics()).toMatchObject({drawnClusterCount, pixelError});
+      }
       expect(statuses.map(({message}) => message).join()).toMatch(
         /lists of visible clusters are full/
       );

@@ -11,6 +11,8 @@ const MAX_VISIBLE = 2 ** 32 / MAX_CLUSTER_TRIANGLES;
 /** An overflow is retried at this many times the error, and at no less than `LEAST_COARSER_ERROR`. */
 const COARSENING = 4;
 const LEAST_COARSER_ERROR = 1;
+/** No error coarsens what surrounds the camera, and one that rose for ever would take as long to fall. */
+const LARGEST_ERROR = 4096;
 /** A raised error comes down by this factor while the lists are emptier than `RELAXED_SHARE`. */
 const RELAXATION = 0.8;
 const RELAXED_SHARE = 0.4;
@@ -55,6 +57,8 @@ export class CapacityPlanner {
   #clusterBudget = FIRST_CLUSTER_BUDGET;
   #triangleBudget = FIRST_TRIANGLE_BUDGET;
   #leastError = 0;
+  /** The error before it last came down, and the clusters that it selected. */
+  #relaxed = {from: 0, count: 0, hasOverflowed: false};
   #limit = 0;
   #revision = 0;
 
@@ -83,7 +87,10 @@ export class CapacityPlanner {
     const limit = Math.min(maxVisibleClusters, room, affordable);
     const budget = Math.min(rootCount + this.#clusterBudget, limit);
     const mayOverflow = clusterCount > budget;
-    if (!mayOverflow || limit !== this.#limit) this.#leastError = 0;
+    if (!mayOverflow || limit !== this.#limit) {
+      this.#leastError = 0;
+      this.#relaxed.from = 0;
+    }
     this.#limit = limit;
 
     const error = Math.max(pixelError, this.#leastError);
@@ -114,8 +121,7 @@ export class CapacityPlanner {
     if (counters.traversal === Traversal.main) this.#relax(plan, counters);
     else if (!plan.isAtLimit)
       this.#clusterBudget = Math.max(this.#clusterBudget, plan.queueCapacity * GROWTH);
-    else if (!plan.keepsError)
-      this.#leastError = Math.max(this.#leastError, plan.coarserPixelError);
+    else if (!plan.keepsError) this.#coarsen(plan);
     if (before !== this.#lessons()) this.#revision++;
     // A frame's counters may come twice, by feedback and by request, in either order.
     return this.#revision !== plan.revision;
@@ -125,9 +131,20 @@ export class CapacityPlanner {
     return [this.#clusterBudget, this.#triangleBudget, this.#leastError].join();
   }
 
-  #relax(plan: Plan, {large, small, deferred}: Counters): void {
-    const hasRoom = large + small + deferred < RELAXED_SHARE * plan.queueCapacity;
-    if (!hasRoom || plan.pixelError !== this.#leastError) return;
-    this.#leastError = this.#leastError > NEGLIGIBLE_ERROR ? this.#leastError * RELAXATION : 0;
+  #coarsen({pixelError, coarserPixelError}: Plan): void {
+    const relaxed = this.#relaxed;
+    const wasStepTooFar = pixelError < relaxed.from;
+    relaxed.hasOverflowed ||= wasStepTooFar;
+    const error = wasStepTooFar ? relaxed.from : Math.min(coarserPixelError, LARGEST_ERROR);
+    this.#leastError = Math.max(this.#leastError, error);
+  }
+
+  /** A step that overflowed is not tried again on the same view, which would never come to rest. */
+  #relax({pixelError, queueCapacity}: Plan, {large, small, deferred}: Counters): void {
+    const count = large + small + deferred;
+    if (count >= RELAXED_SHARE * queueCapacity || pixelError !== this.#leastError) return;
+    if (this.#relaxed.hasOverflowed && count === this.#relaxed.count) return;
+    this.#relaxed = {from: pixelError, count, hasOverflowed: false};
+    this.#leastError = pixelError > NEGLIGIBLE_ERROR ? pixelError * RELAXATION : 0;
   }
 }
