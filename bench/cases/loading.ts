@@ -8,15 +8,17 @@ import type {Case, Check, Result} from '../harness/case.ts';
 import {median} from '../harness/timing.ts';
 import {glb, WRITERS} from '../loading/model-files.ts';
 
-const RUNS = 3;
+/** Short work is run more often, since one collection of garbage may take longer than it does. */
+const RUNS = {least: 3, most: 15, milliseconds: 1000};
 const SMALL_MESH = parametricMesh(4, 4, (u, v) => [u, u * v, v]);
 const NODES_A_MESH = 5;
 
 /** The median time, and the last run's outcome. */
 async function timed<Outcome>(work: () => Promise<Outcome>) {
   const times = [];
+  const end = performance.now() + RUNS.milliseconds;
   let outcome: Outcome | undefined;
-  for (let run = 0; run < RUNS; run++) {
+  while (times.length < RUNS.least || (times.length < RUNS.most && performance.now() < end)) {
     const start = performance.now();
     outcome = await work();
     times.push(performance.now() - start);
@@ -88,11 +90,12 @@ async function* measureScenes(anari: ANARIDevice, count: number) {
       })
     });
   const load = async (text: string) => loadScene(anari, new Blob([text]));
-  const [text, ...edits] = Array.from({length: RUNS + 1}, (_, run) => textWith(run));
+  const text = textWith(0);
+  const edits = [textWith(1), textWith(2)];
   const what = `a JSON scene of ${count} instances`;
   yield measureCount(`Loading ${what}`, count, async () => (await load(text)).instances.length);
   const scene = await loadScene(anari, JSON.parse(text) as {version: number});
-  const edit = async () => (await scene.apply(edits.pop() as string)).length;
+  const edit = async () => (await scene.apply(edits.reverse()[0])).length;
   yield measureCount('Applying an edit of one of them', 1, edit);
   const save = async () => formatScene(await describeScene(scene)).split('"@@id"').length - 1;
   yield measureCount('Saving it', count, save);

@@ -26,6 +26,12 @@ function vertexInSequence(mode: number, triangle: number, corner: number): numbe
   return triangle + (triangle % 2 === 1 && corner > 0 ? 3 - corner : corner);
 }
 
+/** Or -1. `findIndex` takes several times as long on millions. */
+function firstAtLeast(values: Uint32Array, least: number): number {
+  for (let at = 0; at < values.length; at++) if (values[at] >= least) return at;
+  return -1;
+}
+
 function triangleIndices(
   accessors: Accessors,
   {indices, mode = TRIANGLES}: GLTF.IMeshPrimitive,
@@ -35,10 +41,9 @@ function triangleIndices(
     indices === undefined
       ? new Uint32Array(vertexCount).map((_, vertex) => vertex)
       : accessors.integersOf(indices);
-  for (let at = 0; at < sequence.length; at++) {
-    if (sequence[at] < vertexCount) continue;
-    throw new Error(`a primitive names vertex ${sequence[at]}, but has ${vertexCount}`);
-  }
+  const stray = firstAtLeast(sequence, vertexCount);
+  if (stray >= 0)
+    throw new Error(`a primitive names vertex ${sequence[stray]}, but has ${vertexCount}`);
   if (mode === TRIANGLES) return sequence.subarray(0, sequence.length - (sequence.length % 3));
   return new Uint32Array(Math.max(sequence.length - 2, 0) * 3).map(
     (_, at) => sequence[vertexInSequence(mode, Math.floor(at / 3), at % 3)]
