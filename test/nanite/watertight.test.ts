@@ -99,4 +99,36 @@ describeOnBothDevices('from inside a closed mesh', context => {
       );
     }
   );
+
+  test('a level that fits is drawn after one that did not', async () => {
+    const {anari} = context;
+    const world = worldOf(anari, [{mesh, transforms: [placed()]}]);
+    const renderer = {pixelError: 1, lodLevel: 0, maxVisibleClusters: 40};
+    const frame = frameOf(anari, world, lookingAt([0, 0, 30]), renderer);
+    const errorAtRest = async () => {
+      await frame.settle();
+      return (await frame.readStatistics()).pixelError;
+    };
+    expect(await errorAtRest()).toBeGreaterThan(1);
+    change(frame, 'renderer', {lodLevel: 5});
+    expect(await errorAtRest()).toBe(1);
+  });
+
+  test('a view that overflows for one frame does not leave the next one coarse', async () => {
+    const {anari} = context;
+    const world = worldOf(anari, [{mesh, transforms: [placed()]}]);
+    const [near, far] = [lookingAt([0, 0, 2]), lookingAt([0, 0, 30])];
+    const frame = frameOf(anari, world, near, {pixelError: 0.05, maxVisibleClusters: 6});
+    await frame.settle();
+    for (const view of [far, near, far]) {
+      change(frame, 'camera', view);
+      frame.render();
+      await frame.readStatistics();
+    }
+    await frame.settle();
+    const fresh = frameOf(anari, world, far, {pixelError: 0.05, maxVisibleClusters: 6});
+    await fresh.settle();
+    const [{pixelError}, wanted] = [await frame.readStatistics(), await fresh.readStatistics()];
+    expect(pixelError).toBeLessThan(4 * wanted.pixelError);
+  });
 });

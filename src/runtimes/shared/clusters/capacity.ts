@@ -1,5 +1,5 @@
 import {MAX_CLUSTER_TRIANGLES} from '../../../clusters/format.ts';
-import {type FieldValues, type Gpu, WORD_BYTES} from '../../gpu/index.ts';
+import {areAlike, type FieldValues, type Gpu, WORD_BYTES} from '../../gpu/index.ts';
 import {type COUNTERS, ITEM, QUEUED_TRIANGLE_BYTES, Traversal} from './layouts.ts';
 
 /** Beyond one cluster a placement. A 4K view at one pixel of error selects about a third of this. */
@@ -31,6 +31,8 @@ export interface Workload {
   maxVisibleClusters: number;
   /** Set where drawings are kept: an overflow then coarsens its own, and none that follow. */
   keepsError?: boolean;
+  /** Alike for selections that should come out alike at one error. */
+  subject: readonly unknown[];
 }
 
 /** The sizes of one frame's lists, and the errors that it selects at. */
@@ -44,6 +46,7 @@ export interface Plan {
   /** Whether the lists may not grow any more. */
   isAtLimit: boolean;
   keepsError: boolean;
+  subject: Workload['subject'];
   /** Counts what the planner had learnt when it made this. */
   revision: number;
 }
@@ -57,8 +60,8 @@ export class CapacityPlanner {
   #clusterBudget = FIRST_CLUSTER_BUDGET;
   #triangleBudget = FIRST_TRIANGLE_BUDGET;
   #leastError = 0;
-  /** The error before it last came down, and the clusters that it selected. */
-  #relaxed = {from: 0, count: 0, hasOverflowed: false};
+  /** The error before it last came down, the clusters that it selected, and what then overflowed. */
+  #relaxed: {from: number; count: number; overflowed?: Plan['subject']} = {from: 0, count: 0};
   #limit = 0;
   #revision = 0;
 
@@ -107,6 +110,7 @@ export class CapacityPlanner {
       mayOverflow,
       isAtLimit: budget === limit,
       keepsError: keepsError ?? false,
+      subject: workload.subject,
       revision: this.#revision
     };
   }
@@ -131,20 +135,20 @@ export class CapacityPlanner {
     return [this.#clusterBudget, this.#triangleBudget, this.#leastError].join();
   }
 
-  #coarsen({pixelError, coarserPixelError}: Plan): void {
+  #coarsen({pixelError, coarserPixelError, subject}: Plan): void {
     const relaxed = this.#relaxed;
     const wasStepTooFar = pixelError < relaxed.from;
-    relaxed.hasOverflowed ||= wasStepTooFar;
+    if (wasStepTooFar) relaxed.overflowed = subject;
     const error = wasStepTooFar ? relaxed.from : Math.min(coarserPixelError, LARGEST_ERROR);
     this.#leastError = Math.max(this.#leastError, error);
   }
 
   /** A step that overflowed is not tried again on the same view, which would never come to rest. */
-  #relax({pixelError, queueCapacity}: Plan, {large, small, deferred}: Counters): void {
+  #relax({pixelError, queueCapacity, subject}: Plan, {large, small, deferred}: Counters): void {
     const count = large + small + deferred;
     if (count >= RELAXED_SHARE * queueCapacity || pixelError !== this.#leastError) return;
-    if (this.#relaxed.hasOverflowed && count === this.#relaxed.count) return;
-    this.#relaxed = {from: pixelError, count, hasOverflowed: false};
+    if (count === this.#relaxed.count && areAlike(subject, this.#relaxed.overflowed)) return;
+    this.#relaxed = {from: pixelError, count};
     this.#leastError = pixelError > NEGLIGIBLE_ERROR ? pixelError * RELAXATION : 0;
   }
 }

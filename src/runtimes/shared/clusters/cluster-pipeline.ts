@@ -147,6 +147,7 @@ export class ClusterPipeline {
       target,
       views: views.buffer,
       viewCount: views.views.length,
+      cameras: views.views,
       hasPreviousDepth: target.hasPyramid && views.hasPrevious
     });
     this.#snapping.copyTo(job.resources.settings);

@@ -13,6 +13,7 @@ import {
 } from '../../gpu/index.ts';
 import type {PageStreamer} from '../geometry/page-streamer.ts';
 import type {SceneTables} from '../scene/scene-tables.ts';
+import type {View} from '../view/view.ts';
 import {CapacityPlanner, type Counters, type Plan} from './capacity.ts';
 import type {TargetShape} from './cluster-target.ts';
 import {
@@ -47,6 +48,8 @@ export interface SelectionRequest {
   viewCount: number;
   target: TargetShape;
   hasPreviousDepth: boolean;
+  /** The same views, where the host makes them. */
+  cameras?: readonly View[];
   /** Set where a kernel makes the views, and what they show is kept from frame to frame. */
   cache?: {
     /** Whether the pages that earlier selections wanted are still wanted. */
@@ -164,8 +167,15 @@ export class ClusterSelection {
       resource.destroy();
   }
 
-  #plan({scene, options, viewCount, target, cache}: SelectionRequest): Plan {
+  #plan({scene, options, viewCount, target, cameras = [], cache}: SelectionRequest): Plan {
     const {placementCount} = scene.world.layout;
+    const {placedClusterCount} = scene.surfaces;
+    // Not the matrices, which have each frame's jitter in them.
+    const aims = cameras.map(({origin, forward, pixelsPerUnit}) => [
+      origin,
+      forward,
+      pixelsPerUnit
+    ]);
     const mostRoots = this.#gpu.largestBinding / ITEM_BYTES / 2;
     const cachedRoots = cache?.hasPatches ? viewCount : placementCount * MADE_VIEWS_PER_PLACEMENT;
     const mostRows = Math.min(options.softwareRasterLimit + 1, target.size[1]);
@@ -173,9 +183,10 @@ export class ClusterSelection {
       pixelError: options.pixelError,
       maxVisibleClusters: options.maxVisibleClusters,
       rootCount: cache ? Math.min(cachedRoots, mostRoots) : placementCount * viewCount,
-      clusterCount: scene.surfaces.placedClusterCount * viewCount,
+      clusterCount: placedClusterCount * viewCount,
       bandCount: Math.ceil(mostRows / BAND_ROWS),
-      keepsError: cache !== undefined
+      keepsError: cache !== undefined,
+      subject: [aims, options.lodLevel, placedClusterCount]
     });
   }
 
