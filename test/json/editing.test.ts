@@ -1,7 +1,7 @@
 import {setImmediate} from 'node:timers/promises';
 import {setFlagsFromString} from 'node:v8';
 import {runInNewContext} from 'node:vm';
-import {loadScene} from 'lumanari/scene';
+import {describeScene, loadScene} from 'lumanari/scene';
 import {expect, onTestFinished, test} from 'vitest';
 import {terrainPly} from '../scene/files.ts';
 import {serveFiles} from '../support/file-server.ts';
@@ -102,6 +102,15 @@ test('an instance whose entry stays still follows what it names, and loses edits
   expect(places()).toEqual([2, 5, 3]);
   await scene.apply(placed([2, 0, 0], {}));
   expect(places()).toEqual([2, 0, 3]);
+});
+
+test('what code has staged, and an edit then commits, is saved', async () => {
+  const placed = x => room({instances: [{'@@id': 'plain', surface: 'ball', position: [x, 0, 0]}]});
+  const scene = await loadScene(context.anari, placed(1));
+  const plain = scene.objects.get('plain').setParameter('visible', false);
+  await scene.apply(placed(2));
+  expect(plain.getParameter('visible')).toBe(false);
+  expect((await describeScene(scene)).instances[0].visible).toBe(false);
 });
 
 test('what an edit has removed is freed', async () => {

@@ -29,7 +29,7 @@ export interface Member extends Declaration {
   /** As it was last posed. */
   parameters: Parameters;
   /** Of the object, when it was last known to be as declared. */
-  version: number;
+  readonly version: number;
 }
 
 /** The device's errors, as in `matte material "wall": parameter "color" must be…`. */
@@ -143,10 +143,9 @@ export class Draft {
   commit(): ANARIObject[] {
     // They lead to their own draft, and so to all that any earlier edit has loaded.
     this.#previous = new Map();
-    for (const member of this.#outdated) {
-      const {object, parameters} = member;
+    // These then count as touched, since a commit also takes up what the application has staged.
+    for (const {object, parameters} of this.#outdated) {
       commitChanges(object, object.copyParameters() as Parameters, parameters);
-      member.version = object.version;
     }
     return this.#changed;
   }
