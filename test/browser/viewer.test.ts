@@ -366,6 +366,22 @@ describeInChromium('the viewer', open => {
     expect(isRed((await screenshot(page, 'chosen')).middle)).toBe(true);
   });
 
+  test('says so when a dropped file cannot be read at all', async () => {
+    const page = await showModel(squarePly([0, 0, 255]));
+    const dataTransfer = await page.evaluateHandle(() => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File(['{}'], 'gone.json'));
+      File.prototype.text = () => {
+        delete File.prototype.text;
+        return Promise.reject(new Error('The file has moved.'));
+      };
+      return transfer;
+    });
+    await page.dispatchEvent('canvas', 'drop', {dataTransfer});
+    await page.waitForSelector('#messages [data-severity=error]');
+    expect(await page.textContent('#messages')).toContain('The file has moved.');
+  });
+
   test('streams a .clusters file: coarse before any page has come, then sharp', async () => {
     const ripples = parametricMesh(300, 300, (u, v) => [
       u,
