@@ -44,7 +44,7 @@ fn placeCorner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) clus
   var triangle = triangleToDraw(vertex / 3u, cluster);
   let view = views[triangle.view];
   // After an overflow all triangles come here, and threads have drawn the small ones already.
-  if COUNTS_FRAGMENTS != 0u && fitsOneThread(triangle.corners, pixelBoxOf(view, triangle.corners)) {
+  if COUNTS_FRAGMENTS != 0u && !isTooLargeForThread(triangle.corners, pixelBoxOf(view, triangle.corners)) {
     return NO_CORNER;
   }
   var corner = triangle.corners[vertex % 3u];

@@ -36,10 +36,11 @@ fn rasterizeTriangle(view: View, triangle: ScreenTriangle) {
   if areSnapped(triangle.corners) && any(box.first > box.last) {
     return;
   }
-  if fitsOneThread(triangle.corners, box) {
-    scanTriangle(view, triangle, box, 1);
-  } else {
+  // Keep this order: with the branches swapped, NVIDIA's 580 driver loses columns of masked shadows.
+  if isTooLargeForThread(triangle.corners, box) {
     passOn(triangle, box);
+  } else {
+    scanTriangle(view, triangle, box, 1);
   }
 }
 

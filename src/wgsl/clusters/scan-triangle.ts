@@ -14,8 +14,8 @@ fn pixelBoxOf(view: View, corners: array<vec4f, 3>) -> PixelBox {
   return PixelBox(max(first, vec2i()), min(last, vec2i(view.size) - 1));
 }
 
-fn fitsOneThread(corners: array<vec4f, 3>, box: PixelBox) -> bool {
-  return !needsHardware(corners) && all(box.last - box.first < vec2i(settings.threadLimit));
+fn isTooLargeForThread(corners: array<vec4f, 3>, box: PixelBox) -> bool {
+  return needsHardware(corners) || any(box.last - box.first >= vec2i(settings.threadLimit));
 }
 
 fn subpixelsOf(vertex: vec4f) -> vec2i {
