@@ -4,6 +4,7 @@ import {describe, expect, test} from 'vitest';
 import {useDevice} from '../support/gpu.ts';
 import {sumOf} from '../support/numbers.ts';
 import {change, pixelOf, renderChannel} from '../support/scenes.ts';
+import {snapsCoarsely} from '../support/snapping.ts';
 import {cardOf, pageOf, reds, SIDE} from './page.ts';
 
 const SPOT = [14, 14, 18, 14, 18, 18, 14, 18];
@@ -102,7 +103,9 @@ describe('post-processing', () => {
     await frame.settle({frames: 32});
     const color = await frame.map('color');
     const [inside, edge] = [pixelOf(color, 10, 16), pixelOf(color, 20, 16)];
-    expect(Math.abs(edge[3] - 128)).toBeLessThan(10);
+    // Coarse snapping moves the edge by up to a sixteenth of the pixel.
+    const snapped = (await snapsCoarsely(context.graphics)) ? 16 : 0;
+    expect(Math.abs(edge[3] - 128)).toBeLessThan(10 + snapped);
     for (const channel of [0, 1, 2])
       expect(Math.abs(edge[channel] - inside[channel])).toBeLessThanOrEqual(1);
   });

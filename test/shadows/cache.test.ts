@@ -208,9 +208,14 @@ describe('cached shadow pages', () => {
   test('settle on the streamed detail of a caster that the camera does not see', async () => {
     const {anari} = context;
     const mesh = blob(40, 0.3);
-    const built = await buildClusters(mesh);
+    const whole = surfaceOf(anari, mesh);
+    // Pages are placed from the world's bounds, and other bounds round a vertex differently.
+    const source = {
+      ...streamedFrom(await buildClusters(mesh)),
+      bounds: whole.state.geometry.bounds
+    };
     const pictures = [];
-    for (const surface of [surfaceOf(anari, mesh), streamedSurface(anari, streamedFrom(built))]) {
+    for (const surface of [whole, streamedSurface(anari, source)]) {
       const frame = shadowedFrame(anari, [floor()], [LIGHTS[0]], OPTIONS);
       const caster = instanceOf(anari, surface, [placed({at: [20, 30, 8], scale: [2, 2, 2]})]);
       edit(frame.state.world, {instance: [...instancesOf(frame), caster]});
