@@ -1,6 +1,7 @@
 import {Vector3} from '@math.gl/core';
 import type {GpuStatistics} from 'lumanari';
 import type {Viewpoint} from '../../examples/scenes/field.ts';
+import {waitForGpu} from '../../src/platform/node/gpu-waits.ts';
 import type {FrameTimes, Result} from './case.ts';
 import type {Options} from './options.ts';
 
@@ -99,11 +100,12 @@ export async function timeQueued(queue: GPUQueue, frames: number, draw: (frame: 
   const start = performance.now();
   const inFlight: Promise<unknown>[] = [];
   for (let frame = 0; frame < frames; frame++) {
-    if (inFlight.length === FRAMES_IN_FLIGHT) await inFlight.shift();
+    // A bare wait makes so much garbage that a collection outlasts the frames in flight.
+    if (inFlight.length === FRAMES_IN_FLIGHT) await waitForGpu(inFlight.splice(0, 1)[0]);
     draw(frame);
     inFlight.push(queue.onSubmittedWorkDone());
   }
-  await Promise.all(inFlight);
+  await waitForGpu(Promise.all(inFlight));
   return (performance.now() - start) / frames;
 }
 
