@@ -57,7 +57,8 @@ export async function timeFlight(
 
 /**
  * Flies without waiting for any page. A ray that passes under the terrain's lowest point, inside its
- * square, must have met it.
+ * square, must have met it. That holds once the camera is above what is drawn: at first it may be
+ * under the root's few triangles, and then sees only those, overhead.
  */
 export async function countHoles(
   session: Session,
@@ -67,17 +68,23 @@ export async function countHoles(
   const {path, frame, timed} = await takeOff(session, terrain, file);
   let holes = 0;
   let checked = 0;
+  let framesUnderRoot = 0;
   for (const viewpoint of path) {
     await drawDrained(timed, viewpoint);
     const {data: depth} = await frame.map('depth');
     const ground = pixelsOverSquare(viewpoint, frame.size, {side: terrain.side, y: terrain.lowest});
-    holes += ground.filter(pixel => !Number.isFinite(depth[pixel])).length;
+    const missed = ground.filter(pixel => !Number.isFinite(depth[pixel])).length;
+    if (checked === 0 && missed === ground.length && Number.isFinite(depth[0])) {
+      framesUnderRoot++;
+      continue;
+    }
+    holes += missed;
     checked += ground.length;
   }
   const work = `Terrain flight in ${session.options.pool} MiB, holes`;
   const picture = await session.savePicture(work, await frame.map('color'));
   frame.destroy();
-  const description = `of ${checked} that must show ground, in ${path.length} frames`;
+  const description = `of ${checked} that must show ground, in ${path.length} frames; the first ${framesUnderRoot} are from under the coarsest level`;
   return {
     work,
     value: holes,
