@@ -205,5 +205,6 @@ test.each(Object.entries(RENDERERS))(
     if (!setup.showsInstead) await expectSettings(frame, stages, subtype, setup);
     expect(context.statuses.filter(({severity}) => severity !== 'info')).toEqual([]);
   },
-  1_200_000
+  // On one core of SwiftShader, `lumen` takes three quarters of an hour.
+  5_400_000
 );
