@@ -17,10 +17,8 @@ async function sleepsOver(turns: number, milliseconds: number, ending = () => {}
   return {during, afterCount: wait.mock.calls.length - during.length};
 }
 
-afterEach(async () => {
-  await setTimeout();
-  vi.restoreAllMocks();
-});
+// The pacing loop takes one more turn to end, and must do so on the test's clock.
+afterEach(() => setTimeout());
 
 test('a long wait sleeps in idle turns, longer as it goes on, and only until it ends', async () => {
   const {during, afterCount} = await sleepsOver(300, 0.1);

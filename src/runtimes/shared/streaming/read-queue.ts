@@ -1,3 +1,5 @@
+import {messageOf} from '../../../common/messages.ts';
+
 const MAX_READS = 32;
 /** Items that are read or being read, and not yet taken. */
 const MAX_WAITING = 256;
@@ -165,6 +167,6 @@ export class ReadQueue<Item, Contents> {
     failures.retryTime = performance.now() + failures.delay;
     if (this.#reported.has(source)) return;
     this.#reported.add(source);
-    this.#reader.reportFailure(item, error instanceof Error ? error.message : String(error));
+    this.#reader.reportFailure(item, messageOf(error));
   }
 }
