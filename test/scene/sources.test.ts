@@ -120,6 +120,17 @@ test('reading reports progress, and stops when aborted', async () => {
   await expect(read(path, options)).rejects.toMatchObject({name: 'AbortError'});
 });
 
+test('progress comes to its end although the file goes on after the model', async () => {
+  const files = {'/a.ply': Buffer.concat([terrainPly(20), new Uint8Array(1 << 24)])};
+  for (const folder of [(await serve(files)).origin, folderWith(files)()]) {
+    const reports = [];
+    await read(`${folder}/a.ply`, {onProgress: (...report) => reports.push(report)});
+    const [bytesRead, size] = reports.at(-1);
+    expect(bytesRead).toBeGreaterThanOrEqual(terrainPly(20).length);
+    expect(size).toBe(bytesRead);
+  }
+});
+
 test('progress counts the files that a model names, over HTTP too', async () => {
   const files = {'/a.obj': objNaming('a.mtl'), '/a.mtl': RED};
   const total = files['/a.obj'].length + RED.length;

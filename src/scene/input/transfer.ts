@@ -121,7 +121,7 @@ export class Transfer {
       async close() {
         await chunks.close();
         // A reader that has all it needs does not wait to be told of the end.
-        if (left !== undefined || signal?.aborted) return;
+        if (left === 0 || signal?.aborted) return;
         expect(0);
         report();
       }
