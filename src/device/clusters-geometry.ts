@@ -17,7 +17,27 @@ import {
 
 type Source = ClusterSource | StreamedMesh;
 
+const MESH_MEMBERS: readonly (keyof StreamedMesh)[] = [
+  'origin',
+  'step',
+  'bounds',
+  'root',
+  'pageCount',
+  'depth',
+  'clusterCount',
+  'levelCount',
+  'triangleCount',
+  'sourceTriangleCount'
+];
+
+function isStreamedMesh(source: unknown): source is StreamedMesh {
+  return typeof source === 'object' && source !== null && 'readPage' in source;
+}
+
 const source = parameterKind<Source, Source>('source', input => {
+  const missing = isStreamedMesh(input) && MESH_MEMBERS.find(name => input[name] === undefined);
+  if (missing)
+    throw new ParameterFault(`is a mesh without "${missing}"; pass one that openClusters gave`);
   if ((typeof input === 'string' && input) || typeof input === 'object') return input as Source;
   throw new ParameterFault(`must be a URL, a path, a Blob or bytes, not ${describe(input)}`);
 });
@@ -134,8 +154,7 @@ export function clustersSubtype(closing: AbortSignal) {
       const last = previous?.opening;
       const isSame = last && equalContents(last.identity, identityOf(values));
       if (!isSame) last?.controller.abort();
-      if (typeof values.source === 'object' && 'readPage' in values.source)
-        return stateOf(values.source);
+      if (isStreamedMesh(values.source)) return stateOf(values.source);
       if (!isSame) return stateOf(previous?.streamed, startOpening(values, closing, refresh));
 
       if (last.failure) {

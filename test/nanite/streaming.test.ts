@@ -216,6 +216,18 @@ describeOnBothDevices('streamed geometry', context => {
     expect(countWhere(data, (depth, pixel) => !(Math.abs(depth - expected[pixel]) < 0.03))).toBe(0);
   });
 
+  test('a mesh that lacks a member is refused by its name, and leaves the last one drawn', async () => {
+    const [mesh] = (await openClusters(bytes)).meshes;
+    const frame = streamedFrame(mesh, {pixelError: 4});
+    const geometry = frame.getParameter('world').getParameter('surface').getParameter('geometry');
+    for (const member of Object.keys(mesh).filter(name => name !== 'readPage')) {
+      geometry.setParameter('source', {...mesh, [member]: undefined});
+      expect(() => geometry.commitParameters()).toThrow(`"source" is a mesh without "${member}"`);
+    }
+    await frame.settle();
+    expect(missesOf((await frame.map('depth')).data)).toBe(0);
+  });
+
   test('a file that cannot be opened is an error that leaves the last one drawn, and can be tried again', async () => {
     const server = await serve();
     const frame = streamedFrame(bytes, {pixelError: 4});
