@@ -35,4 +35,10 @@ describeInChromium('ImageBitmaps', open => {
       expect(worstError(pictures[index], expectedAt), `case ${index}`).toBeLessThan(BYTE_TOLERANCE);
     }
   });
+
+  test('one that is saved keeps the colour of nearly clear texels', async () => {
+    const bytes = [200, 100, 50, 1, 10, 20, 30, 255];
+    const page = await open(site.url);
+    expect(await page.evaluate(each => window.saveBitmap(each), bytes)).toEqual(bytes);
+  });
 });

@@ -21,6 +21,17 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
   }
 }`;
 
+/** Rejects if WebGPU refuses any call that `work` makes, as what was then read would be zeros. */
+async function unlessRefused<Result>(gpu: GPUDevice, work: () => Result): Promise<Result> {
+  gpu.pushErrorScope('validation');
+  gpu.pushErrorScope('out-of-memory');
+  const result = (async () => work())();
+  const [shortage, fault] = await Promise.all([gpu.popErrorScope(), gpu.popErrorScope(), result]);
+  const cause = shortage ? 'the GPU has run out of memory.' : fault?.message;
+  if (cause) throw new Error(`An image could not be read back: ${cause}`);
+  return result;
+}
+
 async function readRows(gpu: GPUDevice, texture: GPUTexture, top: number, rowCount: number) {
   const size = texture.width * rowCount * 16;
   const {STORAGE, COPY_SRC, COPY_DST, MAP_READ} = GPUBufferUsage;
@@ -28,51 +39,56 @@ async function readRows(gpu: GPUDevice, texture: GPUTexture, top: number, rowCou
     layout: 'auto',
     compute: {module: gpu.createShaderModule({code: COPY_ROWS}), constants: {top}}
   });
-  const rows = gpu.createBuffer({size, usage: STORAGE | COPY_SRC});
-  const readable = gpu.createBuffer({size, usage: MAP_READ | COPY_DST});
+  const buffers: GPUBuffer[] = [];
   try {
-    const entries = [
-      {binding: 0, resource: texture.createView()},
-      {binding: 1, resource: {buffer: rows}}
-    ];
-    const encoder = gpu.createCommandEncoder();
-    const pass = encoder.beginComputePass();
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, gpu.createBindGroup({layout: pipeline.getBindGroupLayout(0), entries}));
-    pass.dispatchWorkgroups(Math.ceil(texture.width / 64), rowCount);
-    pass.end();
-    encoder.copyBufferToBuffer(rows, 0, readable, 0, size);
-    gpu.queue.submit([encoder.finish()]);
+    await unlessRefused(gpu, () => {
+      for (const usage of [MAP_READ | COPY_DST, STORAGE | COPY_SRC])
+        buffers.push(gpu.createBuffer({size, usage}));
+      const [readable, rows] = buffers;
+      const entries = [
+        {binding: 0, resource: texture.createView()},
+        {binding: 1, resource: {buffer: rows}}
+      ];
+      const encoder = gpu.createCommandEncoder();
+      const pass = encoder.beginComputePass();
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, gpu.createBindGroup({layout: pipeline.getBindGroupLayout(0), entries}));
+      pass.dispatchWorkgroups(Math.ceil(texture.width / 64), rowCount);
+      pass.end();
+      encoder.copyBufferToBuffer(rows, 0, readable, 0, size);
+      gpu.queue.submit([encoder.finish()]);
+    });
+    const [readable] = buffers;
     await readable.mapAsync(GPUMapMode.READ);
     return new Float32Array(readable.getMappedRange().slice(0));
   } finally {
-    rows.destroy();
-    readable.destroy();
+    for (const buffer of buffers) buffer.destroy();
   }
 }
 
 /** Textures of 8 linear bits stay bytes. Others become floats, with any sRGB decoded. */
-async function readTexture({device, handle, width, height, format}: Texture) {
+async function readTexture(gpu: GPUDevice, texture: GPUTexture) {
+  const {width, height, format} = texture;
   const isBytes = format.endsWith('8unorm');
   const data = new (isBytes ? Uint8Array : Float32Array)(width * height * 4);
   const stripRows = Math.floor(STRIP_TEXELS / width);
-  device.submit();
   for (let top = 0; top < height; top += stripRows) {
-    const rowCount = Math.min(stripRows, height - top);
-    const rows = await readRows(device.handle as GPUDevice, handle as GPUTexture, top, rowCount);
+    const rows = await readRows(gpu, texture, top, Math.min(stripRows, height - top));
     data.set(isBytes ? rows.map(value => Math.round(value * 0xff)) : rows, top * width * 4);
   }
   return data;
 }
 
 /** Through the GPU, since a canvas loses the colour of nearly clear texels. */
-async function readBitmap({device}: ANARIDevice, image: ImageBitmap) {
-  const {width, height} = image;
+async function readBitmap(gpu: GPUDevice, source: ImageBitmap) {
+  const size = [source.width, source.height];
   const usage = Texture.SAMPLE | Texture.COPY_DST | Texture.RENDER;
-  const texture = device.createTexture({width, height, format: 'rgba8unorm', usage});
+  const texture = await unlessRefused(gpu, () =>
+    gpu.createTexture({size, format: 'rgba8unorm', usage})
+  );
   try {
-    texture.copyExternalImage({image});
-    return await readTexture(texture);
+    await unlessRefused(gpu, () => gpu.queue.copyExternalImageToTexture({source}, {texture}, size));
+    return await readTexture(gpu, texture);
   } finally {
     texture.destroy();
   }
@@ -101,11 +117,16 @@ export async function texelsOf(anari: ANARIDevice, image: object): Promise<Array
   const {width, height} = image as TiledImage | Texture | ImageBitmap;
   const dimensions = [width, height];
   if (image instanceof Texture) {
-    const data = await readTexture(image);
+    if (image.destroyed) throw new Error('An image could not be read back: it is destroyed.');
+    image.device.submit();
+    const data = await readTexture(image.device.handle as GPUDevice, image.handle as GPUTexture);
     return {data, dimensions, elementType: data instanceof Uint8Array ? 'unorm8x4' : 'float32x4'};
   }
   if (!('readTile' in image))
-    return {data: await readBitmap(anari, image as ImageBitmap), dimensions};
+    return {
+      data: await readBitmap(anari.device.handle as GPUDevice, image as ImageBitmap),
+      dimensions
+    };
   const tiles = image as TiledImage;
   const elementType = tiles.srgb ? 'unorm8x4-srgb' : 'unorm8x4';
   return {data: await readFinestTiles(tiles), dimensions, elementType};

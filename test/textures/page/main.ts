@@ -1,6 +1,7 @@
 import {luma} from '@luma.gl/core';
 import {webgpuAdapter} from '@luma.gl/webgpu';
 import {ANARIDevice} from 'lumanari';
+import {describeScene} from 'lumanari/scene';
 import {imageOf, opaqueNoise} from '../images.ts';
 import {frameOf, showing} from '../square.ts';
 
@@ -22,4 +23,14 @@ window.drawBitmaps = async cases => {
     frame.destroy();
   }
   return pictures;
+};
+
+/** What a saved scene holds of a bitmap that is one row of these bytes. */
+window.saveBitmap = async bytes => {
+  const graphics = await luma.createDevice({type: 'webgpu', adapters: [webgpuAdapter]});
+  const anari = new ANARIDevice(graphics);
+  const row = new ImageData(Uint8ClampedArray.from(bytes), bytes.length / 4);
+  const bitmap = await createImageBitmap(row, {premultiplyAlpha: 'none'});
+  const {arrays} = await describeScene(frameOf(anari, showing(anari, bitmap)));
+  return arrays.image.data;
 };
