@@ -1,5 +1,6 @@
 import {type CanvasContext, Texture, type TextureView} from '@luma.gl/core';
 import {raceSignal} from 'race-signal';
+import {untilAborted} from '../building/signals.ts';
 import {ANARICamera, type CameraState} from '../objects/camera.ts';
 import {ANARIObject, type ObjectOwner, type Subtype} from '../objects/object.ts';
 import {describe} from '../objects/parameter.ts';
@@ -134,6 +135,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
       return {...this.committedWorld.counts, drawCount: 0, refinementProgress: 0};
     const runtime = this.#currentRuntime();
     link.submissions.poll();
+    link.memory.noteRecording();
     const statistics = runtime.render(this);
     this.#lastStatistics = {...statistics};
     this.#settledFrames = 1;
@@ -143,15 +145,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   /** Finishes the builds and shaders that this view needs, then renders and submits `frames` frames. */
   async settle({frames = 1, signal, onProgress}: SettleOptions = {}): Promise<FrameStatistics> {
     this.#checkCounts({frames});
-    this.#settleCount++;
-    try {
-      return await this.#host.link.persist(async ended => {
-        await this.#settleRuntime(ended, signal);
-        return this.#renderAndWait(ended, frames, {signal, onProgress});
-      });
-    } finally {
-      this.#settleCount--;
-    }
+    return this.#host.link.persist(ended => this.#settleOnce(ended, frames, {signal, onProgress}));
   }
 
   /** Reads a channel of the last frame. Where none has been rendered, it settles first. */
@@ -238,6 +232,18 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     return (
       this.state.canvasContext ?? (this.#isTile ? null : this.#host.link.graphics.canvasContext)
     );
+  }
+
+  async #settleOnce(ended: AbortSignal, frames: number, options: SettleOptions = {}) {
+    this.#settleCount++;
+    try {
+      const settling = this.#settleRuntime(ended, options.signal).then(() =>
+        this.#renderAndWait(ended, frames, options)
+      );
+      return await untilAborted(settling, ended);
+    } finally {
+      this.#settleCount--;
+    }
   }
 
   async #settleRuntime(ended: AbortSignal, signal: AbortSignal | undefined): Promise<void> {
@@ -332,10 +338,14 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
   }
 
   #read<Result>(read: (runtime: Runtime) => Promise<Result>): Promise<Result> {
+    // A new renderer owes nothing to the still of the last.
+    if (this.#runtime) this.#currentRuntime();
+    const frames = this.#settledFrames;
     return this.#host.link.persist(async ended => {
-      let runtime = this.#readableRuntime();
+      // One frame that the application has rendered since a restart does not replace a lost still.
+      let runtime = this.#settledFrames < frames ? undefined : this.#readableRuntime();
       while (!runtime) {
-        await this.settle({frames: this.#settledFrames});
+        await this.#settleOnce(ended, frames);
         ended.throwIfAborted();
         runtime = this.#readableRuntime();
       }

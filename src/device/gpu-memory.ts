@@ -1,30 +1,47 @@
-import type {Buffer, BufferProps, Device, Texture, TextureProps} from '@luma.gl/core';
+import {
+  Buffer,
+  type BufferProps,
+  type Device,
+  type Texture,
+  type TextureProps
+} from '@luma.gl/core';
+import {AllocationWatch, type LossListener} from './allocation-watch.ts';
 
-/**
- * Allocates, and finds out whether that succeeded. Where memory has run out, WebGPU hands out an
- * invalid resource and says so only later.
- */
+const INVALID_USAGE = Buffer.MAP_READ | Buffer.MAP_WRITE;
+
+/** Is told the size of the largest allocation so far. */
+type FailureHandler = (largestBytes: number) => void;
+
+/** Allocates for one ANARI device, and finds out whether that succeeded. */
 export class GpuMemory {
   /** The most that any one pool or cache may take. It is finite once memory has run out. */
   readonly budgetLimitBytes: number;
   readonly #graphics: Device;
-  readonly #onFailure: (largestBytes: number) => void;
+  readonly #watch: AllocationWatch;
+  readonly #newFailureHandler: () => FailureHandler;
   readonly #unconfirmed = new Set<Promise<void>>();
   #largestBytes = 0;
+  #hasFailed = false;
 
-  /** @param onFailure Is told the size of the largest allocation so far. */
-  constructor(
-    graphics: Device,
-    budgetLimitBytes: number,
-    onFailure: (largestBytes: number) => void
-  ) {
+  /** @param newFailureHandler Is called at each call that may turn out to have failed. */
+  constructor(graphics: Device, budgetLimitBytes: number, newFailureHandler: () => FailureHandler) {
     this.budgetLimitBytes = budgetLimitBytes;
     this.#graphics = graphics;
-    this.#onFailure = onFailure;
+    this.#watch = AllocationWatch.of(graphics);
+    this.#newFailureHandler = newFailureHandler;
   }
 
   createBuffer(props: BufferProps): Buffer {
-    return this.allocate(props.byteLength ?? 0, () => this.#graphics.createBuffer(props));
+    const {data, byteLength = data?.byteLength ?? 0} = props;
+    try {
+      return this.allocate(byteLength, () => this.#graphics.createBuffer(props));
+    } catch (error) {
+      // WebGPU throws where it has no memory to map for a new buffer's data. An invalid buffer makes
+      // that a failure like any other, and leaves no frame half recorded.
+      if (!(error instanceof RangeError) || !data || data.byteLength > byteLength) throw error;
+      this.#watch.expect(Promise.resolve(true), this.#listener);
+      return this.use(() => this.#graphics.createBuffer({id: props.id, usage: INVALID_USAGE}));
+    }
   }
 
   createTexture(props: TextureProps): Texture {
@@ -37,34 +54,38 @@ export class GpuMemory {
 
   /** For what luma.gl cannot make. */
   allocate<Resource>(bytes: number, create: () => Resource): Resource {
-    const handle = this.#graphics.handle as GPUDevice;
-    const {props} = this.#graphics;
-    const {debug} = props;
     this.#largestBytes = Math.max(this.#largestBytes, bytes);
-    // While it debugs, luma.gl would take the error in a scope of its own.
-    props.debug = false;
-    handle.pushErrorScope('out-of-memory');
-    try {
-      return create();
-    } finally {
-      props.debug = debug;
-      this.#expect(handle.popErrorScope());
-    }
+    return this.#watch.allocate(create, this.#listener);
   }
 
-  /** Resolves when the outcome of every allocation so far is known. */
+  /**
+   * Makes calls that WebGPU validates at once, such as for a view, a bind group, a queue write or a
+   * mapping, so that they raise no error if a resource in them could not be allocated. Commands for
+   * the device's encoder need no such care.
+   */
+  use<Result>(work: () => Result): Result {
+    // Work that was under way at the failure may still hold invalid resources.
+    return this.#hasFailed ? this.#watch.ignoreErrors(work) : this.#watch.use(work);
+  }
+
+  /** Says that commands go into the device's encoder, where another's failure would void them too. */
+  noteRecording(): void {
+    this.#watch.noteRecording(this.#listener);
+  }
+
+  /** Resolves when the outcome of every allocation and submission so far is known. */
   async confirm(): Promise<void> {
     await Promise.all(this.#unconfirmed);
   }
 
-  #expect(outcome: Promise<GPUError | null>): void {
-    // It is rejected only when the device is gone, which is heard of in another way.
-    const confirmed: Promise<void> = outcome
-      .catch(() => null)
-      .then(error => {
-        this.#unconfirmed.delete(confirmed);
-        if (error) this.#onFailure(this.#largestBytes);
-      });
+  readonly #listener: LossListener = outcome => {
+    const onFailure = this.#newFailureHandler();
+    const confirmed: Promise<void> = outcome.then(isLost => {
+      this.#unconfirmed.delete(confirmed);
+      if (!isLost) return;
+      this.#hasFailed = true;
+      onFailure(this.#largestBytes);
+    });
     this.#unconfirmed.add(confirmed);
-  }
+  };
 }

@@ -17,7 +17,6 @@ interface Spell {
   graphics: Device;
   submissions: Submissions;
   memory: GpuMemory;
-  /** Its reason is an error if work that it cuts short is not to be tried again. */
   ending: AbortController;
 }
 
@@ -49,6 +48,10 @@ export class GraphicsLink {
   #loss: {error: Error; isReported: boolean} | undefined;
   /** What memory did not suffice for at the lowest detail. */
   #excessiveDemand: string | undefined;
+  /** The latest cause of a restart after which waiting work is not to be tried again. */
+  #lastFailure: Error | undefined;
+  /** Set from running out of memory until the GPU has freed what was let go. */
+  #freeing: Promise<void> | undefined;
 
   constructor(graphics: Device, owner: LinkOwner) {
     checkIsWebGpu(graphics);
@@ -81,9 +84,10 @@ export class GraphicsLink {
     this.#restart(graphics, Infinity);
     this.#loss = undefined;
     this.#excessiveDemand = undefined;
+    this.#freeing = undefined;
   }
 
-  /** Whether a frame can be drawn. If not, the application has been told why. */
+  /** Whether a frame can be drawn. If not, the application is told why. */
   isUsable(): boolean {
     if (this.graphics.isLost) {
       this.#noteLoss();
@@ -92,7 +96,7 @@ export class GraphicsLink {
     }
     if (this.#excessiveDemand && this.#excessiveDemand !== this.#owner.describeDemand())
       this.#excessiveDemand = undefined;
-    return !this.#excessiveDemand;
+    return !this.#excessiveDemand && !this.#freeing;
   }
 
   /**
@@ -102,15 +106,25 @@ export class GraphicsLink {
    * @param work Must stop at its next step once `ended` has aborted.
    */
   async persist<Result>(work: (ended: AbortSignal) => Promise<Result>): Promise<Result> {
+    const earlierFailure = this.#lastFailure;
     for (;;) {
       if (this.graphics.isLost) throw this.#noteLoss();
       // Others may have freed memory since.
       this.#excessiveDemand = undefined;
       const {ended, memory} = this;
+      const start = () => {
+        ended.throwIfAborted();
+        return work(ended);
+      };
+      const attempt = this.#freeing?.then(start) ?? start();
       // What was read from an invalid resource is neither a result nor the true error.
-      const [outcome] = await Promise.allSettled([untilAborted(work(ended), ended)]);
+      const [outcome] = await Promise.allSettled([untilAborted(attempt, ended)]);
       await memory.confirm();
-      if (ended.reason instanceof Error) throw ended.reason;
+      if (this.#lastFailure !== earlierFailure) {
+        // The status comes first, and a caller who asks for less finds the memory free.
+        await this.#freeing;
+        throw this.#lastFailure;
+      }
       if (ended.aborted) continue;
       if (outcome.status === 'rejected') throw outcome.reason;
       return outcome.value;
@@ -135,7 +149,9 @@ export class GraphicsLink {
         'drawn; pass a new one to replaceDevice.'
     );
     this.#loss = {error, isReported: false};
-    this.#restart(this.graphics, Infinity, error);
+    this.#freeing = undefined;
+    this.#lastFailure = error;
+    this.#restart(this.graphics, Infinity);
     return error;
   }
 
@@ -145,36 +161,64 @@ export class GraphicsLink {
     this.#owner.report({severity: 'error', message: this.#loss.error.message});
   }
 
-  #lowerDetail(largestBytes: number): void {
+  #lowerDetail(largestBytes: number, demand = this.#owner.describeDemand()): void {
     const {graphics, memory} = this;
+    if (this.#freeing) {
+      // That allocation came too soon to tell whether the limit is low enough.
+      this.#restart(graphics, memory.budgetLimitBytes);
+      return;
+    }
     // Budgets are often far above what is used, so the limit starts from what was asked for.
     const limit = Math.floor(Math.min(memory.budgetLimitBytes, largestBytes) / 2);
     if (limit < LEAST_BUDGET_BYTES) {
-      this.#restart(graphics, Infinity, new Error(EXHAUSTED));
-      this.#excessiveDemand = this.#owner.describeDemand();
-      this.#owner.report({severity: 'error', message: EXHAUSTED});
+      this.#lastFailure = new Error(EXHAUSTED);
+      this.#restart(graphics, Infinity);
+      this.#excessiveDemand = demand;
+      this.#reportOnceFreed({severity: 'error', message: EXHAUSTED});
       return;
     }
     this.#restart(graphics, limit);
     const size = `${Number((limit / MEBIBYTE).toPrecision(3))} MiB`;
-    this.#owner.report({
+    this.#reportOnceFreed({
       severity: 'warning',
       message: `The GPU has run out of memory, so detail is lowered: no pool may now take more than ${size}.`
     });
   }
 
-  #restart(graphics: Device, budgetLimitBytes: number, failure?: Error): void {
+  /**
+   * Destroyed resources keep their memory until the GPU has finished with them, so a frame before
+   * then would fail again. An application that renders when it hears the status gets its picture.
+   */
+  async #reportOnceFreed(status: Status): Promise<void> {
+    const freeing = Promise.allSettled([this.submissions.finish()]).then(() =>
+      this.memory.confirm()
+    );
+    this.#freeing = freeing;
+    await freeing;
+    if (this.#freeing !== freeing) return;
+    this.#freeing = undefined;
+    this.#owner.report(status);
+  }
+
+  #restart(graphics: Device, budgetLimitBytes: number): void {
     const {ending, submissions} = this.#spell;
-    ending.abort(failure ?? 'restart');
+    ending.abort();
     this.#owner.release();
+    // What is recorded next must not share an encoder with commands that are void.
+    submissions.submit();
     submissions.flush();
     this.#spell = this.#newSpell(graphics, budgetLimitBytes);
   }
 
   #newSpell(graphics: Device, budgetLimitBytes: number): Spell {
     const ending = new AbortController();
-    const memory = new GpuMemory(graphics, budgetLimitBytes, largestBytes => {
-      if (!ending.signal.aborted) this.#lowerDetail(largestBytes);
+    const memory = new GpuMemory(graphics, budgetLimitBytes, () => {
+      // A frame may be made smaller before WebGPU tells of its failure. That matters only near the
+      // lowest detail, so a device with memory to spare does not pay for it.
+      const demand = budgetLimitBytes < Infinity ? this.#owner.describeDemand() : undefined;
+      return largestBytes => {
+        if (!ending.signal.aborted) this.#lowerDetail(largestBytes, demand);
+      };
     });
     return {graphics, submissions: new Submissions(graphics), memory, ending};
   }

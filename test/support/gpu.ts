@@ -1,3 +1,4 @@
+import {setImmediate} from 'node:timers/promises';
 import {ANARIDevice} from 'lumanari';
 import {createHeadlessDevice} from 'lumanari/node';
 import {afterEach, beforeAll, beforeEach, describe, expect} from 'vitest';
@@ -19,12 +20,11 @@ const devices = new Map<boolean, ReturnType<typeof watchedDevice>>();
  * the test on any WebGPU error. The returned object is filled in before each test.
  */
 export function useDevice({portable = false} = {}) {
-  const context = {graphics: undefined, anari: undefined, statuses: [], portable};
-  let errors;
+  const context = {graphics: undefined, anari: undefined, statuses: [], errors: [], portable};
 
   beforeAll(async () => {
     if (!devices.has(portable)) devices.set(portable, watchedDevice(portable));
-    ({graphics: context.graphics, errors} = await devices.get(portable));
+    Object.assign(context, await devices.get(portable));
   });
 
   beforeEach(() => {
@@ -38,7 +38,9 @@ export function useDevice({portable = false} = {}) {
     context.anari.destroy();
     context.graphics.submit();
     const scoped = await context.graphics.handle.popErrorScope();
-    expect([scoped?.message, ...errors.splice(0)].filter(Boolean)).toEqual([]);
+    // An error that was held back while an allocation was unconfirmed comes as an event, a little later.
+    await setImmediate();
+    expect([scoped?.message, ...context.errors.splice(0)].filter(Boolean)).toEqual([]);
   });
   return context;
 }

@@ -153,6 +153,6 @@ export class DrawBundle {
       const draw = isSmall(kind) ? 'drawIndirect' : 'drawIndexedIndirect';
       encoder[draw](nativeBuffer(commands), index * COMMAND_BYTES);
     }
-    return encoder.finish();
+    return this.#gpu.memory.use(() => encoder.finish());
   }
 }

@@ -1,4 +1,4 @@
-import {Buffer, type Device, Texture, type TextureProps} from '@luma.gl/core';
+import {Buffer, type Device, Texture, type TextureProps, type TextureView} from '@luma.gl/core';
 import {waitForGpu} from '#platform/gpu-waits';
 import {nextTask} from '#platform/workers';
 import type {GpuMemory, RuntimeServices, Status, Submissions} from '../../device/index.ts';
@@ -61,6 +61,7 @@ export class Gpu {
 
   /** The encoder that the application will submit. */
   get encoder(): GPUCommandEncoder {
+    this.memory.noteRecording();
     return this.graphics.commandEncoder.handle as GPUCommandEncoder;
   }
 
@@ -77,6 +78,16 @@ export class Gpu {
   /** A texture that kernels write and read. */
   createStorageTexture(props: TextureProps): Texture {
     return this.memory.createTexture({usage: STORAGE_TEXTURE_USAGE, ...props});
+  }
+
+  /** A view of each mip level, with all its layers. */
+  createLevelViews(texture: Texture): TextureView[] {
+    const {mipLevels, dimension, depth: arrayLayerCount} = texture;
+    return Array.from({length: mipLevels}, (_, baseMipLevel) =>
+      this.memory.use(() =>
+        texture.createView({dimension, baseMipLevel, mipLevelCount: 1, arrayLayerCount})
+      )
+    );
   }
 
   /** Destroys resources once the commands recorded so far have been submitted. */

@@ -16,7 +16,7 @@ export {Kernel, kernel, lazyKernel, MOST_WORKGROUPS} from './kernel.ts';
 export type {Source} from './linking/link.ts';
 export {type GpuTimes, Passes} from './passes.ts';
 export {RangeAllocator} from './range-allocator.ts';
-export {Feedback, readBuffer, readBufferApart} from './readback.ts';
+export {Feedback, readBuffer, readBufferApart, readStaged} from './readback.ts';
 export {resized} from './resized.ts';
 export {combine} from './resources.ts';
 export {SharedCache} from './shared-cache.ts';

@@ -124,16 +124,20 @@ export abstract class Program<Declared extends Bindings = Bindings, Pipeline = u
     if (known) return known;
     let trail = this.#bindGroups;
     for (const name of this.#names) trail = trail.after(resources[name]);
-    trail.value ??= this.gpu.handle.createBindGroup({
-      label: this.label,
-      layout: this.#layout,
-      entries: this.#names.map((name, binding) => ({
-        binding,
-        resource: nativeResource(resources[name])
-      }))
-    });
+    trail.value ??= this.#createBindGroup(resources);
     if (resources instanceof Combined) this.#combinedGroups.set(resources, trail.value);
     return trail.value;
+  }
+
+  #createBindGroup(resources: Resources<Declared>): GPUBindGroup {
+    const {handle, memory} = this.gpu;
+    const entries = this.#names.map((name, binding) => ({
+      binding,
+      resource: nativeResource(resources[name])
+    }));
+    return memory.use(() =>
+      handle.createBindGroup({label: this.label, layout: this.#layout, entries})
+    );
   }
 
   get #compiled(): Compiled<Pipeline> {

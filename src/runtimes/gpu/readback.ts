@@ -6,9 +6,11 @@ function recordCopy(encoder: GPUCommandEncoder, source: Buffer, staging: Buffer)
   encoder.copyBufferToBuffer(nativeBuffer(source), 0, nativeBuffer(staging), 0, staging.byteLength);
 }
 
-async function takeContents(staging: Buffer): Promise<ArrayBuffer> {
+/** Resolves to a copy of a `readback` buffer, whose commands must have been submitted. */
+export async function readStaged(gpu: Gpu, staging: Buffer): Promise<ArrayBuffer> {
   const buffer = nativeBuffer(staging);
-  await buffer.mapAsync(GPUMapMode.READ).catch(cause => {
+  const mapping = gpu.memory.use(() => buffer.mapAsync(GPUMapMode.READ));
+  await mapping.catch(cause => {
     throw new Error('Reading from the GPU failed: its device is lost or destroyed.', {cause});
   });
   const contents = buffer.getMappedRange().slice(0);
@@ -26,7 +28,7 @@ async function readThrough(
   recordCopy(encoder, source, staging);
   submit();
   try {
-    return await waitForGpu(takeContents(staging));
+    return await waitForGpu(readStaged(gpu, staging));
   } finally {
     staging.destroy();
   }
@@ -47,7 +49,9 @@ export function readBufferApart(
   const pass = encoder.beginComputePass();
   record(pass);
   pass.end();
-  return readThrough(gpu, encoder, source, () => gpu.handle.queue.submit([encoder.finish()]));
+  return readThrough(gpu, encoder, source, () =>
+    gpu.memory.use(() => gpu.handle.queue.submit([encoder.finish()]))
+  );
 }
 
 /** Readbacks in flight at once; more than this many frames behind, a frame goes unread. */
@@ -74,8 +78,10 @@ export class Feedback {
     this.#inFlight++;
     recordCopy(this.#gpu.encoder, source, staging);
     this.#gpu.submissions.afterSubmit(async () => {
-      // Mapping fails only when the device is gone, and then nobody needs the answer.
-      const contents = this.#isDestroyed ? undefined : await takeContents(staging).catch(() => {});
+      // Mapping fails only when the device or its memory is gone, and then nobody needs the answer.
+      const contents = this.#isDestroyed
+        ? undefined
+        : await readStaged(this.#gpu, staging).catch(() => {});
       this.#inFlight--;
       if (this.#isDestroyed || !contents) return staging.destroy();
       this.#idle.push(staging);

@@ -64,6 +64,7 @@ export class Uploads {
     if (this.#encoder !== this.#graphics.commandEncoder) {
       // The copies out of the ring have been submitted, so later queue writes follow them.
       this.#encoder = this.#graphics.commandEncoder;
+      this.#memory.noteRecording();
       this.#used = 0;
       if (this.#ring && this.#ring.byteLength > RING_BYTES) this.destroy();
     }
@@ -74,7 +75,8 @@ export class Uploads {
       this.#ring = this.#memory.createBuffer({id: 'upload ring', byteLength, usage});
       this.#used = 0;
     }
-    this.#queue.writeBuffer(this.#ring.handle as GPUBuffer, this.#used, words);
+    const ring = this.#ring.handle as GPUBuffer;
+    this.#memory.use(() => this.#queue.writeBuffer(ring, this.#used, words));
     this.#used += words.byteLength;
     return this.#used - words.byteLength;
   }

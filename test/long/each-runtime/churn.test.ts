@@ -1,24 +1,24 @@
 import {setImmediate} from 'node:timers/promises';
-import {setFlagsFromString} from 'node:v8';
+import {getHeapCodeStatistics, setFlagsFromString} from 'node:v8';
 import {runInNewContext} from 'node:vm';
 import {ANARIDevice} from 'lumanari';
 import {expect, test, vi} from 'vitest';
-import {useAuditedDevice} from '../../reliability/life/ledger.ts';
+import {useAuditedDevice} from '../../reliability/life/audited-device.ts';
 import {RandomScene} from '../../reliability/life/random-scene.ts';
 import {FRONT, newFrame, newStage, SIZE} from '../../reliability/life/stage.ts';
 import {givenRuntime} from './runtime.ts';
 
 const FRAME_COUNT = 5000;
 const FRAMES_PER_READING = 500;
-/** Until then, code is still being compiled and pools are finding their sizes. */
+/** Until then, pools are still finding their sizes. */
 const WARM_UP_READINGS = 4;
 const FRAMES_IN_FLIGHT = 4;
 /** A second frame comes and goes at this interval. */
 const VISIT_FRAMES = 100;
 /** Shadow maps cost a software driver several times the rest, so only so many frames before a reading have them. */
 const SHADOWED_FRAMES = 40;
-/** Over the 3,000 frames that follow the warm-up: about 300 bytes a frame. */
-const HEAP_ALLOWANCE = 1e6;
+/** Over the 3,000 frames that follow the warm-up: 100 bytes a frame. */
+const HEAP_ALLOWANCE = 3e5;
 
 const runtime = givenRuntime();
 const context = useAuditedDevice();
@@ -49,6 +49,7 @@ async function takeReading(scene: RandomScene, frame) {
   for (let count = 0; count < 4; count++) await draw([frame]);
   await collectGarbage();
   const {heapUsed, arrayBuffers} = process.memoryUsage();
+  const code = getHeapCodeStatistics();
   const {geometryBytes, textureBytes} = await frame.readStatistics();
   scene.world.setParameters(contents).commitParameters();
   return {
@@ -59,7 +60,9 @@ async function takeReading(scene: RandomScene, frame) {
     shaderCount: ledger.shaderCount,
     geometryBytes,
     textureBytes,
-    heapBytes: heapUsed + arrayBuffers
+    // V8 goes on optimising for thousands of frames, which would hide a small leak.
+    heapBytes:
+      heapUsed + arrayBuffers - code.code_and_metadata_size - code.bytecode_and_metadata_size
   };
 }
 

@@ -1,6 +1,6 @@
 import {describe, test} from 'vitest';
+import {useAuditedDevice} from '../../reliability/life/audited-device.ts';
 import {checkEdits} from '../../reliability/life/edits.ts';
-import {useAuditedDevice} from '../../reliability/life/ledger.ts';
 import {givenRuntime} from './runtime.ts';
 
 const runtime = givenRuntime();

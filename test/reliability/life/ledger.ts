@@ -1,6 +1,4 @@
 import {textureFormatDecoder} from '@luma.gl/core';
-import {afterEach, beforeAll, expect, vi} from 'vitest';
-import {useDevice} from '../../support/gpu.ts';
 import {sumOf} from '../../support/numbers.ts';
 
 /** Valid at default limits, and more than any machine has: 256 GiB. */
@@ -14,13 +12,18 @@ const KINDS = {
 };
 
 /** Accounts for all that a graphics device allocates, and can hold it to a capacity. */
-class Ledger {
+export class Ledger {
   capacityBytes = Infinity;
+  /** Whether to refuse an allocation that would fit. */
+  refuses = (_label: string) => false;
+  /** As a driver does, gets destroyed memory back only once the GPU has finished with it. */
+  freesLate = false;
   bytes = 0;
   refusalCount = 0;
   shaderCount = 0;
   readonly #live = new Map<object, {label: string; bytes: number}>();
   readonly #handle;
+  #unfreedBytes = 0;
 
   constructor({handle}) {
     this.#handle = handle;
@@ -30,14 +33,16 @@ class Ledger {
       handle[method] = descriptor => {
         const resource = create(descriptor);
         const bytes = bytesOf(resource);
-        const isRefusable = method !== 'createQuerySet' && !descriptor.mappedAtCreation;
-        if (this.bytes + bytes <= this.capacityBytes || !isRefusable)
-          return this.#enter(resource, bytes);
+        const fits = this.bytes + this.#unfreedBytes + bytes <= this.capacityBytes;
+        if (fits && !this.refuses(resource.label)) return this.#enter(resource, bytes);
         resource.destroy();
         this.refusalCount++;
-        // As when memory runs out: the driver's own error, and a resource that is invalid.
+        if (descriptor.mappedAtCreation)
+          throw new RangeError('createBuffer failed to allocate a buffer mapped at creation.');
+        // As when memory runs out: the driver's own error, and a resource that is invalid. No buffer
+        // or texture may have this usage, and no query set this count.
         createTexture(VAST_TEXTURE);
-        return this.#quietly(() => create({...descriptor, usage: 0}));
+        return this.#quietly(() => create({...descriptor, usage: 0, count: 2 ** 20}));
       };
     }
     const createShaderModule = handle.createShaderModule.bind(handle);
@@ -73,10 +78,18 @@ class Ledger {
     this.#live.set(resource, {label: resource.label, bytes});
     this.bytes += bytes;
     resource.destroy = () => {
-      if (this.#live.delete(resource)) this.bytes -= bytes;
+      if (this.#live.delete(resource)) this.#free(bytes);
       destroy();
     };
     return resource;
+  }
+
+  async #free(bytes: number) {
+    this.bytes -= bytes;
+    if (!this.freesLate) return;
+    this.#unfreedBytes += bytes;
+    await this.#handle.queue.onSubmittedWorkDone();
+    this.#unfreedBytes -= bytes;
   }
 
   #quietly(create) {
@@ -85,21 +98,4 @@ class Ledger {
     this.#handle.popErrorScope();
     return resource;
   }
-}
-
-/** `useDevice`, which also fails a test after which anything stays on the GPU. */
-export function useAuditedDevice(options = {portable: true}) {
-  const context = Object.assign(useDevice(options), {ledger: undefined});
-  beforeAll(() => {
-    context.ledger = new Ledger(context.graphics);
-    return () => context.ledger.close();
-  });
-  // Hooks that follow a test run last to first, so no further submission helps this one.
-  afterEach(async () => {
-    const {anari, graphics, ledger} = context;
-    anari.destroy();
-    await graphics.handle.queue.onSubmittedWorkDone();
-    await vi.waitFor(() => expect(ledger.entries).toEqual([]), 5000).finally(() => ledger.clear());
-  });
-  return context;
 }

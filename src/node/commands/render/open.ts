@@ -30,7 +30,7 @@ async function openDevice(job: Job): Promise<ANARIDevice> {
   const anari = new ANARIDevice(graphics, {onStatus: reporterOf(job)});
   // The picture would be wrong, and no one may be watching.
   (graphics.handle as GPUDevice).addEventListener('uncapturederror', ({error: {message}}) => {
-    // These only follow from another error, or from a lack of memory that the device recovers from.
+    // These only follow from another error, or in a user's runtime from a lack of memory, which passes.
     if (!message.startsWith('[Invalid '))
       anari.report({severity: 'error', message: `WebGPU: ${message}`});
   });

@@ -1,5 +1,12 @@
 import type {Buffer} from '@luma.gl/core';
-import {BufferUsage, type Gpu, nativeBuffer, WORD_BYTES, type Words} from '../../gpu/index.ts';
+import {
+  BufferUsage,
+  type Gpu,
+  nativeBuffer,
+  readStaged,
+  WORD_BYTES,
+  type Words
+} from '../../gpu/index.ts';
 import {
   buildFields,
   type Cut,
@@ -110,8 +117,7 @@ export class FieldBuilds {
     });
     try {
       await new Promise<void>(resolve => gpu.submissions.afterSubmit(resolve));
-      await to.mapAsync(GPUMapMode.READ);
-      const posed = to.getMappedRange();
+      const posed = await readStaged(gpu, staging);
       for (const [index, page] of order.pages.entries()) {
         page.words = new Uint32Array(posed, starts[index], page.words.length).slice();
       }

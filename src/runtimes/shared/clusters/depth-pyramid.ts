@@ -47,9 +47,7 @@ export class DepthPyramid {
       mipLevels,
       format: 'r32uint'
     });
-    this.#levels = Array.from({length: mipLevels}, (_, baseMipLevel) =>
-      this.texture.createView({baseMipLevel, mipLevelCount: 1, arrayLayerCount: 1})
-    );
+    this.#levels = gpu.createLevelViews(this.texture);
   }
 
   build(pass: GPUComputePassEncoder, settings: Buffer, pixels: Buffer): void {

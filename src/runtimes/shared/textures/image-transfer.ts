@@ -40,12 +40,14 @@ function textureOf(gpu: Gpu, image: WholeImage, encoding: Encoding): Texture {
   const format = FORMATS[encoding];
   const usage = Texture.SAMPLE | Texture.COPY_DST | ('bitmap' in image ? Texture.RENDER : 0);
   const texture = gpu.memory.createTexture({id: 'image', width, height, format, usage});
-  if ('bitmap' in image) texture.copyExternalImage({image: image.bitmap});
-  else {
-    const target = {texture: nativeTexture(texture)};
-    const layout = {bytesPerRow: image.texels.byteLength / height};
-    gpu.handle.queue.writeTexture(target, image.texels, layout, [width, height]);
-  }
+  gpu.memory.use(() => {
+    if ('bitmap' in image) texture.copyExternalImage({image: image.bitmap});
+    else {
+      const target = {texture: nativeTexture(texture)};
+      const layout = {bytesPerRow: image.texels.byteLength / height};
+      gpu.handle.queue.writeTexture(target, image.texels, layout, [width, height]);
+    }
+  });
   return texture;
 }
 

@@ -130,11 +130,13 @@ export class TilePool {
     const {memory, handle} = this.#gpu;
     this.#texture = memory.allocate(capacity * TILE_BYTES, () => handle.createTexture(descriptor));
     const dimension = '2d-array';
-    this.view = this.#texture.createView({dimension});
-    this.srgbView = this.#texture.createView({
-      dimension,
-      format: 'rgba8unorm-srgb',
-      usage: Texture.SAMPLE
+    memory.use(() => {
+      this.view = this.#texture.createView({dimension});
+      this.srgbView = this.#texture.createView({
+        dimension,
+        format: 'rgba8unorm-srgb',
+        usage: Texture.SAMPLE
+      });
     });
     return this.#texture;
   }

@@ -72,7 +72,6 @@ export class Backdrop {
   constructor(gpu: Gpu, size: readonly [number, number], hasFilms: boolean) {
     const [width, height] = size;
     const mipLevels = Math.min(Math.floor(Math.log2(Math.max(width, height))) + 1, BLUR_LEVELS);
-    const arrayLayerCount = hasFilms ? PICTURES.length : 1;
     this.hasFilms = hasFilms;
     this.#gpu = gpu;
     this.#picture = gpu.createStorageTexture({
@@ -80,19 +79,12 @@ export class Backdrop {
       dimension: '2d-array',
       width,
       height,
-      depth: arrayLayerCount,
+      depth: hasFilms ? PICTURES.length : 1,
       mipLevels,
       format: FORMAT
     });
     this.#stacks = new TextureHistory(gpu, 'layer stacks', STACK_FORMAT, size);
-    this.#levels = Array.from({length: mipLevels}, (_, baseMipLevel) =>
-      this.#picture.createView({
-        dimension: '2d-array',
-        baseMipLevel,
-        mipLevelCount: 1,
-        arrayLayerCount
-      })
-    );
+    this.#levels = gpu.createLevelViews(this.#picture);
   }
 
   get textures(): Resources<typeof backdropBindings> {
