@@ -119,7 +119,7 @@ export class FieldBuilds {
       await new Promise<void>(resolve => gpu.submissions.afterSubmit(resolve));
       const posed = await readStaged(gpu, staging);
       for (const [index, page] of order.pages.entries()) {
-        page.words = new Uint32Array(posed, starts[index], page.words.length).slice();
+        page.words = new Uint32Array(posed, starts[index], page.words.length);
       }
       return [order];
     } finally {
