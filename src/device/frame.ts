@@ -240,6 +240,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
       const settling = this.#settleRuntime(ended, options.signal).then(() =>
         this.#renderAndWait(ended, frames, options)
       );
+      // A runtime that was let go may never settle, and `isSettling` must not outlast the attempt.
       return await untilAborted(settling, ended);
     } finally {
       this.#settleCount--;
