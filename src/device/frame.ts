@@ -1,5 +1,4 @@
 import {type CanvasContext, Texture, type TextureView} from '@luma.gl/core';
-import {raceSignal} from 'race-signal';
 import {untilAborted} from '../building/signals.ts';
 import {ANARICamera, type CameraState} from '../objects/camera.ts';
 import {ANARIObject, type ObjectOwner, type Subtype} from '../objects/object.ts';
@@ -252,7 +251,7 @@ export class ANARIFrame extends ANARIObject<FrameParameters, FrameState> {
     for (let settled: Runtime | undefined; settled !== this.#currentRuntime(); ) {
       signal?.throwIfAborted();
       settled = this.#currentRuntime();
-      await raceSignal(Promise.resolve(settled.settle?.(this)), signal);
+      await untilAborted(Promise.resolve(settled.settle?.(this)), signal);
       ended.throwIfAborted();
     }
   }
