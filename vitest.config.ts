@@ -3,6 +3,12 @@ import {BaseSequencer, type TestSpecification} from 'vitest/node';
 
 const SLOWEST_FOLDERS = ['browser', 'features', 'lumen', 'reliability', 'raytrace', 'nanite'];
 
+/** Few tests, but a third of the time: those in Chromium, and all features through all renderers. */
+export const INTEGRATION_TESTS = ['test/{browser,features}/*.test.ts', 'test/*/browser.test.ts'];
+
+/** With a file for every core, lavapipe's own threads would only add a fifth to the work. */
+export const ONE_THREAD_A_FILE = {LP_NUM_THREADS: process.env.LP_NUM_THREADS ?? '0'};
+
 /** The slowest first, so that no core idles at the end, and a folder's files together, since they share shaders. */
 class SlowestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
@@ -35,7 +41,6 @@ export function suiteConfig(own: Pick<TestUserConfig, 'include' | 'exclude' | 'e
 
 export default suiteConfig({
   include: ['test/**/*.test.ts'],
-  exclude: ['test/data/**', 'test/long/**', 'test/package/**'],
-  // There is a file for every core, so lavapipe's own threads would only add a fifth to the work.
-  env: {LP_NUM_THREADS: process.env.LP_NUM_THREADS ?? '0'}
+  exclude: ['test/data/**', 'test/long/**', 'test/package/**', ...INTEGRATION_TESTS],
+  env: ONE_THREAD_A_FILE
 });
