@@ -21,6 +21,8 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
   }
 }`;
 
+const unreadable = (reason: string) => new Error(`An image could not be read back: ${reason}`);
+
 /** Rejects if WebGPU refuses any call that `work` makes, as what was then read would be zeros. */
 async function unlessRefused<Result>(gpu: GPUDevice, work: () => Result): Promise<Result> {
   gpu.pushErrorScope('validation');
@@ -28,7 +30,7 @@ async function unlessRefused<Result>(gpu: GPUDevice, work: () => Result): Promis
   const result = (async () => work())();
   const [shortage, fault] = await Promise.all([gpu.popErrorScope(), gpu.popErrorScope(), result]);
   const cause = shortage ? 'the GPU has run out of memory.' : fault?.message;
-  if (cause) throw new Error(`An image could not be read back: ${cause}`);
+  if (cause) throw unreadable(cause);
   return result;
 }
 
@@ -59,7 +61,9 @@ async function readRows(gpu: GPUDevice, texture: GPUTexture, top: number, rowCou
       gpu.queue.submit([encoder.finish()]);
     });
     const [readable] = buffers;
-    await readable.mapAsync(GPUMapMode.READ);
+    await readable.mapAsync(GPUMapMode.READ).catch(() => {
+      throw unreadable('its graphics device is lost or destroyed.');
+    });
     return new Float32Array(readable.getMappedRange().slice(0));
   } finally {
     for (const buffer of buffers) buffer.destroy();
@@ -117,7 +121,7 @@ export async function texelsOf(anari: ANARIDevice, image: object): Promise<Array
   const {width, height} = image as TiledImage | Texture | ImageBitmap;
   const dimensions = [width, height];
   if (image instanceof Texture) {
-    if (image.destroyed) throw new Error('An image could not be read back: it is destroyed.');
+    if (image.destroyed) throw unreadable('it is destroyed.');
     image.device.submit();
     const data = await readTexture(image.device.handle as GPUDevice, image.handle as GPUTexture);
     return {data, dimensions, elementType: data instanceof Uint8Array ? 'unorm8x4' : 'float32x4'};

@@ -3,6 +3,7 @@
 import {Texture} from '@luma.gl/core';
 import {ANARIDevice} from 'lumanari';
 import {createHeadlessDevice} from 'lumanari/node';
+import {describeScene} from 'lumanari/scene';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {blob} from '../../support/shapes.ts';
 import {expectSamePicture, pictureOf} from './pictures.ts';
@@ -83,6 +84,7 @@ export function describeLoss(context, pictures, runtimesToLose) {
       expect(statuses.map(({message}) => message)).toEqual([
         expect.stringMatching(/image belongs to another graphics device/)
       ]);
+      await expect(describeScene(frame)).rejects.toThrow(/read back: its graphics device is lost/);
       anari.destroy();
     });
 
