@@ -22,6 +22,7 @@ const MESH_MEMBERS: readonly (keyof StreamedMesh)[] = [
   'step',
   'bounds',
   'root',
+  'readPage',
   'pageCount',
   'depth',
   'clusterCount',
@@ -35,7 +36,7 @@ function isStreamedMesh(source: unknown): source is StreamedMesh {
 }
 
 const source = parameterKind<Source, Source>('source', input => {
-  const missing = isStreamedMesh(input) && MESH_MEMBERS.find(name => input[name] === undefined);
+  const missing = isStreamedMesh(input) && MESH_MEMBERS.find(name => input[name] == null);
   if (missing)
     throw new ParameterFault(`is a mesh without "${missing}"; pass one that openClusters gave`);
   if ((typeof input === 'string' && input) || typeof input === 'object') return input as Source;

@@ -220,9 +220,11 @@ describeOnBothDevices('streamed geometry', context => {
     const [mesh] = (await openClusters(bytes)).meshes;
     const frame = streamedFrame(mesh, {pixelError: 4});
     const geometry = frame.getParameter('world').getParameter('surface').getParameter('geometry');
-    for (const member of Object.keys(mesh).filter(name => name !== 'readPage')) {
-      geometry.setParameter('source', {...mesh, [member]: undefined});
-      expect(() => geometry.commitParameters()).toThrow(`"source" is a mesh without "${member}"`);
+    for (const member of Object.keys(mesh)) {
+      for (const nothing of [undefined, null]) {
+        geometry.setParameter('source', {...mesh, [member]: nothing});
+        expect(() => geometry.commitParameters()).toThrow(`"source" is a mesh without "${member}"`);
+      }
     }
     await frame.settle();
     expect(missesOf((await frame.map('depth')).data)).toBe(0);
