@@ -360,9 +360,9 @@ describeInChromium('the viewer', open => {
 
     await choose(page, '<b>red.ply', squarePly([255, 0, 0]));
     await titled(page, '<b>red.ply');
-    await choose(page, 'notes.txt', 'Not a model.');
+    await choose(page, '<b>notes.txt', 'Not a model.');
     await page.waitForSelector('#messages [data-severity=error]');
-    expect(await page.textContent('#messages')).toContain('notes.txt');
+    expect(await page.textContent('#messages')).toContain('<b>notes.txt');
     expect(isRed((await screenshot(page, 'chosen')).middle)).toBe(true);
   });
 

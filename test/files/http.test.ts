@@ -161,6 +161,15 @@ describe('on a bad server', () => {
     }
   );
 
+  test('a reply of 416 means that the file ends too soon, and is not tried again', async () => {
+    const {meshes} = await open();
+    server.behave = () => ({status: 416});
+    server.requests.length = 0;
+    await expect(meshes[1].readPage(1)).rejects.toMatchObject({code: 'truncated'});
+    // The header is read after the page, to see whether the file was replaced.
+    expect(server.requests.map(({range}) => range.start > 0)).toEqual([true, false]);
+  });
+
   test.each(['bytes 5-52/99999', 'Bytes 5-52/*'])(
     'a range not asked for is refused: %s',
     async range => {

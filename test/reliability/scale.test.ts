@@ -16,8 +16,8 @@ import {
   SQUARE
 } from './extremes/answers.ts';
 import {describeCrowds, describeOddSurfaces} from './extremes/crowds.ts';
-import {expectSameSurfaces, settledPictureOf} from './life/pictures.ts';
-import {ALL_RUNTIMES, FRONT, newFrame, newStage, RUNTIMES} from './life/stage.ts';
+import {expectSameLight, expectSameSurfaces, settledPictureOf} from './life/pictures.ts';
+import {ALL_RUNTIMES, FRONT, HISTORY_RUNTIMES, newFrame, newStage, RUNTIMES} from './life/stage.ts';
 
 const context = useDevice({portable: true});
 const DEPTHS = {name: 'debugDepth', subtype: 'debugDepth', parameters: {}};
@@ -44,10 +44,17 @@ function movedStageFrame(runtime, {scale = 1, offset = 0, isInVertices = false})
   return newFrame(anari, runtime, world, {...FRONT, position: moved(FRONT.position)});
 }
 
+const MOVES = [{scale: 1e-4, isInVertices: true}, {scale: 1e-4, offset: 6.4e6}, {scale: 1e6}];
+
 describe.each([...ALL_RUNTIMES, DEPTHS])('$name', runtime => {
-  test.each([{scale: 1e-4, isInVertices: true}, {scale: 1e-4, offset: 6.4e6}, {scale: 1e6}])(
-    'the stage looks the same with %j',
-    move => expectPlainStage(movedStageFrame(runtime, move), runtime, move.scale)
+  test.each(MOVES)('the stage looks the same with %j', move =>
+    expectPlainStage(movedStageFrame(runtime, move), runtime, move.scale)
+  );
+});
+
+describe.each(HISTORY_RUNTIMES)('$subtype with history', runtime => {
+  test.each(MOVES)('the stage looks the same with %j', move =>
+    expectSameLight(movedStageFrame(runtime, move), movedStageFrame(runtime, {}), runtime)
   );
 });
 

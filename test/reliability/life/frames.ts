@@ -6,6 +6,7 @@ import {countWhere, instanceOf, lookingAt, surfaceOf} from '../../support/scenes
 import {blob, placed} from '../../support/shapes.ts';
 import {
   expectAsAfresh,
+  expectSameLight,
   expectSamePicture,
   expectSameSurfaces,
   pictureOf,
@@ -14,6 +15,7 @@ import {
 import {
   ALL_RUNTIMES,
   FRONT,
+  HISTORY_RUNTIMES,
   meshParameters,
   newFrame,
   newStage,
@@ -141,6 +143,22 @@ export function describeFrames(context, pictures) {
       await settling;
     });
   });
+
+  test.each(HISTORY_RUNTIMES)(
+    'the history of $subtype outlasts odd sizes and a new start',
+    async runtime => {
+      const {anari, graphics} = context;
+      const frame = newFrame(anari, runtime, newStage(anari).world);
+      for (const size of [[33, 7], [1, 1], [2, 65], SIZE]) {
+        if (size[0] === 2) anari.replaceDevice(graphics);
+        frame.setParameter('size', size).commitParameters().render();
+        frame.render();
+        expect((await frame.map('radiance')).data.every(Number.isFinite)).toBe(true);
+      }
+      const fresh = newFrame(anari, runtime, newStage(anari).world);
+      await expectSameLight(frame, fresh, runtime);
+    }
+  );
 
   test('a frame may change its renderer at every render', async () => {
     const {anari, graphics} = context;

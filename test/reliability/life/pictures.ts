@@ -59,6 +59,16 @@ export function expectSamePicture(picture, expected, {tolerance}) {
   expect(error).toBeLessThan(tolerance);
 }
 
+/** For frames with jitter, whose pixels see other surfaces from one frame to the next. */
+export async function expectSameLight(frame, other, {tolerance}) {
+  const [picture, expected] = [
+    await settledPictureOf(frame, 16),
+    await settledPictureOf(other, 16)
+  ];
+  const {error} = differenceOf(picture.radiance, expected.radiance, {cells: 4});
+  expect(error).toBeLessThan(tolerance);
+}
+
 /** Settles a frame, and holds it to the same scene built afresh. */
 export async function expectAsAfresh(frame, runtime, frames = 1) {
   const picture = await settledPictureOf(frame, frames);

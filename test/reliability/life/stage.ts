@@ -43,6 +43,13 @@ export const ALL_RUNTIMES = [
   {name: 'debugNormals', subtype: 'debugNormals', parameters: {}, tolerance: 1e-4}
 ];
 
+/** With antialiasing and the denoiser on, as users get them. `lumen` has `nanite`'s antialiasing. */
+export const HISTORY_RUNTIMES = ['nanite', 'default', 'deferred', 'raytrace'].map(subtype => ({
+  subtype,
+  parameters: COMMON,
+  tolerance: 0.02
+}));
+
 export const SIZE = [16, 12];
 export const FRONT = lookingAt([0.3, 2.5, 5], [0, 0.4, 0]);
 export const SIDE = lookingAt([-5, 2, 0.7], [0, 0.4, 0]);
