@@ -3,8 +3,12 @@ import {BaseSequencer, type TestSpecification} from 'vitest/node';
 
 const SLOWEST_FOLDERS = ['browser', 'features', 'lumen', 'reliability', 'raytrace', 'nanite'];
 
-/** Few tests, but a third of the time: those in Chromium, and all features through all renderers. */
-export const INTEGRATION_TESTS = ['test/{browser,features}/*.test.ts', 'test/*/browser.test.ts'];
+/** Few tests, but half of the time: they drive the whole product, or wait for light to converge. */
+export const INTEGRATION_TESTS = [
+  'test/{browser,cli,docs,features}/*.test.ts',
+  'test/*/browser.test.ts',
+  'test/lumen/{indirect-light,materials}.test.ts'
+];
 
 /** With a file for every core, lavapipe's own threads would only add a fifth to the work. */
 export const ONE_THREAD_A_FILE = {LP_NUM_THREADS: process.env.LP_NUM_THREADS ?? '0'};
