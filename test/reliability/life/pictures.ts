@@ -52,21 +52,20 @@ export function expectSameSurfaces(picture, expected) {
   expect([...picture.depth.data.filter(isApart)]).toEqual([]);
 }
 
-export function expectSamePicture(picture, expected, {tolerance}) {
-  expectSameSurfaces(picture, expected);
+function expectSameRadiance(picture, expected, {tolerance}) {
   const cells = tolerance < 0.01 ? SIZE[0] : 4;
   const {error} = differenceOf(picture.radiance, expected.radiance, {cells});
   expect(error).toBeLessThan(tolerance);
 }
 
+export function expectSamePicture(picture, expected, runtime) {
+  expectSameSurfaces(picture, expected);
+  expectSameRadiance(picture, expected, runtime);
+}
+
 /** For frames with jitter, whose pixels see other surfaces from one frame to the next. */
-export async function expectSameLight(frame, other, {tolerance}) {
-  const [picture, expected] = [
-    await settledPictureOf(frame, 16),
-    await settledPictureOf(other, 16)
-  ];
-  const {error} = differenceOf(picture.radiance, expected.radiance, {cells: 4});
-  expect(error).toBeLessThan(tolerance);
+export async function expectSameLight(frame, other, runtime) {
+  expectSameRadiance(await settledPictureOf(frame, 16), await settledPictureOf(other, 16), runtime);
 }
 
 /** Settles a frame, and holds it to the same scene built afresh. */
